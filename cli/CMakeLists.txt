@@ -1,0 +1,5 @@
+weft_sources(sources)
+add_executable(weft ${sources})
+target_link_libraries(weft PRIVATE weft::report CLI11::CLI11)
+set_target_properties(weft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")

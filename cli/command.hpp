@@ -1,0 +1,78 @@
+// How a command declares its arguments. CLI11 does the parsing; only command.cpp pays for its header.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "report/rendered.hpp"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace weft::cli {
+
+enum class ExitStatus { Fine = 0, Failed = 1, BadInput = 2 };
+
+constexpr ExitStatus status_if(bool passed) { return passed ? ExitStatus::Fine : ExitStatus::Failed; }
+
+/// Standard output, in the form that the user asked for.
+struct Console {
+  bool json = false;
+  void show(const Rendered& result) const;
+};
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+
+  Option required() const;
+  Option range(double least, double most) const;
+  Option choices(const std::vector<std::string>& names) const;
+  /// For a list: each use of the flag takes one word, so positionals may follow.
+  Option repeatable() const;
+  /// As `repeatable`, with the word split at commas.
+  Option comma_separated() const;
+  Option excludes(Option other) const;
+  Option needs(Option other) const;
+  /// What the help calls the value, such as FILE.
+  Option value_name(const std::string& name) const;
+
+ private:
+  CLI::Option* option_;
+};
+
+class Command {
+ public:
+  using Action = std::function<ExitStatus(const Console&)>;
+
+  Command subcommand(const std::string& name, const std::string& summary) const;
+  /// Text that ends the command's help.
+  void examples(const std::string& lines) const;
+
+  /// `name` is "--flag", "-f,--flag" or, for a positional, "NAME". `value` holds the default and must outlive
+  /// parsing. T is a string, a vector of strings, or an unsigned, uint64_t or double, optional or not.
+  template <class T>
+  Option option(const std::string& name, T& value, const std::string& help) const;
+  Option flag(const std::string& name, bool& value, const std::string& help) const;
+  /// The required positional FABRIC.
+  Option fabric(std::string& value) const;
+
+  /// Adds --json and --threads, and sets what the command does.
+  void on_run(Action action) const;
+
+  /// Parses the command line against what `declare` sets up, runs the chosen command and reports errors.
+  static ExitStatus main(int argc, char** argv, const std::string& version, void (*declare)(const Command&));
+
+ private:
+  struct Invocation;
+  Command(CLI::App* app, Invocation* invocation) : app_(app), invocation_(invocation) {}
+
+  CLI::App* app_;
+  Invocation* invocation_;
+};
+
+}  // namespace weft::cli

@@ -1,0 +1,13 @@
+#include "cli/command.hpp"
+#include "report/engine_list.hpp"
+
+namespace weft::cli {
+
+void declare_engines(const Command& weft) {
+  weft.subcommand("engines", "List the routing engines").on_run([](const Console& console) {
+    console.show(render(engines()));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,19 @@
+#include "cli/command.hpp"
+
+namespace weft::cli {
+
+#define WEFT_COMMAND(name) void declare_##name(const Command& weft);
+#include "cli/commands.def"
+#undef WEFT_COMMAND
+
+static void declare_commands(const Command& weft) {
+#define WEFT_COMMAND(name) declare_##name(weft);
+#include "cli/commands.def"
+#undef WEFT_COMMAND
+}
+
+}  // namespace weft::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(weft::cli::Command::main(argc, argv, WEFT_VERSION, weft::cli::declare_commands));
+}

@@ -1,0 +1,36 @@
+# Compiler settings, and the helpers that turn a folder into a target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # Plug-ins link the static libraries.
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# Without contraction, floating-point results are the same on every processor.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -ffp-contract=off -fno-semantic-interposition $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+
+# Sets `variable` to the sources below the current folder, less the subfolders that follow.
+function(weft_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  foreach(excluded IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX "^${excluded}/")
+  endforeach()
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# weft_library(NAME [PUBLIC targets...] [PRIVATE targets...] [EXCLUDE subfolders...])
+# Builds the current folder as weft::NAME.
+function(weft_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE")
+  weft_sources(sources ${arg_EXCLUDE})
+  add_library(weft_${name} STATIC ${sources} CMakeLists.txt)
+  add_library(weft::${name} ALIAS weft_${name})
+  set_target_properties(weft_${name} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
+  target_compile_features(weft_${name} PUBLIC cxx_std_20)
+  target_include_directories(weft_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/weft>)
+  target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,1 @@
+weft_library(harness PUBLIC weft::sim weft::discovery)

@@ -1,0 +1,10 @@
+// The built-in engines. Each is described at the top of its own file.
+#pragma once
+
+#include "routing/engine.hpp"
+
+namespace weft {
+
+Routing route_minhop(const Fabric& fabric, const EngineOptions& options);
+
+}  // namespace weft

@@ -1,0 +1,1 @@
+weft_library(sim PUBLIC weft::wire)

@@ -1,0 +1,78 @@
+#include "support/output_file.hpp"
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/error.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t buffer_bytes = 1 << 20;
+std::atomic<unsigned> temporaries_made;
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
+  struct stat earlier {};
+  const bool exists = ::stat(path_.c_str(), &earlier) == 0;
+  if (exists && !S_ISREG(earlier.st_mode)) {
+    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    if (exists) target_ = std::filesystem::canonical(path_);
+    temporary_ = fmt::format("{}.part-{}-{}", target_, ::getpid(), temporaries_made++);
+    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                         exists ? earlier.st_mode & 0777 : 0666);
+  }
+  if (descriptor_ < 0) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view text) {
+  buffer_ += text;
+  if (buffer_.size() >= buffer_bytes) flush();
+}
+
+void OutputFile::flush() {
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) rest.remove_prefix(written);
+  }
+  buffer_.clear();
+}
+
+void OutputFile::finish() {
+  if (descriptor_ < 0) return;
+  flush();
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
+void OutputFile::commit() {
+  finish();
+  if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void OutputFile::fail() const {
+  throw InputError(path_, fmt::format("cannot write: {}", std::strerror(errno)));
+}
+
+void write_file(const std::string& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace weft

@@ -1,0 +1,1 @@
+weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers TBB::tbb)

@@ -1,0 +1,65 @@
+#include "topologies/builder.hpp"
+
+#include <utility>
+
+#include "support/error.hpp"
+
+namespace weft {
+namespace {
+
+// The locally administered bit is set, so no real device has these GUIDs.
+constexpr std::uint64_t switch_guid_base = 0x0200'0001'0000'0000;
+constexpr std::uint64_t adapter_guid_base = 0x0200'0002'0000'0000;
+constexpr std::uint64_t guids_per_node = 256;
+
+}  // namespace
+
+FabricBuilder::FabricBuilder(std::string name, LinkRate rate)
+    : draft_{.name = std::move(name)}, rate_(rate) {}
+
+NodeId FabricBuilder::add(NodeKind kind, std::string description, unsigned port_count) {
+  if (draft_.nodes.size() >= max_unicast_lid) {
+    throw InputError(fmt::format("the fabric needs more than the {} unicast LIDs", max_unicast_lid));
+  }
+  const std::uint64_t base = kind == NodeKind::Switch ? switch_guid_base : adapter_guid_base;
+  ports_used_.push_back(0);
+  return draft_.add_node(kind, Guid{base + guids_per_node * ports_used_.size()}, std::move(description),
+                         port_count);
+}
+
+NodeId FabricBuilder::add_switch(std::string description, unsigned radix, std::vector<int> coordinates) {
+  const NodeId id = add(NodeKind::Switch, std::move(description), radix);
+  draft_.nodes[id].coordinates = std::move(coordinates);
+  return id;
+}
+
+NodeId FabricBuilder::add_adapter(std::string description, NodeKind kind) {
+  return add(kind, std::move(description), 1);
+}
+
+void FabricBuilder::attach_hosts(NodeId leaf, unsigned count) {
+  for (unsigned i = 0; i < count; ++i)
+    connect(add_adapter(fmt::format("node{:05} HCA-1", ++hosts_named_)), leaf);
+}
+
+PortRef FabricBuilder::next_free_port(NodeId id) {
+  Node& node = draft_.nodes[id];
+  const unsigned port = ++ports_used_[id];
+  if (port > max_ports) {
+    throw InputError(fmt::format("'{}' needs more than the limit of {} ports", node.description, max_ports));
+  }
+  if (port > node.port_count())
+    node.ports.push_back({node.is_switch() ? Guid{} : Guid{raw(node.guid) + port}});
+  return {id, static_cast<PortNumber>(port)};
+}
+
+void FabricBuilder::connect(NodeId a, NodeId b, unsigned count) {
+  for (unsigned i = 0; i < count; ++i) draft_.cables.push_back({next_free_port(a), next_free_port(b), rate_});
+}
+
+Fabric FabricBuilder::finish() && {
+  assign_missing_lids(draft_);
+  return Fabric(std::move(draft_));
+}
+
+}  // namespace weft

@@ -1,0 +1,1 @@
+weft_library(wire PUBLIC weft::routing)
