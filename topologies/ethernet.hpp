@@ -1,44 +1,119 @@
-// The Ethernet management network beside an InfiniBand fabric.
+// The Ethernet management network beside an InfiniBand fabric: what is cabled and configured.
+// What follows from that (spanning tree, learned addresses, interface numbers) is the emulator's to compute.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/ids.hpp"
+#include "topologies/identifiers.hpp"
 
 namespace weft {
 
 enum class EthernetDeviceId : std::uint32_t {};
-using MacAddress = std::array<std::uint8_t, 6>;
+enum class MacAddress : std::uint64_t {};
+enum class Ipv4Address : std::uint32_t {};
+enum class VlanId : std::uint16_t {};
 
-enum class EthernetDeviceKind : std::uint8_t { Switch, Host };
+constexpr MacAddress no_mac{0};
+constexpr Ipv4Address no_ip{0};
+constexpr VlanId default_vlan{1};
+constexpr unsigned max_vlan = 4094;
+constexpr unsigned max_ethernet_ports = 2000;
+constexpr std::uint16_t default_bridge_priority = 32768;
+
+/// An unmanaged switch has no address, sends nothing of its own, and passes VLAN tags and BPDUs through.
+enum class EthernetDeviceKind : std::uint8_t { ManagedSwitch, UnmanagedSwitch, Host };
 
 struct EthernetPort {
   std::string name;
-  MacAddress mac{};
+  MacAddress mac = no_mac;
+  Ipv4Address ip = no_ip;  // on a host's ports only
+  std::uint32_t megabits = 1000;
+  VlanId untagged_vlan = default_vlan;  // on a managed switch's ports only, as are the next two
+  std::vector<VlanId> tagged_vlans;
+  std::uint16_t aggregate = 0;  // ports of one switch with the same number above 0 form a link aggregate
+
+  bool operator==(const EthernetPort&) const = default;
+};
+
+/// A management controller that shares its host's first port.
+struct Bmc {
+  MacAddress mac = no_mac;
+  Ipv4Address ip = no_ip;
+  std::optional<VlanId> tag;  // none: it sends untagged, as the host does
+
+  bool operator==(const Bmc&) const = default;
 };
 
 struct EthernetDevice {
   EthernetDeviceKind kind = EthernetDeviceKind::Host;
   std::string name;
   std::vector<EthernetPort> ports;
+  bool has_agent = false;  // answers SNMP, at `address()`
+  bool runs_lldp = false;
+
+  // A managed switch's.
+  MacAddress bridge_mac = no_mac;
+  Ipv4Address management_ip = no_ip;
+  VlanId management_vlan = default_vlan;
+  std::uint16_t bridge_priority = default_bridge_priority;
+  bool gateway = false;  // routes between the VLANs: stations talk to it, and it holds their ARP entries
+
+  // A host's.
+  std::optional<Bmc> bmc;
+  std::vector<Guid> adapters;  // node GUIDs of its InfiniBand adapters; a fault may have removed some
+
+  bool is_host() const { return kind == EthernetDeviceKind::Host; }
+  bool is_managed_switch() const { return kind == EthernetDeviceKind::ManagedSwitch; }
+  MacAddress mac() const { return is_host() ? ports.front().mac : bridge_mac; }
+  Ipv4Address address() const { return is_host() ? ports.front().ip : management_ip; }
+  bool operator==(const EthernetDevice&) const = default;
 };
 
 struct EthernetPortRef {
   EthernetDeviceId device{};
   std::uint32_t port = 0;  // position in the device's `ports`
+
+  bool operator==(const EthernetPortRef&) const = default;
+  friend std::strong_ordering operator<=>(const EthernetPortRef&, const EthernetPortRef&) = default;
 };
 
 struct EthernetLink {
   EthernetPortRef a;
   EthernetPortRef b;
+
+  bool operator==(const EthernetLink&) const = default;
 };
 
 struct EthernetNetwork {
   IdVector<EthernetDeviceId, EthernetDevice> devices;
   std::vector<EthernetLink> links;
+
+  bool empty() const { return devices.empty(); }
+  const EthernetPort& port(EthernetPortRef at) const { return devices[at.device].ports[at.port]; }
+  bool operator==(const EthernetNetwork&) const = default;
 };
+
+/// Throws InputError unless names and addresses are unique and well formed, links join existing ports with
+/// at most one on each, each aggregate faces one aggregate, and unmanaged switches form no loop of their own.
+void validate(const EthernetNetwork& network);
+
+/// "02:00:00:00:00:2a" and "10.1.0.7".
+std::string to_string(MacAddress mac);
+std::string to_string(Ipv4Address ip);
+
+/// Reads twelve hex digits, bare or split by colons, dashes, dots or blanks; six groups need no padding.
+std::optional<MacAddress> parse_mac(std::string_view text);
+std::optional<Ipv4Address> parse_ipv4(std::string_view text);
+
+/// Whether a station can have the address: it is not zero, broadcast or multicast.
+constexpr bool is_station_mac(MacAddress mac) {
+  return mac != no_mac && raw(mac) >> 48 == 0 && (raw(mac) >> 40 & 1) == 0;
+}
+constexpr bool is_loopback(Ipv4Address ip) { return raw(ip) >> 24 == 127; }
 
 }  // namespace weft

@@ -68,7 +68,7 @@ IdVector<Lid, std::optional<EndpointId>> index_lids(const FabricDraft& draft, co
 }  // namespace
 
 struct Fabric::Data {
-  explicit Data(FabricDraft source) : draft(std::move(source)) {}
+  explicit Data(FabricDraft source) : draft(std::move(source)) { validate(draft.ethernet); }
 
   FabricDraft draft;
   std::unordered_map<Guid, NodeId> node_by_guid = index_nodes(draft);

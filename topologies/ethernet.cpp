@@ -1,0 +1,177 @@
+#include "topologies/ethernet.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "support/error.hpp"
+
+namespace weft {
+namespace {
+
+[[noreturn]] void refuse(const EthernetDevice& device, std::string_view fault) {
+  throw InputError(fmt::format("Ethernet device '{}' {}", device.name, fault));
+}
+
+void check_vlan(const EthernetDevice& device, VlanId vlan) {
+  if (raw(vlan) == 0 || raw(vlan) > max_vlan) {
+    refuse(device, fmt::format("uses VLAN {}; VLANs run from 1 to {}", raw(vlan), max_vlan));
+  }
+}
+
+void check_mac(const EthernetDevice& device, MacAddress mac) {
+  if (!is_station_mac(mac))
+    refuse(device, fmt::format("needs a unicast MAC address, not {}", to_string(mac)));
+}
+
+void check_ports(const EthernetDevice& device) {
+  if (device.ports.empty() || device.ports.size() > max_ethernet_ports) {
+    refuse(device, fmt::format("has {} ports; it needs 1 to {}", device.ports.size(), max_ethernet_ports));
+  }
+  for (const EthernetPort& port : device.ports) {
+    if (port.name.empty()) refuse(device, "has a port without a name");
+    if (device.kind != EthernetDeviceKind::UnmanagedSwitch) check_mac(device, port.mac);
+    if (!device.is_managed_switch() &&
+        (port.aggregate != 0 || port.untagged_vlan != default_vlan || !port.tagged_vlans.empty())) {
+      refuse(device, "is not a managed switch, so its ports have no VLANs or aggregates");
+    }
+    if (!device.is_host() && port.ip != no_ip) refuse(device, "is a switch, so its ports have no IP address");
+    check_vlan(device, port.untagged_vlan);
+    for (const VlanId vlan : port.tagged_vlans) check_vlan(device, vlan);
+  }
+  if (device.ports.size() == 1) return;
+  std::vector<std::string_view> names;
+  for (const EthernetPort& port : device.ports) names.emplace_back(port.name);
+  std::sort(names.begin(), names.end());
+  if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
+    refuse(device, fmt::format("has two ports called '{}'", *twice));
+  }
+}
+
+void check_device(const EthernetDevice& device) {
+  if (device.name.empty()) throw InputError("an Ethernet device has no name");
+  check_ports(device);
+  if (device.kind == EthernetDeviceKind::UnmanagedSwitch && (device.has_agent || device.runs_lldp)) {
+    refuse(device, "is unmanaged, so it has no agent and no LLDP");
+  }
+  if (device.has_agent && device.address() == no_ip) refuse(device, "has an agent but no IP address");
+  if (!device.is_host() && (device.bmc || !device.adapters.empty())) {
+    refuse(device, "is a switch, so it has no BMC and no InfiniBand adapters");
+  }
+  if (device.is_managed_switch()) check_mac(device, device.bridge_mac);
+  check_vlan(device, device.management_vlan);
+  if (device.bmc) check_mac(device, device.bmc->mac);
+  if (device.bmc && device.bmc->tag) check_vlan(device, *device.bmc->tag);
+}
+
+/// A device may repeat a value of its own, but two devices share none.
+template <class Value>
+void check_owners(const EthernetNetwork& network, std::vector<std::pair<Value, EthernetDeviceId>> claims,
+                  std::string_view what) {
+  std::stable_sort(claims.begin(), claims.end());
+  for (std::size_t i = 1; i < claims.size(); ++i) {
+    const auto& [value, owner] = claims[i];
+    if (value != Value{} && value == claims[i - 1].first && owner != claims[i - 1].second) {
+      refuse(network.devices[owner], fmt::format("has the {} {} of '{}'", what, to_string(value),
+                                                 network.devices[claims[i - 1].second].name));
+    }
+  }
+}
+
+void check_uniqueness(const EthernetNetwork& network) {
+  std::vector<std::string_view> names;
+  std::vector<std::pair<MacAddress, EthernetDeviceId>> macs;
+  std::vector<std::pair<Ipv4Address, EthernetDeviceId>> ips;
+  std::vector<std::pair<Guid, EthernetDeviceId>> adapters;
+  for (const EthernetDeviceId id : network.devices.ids()) {
+    const EthernetDevice& device = network.devices[id];
+    const auto claim = [&](MacAddress mac, Ipv4Address ip) {
+      if (mac != no_mac) macs.emplace_back(mac, id);
+      if (ip != no_ip) ips.emplace_back(ip, id);
+    };
+    names.emplace_back(device.name);
+    claim(device.bridge_mac, device.management_ip);
+    for (const EthernetPort& port : device.ports) claim(port.mac, port.ip);
+    if (device.bmc) claim(device.bmc->mac, device.bmc->ip);
+    for (const Guid guid : device.adapters) adapters.emplace_back(guid, id);
+  }
+  std::stable_sort(names.begin(), names.end());
+  if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
+    throw InputError(fmt::format("two Ethernet devices are called '{}'", *twice));
+  }
+  check_owners(network, std::move(macs), "MAC address");
+  check_owners(network, std::move(ips), "IP address");
+  check_owners(network, std::move(adapters), "InfiniBand adapter");
+}
+
+void check_link_ends(const EthernetNetwork& network) {
+  IdVector<EthernetDeviceId, std::size_t> first_port{0};
+  for (const EthernetDevice& device : network.devices) {
+    first_port.push_back(first_port.back() + device.ports.size());
+  }
+  std::vector<bool> cabled(first_port.back());
+  for (const EthernetLink& link : network.links) {
+    for (const EthernetPortRef end : {link.a, link.b}) {
+      if (raw(end.device) >= network.devices.size()) {
+        throw InputError("an Ethernet link ends at a device that does not exist");
+      }
+      const EthernetDevice& device = network.devices[end.device];
+      if (end.port >= device.ports.size()) refuse(device, "has a link on a port that does not exist");
+      if (cabled[first_port[end.device] + end.port]) {
+        refuse(device, fmt::format("has two links on port '{}'", network.port(end).name));
+      }
+      cabled[first_port[end.device] + end.port] = true;
+    }
+  }
+}
+
+void check_aggregates(const EthernetNetwork& network) {
+  using Aggregate = std::pair<EthernetDeviceId, std::uint16_t>;
+  std::map<Aggregate, Aggregate> partners;
+  const auto check = [&](EthernetPortRef near, EthernetPortRef far) {
+    const Aggregate own{near.device, network.port(near).aggregate};
+    const Aggregate partner{far.device, network.port(far).aggregate};
+    if (own.second == 0) return;
+    if (partner.second == 0 || near.device == far.device ||
+        partners.emplace(own, partner).first->second != partner) {
+      refuse(network.devices[near.device],
+             fmt::format("has aggregate {}, which must face one aggregate of another switch", own.second));
+    }
+  };
+  for (const EthernetLink& link : network.links) {
+    check(link.a, link.b);
+    check(link.b, link.a);
+  }
+}
+
+void check_unmanaged_loops(const EthernetNetwork& network) {
+  std::vector<std::uint32_t> group(network.devices.size());
+  std::iota(group.begin(), group.end(), 0);
+  const auto find = [&](EthernetDeviceId id) {
+    std::uint32_t at = raw(id);
+    while (group[at] != at) at = group[at] = group[group[at]];
+    return at;
+  };
+  for (const EthernetLink& link : network.links) {
+    if (network.devices[link.a.device].kind != EthernetDeviceKind::UnmanagedSwitch ||
+        network.devices[link.b.device].kind != EthernetDeviceKind::UnmanagedSwitch) {
+      continue;
+    }
+    if (find(link.a.device) == find(link.b.device)) {
+      refuse(network.devices[link.a.device], "is in a loop of unmanaged switches, which nothing blocks");
+    }
+    group[find(link.a.device)] = find(link.b.device);
+  }
+}
+
+}  // namespace
+
+void validate(const EthernetNetwork& network) {
+  for (const EthernetDevice& device : network.devices) check_device(device);
+  check_uniqueness(network);
+  check_link_ends(network);
+  check_aggregates(network);
+  check_unmanaged_loops(network);
+}
+
+}  // namespace weft
