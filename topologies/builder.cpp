@@ -14,6 +14,15 @@ constexpr std::uint64_t guids_per_node = 256;
 
 }  // namespace
 
+Guid made_up_guid(bool is_switch, std::size_t number) {
+  return Guid{(is_switch ? switch_guid_base : adapter_guid_base) + guids_per_node * number};
+}
+
+bool is_made_up(Guid guid) {
+  const std::uint64_t base = raw(guid) >> 32 << 32;
+  return base == switch_guid_base || base == adapter_guid_base;
+}
+
 FabricBuilder::FabricBuilder(std::string name, LinkRate rate)
     : draft_{.name = std::move(name)}, rate_(rate) {}
 
@@ -21,10 +30,9 @@ NodeId FabricBuilder::add(NodeKind kind, std::string description, unsigned port_
   if (draft_.nodes.size() >= max_unicast_lid) {
     throw InputError(fmt::format("the fabric needs more than the {} unicast LIDs", max_unicast_lid));
   }
-  const std::uint64_t base = kind == NodeKind::Switch ? switch_guid_base : adapter_guid_base;
   ports_used_.push_back(0);
-  return draft_.add_node(kind, Guid{base + guids_per_node * ports_used_.size()}, std::move(description),
-                         port_count);
+  return draft_.add_node(kind, made_up_guid(kind == NodeKind::Switch, ports_used_.size()),
+                         std::move(description), port_count);
 }
 
 NodeId FabricBuilder::add_switch(std::string description, unsigned radix, std::vector<int> coordinates) {
@@ -55,6 +63,15 @@ PortRef FabricBuilder::next_free_port(NodeId id) {
 
 void FabricBuilder::connect(NodeId a, NodeId b, unsigned count) {
   for (unsigned i = 0; i < count; ++i) draft_.cables.push_back({next_free_port(a), next_free_port(b), rate_});
+}
+
+void FabricBuilder::skip_ports_through(NodeId id, unsigned port) {
+  while (ports_used_[id] < port) next_free_port(id);
+}
+
+FabricDraft FabricBuilder::finish_draft(std::string family) && {
+  draft_.family = std::move(family);
+  return std::move(draft_);
 }
 
 Fabric FabricBuilder::finish() && {

@@ -7,6 +7,10 @@
 
 namespace weft {
 
+/// The GUID of the `number`th node of a fabric that has none of its own. No real device has it.
+Guid made_up_guid(bool is_switch, std::size_t number);
+bool is_made_up(Guid guid);
+
 /// Builds a made-up fabric: hands out GUIDs in order and plugs each cable into the next free port.
 class FabricBuilder {
  public:
@@ -19,11 +23,15 @@ class FabricBuilder {
   void attach_hosts(NodeId leaf, unsigned count);
   /// Adds `count` parallel cables.
   void connect(NodeId a, NodeId b, unsigned count = 1);
+  /// Leaves the free ports up to `port` empty.
+  void skip_ports_through(NodeId id, unsigned port);
 
   FabricDraft& draft() { return draft_; }
 
   /// Assigns LIDs in node order and checks the result.
   Fabric finish() &&;
+  /// Without LIDs or checks, as a generator returns it.
+  FabricDraft finish_draft(std::string family) &&;
 
  private:
   NodeId add(NodeKind kind, std::string description, unsigned port_count);

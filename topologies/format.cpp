@@ -1,0 +1,50 @@
+#include "topologies/format.hpp"
+
+#include <array>
+
+#include "support/log.hpp"
+#include "support/registry.hpp"
+#include "topologies/formats/formats.hpp"
+#include "topologies/formats/subnet_lst.hpp"
+
+namespace weft {
+namespace {
+
+const FabricFormat& recognise(const TextFile& file) {
+  std::string_view rest = file.text;
+  while (!rest.empty()) {
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    for (const FabricFormat& format : fabric_formats()) {
+      if (format.claims(line)) return format;
+    }
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+  throw InputError(file.name, fmt::format("{}; the fabric formats are {}",
+                                          file.text.empty() ? "the file is empty" : "no fabric found",
+                                          registered_names(fabric_formats())));
+}
+
+}  // namespace
+
+std::span<const FabricFormat> fabric_formats() {
+  static constexpr auto registry = std::to_array<FabricFormat>({
+      {"lst", is_subnet_lst_line, read_subnet_lst, write_subnet_lst},
+      {"ibnetdiscover", is_ibnetdiscover_line, read_ibnetdiscover, write_ibnetdiscover},
+  });
+  return registry;
+}
+
+FabricDraft read_fabric(TextFile file, const ReadOptions& options) {
+  const std::string path = file.name;
+  const FabricFormat& format = recognise(file);
+  FabricDraft draft = format.read(std::move(file), options);
+  if (draft.nodes.empty()) throw InputError(path, "holds no nodes; is the file cut off?");
+  if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
+  if (const std::size_t assigned = assign_missing_lids(draft)) {
+    warn(fmt::format("{}: assigned LIDs to {} of {} ports, whose own were missing, invalid or in use", path,
+                     assigned, addressed_ports(draft).size()));
+  }
+  return draft;
+}
+
+}  // namespace weft

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "support/text_input.hpp"
+#include "topologies/fabric.hpp"
+
+namespace weft {
+
+struct ReadOptions {
+  /// Take a capture that is cut off or edited: warn, and leave out the cables to nodes that it lacks.
+  bool partial = false;
+};
+
+struct FabricFormat {
+  std::string_view name;
+  /// Whether a line shows a file to be of this format. The first line that any format claims decides.
+  bool (*claims)(std::string_view line);
+  /// Keeps LIDs as the file has them, valid or not.
+  FabricDraft (*read)(TextFile file, const ReadOptions& options);
+  /// Null for a format that is only read.
+  std::string (*write)(const Fabric& fabric);
+};
+
+std::span<const FabricFormat> fabric_formats();
+
+/// Reads a file of any known format, and assigns missing or invalid LIDs with a warning.
+FabricDraft read_fabric(TextFile file, const ReadOptions& options = {});
+
+}  // namespace weft

@@ -1,0 +1,124 @@
+#include "topologies/formats/capture.hpp"
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+class CableJoiner {
+ public:
+  CableJoiner(FabricDraft& draft, const std::string& file)
+      : draft_(draft), file_(file), plugs_(draft.nodes.size()) {
+    for (const NodeId id : draft.nodes.ids()) plugs_[id].resize(draft.nodes[id].ports.size());
+  }
+
+  void add(const Sighting& sighting) {
+    const PortRef far{*sighting.peer, sighting.peer_port};
+    Plug& here = plug_at(sighting.from, far, sighting);
+    Plug& there = plug_at(far, sighting.from, sighting);
+    if (&here == &there) throw InputError(file_, sighting.line, name(far) + " is cabled to itself");
+    if (here.line == 0) {
+      here = there = {draft_.cables.add({sighting.from, far, sighting.rate}), sighting.line};
+    } else if (LinkRate& rate = draft_.cables[here.cable].rate; rate == unknown_rate) {
+      rate = sighting.rate;
+    }
+    here.reported = true;
+  }
+
+  bool reported(PortRef port) const { return plugs_[port.node][port.port].reported; }
+  std::string name(PortRef port) const { return describe(draft_.nodes[port.node], port.port); }
+
+ private:
+  struct Plug {
+    CableId cable{};
+    std::size_t line = 0;  // 0 while the port is free
+    bool reported = false;
+  };
+
+  Plug& plug_at(PortRef port, PortRef peer, const Sighting& sighting) {
+    const Node& node = draft_.nodes[port.node];
+    if (port.port == management_port || raw(port.port) > node.port_count()) {
+      throw InputError(
+          file_, sighting.line,
+          fmt::format("{} does not exist; the node has ports 1 to {}", name(port), node.port_count()));
+    }
+    Plug& plug = plugs_[port.node][port.port];
+    if (plug.line == 0) return plug;
+    const Cable& cable = draft_.cables[plug.cable];
+    if (const PortRef earlier = cable.a == port ? cable.b : cable.a; earlier != peer) {
+      throw InputError(file_, sighting.line,
+                       fmt::format("{} leads to {} here, but to {} on line {}", name(port), name(peer),
+                                   name(earlier), plug.line));
+    }
+    return plug;
+  }
+
+  FabricDraft& draft_;
+  const std::string& file_;
+  IdVector<NodeId, IdVector<PortNumber, Plug>> plugs_;
+};
+
+}  // namespace
+
+void join_sightings(FabricDraft& draft, const std::vector<Sighting>& sightings, CableListing listing,
+                    const std::string& file, const ReadOptions& options) {
+  CableJoiner joiner(draft, file);
+  for (const Sighting& sighting : sightings) {
+    if (sighting.peer) joiner.add(sighting);
+  }
+  const auto unanswered = [&](const Sighting& s) {
+    return !s.peer || (listing == CableListing::FromBothEnds && !joiner.reported({*s.peer, s.peer_port}));
+  };
+  const auto first = std::ranges::find_if(sightings, unanswered);
+  if (first == sightings.end()) return;
+  const std::string far =
+      first->peer ? joiner.name({*first->peer, first->peer_port}) + ", which does not list the cable"
+                  : first->peer_name + ", which has no record";
+  report_incomplete(file, first->line,
+                    fmt::format("{} leads to {} (cables with an end missing: {})", joiner.name(first->from),
+                                far, std::ranges::count_if(sightings, unanswered)),
+                    options);
+}
+
+void report_incomplete(const std::string& file, std::size_t line, std::string_view evidence,
+                       const ReadOptions& options) {
+  const std::string message = fmt::format("the file is cut off or edited: {}", evidence);
+  if (!options.partial) {
+    throw InputError(file, line,
+                     fmt::format("{}; to read what is there, name it as {}:partial=yes", message, file));
+  }
+  warn(fmt::format("{}:{}: {}; this is only a part of the fabric", file, line, message));
+}
+
+void extend_ports(Node& node, PortNumber port) {
+  if (raw(port) > node.port_count()) node.ports.resize(raw(port) + 1);
+}
+
+void ScanErrors::note(std::string_view line, const LineReader& lines) {
+  for (const std::string_view mark : {"ibwarn:", "iberror:", "; umad ("}) {
+    if (line.find(mark) == std::string_view::npos) continue;
+    if (count_++ == 0) first_line_ = lines.line_number();
+    return;
+  }
+}
+
+void ScanErrors::warn_if_any(const std::string& file) const {
+  if (count_ == 0) return;
+  warn(fmt::format("{}:{}: the scan reported errors ({} in all), so it may have missed nodes", file,
+                   first_line_, count_));
+}
+
+std::string printed_description(const Node& node) {
+  constexpr std::size_t max_bytes = 64;
+  std::size_t size = std::min(node.description.size(), max_bytes);
+  while (size > 0 && (node.description[size] & 0xC0) == 0x80) --size;  // not inside a UTF-8 character
+  std::string text = node.description.substr(0, size);
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return text;
+}
+
+}  // namespace weft

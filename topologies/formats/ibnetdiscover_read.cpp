@@ -1,0 +1,244 @@
+// The full output of ibnetdiscover, grouped (-g) or not, ibdiagnet2's copy of it, and ibsim's net files.
+// All are node records followed by port lines. Net files may use any string as an id and omit the rest.
+#include <unordered_map>
+
+#include "support/error.hpp"
+#include "topologies/builder.hpp"
+#include "topologies/formats/capture.hpp"
+#include "topologies/formats/formats.hpp"
+#include "topologies/formats/scanner.hpp"
+
+namespace weft {
+namespace {
+
+/// Takes `Switch 36 "` and the like.
+std::optional<std::pair<NodeKind, std::uint64_t>> take_record_opening(Scanner& line) {
+  Scanner ahead = line;
+  NodeKind kind = NodeKind::Adapter;
+  if (ahead.take("Switch")) {
+    kind = NodeKind::Switch;
+  } else if (ahead.take("Rt")) {
+    kind = NodeKind::Router;
+  } else if (!ahead.take("Ca") && !ahead.take("Hca") && !ahead.take("???")) {
+    return std::nullopt;
+  }
+  const auto ports = ahead.take_number();
+  if (!ports || !ahead.take("\"")) return std::nullopt;
+  line = ahead;
+  return std::pair(kind, *ports);
+}
+
+/// The GUID in an id such as S-0002c90200000010.
+std::optional<Guid> guid_in_id(std::string_view id) {
+  if (id.size() != 18 || id[1] != '-') return std::nullopt;
+  Scanner digits(id.substr(2));
+  const auto value = digits.take_number(16);
+  if (!value || !digits.rest().empty()) return std::nullopt;
+  return static_cast<Guid>(*value);
+}
+
+void take_lid_and_lmc(Scanner& line, PortAddress& address) {
+  if (line.take("lid")) address.lid = line.lid();
+  if (line.take("lmc")) address.lmc = line.number("an LMC", max_lmc);
+}
+
+/// Passes over front-panel numbers; returns what stands in parentheses.
+std::optional<Guid> take_port_suffix(Scanner& line) {
+  if (line.take("[ext")) line.until("]");
+  if (!line.take("(")) return std::nullopt;
+  Scanner inside(line.until(")"));
+  const auto value = inside.take_number(16);
+  return value ? std::optional(static_cast<Guid>(*value)) : std::nullopt;
+}
+
+/// What the lines before a node's header say about it.
+struct Preamble {
+  std::uint32_t vendor_id = 0;
+  std::uint16_t device_id = 0;
+  Guid system_guid{};
+  std::optional<Guid> guid;
+  std::optional<Guid> port_guid;
+  std::size_t line = 0;  // 0 while there is none
+};
+
+class Reader {
+ public:
+  Reader(TextFile file, const ReadOptions& options)
+      : options_(options),
+        ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
+        lines_(std::move(file)) {}
+
+  FabricDraft read() && {
+    while (const auto text = lines_.next()) read_line(*text);
+    errors_.warn_if_any(file());
+    for (Sighting& sighting : sightings_) {
+      if (const auto found = node_by_id_.find(sighting.peer_name); found != node_by_id_.end())
+        sighting.peer = found->second;
+    }
+    join_sightings(draft_, sightings_,
+                   hand_written_ ? CableListing::FromEitherEnd : CableListing::FromBothEnds, file(),
+                   options_);
+    check_ending();
+    find_origin();
+    return std::move(draft_);
+  }
+
+ private:
+  const std::string& file() const { return lines_.file_name(); }
+
+  void read_line(std::string_view text) {
+    Scanner line(text, &lines_);
+    if (Scanner ahead = line; ahead.take("[") && ahead.take_number() &&
+                              (ahead.take("]") || ahead.rest().empty()) && !draft_.nodes.empty()) {
+      read_port(line);
+    } else if (const auto opening = take_record_opening(line)) {
+      read_header(line, opening->first, opening->second);
+    } else if (line.take("#")) {
+      read_comment(line);
+    } else if (!read_preamble(line)) {
+      errors_.note(text, lines_);
+    }
+  }
+
+  void read_comment(Scanner& line) {
+    if (!line.take("Initiated from node")) return;
+    origin_node_ = line.guid();
+    line.expect("port");
+    origin_port_ = line.guid();
+    origin_line_ = lines_.line_number();
+  }
+
+  bool read_preamble(Scanner& line) {
+    if (line.take("vendid=")) {
+      preamble_.vendor_id = line.number("a vendor id", 0xFFFFFF, 16);
+    } else if (line.take("devid=")) {
+      preamble_.device_id = line.number("a device id", UINT16_MAX, 16);
+    } else if (line.take("sysimgguid=")) {
+      preamble_.system_guid = line.guid();
+    } else if (line.take("switchguid=") || line.take("caguid=") || line.take("hcaguid=") ||
+               line.take("rtguid=")) {
+      preamble_.guid = line.guid();
+      preamble_.port_guid = take_port_suffix(line);
+    } else {
+      return false;
+    }
+    preamble_.line = lines_.line_number();
+    return true;
+  }
+
+  void read_header(Scanner& line, NodeKind kind, std::uint64_t port_count) {
+    if (port_count > max_ports) lines_.fail(fmt::format("{} ports; the limit is {}", port_count, max_ports));
+    const std::string id(line.until("\""));
+    std::string description = id;
+    if (line.take("#") && line.take("\"")) description = line.until_last("\"");
+    if (kind == NodeKind::Adapter) kind = adapter_kind(description, preamble_.device_id);
+    const auto printed_guid = guid_in_id(id);
+    hand_written_ |= !printed_guid;
+    const Guid guid = preamble_.guid.value_or(
+        printed_guid.value_or(made_up_guid(kind == NodeKind::Switch, draft_.nodes.size() + 1)));
+
+    const NodeId added = draft_.add_node(kind, guid, std::move(description), port_count);
+    Node& node = draft_.nodes[added];
+    const auto [earlier, fresh] = line_by_guid_.emplace(guid, lines_.line_number());
+    if (!fresh)
+      lines_.fail(fmt::format("{} has the GUID of the node on line {}", describe(node), earlier->second));
+    if (!node_by_id_.emplace(id, added).second) lines_.fail(fmt::format("the id \"{}\" is used twice", id));
+    node.vendor_id = preamble_.vendor_id;
+    node.device_id = preamble_.device_id;
+    if (printed_guid || preamble_.system_guid != Guid{}) node.system_guid = preamble_.system_guid;
+    if (node.is_switch()) {
+      node.ports[management_port].guid = preamble_.port_guid.value_or(guid);
+      node.enhanced_port0 = line.take("enhanced");
+      line.take("base");
+      line.take("port 0");
+      take_lid_and_lmc(line, node.ports[management_port]);
+    }
+    preamble_ = {};
+  }
+
+  void read_port(Scanner& line) {
+    const auto id = static_cast<NodeId>(draft_.nodes.size() - 1);
+    Node& node = draft_.nodes[id];
+    Sighting sighting{.line = lines_.line_number()};
+    line.expect("[");
+    sighting.from = {id, line.port()};
+    line.expect("]");
+    const auto own_guid = take_port_suffix(line);  // on a switch, ibdiagnet2 puts a label here
+    line.expect("\"");
+    sighting.peer_name = line.until("\"");
+    line.expect("[");
+    sighting.peer_port = line.port();
+    line.expect("]");
+    take_port_suffix(line);
+
+    const bool commented = line.take("#");
+    if (!node.is_switch() && raw(sighting.from.port) <= node.port_count()) {
+      PortAddress& address = node.ports[sighting.from.port];
+      address.guid = own_guid.value_or(address.guid);
+      take_lid_and_lmc(line, address);
+    }
+    if (commented && line.rest().find('"') != std::string_view::npos) line.until_last("\"");
+    sighting.rate = take_rate(line);
+    sightings_.push_back(std::move(sighting));
+  }
+
+  static LinkRate take_rate(Scanner& line) {
+    for (std::string_view word = line.take_word(); !word.empty(); word = line.take_word()) {
+      if (const auto rate = parse_link_rate(word)) return *rate;
+    }
+    return unknown_rate;
+  }
+
+  /// The cuts that leave every cable with both its ends.
+  void check_ending() const {
+    if (preamble_.line != 0)
+      report_incomplete(file(), preamble_.line, "the last record has no header", options_);
+    if (ends_within_line_ && !hand_written_ && !sightings_.empty() &&
+        sightings_.back().line == lines_.line_number() && sightings_.back().rate == unknown_rate &&
+        sightings_.front().rate != unknown_rate) {
+      report_incomplete(file(), lines_.line_number(), "the last line ends early", options_);
+    }
+  }
+
+  void find_origin() {
+    if (origin_line_ == 0) return;
+    for (const NodeId id : draft_.nodes.ids()) {
+      const Node& node = draft_.nodes[id];
+      if (node.guid != origin_node_) continue;
+      for (const PortNumber port : node.ports.ids()) {
+        if (node.ports[port].guid == origin_port_ && !draft_.origin) draft_.origin = PortRef{id, port};
+      }
+      return;
+    }
+    if (draft_.cables.empty()) {
+      report_incomplete(file(), origin_line_, "the node where the scan began has no record", options_);
+    }
+  }
+
+  const ReadOptions& options_;
+  bool ends_within_line_;
+  LineReader lines_;
+  FabricDraft draft_;
+  Preamble preamble_;
+  std::unordered_map<std::string, NodeId> node_by_id_;
+  std::unordered_map<Guid, std::size_t> line_by_guid_;
+  std::vector<Sighting> sightings_;
+  ScanErrors errors_;
+  bool hand_written_ = false;
+  Guid origin_node_{};
+  Guid origin_port_{};
+  std::size_t origin_line_ = 0;
+};
+
+}  // namespace
+
+bool is_ibnetdiscover_line(std::string_view line) {
+  Scanner scanner(line);
+  return scanner.take("vendid=") || take_record_opening(scanner);
+}
+
+FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options) {
+  return Reader(std::move(file), options).read();
+}
+
+}  // namespace weft

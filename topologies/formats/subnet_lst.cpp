@@ -1,0 +1,156 @@
+#include "topologies/formats/subnet_lst.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <unordered_map>
+
+#include "topologies/formats/capture.hpp"
+#include "topologies/formats/scanner.hpp"
+
+namespace weft {
+namespace {
+
+/// By LinkSpeed. OpenSM has no name for the last two; these continue its series.
+constexpr std::array<std::string_view, 10> speed_names{"??", "2.5", "5",  "10",  "FDR10",
+                                                       "14", "25",  "50", "100", "200"};
+
+std::string_view type_of(const Node& node) {
+  return node.is_switch() ? "SW" : node.kind == NodeKind::Router ? "Rt" : "CA";
+}
+
+/// OpenSM prints the ids of the second end wider, and its device id shifted.
+void write_end(std::string& text, const Node& node, PortNumber port, bool master, bool second) {
+  const PortAddress& address = node.address(port);
+  fmt::format_to(std::back_inserter(text),
+                 "{{ {}{} Ports:{:02X} SystemGUID:{:016x} NodeGUID:{:016x} PortGUID:{:016x} VenID:{:0{}X} "
+                 "DevID:{:04X}{} Rev:00000000 {{{}}} LID:{:04X} PN:{:02X} }} ",
+                 type_of(node), master ? "-SM" : "", node.port_count(), raw(node.system_guid), raw(node.guid),
+                 raw(address.guid), node.vendor_id, second ? 8 : 6, node.device_id, second ? "0000" : "",
+                 printed_description(node), raw(address.lid), raw(port));
+}
+
+class Reader {
+ public:
+  explicit Reader(TextFile file) : lines_(std::move(file)) {}
+
+  FabricDraft read(const ReadOptions& options) && {
+    while (const auto text = lines_.next()) {
+      Scanner line(*text, &lines_);
+      if (line.rest().starts_with('{')) read_cable(line);
+    }
+    join_sightings(draft_, sightings_, listing(), lines_.file_name(), options);
+    return std::move(draft_);
+  }
+
+ private:
+  /// OpenSM goes node by node, so each node's lines are together and every cable comes twice.
+  /// ibdiagnet follows paths outward, each cable once, so its lines start at a node that it has reached.
+  CableListing listing() const {
+    std::vector<bool> reached(draft_.nodes.size());
+    std::vector<std::pair<PortRef, PortRef>> seen;
+    reached.at(0) = true;
+    for (const Sighting& sighting : sightings_) {
+      if (!reached[raw(sighting.from.node)]) return CableListing::FromBothEnds;
+      reached[raw(*sighting.peer)] = true;
+    }
+    return lines_.file_name().find("ibdiagnet") != std::string::npos ? CableListing::FromEitherEnd
+                                                                     : CableListing::FromBothEnds;
+  }
+
+  void read_cable(Scanner& line) {
+    const PortRef from = read_end(line);
+    const PortRef to = read_end(line);
+    Sighting sighting{from, to.node, to.port, {}, unknown_rate, lines_.line_number()};
+    line.expect("PHY=");
+    sighting.rate.width = parse_link_width(line.take_word()).value_or(LinkWidth::Unknown);
+    line.expect("LOG=");
+    const std::string_view state = line.take_word();
+    if (state.size() < 3) line.fail_expecting("a port state");
+    if (line.take("SPD=")) {
+      const auto* name = std::ranges::find(speed_names, line.take_word());
+      if (name != speed_names.end()) sighting.rate.speed = static_cast<LinkSpeed>(name - speed_names.begin());
+    }
+    if (state != "DWN") sightings_.push_back(sighting);
+  }
+
+  PortRef read_end(Scanner& line) {
+    const auto field = [&](std::string_view key, std::uint64_t most) {
+      line.expect(key);
+      return line.number("a hex number", most, 16);
+    };
+    line.expect("{");
+    NodeKind kind = line.take("SW")   ? NodeKind::Switch
+                    : line.take("Rt") ? NodeKind::Router
+                                      : NodeKind::Adapter;
+    if (kind == NodeKind::Adapter && !line.take("CA") && !line.take("**"))
+      line.fail_expecting("SW, CA or Rt");
+    const bool master = line.take("-SM");
+    const auto port_count = static_cast<unsigned>(field("Ports:", max_ports));
+    const auto system_guid = static_cast<Guid>(field("SystemGUID:", UINT64_MAX));
+    const auto guid = static_cast<Guid>(field("NodeGUID:", UINT64_MAX));
+    const auto port_guid = static_cast<Guid>(field("PortGUID:", UINT64_MAX));
+    const auto vendor_id = static_cast<std::uint32_t>(field("VenID:", UINT32_MAX));
+    line.expect("DevID:");
+    const auto device_id =
+        static_cast<std::uint16_t>(Scanner(line.take_word().substr(0, 4)).take_number(16).value_or(0));
+    field("Rev:", UINT32_MAX);
+    line.expect("{");
+    const std::string_view description = line.until("} LID:");
+    const Lid lid = line.lid(16);
+    const auto port = static_cast<PortNumber>(field("PN:", port_count));
+    line.expect("}");
+
+    if (kind == NodeKind::Adapter) kind = adapter_kind(description, device_id);
+    const auto [entry, fresh] = node_by_guid_.emplace(guid, static_cast<NodeId>(draft_.nodes.size()));
+    if (fresh) draft_.add_node(kind, guid, std::string(description), port_count);
+    Node& node = draft_.nodes[entry->second];
+    if (node.port_count() != port_count || node.is_switch() != (kind == NodeKind::Switch)) {
+      lines_.fail(fmt::format("{} had another type or port count on an earlier line", describe(node)));
+    }
+    node.system_guid = system_guid;
+    if (vendor_id != 0) node.vendor_id = vendor_id & 0xFFFFFF;
+    if (device_id != 0) node.device_id = device_id;
+    const PortNumber addressed = node.is_switch() ? management_port : port;
+    node.ports[addressed] = {port_guid, lid};
+    if (master) draft_.origin = PortRef{entry->second, addressed};
+    return {entry->second, port};
+  }
+
+  LineReader lines_;
+  FabricDraft draft_;
+  std::unordered_map<Guid, NodeId> node_by_guid_;
+  std::vector<Sighting> sightings_;
+};
+
+}  // namespace
+
+std::string write_subnet_lst(const Fabric& fabric) {
+  const auto is_master = [&](PortRef port) {
+    return fabric.draft().origin ==
+           PortRef{port.node, fabric.node(port.node).is_switch() ? management_port : port.port};
+  };
+  std::string text;
+  for (const NodeId id : fabric.nodes().ids()) {
+    for (const PortNumber port : fabric.node(id).external_ports()) {
+      const auto far = fabric.peer({id, port});
+      if (!far) continue;
+      const LinkRate rate = fabric.cables()[*fabric.cable_at(*far)].rate;
+      write_end(text, fabric.node(id), port, is_master({id, port}), false);
+      write_end(text, fabric.node(far->node), far->port, is_master(*far), true);
+      text += fmt::format("PHY={} LOG=ACT SPD={}\n", to_string(rate.width), speed_names.at(raw(rate.speed)));
+    }
+  }
+  return text;
+}
+
+bool is_subnet_lst_line(std::string_view line) {
+  return trimmed(line).starts_with('{') && line.find("NodeGUID:") != std::string_view::npos &&
+         line.find('"') > line.find("NodeGUID:");
+}
+
+FabricDraft read_subnet_lst(TextFile file, const ReadOptions& options) {
+  return Reader(std::move(file)).read(options);
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+// The generators. Each sets `family`, and gives its switches the `coordinates` noted here, counted from 0.
+#pragma once
+
+#include "topologies/generator.hpp"
+
+namespace weft {
+
+// Families "fattree" and "rail": {level, index in the level}, with the leaves at level 0.
+FabricDraft generate_fat_tree(const FabricSpec& spec);
+FabricDraft generate_rail(const FabricSpec& spec);
+
+// Families "torus", "mesh" and "hyperx" (a flattened butterfly is one): the position in each dimension.
+FabricDraft generate_torus(const FabricSpec& spec);
+FabricDraft generate_mesh(const FabricSpec& spec);
+FabricDraft generate_hyperx(const FabricSpec& spec);
+FabricDraft generate_flattened_butterfly(const FabricSpec& spec);
+
+}  // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "topologies/fabric.hpp"
+
+namespace weft {
+
+/// Generates or reads a fabric: `torus:dims=6x6x6,hosts=4`, `lomonosov`, `site.txt`,
+/// `site.txt:fail_links=2%`. A file's format is recognised by its content, and a relative path starts at
+/// `folder` if one is given. Missing LIDs and a missing management Ethernet are filled in. Throws InputError.
+Fabric load_fabric(const std::string& file_or_spec, const std::string& folder = "");
+
+}  // namespace weft
