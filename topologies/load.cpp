@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/registry.hpp"
+#include "topologies/ethernet_management.hpp"
 #include "topologies/format.hpp"
 #include "topologies/generator.hpp"
 
@@ -67,6 +68,7 @@ Fabric complete(FabricDraft draft, const FabricSpec& spec) {
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
+  if (draft.ethernet.empty()) draft.ethernet = generate_management_network(draft);
   return Fabric(std::move(draft));
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "topologies/diff.hpp"
+#include "topologies/matching.hpp"
+
+namespace weft {
+
+inline NodeLabel label(const Node& node) { return {node.kind, node.guid, node.description}; }
+
+/// Fills in the cable lists of `result`.
+void compare_cables(const Fabric& expected, const Fabric& actual, const Matching& matching, bool ignore_ports,
+                    FabricDiff& result);
+
+}  // namespace weft

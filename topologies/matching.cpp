@@ -1,0 +1,96 @@
+#include "topologies/matching.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+
+#include "topologies/formats/scanner.hpp"
+
+namespace weft {
+namespace {
+
+void pair_by_port_guid(const Fabric& from, const Fabric& to,
+                       IdVector<NodeId, std::optional<NodeId>>& partners) {
+  std::unordered_map<Guid, PortRef> ports;
+  for (const Endpoint& endpoint : to.graph().endpoints()) ports.emplace(endpoint.address.guid, endpoint.port);
+  for (const Endpoint& endpoint : from.graph().endpoints()) {
+    const auto found = ports.find(endpoint.address.guid);
+    if (partners[endpoint.port.node] || found == ports.end() || found->second.port != endpoint.port.port)
+      continue;
+    // Between two formats that both give node GUIDs, different ones mean different nodes.
+    const Guid port_guid = endpoint.address.guid;
+    if (from.node(endpoint.port.node).guid == port_guid || to.node(found->second.node).guid == port_guid) {
+      partners[endpoint.port.node] = found->second.node;
+    }
+  }
+}
+
+std::string full_name(const Node& node) {
+  std::string name(trimmed(node.description));
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (!node.is_switch() || !name.starts_with("mf0;")) return name;
+  if (name.ends_with("/u1")) name.resize(name.size() - 3);
+  const std::size_t model = name.rfind(':');
+  if (model != std::string::npos) name.erase(model, name.find('/', model) - model);
+  return name.substr(4);
+}
+
+std::string host_name(const Node& node) {
+  const std::string name = full_name(node);
+  return node.is_switch() ? name : name.substr(0, name.find(' '));
+}
+
+using NameIndex = std::unordered_map<std::string, std::optional<NodeId>>;
+
+/// A name that several nodes have leads to none.
+NameIndex index_names(const Fabric& fabric, std::string (*name_of)(const Node&)) {
+  NameIndex index;
+  for (const NodeId id : fabric.nodes().ids()) {
+    const auto [entry, fresh] =
+        index.emplace((fabric.node(id).is_switch() ? "S" : "H") + name_of(fabric.node(id)), id);
+    if (!fresh) entry->second.reset();
+  }
+  return index;
+}
+
+}  // namespace
+
+Matching match_by_guid(const Fabric& expected, const Fabric& actual) {
+  Matching matching(expected, actual);
+  for (const NodeId id : expected.nodes().ids()) {
+    if (const auto found = actual.find_node(expected.node(id).guid)) matching.pair(id, *found);
+  }
+  pair_by_port_guid(expected, actual, matching.to_actual);
+  pair_by_port_guid(actual, expected, matching.to_expected);
+  return matching;
+}
+
+Matching match_by_name(const Fabric& expected, const Fabric& actual) {
+  Matching matching(expected, actual);
+  for (const auto name_of : {full_name, host_name}) {
+    const NameIndex actual_names = index_names(actual, name_of);
+    for (const auto& [name, id] : index_names(expected, name_of)) {
+      const auto found = actual_names.find(name);
+      if (!id || found == actual_names.end() || !found->second) continue;
+      if (!matching.to_actual[*id] && !matching.to_expected[*found->second])
+        matching.pair(*id, *found->second);
+    }
+  }
+  return matching;
+}
+
+unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Matching& matching,
+                         NodeId node) {
+  if (!matching.to_actual[node]) return 0;
+  unsigned count = 0;
+  for (const PortNumber port : expected.node(node).external_ports()) {
+    const auto peer = expected.peer({node, port});
+    if (!peer || !matching.to_actual[peer->node]) continue;
+    if (actual.peer({*matching.to_actual[node], port}) ==
+        PortRef{*matching.to_actual[peer->node], peer->port})
+      ++count;
+  }
+  return count;
+}
+
+}  // namespace weft
