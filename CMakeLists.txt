@@ -14,20 +14,16 @@ option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
-
-find_package(Boost 1.74 REQUIRED)
+include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
 
 # Each folder includes only from those before it.
-foreach(folder support topologies routing wire sim discovery harness report cli)
+set(library_folders support topologies routing wire sim discovery harness report)
+foreach(folder IN LISTS library_folders ITEMS cli)
   add_subdirectory(${folder})
 endforeach()
+include(cmake/engine_interface.cmake)
+include(cmake/install.cmake)
 
 if(WEFT_TESTS)
   enable_testing()

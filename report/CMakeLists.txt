@@ -1,1 +1,1 @@
-weft_library(report PUBLIC weft::harness)
+weft_library(report PUBLIC weft::harness PRIVATE ICU::uc pugixml::pugixml)

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "routing/engines/engines.hpp"
+#include "routing/plugin.hpp"
 #include "support/registry.hpp"
 
 namespace weft {
@@ -16,7 +17,10 @@ constexpr std::array registry{
 
 std::span<const Engine> engines() { return registry; }
 
-const Engine& find_engine(std::string_view name) { return find_registered(registry, name, "engine"); }
+const Engine& find_engine(std::string_view name) {
+  if (names_plugin(name)) return load_engine_plugin(std::string(name));
+  return find_registered(registry, name, "engine");
+}
 
 Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& options) {
   if (options.lanes < 1 || options.lanes > max_lanes) {

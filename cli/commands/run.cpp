@@ -1,0 +1,51 @@
+#include "cli/command.hpp"
+#include "harness/scenario_files.hpp"
+#include "report/run_summary.hpp"
+#include "support/output_file.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct Arguments {
+  std::vector<std::string> scenarios;
+  std::optional<std::uint64_t> seed;
+  std::string json_file;
+  std::string junit_file;
+};
+
+ExitStatus run(const Arguments& arguments, const Console& console) {
+  std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios);
+  for (Scenario& scenario : scenarios) scenario.seed = arguments.seed.value_or(scenario.seed);
+  for (const std::string& path : {arguments.json_file, arguments.junit_file}) {
+    if (!path.empty()) require_report_path(path);
+  }
+  const RunReport report = run_scenarios(scenarios);
+  const Rendered rendered = render(report);
+  if (!arguments.json_file.empty()) write_file(arguments.json_file, rendered.json);
+  if (!arguments.junit_file.empty()) write_file(arguments.junit_file, junit_xml(report));
+  console.show(rendered);
+  return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput
+                                          : status_if(report.count(Outcome::Failed) == 0);
+}
+
+}  // namespace
+
+void declare_run(const Command& weft) {
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = weft.subcommand("run", "Emulate, discover, route and verify, against expectations");
+  command
+      .option(
+          "SCENARIO", arguments->scenarios,
+          "A scenario file, a folder of them, or a fabric file or spec to take through the default stages")
+      .required();
+  command.option("-o,--output", arguments->json_file, "Also write the result as JSON").value_name("FILE");
+  command.option("--junit", arguments->junit_file, "Also write the result as JUnit XML").value_name("FILE");
+  command.option("--seed", arguments->seed, "Use this seed in place of each scenario's own");
+  command.examples(
+      "  weft run lomonosov\n"
+      "  weft run capture.txt\n"
+      "  weft run scenarios --junit results.xml");
+  command.on_run([arguments](const Console& console) { return run(*arguments, console); });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,10 @@
+# What Weft's libraries link. The build reads this file, and so does the installed package.
+
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)

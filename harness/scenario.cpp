@@ -1,0 +1,116 @@
+#include "harness/scenario.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "support/error.hpp"
+#include "support/spelling.hpp"
+#include "topologies/load.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+void merge_expectations(const JsonValue& expect, Step& step) {
+  std::vector<std::string_view> known(step.figures.begin(), step.figures.end());
+  known.emplace_back("seconds");
+  for (const JsonValue& member : expect.members()) {
+    const std::string_view figure = member.key();
+    if (std::ranges::find(known, figure) == known.end()) {
+      member.fail(fmt::format("'{}' has no figure '{:.80}'; {}", step.name, figure, suggest(figure, known)));
+    }
+    std::erase_if(step.expectations, [&](const Expectation& given) { return given.figure == figure; });
+    for (Expectation& expectation : read_expectations(member))
+      step.expectations.push_back(std::move(expectation));
+  }
+}
+
+std::optional<std::string> read_expected_failure(const JsonValue& entry) {
+  const std::optional<JsonValue> fails = entry.find("fails");
+  if (!fails || (!fails->is_text() && !fails->boolean())) return std::nullopt;
+  if (entry.find("expect")) fails->fail("a stage that fails has no figures; remove 'expect' or 'fails'");
+  return fails->is_text() ? fails->text() : "";
+}
+
+/// Reports tell steps apart by name.
+std::string unused_name(const std::string& name, const std::vector<ScenarioStep>& steps) {
+  std::string unused = name;
+  const auto taken = [&](const ScenarioStep& earlier) { return earlier.step.name == unused; };
+  for (unsigned n = 2; unused == "load" || std::ranges::any_of(steps, taken); ++n) {
+    unused = fmt::format("{} ({})", name, n);
+  }
+  return unused;
+}
+
+void add_stage(const JsonValue& entry, Scenario& scenario) {
+  const std::span<const Stage> registry = stages();
+  std::vector<Step> steps = entry.at("stage").registered(registry).plan(StageSettings(entry));
+  for (Step& step : steps) {
+    if (const auto expect = entry.find("expect")) merge_expectations(*expect, step);
+    if (const auto name = entry.find("name")) {
+      step.name = steps.size() == 1 ? name->text() : fmt::format("{}: {}", name->text(), step.name);
+    }
+    step.name = unused_name(step.name, scenario.steps);
+    scenario.steps.push_back({std::move(step), read_expected_failure(entry)});
+  }
+}
+
+void add_default_stages(Scenario& scenario) {
+  for (const Stage& stage : stages()) {
+    if (stage.by_default)
+      add_stage(parse_json({"", fmt::format(R"({{"stage": "{}"}})", stage.name)}), scenario);
+  }
+}
+
+std::function<Fabric()> fabric_loader(const JsonValue& value) {
+  const bool captured = value.text().starts_with('$');
+  const std::string fabric = captured ? scenario_path(value) : value.text();
+  const std::string folder = captured ? fs::path() : fs::path(value.file_name()).parent_path();
+  return [=] {
+    try {
+      return load_fabric(fabric, folder);
+    } catch (const InputError& error) {
+      value.fail(error.what());
+    }
+  };
+}
+
+/// Runs `read`, and marks the scenario as skipped if that needs captures that are not there.
+void read_or_skip(Scenario& scenario, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const CapturesAbsent& absent) {
+    scenario.skip_reason = absent.what();
+  }
+}
+
+}  // namespace
+
+Scenario read_scenario(const JsonValue& file) {
+  if (file.find("format") || file.find("version")) file.require_format(scenario_format, scenario_version);
+  file.allow_keys({"format", "version", "name", "description", "fabric", "seed", "stages"});
+  Scenario scenario{fs::path(file.file_name()).stem(), file.file_name()};
+  if (const auto name = file.find("name")) scenario.name = name->text();
+  if (const auto description = file.find("description")) scenario.description = description->text();
+  if (const auto seed = file.find("seed")) scenario.seed = seed->integer<std::uint64_t>();
+  read_or_skip(scenario, [&] { scenario.load = fabric_loader(file.at("fabric")); });
+  if (const auto list = file.find("stages")) {
+    const std::vector<JsonValue> entries = list->items();
+    if (entries.empty() || entries.size() > max_stages) {
+      list->fail(fmt::format("{} stages; give 1 to {}, or leave the key out", entries.size(), max_stages));
+    }
+    for (const JsonValue& entry : entries) read_or_skip(scenario, [&] { add_stage(entry, scenario); });
+  } else {
+    add_default_stages(scenario);
+  }
+  return scenario;
+}
+
+Scenario default_scenario(const std::string& fabric) {
+  Scenario scenario{.name = fabric, .source = fabric, .load = [=] { return load_fabric(fabric); }};
+  add_default_stages(scenario);
+  return scenario;
+}
+
+}  // namespace weft

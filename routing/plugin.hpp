@@ -1,0 +1,30 @@
+// Engines in shared libraries. A plug-in links weft::routing and holds one WEFT_ENGINE_PLUGIN line.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "routing/engine.hpp"
+
+namespace weft {
+
+/// Weft's version and a digest of the types that a plug-in shares with it. Each binary has its own copy.
+[[gnu::visibility("hidden")]] const char* engine_interface();
+
+/// A name that holds a slash or ends in ".so" is the path of a plug-in.
+bool names_plugin(std::string_view engine);
+
+/// The library stays loaded. Throws InputError if it is no plug-in or was built for another interface.
+const Engine& load_engine_plugin(const std::string& path);
+
+}  // namespace weft
+
+/// Takes the fields of weft::Engine: name, summary, promises_deadlock_freedom, route.
+#define WEFT_ENGINE_PLUGIN(...)                                                   \
+  extern "C" [[gnu::visibility("default")]] const char* weft_engine_interface() { \
+    return ::weft::engine_interface();                                            \
+  }                                                                               \
+  extern "C" [[gnu::visibility("default")]] const ::weft::Engine* weft_engine() { \
+    static const ::weft::Engine engine{__VA_ARGS__};                              \
+    return &engine;                                                               \
+  }
