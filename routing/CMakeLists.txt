@@ -1,1 +1,6 @@
-weft_library(routing PUBLIC weft::topologies PRIVATE Boost::headers TBB::tbb ${CMAKE_DL_LIBS})
+find_package(hwy REQUIRED)
+
+weft_library(routing PUBLIC weft::topologies PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE engine_sources engines/*.cpp)
+set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

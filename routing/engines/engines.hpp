@@ -6,5 +6,7 @@
 namespace weft {
 
 Routing route_minhop(const Fabric& fabric, const EngineOptions& options);
+Routing route_sssp(const Fabric& fabric, const EngineOptions& options);
+Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options);
 
 }  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "topologies/switch_graph.hpp"
+
+namespace weft {
+
+/// The switch graph as flat arrays for inner loops. Loopback cables are left out, and each switch's
+/// neighbours are sorted, so that switches cabled alike have equal lists whatever their port numbers.
+struct Adjacency {
+  explicit Adjacency(const SwitchGraph& source);
+
+  const SwitchGraph& graph;
+  std::vector<std::uint32_t> first;      // switch s owns entries first[s] to first[s + 1] - 1 of the next two
+  std::vector<std::uint16_t> neighbour;  // a switch needs a LID, so its number fits 16 bits
+  std::vector<ChannelId> channel;
+};
+
+}  // namespace weft

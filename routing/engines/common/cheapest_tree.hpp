@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "routing/engines/common/shortest_path_dag.hpp"
+
+namespace weft {
+
+/// Picks, for every switch of a DAG, the edge that starts its cheapest path to the root.
+class CheapestTree {
+ public:
+  explicit CheapestTree(const ShortestPathDag& dag);
+  /// Call after the DAG's root has moved.
+  void follow_dag();
+
+  /// Fills `edge_at` for every position but the root's. `edge_cost` has `ShortestPathDag::padding` spare
+  /// entries, and all are finite. Of equal paths the first wins, on every instruction set.
+  void choose(const float* edge_cost, std::uint32_t* edge_at);
+
+ private:
+  const ShortestPathDag& dag_;
+  std::vector<std::uint8_t> repeats_parents_;  // by position: the same parents as the position before
+  std::vector<float> path_cost_;
+};
+
+}  // namespace weft

@@ -1,0 +1,56 @@
+#include "routing/engines/common/management_routes.hpp"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+
+namespace weft {
+namespace {
+
+/// Fills a row that holds only `no_route` with a breadth-first tree.
+void write_first_found(const Adjacency& adjacency, SwitchId root, std::span<PortNumber> row) {
+  const auto& channels = adjacency.graph.channels();
+  std::vector<std::uint16_t> queue{static_cast<std::uint16_t>(root)};
+  queue.reserve(row.size());
+  row[raw(root)] = management_port;
+  for (std::size_t at = 0; at < queue.size() && queue.size() < row.size(); ++at) {
+    const std::size_t last = adjacency.first[queue[at] + 1];
+    for (std::size_t i = adjacency.first[queue[at]]; i < last; ++i) {
+      const std::uint16_t other = adjacency.neighbour[i];
+      if (row[other] != no_route) continue;
+      row[other] = channels[channels[adjacency.channel[i]].reverse].port;
+      queue.push_back(other);
+    }
+  }
+}
+
+}  // namespace
+
+void copy_paths(Lid model, const DestinationGroup& group, ForwardingTables& tables) {
+  for (const Destination& destination : group.destinations) {
+    if (destination.lid != model)
+      std::ranges::copy(tables.toward(model), tables.toward(destination.lid).begin());
+    tables.set_port(group.root, destination.lid, destination.last_port);
+  }
+}
+
+Lid first_host_lid(const SwitchGraph& graph, SwitchId at) {
+  for (const EndpointId id : graph.endpoints_at(at)) {
+    if (graph.endpoints()[id].is_host()) return graph.endpoints()[id].address.lid;
+  }
+  return no_lid;
+}
+
+void route_management(const Adjacency& adjacency, const DestinationGroups& groups, ForwardingTables& tables) {
+  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t i) {
+    const DestinationGroup& group = groups[i];
+    Lid model = first_host_lid(adjacency.graph, group.root);
+    if (model == no_lid) {
+      model = group.destinations.front().lid;
+      write_first_found(adjacency, group.root, tables.toward(model));
+    }
+    copy_paths(model, group, tables);
+  });
+}
+
+}  // namespace weft
