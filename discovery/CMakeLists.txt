@@ -1,1 +1,2 @@
-weft_library(discovery PUBLIC weft::wire)
+weft_library(discovery PUBLIC weft::wire EXCLUDE ib/live)
+add_subdirectory(ib/live)

@@ -1,0 +1,72 @@
+#include "cli/emulator_options.hpp"
+#include "report/ib_discovery.hpp"
+#include "support/output_file.hpp"
+#include "support/registry.hpp"
+#include "topologies/format.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct Arguments {
+  std::string fabric;
+  bool live = false;
+  ib::LivePort live_port;
+  ib::EmulatorOptions emulation = ib::emulation_for_discovery;
+  ib::DiscoveryOptions discovery;
+  std::string output;
+  std::string format = "ibnetdiscover";
+};
+
+ExitStatus run(const Arguments& arguments, const Console& console) {
+  if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
+  const FabricFormat& format = find_registered(fabric_formats(), arguments.format, "format");
+  if (format.write == nullptr) throw InputError(fmt::format("the format '{}' is only read", format.name));
+  const ib::DiscoveryRun result =
+      arguments.live
+          ? ib::discover_live(arguments.live_port, arguments.discovery)
+          : ib::discover_emulated(load_fabric(arguments.fabric), arguments.emulation, arguments.discovery);
+  if (!arguments.output.empty()) write_file(arguments.output, format.write(result.found.fabric));
+  console.show(render(result));
+  return status_if(result.score ? result.score->passed() : result.found.gaps.empty());
+}
+
+}  // namespace
+
+void declare_discover_ib(const Command& discover) {
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command =
+      discover.subcommand("ib", "Discover an InfiniBand fabric, emulated and scored or real");
+  const Option emulate =
+      command.option("--emulate", arguments->fabric, "Emulate this fabric, and score the result against it")
+          .value_name("FABRIC");
+  const Option live =
+      command.flag("--live", arguments->live, "Read the fabric that this computer is on").excludes(emulate);
+  command
+      .option("--via", arguments->discovery.via,
+              "Directed routes (the default), the subnet administrator's records, or libibnetdisc (the "
+              "default with --live)")
+      .choices({"sweep", "sa", "ibnetdisc"});
+  const Option output =
+      command.option("-o,--output", arguments->output, "Save the fabric that was found").value_name("FILE");
+  command.option("--to", arguments->format, "The format to save in").value_name("FORMAT").needs(output);
+  ib::RequestOptions& requests = arguments->discovery.requests;
+  command.option("--in-flight", requests.in_flight, "Requests that may await a reply at once")
+      .range(1, ib::max_in_flight);
+  command.option("--retries", requests.retries, "Further tries of a request that times out")
+      .range(0, ib::max_retries);
+  command.option("--timeout-ms", requests.timeout_ms, "The first wait for a reply")
+      .range(1, ib::max_timeout_ms);
+  command.option("--ca", arguments->live_port.adapter, "The adapter to use, such as mlx5_0")
+      .value_name("NAME")
+      .needs(live);
+  command.option("--ca-port", arguments->live_port.port, "Its port").range(0, max_ports).needs(live);
+  for (const Option& option : declare_emulator_options(command, arguments->emulation)) option.excludes(live);
+  command.examples(
+      "  weft discover ib --emulate lomonosov\n"
+      "  weft discover ib --emulate site.txt --via sa --fault loss:rate=0.05\n"
+      "  weft discover ib --live -o site.txt");
+  command.on_run([arguments](const Console& console) { return run(*arguments, console); });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,40 @@
+#include "harness/ib/discovery_run.hpp"
+
+#include "sim/ib/local_transport.hpp"
+#include "support/error.hpp"
+#include "support/stopwatch.hpp"
+
+namespace weft::ib {
+namespace {
+
+Discovery discover(Transport& transport, const std::string& via, const RequestOptions& requests) {
+  if (via == "sweep") return discover_by_sweep(transport, requests);
+  if (via == "sa") return discover_by_administrator(transport, requests);
+  throw InputError(fmt::format("cannot discover via '{}' here; choose from sweep, sa", via));
+}
+
+}  // namespace
+
+DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emulation,
+                               const DiscoveryOptions& options) {
+  Emulator emulator(fabric, emulation);
+  const Truth truth(emulator.subnet(), emulator.default_port());
+  LocalTransport transport(emulator, emulator.default_port());
+  const std::string via = options.via.empty() ? "sweep" : options.via;
+  const Stopwatch stopwatch;
+  DiscoveryRun run{discover(transport, via, options.requests), via, stopwatch.seconds()};
+  run.score = truth.score(run.found);
+  run.faults = emulator.initial_faults();
+  return run;
+}
+
+DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options) {
+  const Stopwatch stopwatch;
+  if (options.via.empty() || options.via == "ibnetdisc") {
+    return {discover_by_ibnetdisc(port, options.requests), "ibnetdisc", stopwatch.seconds()};
+  }
+  const auto transport = open_live_transport(port);
+  return {discover(*transport, options.via, options.requests), options.via, stopwatch.seconds()};
+}
+
+}  // namespace weft::ib

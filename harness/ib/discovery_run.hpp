@@ -1,0 +1,37 @@
+// One run of InfiniBand discovery, on an emulated fabric or a real one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "discovery/ib/live.hpp"
+#include "harness/ib/score.hpp"
+#include "sim/ib/emulator.hpp"
+
+namespace weft::ib {
+
+struct DiscoveryOptions {
+  std::string
+      via;  // "sweep", "sa" or, live only, "ibnetdisc"; empty for the first when emulated, else the last
+  RequestOptions requests;
+};
+
+struct DiscoveryRun {
+  Discovery found;
+  std::string via;
+  double seconds = 0;
+  // Only for an emulated fabric.
+  std::optional<Score> score;
+  std::vector<std::string> faults;
+};
+
+/// Discovery needs routes only to carry its own packets, so by default they are the quickest to compute.
+inline const EmulatorOptions emulation_for_discovery{.engine = "minhop"};
+
+DiscoveryRun discover_emulated(const Fabric& fabric,
+                               const EmulatorOptions& emulation = emulation_for_discovery,
+                               const DiscoveryOptions& options = {});
+DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options = {});
+
+}  // namespace weft::ib

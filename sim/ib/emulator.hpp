@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/ib/faults.hpp"
+#include "sim/ib/manager.hpp"
+
+namespace weft::ib {
+
+struct EmulatorOptions {
+  std::string attach;  // where programs attach unless they say; see `locate_end_port`
+  bool no_manager = false;
+  bool keep_lids = false;  // without a manager: ports start with the fabric's LIDs instead of none
+  std::string manager_at;
+  std::string engine{default_engine};
+  unsigned lanes = 8;
+  std::vector<std::string> faults;
+  std::uint64_t seed = 1;
+};
+
+/// A fabric that answers management packets. One thread at a time may use it.
+class Emulator {
+ public:
+  /// Powers the fabric on, applies the faults and lets the manager, if any, bring it up.
+  Emulator(Fabric fabric, const EmulatorOptions& options = {});
+  Emulator(const Emulator&) = delete;
+  Emulator& operator=(const Emulator&) = delete;
+
+  Subnet& subnet() { return subnet_; }
+  Scheduler& scheduler() { return scheduler_; }
+  Driver& driver() { return driver_; }
+  PortRef default_port() const { return default_port_; }
+
+  /// As `inject_fault`. The manager has dealt with an immediate fault when this returns.
+  std::vector<std::string> inject(const std::string& fault);
+  /// What the faults of the options strike.
+  const std::vector<std::string>& initial_faults() const { return initial_faults_; }
+
+ private:
+  Scheduler scheduler_;
+  Subnet subnet_;
+  Driver driver_;
+  PortRef default_port_;
+  FaultTarget fault_target_;
+  std::vector<std::string> initial_faults_;
+  std::unique_ptr<Manager> manager_;
+};
+
+}  // namespace weft::ib

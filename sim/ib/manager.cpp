@@ -1,0 +1,167 @@
+#include "sim/ib/manager.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "sim/ib/administrator.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft::ib {
+namespace {
+
+constexpr std::chrono::milliseconds sweep_delay{50};
+constexpr unsigned highest_priority = 15;
+constexpr std::size_t lids_in_a_block = 64;
+
+bool is_whole_design(const Fabric& design, const std::vector<Cable>& links) {
+  return links.size() == design.cables().size() && std::ranges::all_of(links, [&](const Cable& link) {
+           return design.peer(link.a) == link.b &&
+                  design.cables()[*design.cable_at(link.a)].rate == link.rate;
+         });
+}
+
+/// The part of the subnet that `start` reaches, with the design's LIDs.
+Fabric reached_fabric(const Subnet& subnet, PortRef start) {
+  const Fabric& design = subnet.design();
+  const std::vector<Cable> links = subnet.links_reached_from(start);
+  IdVector<NodeId, bool> reached(design.nodes().size());
+  reached[start.node] = true;
+  for (const Cable& link : links) reached[link.a.node] = reached[link.b.node] = true;
+  if (std::count(reached.begin(), reached.end(), false) == 0 && is_whole_design(design, links)) return design;
+
+  FabricDraft draft{.name = design.name(), .family = design.draft().family};
+  IdVector<NodeId, NodeId> renumbered(design.nodes().size());
+  for (const NodeId id : design.nodes().ids()) {
+    if (reached[id]) renumbered[id] = draft.nodes.add(design.node(id));
+  }
+  for (const Cable& link : links) {
+    draft.cables.push_back(
+        {{renumbered[link.a.node], link.a.port}, {renumbered[link.b.node], link.b.port}, link.rate});
+  }
+  assign_missing_lids(draft);
+  return Fabric(std::move(draft));
+}
+
+void program_ports(Subnet& subnet, const ManagedFabric& managed, PortRef manager) {
+  const auto& endpoints = managed.fabric.graph().endpoints();
+  const auto own = std::ranges::find_if(
+      endpoints, [&](const Endpoint& endpoint) { return managed.in_subnet(endpoint.port) == manager; });
+  for (const EndpointId id : endpoints.ids()) {
+    Block& info = subnet.port(managed.in_subnet(endpoints[id].port)).info;
+    put(info, port_info::lid, endpoints[id].address.lid);
+    put(info, port_info::lmc, endpoints[id].address.lmc);
+    put(info, port_info::sm_lid, own->address.lid);
+    put(info, port_info::sm_level, managed.levels.level(id, own->address.lid));
+    put(info, port_info::subnet_timeout, packet_lifetime);
+    put(info, port_info::state, PortState::Active);
+  }
+  for (const Cable& cable : managed.fabric.cables()) {
+    for (const PortRef end : {cable.a, cable.b})
+      put(subnet.port(managed.in_subnet(end)).info, port_info::state, PortState::Active);
+  }
+}
+
+void program_switches(Subnet& subnet, const ManagedFabric& managed, const ForwardingTables& tables) {
+  const SwitchGraph& graph = managed.fabric.graph();
+  const std::size_t blocks = raw(managed.fabric.top_lid()) / lids_in_a_block + 1;
+  IdVector<SwitchId, PortNumber*> programmed;
+  for (const SwitchId id : graph.switches()) {
+    Device& device = subnet.device(managed.device_of[graph.node_of(id)]);
+    device.forwarding.resize(blocks * lids_in_a_block);
+    put(device.switch_info, switch_info::linear_top, managed.fabric.top_lid());
+    put(device.switch_info, switch_info::port_state_change, false);
+    programmed.push_back(device.forwarding.data());
+  }
+  // Routings are stored by destination and switches want them by switch; a block at a time stays in the
+  // cache.
+  for (std::size_t first = 0; first < blocks * lids_in_a_block; first += lids_in_a_block) {
+    std::array<const PortNumber*, lids_in_a_block> rows{};
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = tables.toward(static_cast<Lid>(first + i)).data();
+    for (const SwitchId id : graph.switches()) {
+      for (std::size_t i = 0; i < rows.size(); ++i) programmed[id][first + i] = rows[i][raw(id)];
+    }
+  }
+}
+
+}  // namespace
+
+Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef port, const Engine& engine,
+                 EngineOptions options)
+    : subnet_(subnet),
+      scheduler_(scheduler),
+      driver_(driver),
+      port_(port),
+      engine_(engine),
+      options_(std::move(options)),
+      managed_(sweep(engine)) {
+  for (const MadClass mad_class : {MadClass::LidRouted, MadClass::DirectedRoute, MadClass::Administration})
+    serve(mad_class);
+  subnet.observe_links([this](const Cable&, bool) {
+    if (!next_sweep_) next_sweep_ = scheduler_.after(sweep_delay, [this] { settle(); });
+  });
+}
+
+ManagedFabric Manager::sweep(const Engine& engine) {
+  ManagedFabric managed{reached_fabric(subnet_, port_)};
+  for (const Node& node : managed.fabric.nodes())
+    managed.device_of.push_back(*subnet_.design().find_node(node.guid));
+  if (managed.fabric.graph().switch_count() > 0) {
+    Routing routing = route(managed.fabric, engine, options_);
+    program_switches(subnet_, managed, routing.tables);
+    managed.levels = std::move(routing.levels);
+  }
+  program_ports(subnet_, managed, port_);
+  return managed;
+}
+
+void Manager::settle() {
+  if (!next_sweep_) return;
+  scheduler_.cancel(*next_sweep_);
+  next_sweep_.reset();
+  try {
+    managed_ = sweep(engine_);
+  } catch (const JobFailure& failure) {
+    warn(
+        fmt::format("{}; the subnet manager routes with minhop instead of {}", failure.what(), engine_.name));
+    managed_ = sweep(find_engine("minhop"));
+  }
+}
+
+void Manager::serve(MadClass mad_class) {
+  const auto id = std::make_shared<AgentId>();
+  Agent agent{.port = port_,
+              .mad_class = mad_class,
+              .class_version = mad_class == MadClass::Administration ? sa::class_version : std::uint8_t{1}};
+  agent.methods.set();
+  agent.receive = [this, id](const Message& request) { driver_.send(*id, answer(request)); };
+  *id = driver_.add(std::move(agent)).value();
+}
+
+Block Manager::sm_information() {
+  Block info{};
+  put(info, sm_info::guid, subnet_.port(port_).guid);
+  put(info, sm_info::activity, ++activity_);
+  put(info, sm_info::priority, highest_priority);
+  put(info, sm_info::state, sm_info::master);
+  return info;
+}
+
+Message Manager::answer(const Message& request) {
+  Mad mad{};
+  std::copy_n(request.bytes.begin(), std::min(request.bytes.size(), mad.size()), mad.begin());
+  if (class_of(mad) == MadClass::Administration) {
+    return Message{request.peer,
+                   answer_query({subnet_, managed_, subnet_.lid_of(port_), sm_information()}, mad)};
+  }
+  if (method_of(mad) == Method::Trap) {
+    put(mad, header::method, Method::TrapRepress);
+  } else {
+    // It never hands over, so it refuses the Sets by which managers ask each other to.
+    set_smp_block(mad, sm_information());
+    turn_into_response(mad, method_of(mad) == Method::Get ? Status::Ok : Status::BadAttribute);
+  }
+  return Message{request.peer, {mad.begin(), mad.end()}};
+}
+
+}  // namespace weft::ib
