@@ -1,0 +1,35 @@
+#include "cli/routing_flags.hpp"
+#include "report/verdict.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_route(const Command& weft) {
+  struct Arguments {
+    std::string fabric;
+    std::string engine{default_engine};
+    EngineRequest routing;
+    JudgeRequest judging;
+    std::string out;
+  };
+  const auto given = std::make_shared<Arguments>();
+  const Command command = weft.subcommand("route", "Compute forwarding tables and judge them");
+  command.fabric(given->fabric);
+  command.option("--engine", given->engine, "A name from `weft engines`, or the path of a plug-in");
+  add_engine_flags(command, given->routing);
+  command.option("--out", given->out, "Write the tables there, in OpenSM's formats").value_name("DIR");
+  add_write_certificate_flag(command, given->judging);
+  add_judge_flags(command, given->judging);
+  command.examples(
+      "  weft route torus:dims=6x6x6,hosts=4 --lanes 4\n"
+      "  weft route site.txt --engine dfsssp --out tables\n"
+      "  weft route site.txt --qos /etc/opensm/opensm.conf --json");
+  command.on_run([given](const Console& console) {
+    const Engine& engine = find_engine(given->engine);
+    const Fabric fabric = load_fabric(given->fabric);
+    console.show(render(fabric, route_and_judge(fabric, engine, given->routing, given->judging, given->out)));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,44 @@
+#include "cli/routing_flags.hpp"
+
+namespace weft::cli {
+
+void add_engine_flags(const Command& command, EngineRequest& request) {
+  command.option("--lanes", request.options.lanes, "The most virtual lanes that the engine may use")
+      .range(1, max_lanes);
+  command.flag("--spread-lanes", request.options.spread_lanes,
+               "Also use the lanes that deadlock freedom leaves spare");
+  command.flag("--weigh-by-rate", request.options.weigh_by_rate,
+               "Load links in proportion to their data rate");
+  command.option("--compute-nodes", request.compute_nodes, "GUIDs, one a line, of the hosts to balance first")
+      .value_name("FILE");
+  command.option("--io-nodes", request.io_nodes, "GUIDs of the hosts to balance next").value_name("FILE");
+  command.option("--root-switches", request.root_switches, "GUIDs of the top switches, for up/down routing")
+      .value_name("FILE");
+}
+
+void add_mapping_flags(const Command& command, JudgeRequest& request) {
+  const Option tables = command
+                            .option("--sl2vl", request.sl2vl,
+                                    "Map levels to lanes by opensm-sl2vl.dump or an ibdmchk slvl file")
+                            .value_name("FILE");
+  command.option("--qos", request.qos, "Map levels to lanes by the QoS options of an opensm.conf")
+      .value_name("FILE")
+      .excludes(tables);
+}
+
+void add_judge_flags(const Command& command, JudgeRequest& request) {
+  command.option("--seed", request.seed, "Seed of the random bisections");
+  command
+      .option("--bisections", request.bisections, "Random bisections to measure bandwidth over; 0 for none")
+      .range(0, max_bisections);
+  add_mapping_flags(command, request);
+}
+
+void add_write_certificate_flag(const Command& command, JudgeRequest& request) {
+  command
+      .option("--write-certificate", request.write_certificate,
+              "Write a proof of deadlock freedom, for check --certificate")
+      .value_name("FILE");
+}
+
+}  // namespace weft::cli

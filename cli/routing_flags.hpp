@@ -1,0 +1,18 @@
+// Flags that mean the same in every command that routes or judges.
+#pragma once
+
+#include "cli/command.hpp"
+#include "harness/judging.hpp"
+
+namespace weft::cli {
+
+/// --lanes, --spread-lanes, --weigh-by-rate, --compute-nodes, --io-nodes, --root-switches
+void add_engine_flags(const Command& command, EngineRequest& request);
+/// --sl2vl, --qos
+void add_mapping_flags(const Command& command, JudgeRequest& request);
+/// --seed, --bisections and the mapping flags
+void add_judge_flags(const Command& command, JudgeRequest& request);
+/// --write-certificate
+void add_write_certificate_flag(const Command& command, JudgeRequest& request);
+
+}  // namespace weft::cli

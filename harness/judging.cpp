@@ -1,0 +1,95 @@
+#include "harness/judging.hpp"
+
+#include "routing/formats/certificate.hpp"
+#include "routing/formats/guid_list.hpp"
+#include "routing/formats/lane_files.hpp"
+#include "routing/formats/qos_options.hpp"
+#include "routing/formats/routing_folder.hpp"
+#include "support/log.hpp"
+#include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
+
+namespace weft {
+namespace {
+
+/// Says that a step has begun, on fabrics where it takes a while.
+void announce(const Fabric& fabric, std::string_view step) {
+  constexpr std::size_t many_entries = 10'000'000;
+  if (fabric.graph().switch_count() * fabric.graph().endpoints().size() >= many_entries) progress(step);
+}
+
+}  // namespace
+
+bool Judgement::passed(bool hosts_only) const {
+  if (!starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused) return false;
+  return hosts_only ? verdict.unreachable == 0 && !verdict.credit_loop_hosts
+                    : verdict.complete() && verdict.deadlock_free();
+}
+
+EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request) {
+  EngineOptions options = request.options;
+  if (!request.compute_nodes.empty()) options.compute_nodes = read_guid_list(request.compute_nodes, fabric);
+  if (!request.io_nodes.empty()) options.io_nodes = read_guid_list(request.io_nodes, fabric);
+  if (!request.root_switches.empty()) options.root_switches = read_guid_list(request.root_switches, fabric);
+  return options;
+}
+
+SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options) {
+  announce(fabric, fmt::format("routing with {}", engine.name));
+  const Stopwatch stopwatch;
+  return {std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
+}
+
+LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
+  if (!request.qos.empty()) return lane_map(fabric, read_qos_options(read_text_file(request.qos)));
+  const std::string& path = request.sl2vl.empty() ? routing.sl2vl : request.sl2vl;
+  return path.empty() ? LaneMap() : read_lane_map(path, fabric);
+}
+
+Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
+  Judgement result{.name = routing.name,
+                   .route_seconds = routing.route_seconds,
+                   .assumes_one_lane = routing.assumes_one_lane,
+                   .files = routing.files};
+  VerifyOptions options{request.seed, request.bisections};
+  if (request.qos.empty()) {
+    options.lane_map = requested_lane_map(fabric, routing, request);
+    if (!request.sl2vl.empty() || !routing.sl2vl.empty())
+      result.files.push_back(request.sl2vl.empty() ? routing.sl2vl : request.sl2vl);
+  } else {
+    const QosOptions qos = read_qos_options(read_text_file(request.qos));
+    options.lane_map = lane_map(fabric, qos);
+    result.starved_lanes = starved_lanes(fabric, qos, levels_in_use(fabric, routing.routing.levels));
+    result.files.push_back(request.qos);
+  }
+  if (!request.certificate.empty()) options.certificate = read_certificate(request.certificate, fabric);
+
+  announce(fabric, "verifying");
+  const Stopwatch stopwatch;
+  result.verdict = verify(fabric, routing.routing, options);
+  result.verify_seconds = stopwatch.seconds();
+
+  if (request.write_certificate.empty()) return result;
+  if (result.verdict.deadlock_free()) {
+    write_file(request.write_certificate, write_certificate(fabric, result.verdict.channel_order));
+    result.written.push_back(request.write_certificate);
+  } else {
+    warn(fmt::format("{} is not written: the routing can deadlock", request.write_certificate));
+  }
+  return result;
+}
+
+Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const EngineRequest& engine_request,
+                          const JudgeRequest& request, const std::string& out) {
+  const SourcedRouting routing = run_engine(fabric, engine, engine_options(fabric, engine_request));
+  if (out.empty()) return judge(fabric, routing, request);
+  // A bad mapping must not cost an earlier run's tables, and a certificate may go into the new folder.
+  make_folder(out);
+  Judgement result = judge(fabric, routing, request);
+  announce(fabric, "writing " + out);
+  write_routing_folder(out, fabric, routing.routing);
+  result.written.push_back(out);
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/judging.hpp"
+#include "report/rendered.hpp"
+#include "support/json.hpp"
+
+namespace weft {
+
+Json verdict_json(const Fabric& fabric, const Verdict& verdict);
+/// The verdict's keys, and where the routing came from.
+Json judgement_json(const Fabric& fabric, const Judgement& judgement);
+
+/// The table faults and the credit loop, step by step; empty if there is neither.
+std::string verdict_details(const Fabric& fabric, const Verdict& verdict);
+std::string judgement_text(const Fabric& fabric, const Judgement& judgement);
+
+/// For `route`.
+Rendered render(const Fabric& fabric, const Judgement& judgement);
+/// For `check`, which also says whether the tables passed.
+Rendered render_check(const Fabric& fabric, const Judgement& judgement, bool hosts_only);
+
+}  // namespace weft

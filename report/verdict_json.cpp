@@ -1,0 +1,107 @@
+#include <nlohmann/json.hpp>
+
+#include "report/route_trace.hpp"
+#include "report/verdict.hpp"
+
+namespace weft {
+namespace {
+
+Json channel_json(const Fabric& fabric, ChannelId id) {
+  if (id == no_channel) return {};
+  const Channel& channel = fabric.graph().channels()[id];
+  Json json = node_json(fabric.node(channel.from));
+  json["port"] = raw(channel.port);
+  json["to"] = node_json(fabric.node(channel.to));
+  return json;
+}
+
+Json dependency_json(const Fabric& fabric, const Dependency& step) {
+  return {{"channel", channel_json(fabric, step.from.channel)},
+          {"lane", raw(step.from.lane)},
+          {"next_channel", channel_json(fabric, step.to.channel)},
+          {"next_lane", raw(step.to.lane)},
+          {"route", route_json(fabric, step.route)}};
+}
+
+void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
+  Json histogram = Json::array();
+  for (const LoadBin& bin : verdict.load_histogram)
+    histogram.push_back({{"least", bin.least}, {"most", bin.most}, {"channels", bin.channels}});
+  json["load_histogram"] = std::move(histogram);
+  Json faults = Json::array();
+  for (const TableFault& fault : verdict.faults) {
+    Json& entry = faults.emplace_back(node_json(fabric.node(fault.node)));
+    entry["kind"] = to_string(fault.kind);
+    entry["lids"] = fault.lids;
+    entry["example"] = trace_json(fabric, fault.example);
+  }
+  json["faults"] = std::move(faults);
+  Json loop = Json::array();
+  for (const Dependency& step : verdict.credit_loop) loop.push_back(dependency_json(fabric, step));
+  json["credit_loop"] = std::move(loop);
+}
+
+}  // namespace
+
+Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
+  const SwitchGraph& graph = fabric.graph();
+  Json json{{"switches", graph.switch_count()},
+            {"hosts", graph.host_count()},
+            {"switch_cables", graph.channels().size() / 2},
+            {"host_pairs", verdict.host_pairs},
+            {"unreachable", verdict.unreachable},
+            {"unreachable_other", verdict.unreachable_other},
+            {"disconnected", verdict.disconnected},
+            {"forwarding_loops", verdict.forwarding_loops},
+            {"detours", verdict.detours},
+            {"stretch", verdict.stretch},
+            {"max_hops", verdict.max_hops},
+            {"lanes", verdict.lanes},
+            {"lanes_all", verdict.lanes},
+            {"lanes_hosts", verdict.lanes_hosts},
+            {"deadlock_free", verdict.deadlock_free()},
+            {"credit_loop_all", verdict.credit_loop_all},
+            {"credit_loop_hosts", verdict.credit_loop_hosts},
+            {"max_load", verdict.max_load},
+            {"mean_load", verdict.mean_load},
+            {"mean_shortest_load", verdict.mean_shortest_load},
+            {"busiest_channel", channel_json(fabric, verdict.busiest)},
+            {"max_rate_load", verdict.max_rate_load ? verdict.max_rate_load->load : verdict.max_load},
+            {"ebb", verdict.ebb.mean},
+            {"ebb_margin", verdict.ebb.margin},
+            {"bisections", verdict.ebb.bisections}};
+  add_lists(json, fabric, verdict);
+  if (verdict.certificate != CertificateStatus::NotGiven)
+    json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";
+  if (verdict.against_certificate)
+    json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
+  return json;
+}
+
+Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
+  Json json{{"fabric", fabric.name()}, {judgement.route_seconds ? "engine" : "tables", judgement.name}};
+  if (judgement.route_seconds) json["route_seconds"] = *judgement.route_seconds;
+  json["verify_seconds"] = judgement.verify_seconds;
+  json["assumes_one_lane"] = judgement.assumes_one_lane;
+  json.update(verdict_json(fabric, judgement.verdict));
+  json["starved_lanes"] = judgement.starved_lanes;
+  json["files"] = judgement.files;
+  json["written"] = judgement.written;
+  return json;
+}
+
+Rendered render(const Fabric& fabric, const Judgement& judgement) {
+  return {judgement_text(fabric, judgement), json_text(judgement_json(fabric, judgement))};
+}
+
+Rendered render_check(const Fabric& fabric, const Judgement& judgement, bool hosts_only) {
+  const bool passed = judgement.passed(hosts_only);
+  Json json = judgement_json(fabric, judgement);
+  json["passed"] = passed;
+  std::string_view scope = hosts_only ? " for host-to-host routes" : "";
+  if (!passed && judgement.passed(true)) scope = ", though host-to-host routes alone pass (--hosts-only)";
+  return {fmt::format("{}\n{}{}.\n", judgement_text(fabric, judgement), passed ? "Passed" : "Failed", scope),
+          json_text(json)};
+}
+
+}  // namespace weft

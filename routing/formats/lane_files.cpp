@@ -1,0 +1,178 @@
+#include "routing/formats/lane_files.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "routing/formats/guid_index.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "topologies/formats/scanner.hpp"
+
+namespace weft {
+namespace {
+
+/// The GUID of a line such as `Channel Adapter 0x0002c90300001001, base LID 4, "node1 HCA-1"`.
+std::optional<Guid> take_port_heading(Scanner& fields) {
+  if (fields.take("Switch") || fields.take("Channel Adapter") || fields.take("Router")) return fields.guid();
+  return std::nullopt;
+}
+
+/// Counts rows, and reports those about nodes or LIDs that the fabric lacks.
+class RowCount {
+ public:
+  explicit RowCount(const LineReader& lines) : lines_(&lines) {}
+
+  /// Returns `fits`.
+  bool add(bool fits) {
+    if (!fits && foreign_ == 0) first_foreign_ = lines_->line_number();
+    ++(fits ? fitting_ : foreign_);
+    return fits;
+  }
+
+  void finish(std::string_view what) const {
+    if (fitting_ == 0) throw InputError(lines_->file_name(), fmt::format("holds no {} of this fabric", what));
+    if (foreign_ == 0) return;
+    warn(fmt::format("{}:{}: rows left out because the fabric lacks their node, port or LID: {}",
+                     lines_->file_name(), first_foreign_, foreign_));
+  }
+
+ private:
+  const LineReader* lines_;
+  std::size_t fitting_ = 0;
+  std::size_t foreign_ = 0;
+  std::size_t first_foreign_ = 0;
+};
+
+/// An endpoint's level for each LID; empty until it has one.
+using LevelRow = std::vector<ServiceLevel>;
+constexpr ServiceLevel no_level{0xFF};
+
+/// A file cut at the end of a row would otherwise pass as a routing with fewer lanes.
+void warn_of_gaps(const std::string& path, const Fabric& fabric, const IdVector<EndpointId, LevelRow>& rows) {
+  const auto& endpoints = fabric.graph().endpoints();
+  std::uint64_t missing = 0;
+  for (const EndpointId from : endpoints.ids()) {
+    for (const Endpoint& to : endpoints) {
+      if (to.port.node == endpoints[from].port.node) continue;
+      missing += rows[from].empty() || rows[from][raw(to.address.lid)] == no_level ? 1 : 0;
+    }
+  }
+  if (missing > 0) warn(fmt::format("{}: pairs without a row, taken as level 0: {}", path, missing));
+}
+
+/// Endpoints with the same row share a group.
+PathLevels group_levels(const Fabric& fabric, IdVector<EndpointId, LevelRow> rows) {
+  std::map<LevelRow, std::uint32_t> groups;
+  IdVector<EndpointId, std::uint32_t> group_of;
+  for (LevelRow& row : rows) {
+    std::ranges::replace(row, no_level, ServiceLevel{0});
+    group_of.push_back(groups.emplace(std::move(row), groups.size()).first->second);
+  }
+  PathLevels levels(fabric, std::move(group_of), groups.size());
+  for (const auto& [row, group] : groups) {
+    for (const Lid lid : IdRange<Lid>(0, row.size())) {
+      if (row[raw(lid)] != ServiceLevel{0}) levels.toward(lid)[group] = row[raw(lid)];
+    }
+  }
+  return levels;
+}
+
+LaneTable read_lane_table(Scanner& fields) {
+  LaneTable table{};
+  if (fields.take(":")) {
+    for (VirtualLane& lane : table) lane = static_cast<VirtualLane>(fields.number("a lane", raw(drop_lane)));
+    return table;
+  }
+  for (std::size_t level = 0; level < table.size(); level += 2) {
+    const auto pair = fields.number("two lanes as a hex byte", UINT8_MAX, 16);
+    table[level] = static_cast<VirtualLane>(pair >> 4);
+    table[level + 1] = static_cast<VirtualLane>(pair & 0xF);
+    fields.take(",");
+  }
+  return table;
+}
+
+}  // namespace
+
+PathLevels read_path_levels(const std::string& path, const Fabric& fabric) {
+  const GuidIndex index(fabric);
+  IdVector<EndpointId, LevelRow> rows(fabric.graph().endpoints().size());
+  LineReader lines(path);
+  RowCount count(lines);
+  std::span<const EndpointId> sources;
+  std::optional<Guid> last_guid;
+  bool in_block = false;
+  while (const auto line = lines.next()) {
+    Scanner fields(line->substr(0, line->find('#')), &lines);
+    if (fields.rest().empty()) continue;
+    if (const auto heading = line->starts_with('0') ? std::nullopt : take_port_heading(fields)) {
+      sources = index.port(*heading);
+      in_block = true;
+      continue;
+    }
+    if (!in_block) {
+      const Guid guid = fields.guid();
+      if (std::exchange(last_guid, guid) != guid) sources = index.node(guid);
+    }
+    const Lid lid = fields.lid(in_block ? 16 : 10);
+    if (in_block) fields.expect(":");
+    const auto level = static_cast<ServiceLevel>(fields.number("a service level", service_levels - 1));
+    // OpenSM's opensm-path-records.dump goes on with the MTU and the rate.
+    if (!fields.rest().empty() && !(in_block && fields.take(":")))
+      fields.fail_expecting("the end of the line");
+    if (!count.add(!sources.empty() && fabric.find_endpoint(lid))) continue;
+    for (const EndpointId source : sources) {
+      rows[source].resize(raw(fabric.top_lid()) + 1, no_level);
+      const ServiceLevel earlier = std::exchange(rows[source][raw(lid)], level);
+      if (earlier != no_level && earlier != level)
+        lines.fail(
+            fmt::format("level {} to LID {}, but an earlier row gave {}", raw(level), lid, raw(earlier)));
+    }
+  }
+  count.finish("path level");
+  warn_of_gaps(path, fabric, rows);
+  return group_levels(fabric, std::move(rows));
+}
+
+LaneMap read_lane_map(const std::string& path, const Fabric& fabric) {
+  const GuidIndex index(fabric);
+  const auto& endpoints = fabric.graph().endpoints();
+  LaneMap map;
+  LineReader lines(path);
+  RowCount count(lines);
+  std::optional<Guid> block;
+  std::vector<bool> has_row(fabric.nodes().size());
+  while (const auto line = lines.next()) {
+    Scanner fields(line->substr(0, line->find('#')), &lines);
+    if (fields.rest().empty()) continue;
+    if (const auto heading = take_port_heading(fields)) {
+      block = heading;
+      continue;
+    }
+    const std::span<const EndpointId> owners = block ? index.port(*block) : index.node(fields.guid());
+    const PortNumber in = fields.port();
+    const PortNumber out = fields.port();
+    const LaneTable table = read_lane_table(fields);
+    if (!fields.rest().empty()) fields.fail_expecting("the end of the line");
+    const NodeId node = owners.empty() ? NodeId{} : endpoints[owners[0]].port.node;
+    if (!count.add(!owners.empty() && raw(std::max(in, out)) <= fabric.node(node).port_count())) continue;
+    has_row[raw(node)] = true;
+    if (fabric.node(node).is_switch()) {
+      map.set(fabric, node, in, out, table);
+      continue;
+    }
+    for (const EndpointId owner : owners) {
+      const PortNumber port = endpoints[owner].port.port;
+      if (out == management_port || out == port) map.set(fabric, node, management_port, port, table);
+    }
+  }
+  count.finish("SL-to-VL table");
+  std::size_t without = 0;
+  for (const SwitchId id : fabric.graph().switches())
+    without += has_row[raw(fabric.graph().node_of(id))] ? 0 : 1;
+  if (without > 0)
+    warn(fmt::format("{}: switches without a row, taken as level n on lane n: {}", path, without));
+  return map;
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+// Path levels and SL-to-VL tables in the forms that ibdmchk reads and OpenSM dumps.
+#pragma once
+
+#include <string>
+
+#include "routing/lane_map.hpp"
+
+namespace weft {
+
+/// Rows of `0xNODE_GUID DLID SL`, or blocks headed `Channel Adapter 0xPORT_GUID, ...` or `Switch 0x...` with
+/// rows of `0xDLID : SL`. A pair without a row has level 0.
+PathLevels read_path_levels(const std::string& path, const Fabric& fabric);
+
+/// Rows of `0xNODE_GUID IN OUT` and eight bytes with a lane in each hex digit, or opensm-sl2vl.dump.
+/// Ports without a row keep `default_lane_table`.
+LaneMap read_lane_map(const std::string& path, const Fabric& fabric);
+
+}  // namespace weft

@@ -1,0 +1,217 @@
+// These files run to gigabytes. Each row is therefore pieced together from text prepared once for its LID,
+// and blocks of switches or nodes are formatted in parallel and written in order.
+
+#include "routing/formats/table_writers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include "routing/verify/sources.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+/// Writes what `append(i, text)` gives for each i below `count`, in order.
+void write_blocks(OutputFile& file, std::size_t count,
+                  const std::function<void(std::size_t, std::string&)>& append) {
+  std::size_t next = 0;
+  const auto number = [&](tbb::flow_control& control) {
+    if (next == count) control.stop();
+    return next++;
+  };
+  const auto format = [&](std::size_t index) {
+    std::string text;
+    append(index, text);
+    return text;
+  };
+  tbb::parallel_pipeline(
+      2 * tbb::this_task_arena::max_concurrency(),
+      tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, number) &
+          tbb::make_filter<std::size_t, std::string>(tbb::filter_mode::parallel, format) &
+          tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order,
+                                              [&](const std::string& text) { file.write(text); }));
+}
+
+std::string_view three_digits(PortNumber port) {
+  static const auto texts = [] {
+    std::array<std::string, 256> all;
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = fmt::format("{:03}", i);
+    return all;
+  }();
+  return texts[raw(port)];
+}
+
+std::string one_line(std::string description) {
+  std::ranges::replace_if(
+      description, [](unsigned char c) { return c < ' '; }, ' ');
+  return description;
+}
+
+std::string_view kind_name(NodeKind kind) {
+  if (kind == NodeKind::Switch) return "Switch";
+  return kind == NodeKind::Router ? "Router" : "Channel Adapter";
+}
+
+IdRange<Lid> all_lids(const Fabric& fabric) { return {1, std::size_t{raw(fabric.top_lid())} + 1}; }
+
+/// Least hops from each switch, in a row for each switch, up to `far`.
+class HopMatrix {
+ public:
+  static constexpr unsigned far = 255;
+
+  explicit HopMatrix(const SwitchGraph& graph) : size_(graph.switch_count()), hops_(size_ * size_) {
+    verifier::Distances distances(graph);
+    for (const SwitchId from : graph.switches()) {
+      distances.measure_from(from);
+      for (const SwitchId to : graph.switches())
+        hops_[raw(from) * size_ + raw(to)] = std::min(distances[to], far);
+    }
+  }
+  unsigned operator()(SwitchId from, SwitchId to) const { return hops_[raw(from) * size_ + raw(to)]; }
+
+ private:
+  std::size_t size_;
+  std::vector<std::uint8_t> hops_;
+};
+
+/// As in OpenSM, the hops are the least that are possible through that port, the last cable included.
+void append_hops(std::string& text, const SwitchGraph& graph, const HopMatrix& hops, SwitchId at,
+                 PortNumber port, const Endpoint& destination) {
+  const auto through = [&](ChannelId id) { return 1 + hops(graph.channels()[id].to, destination.attached); };
+  const ChannelId channel = graph.channel_at(at, port);
+  const bool last = at == destination.attached && port == destination.switch_port;
+  if (!last &&
+      (channel == no_channel || destination.attached == no_switch || through(channel) >= HopMatrix::far)) {
+    text += "HOPS UNKNOWN\n";
+    return;
+  }
+  const unsigned last_cable = destination.kind == NodeKind::Switch ? 0 : 1;
+  const unsigned least = hops(at, destination.attached);
+  const unsigned taken = last ? 0 : through(channel);
+  text += three_digits(static_cast<PortNumber>(taken + last_cable)).substr(taken + last_cable < 100 ? 1 : 0);
+  if (taken == least) {
+    text += "   : yes\n";
+    return;
+  }
+  PortNumber better = destination.switch_port;
+  for (const ChannelId id : graph.channels_from(at)) {
+    if (through(id) == least) better = graph.channels()[id].port;
+  }
+  text += fmt::format("   : No {} hop path possible via port {}!\n", least + last_cable, better);
+}
+
+/// One endpoint for each node, in GUID order.
+std::vector<EndpointId> level_sources(const Fabric& fabric, const PathLevels& levels) {
+  const auto& endpoints = fabric.graph().endpoints();
+  std::map<Guid, EndpointId> by_node;
+  for (const EndpointId id : endpoints.ids()) {
+    const Node& node = fabric.node(endpoints[id].port.node);
+    const EndpointId first = by_node.emplace(node.guid, id).first->second;
+    if (first == id) continue;
+    for (const Lid lid : all_lids(fabric)) {
+      if (levels.level(first, lid) == levels.level(id, lid)) continue;
+      throw JobFailure(
+          fmt::format("opensm.psl cannot hold this routing: the ports of {} differ in their level "
+                      "to LID {}",
+                      describe(node), lid));
+    }
+  }
+  std::vector<EndpointId> sources;
+  sources.reserve(by_node.size());
+  for (const auto& [guid, id] : by_node) sources.push_back(id);
+  return sources;
+}
+
+}  // namespace
+
+void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables) {
+  struct Row {
+    Lid lid;
+    std::string before;
+    std::string after;
+  };
+  std::vector<Row> rows;
+  std::size_t bytes = 256;
+  for (const Lid lid : all_lids(fabric)) {
+    const auto owner = fabric.find_endpoint(lid);
+    if (!owner) continue;
+    const Endpoint& endpoint = fabric.graph().endpoints()[*owner];
+    rows.push_back(
+        {lid, fmt::format("0x{:04x} ", raw(lid)),
+         fmt::format(" # {} portguid {}: '{}'\n", kind_name(endpoint.kind), to_string(endpoint.address.guid),
+                     one_line(fabric.node(endpoint.port.node).description))});
+    bytes += rows.back().before.size() + 3 + rows.back().after.size();
+  }
+  write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
+    const auto at = static_cast<SwitchId>(index);
+    const Node& node = fabric.node(at);
+    text.reserve(bytes);
+    text += fmt::format("Unicast lids [0-{}] of switch Lid {} guid {} ('{}'):\n", fabric.top_lid(),
+                        node.address(management_port).lid, to_string(node.guid), one_line(node.description));
+    for (const Row& row : rows) {
+      if (const PortNumber port = tables.port(at, row.lid); port != no_route)
+        text.append(row.before).append(three_digits(port)).append(row.after);
+    }
+    text += fmt::format("{} lids dumped\n", fabric.top_lid());
+  });
+}
+
+void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables) {
+  const SwitchGraph& graph = fabric.graph();
+  const HopMatrix hops(graph);
+  IdVector<Lid, std::string> starts(1);
+  for (const Lid lid : all_lids(fabric)) starts.push_back(fmt::format("0x{:04X} : ", raw(lid)));
+  write_blocks(file, graph.switch_count(), [&](std::size_t index, std::string& text) {
+    const auto at = static_cast<SwitchId>(index);
+    text.reserve(32 * starts.size());
+    text += fmt::format("dump_ucast_routes: Switch {}\nLID    : Port : Hops : Optimal\n",
+                        to_string(fabric.node(at).guid));
+    for (const Lid lid : all_lids(fabric)) {
+      text += starts[lid];
+      const PortNumber port = tables.port(at, lid);
+      if (port == no_route) {
+        text += "UNREACHABLE\n";
+        continue;
+      }
+      text.append(three_digits(port)).append("  : ");
+      append_hops(text, graph, hops, at, port, graph.endpoints()[fabric.find_endpoint(lid).value()]);
+    }
+  });
+}
+
+void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
+                       std::uint64_t max_full_rows) {
+  std::vector<std::pair<Lid, std::string>> destinations;
+  for (const Lid lid : all_lids(fabric)) {
+    if (fabric.find_endpoint(lid)) destinations.emplace_back(lid, fmt::format(" {} ", lid));
+  }
+  const std::vector<EndpointId> sources = level_sources(fabric, levels);
+  const bool full = sources.size() * destinations.size() <= max_full_rows;
+  if (!full) {
+    warn(
+        fmt::format("opensm.psl would have {} rows, so those of level 0 are left out; ibdmchk needs them all",
+                    sources.size() * destinations.size()));
+  }
+  write_blocks(file, sources.size(), [&](std::size_t index, std::string& text) {
+    const EndpointId source = sources[index];
+    const std::string guid = to_string(fabric.node(fabric.graph().endpoints()[source].port.node).guid);
+    text.reserve(full ? 28 * destinations.size() : 0);
+    for (const auto& [lid, lid_text] : destinations) {
+      const unsigned level = raw(levels.level(source, lid));
+      if (level == 0 && !full) continue;
+      text.append(guid).append(lid_text);
+      if (level >= 10) text += '1';
+      text += static_cast<char>('0' + level % 10);
+      text += '\n';
+    }
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,25 @@
+// A routing in the files that OpenSM dumps, and that `opensm -R file` and ibdmchk read.
+#pragma once
+
+#include <cstdint>
+
+#include "routing/tables.hpp"
+#include "support/output_file.hpp"
+
+namespace weft {
+
+/// opensm-lfts.dump. Rows name the port GUID, by which OpenSM finds the destination if it gave it another
+/// LID.
+void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables);
+
+/// opensm.fdbs, with the hops that each entry takes and whether that is the least possible.
+void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables);
+
+/// Past this many pairs of node and LID, opensm.psl leaves out the rows of level 0, with a warning.
+constexpr std::uint64_t max_full_psl_rows = 50'000'000;
+
+/// opensm.psl. It is keyed by node, so this throws JobFailure if the ports of one node differ in a level.
+void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
+                       std::uint64_t max_full_rows = max_full_psl_rows);
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "routing/verify/exits.hpp"
+
+namespace weft::verifier {
+
+/// The entries of all switches for one LID, read as a tree. Scratch state that one thread uses again and
+/// again.
+class DestinationTree {
+ public:
+  DestinationTree(const SwitchGraph& graph, const Exits& exits);
+
+  /// Takes time linear in the switches. `visit` lists them all; it is fastest with parents before children.
+  void grow(std::span<const PortNumber> entries, const Endpoint& destination,
+            std::span<const SwitchId> visit);
+
+  bool delivers(SwitchId id) const { return hops_[id] >= 0; }
+  /// For a switch that delivers.
+  unsigned hops(SwitchId id) const { return hops_[id]; }
+  Exit exit(SwitchId id) const { return exit_of_[id]; }
+
+  /// The switches that deliver: the destination's own, then each after its parent.
+  std::span<const SwitchId> order() const { return {order_.data(), delivering_}; }
+  /// The switches whose entry leads neither to a switch nor to the destination.
+  const std::vector<SwitchId>& dead_ends() const { return dead_ends_; }
+  /// The lowest switch of each forwarding loop.
+  const std::vector<SwitchId>& loops() const { return loops_; }
+
+ private:
+  static constexpr int unseen = -1;
+  static constexpr int on_path = -2;
+  static constexpr int broken = -3;
+
+  void follow(SwitchId start);
+
+  const Exits* exits_;
+  IdVector<SwitchId, Exit> exit_of_;
+  IdVector<SwitchId, int> hops_;
+  std::vector<SwitchId> order_;
+  std::size_t delivering_ = 0;
+  std::vector<SwitchId> path_;
+  std::vector<SwitchId> dead_ends_;
+  std::vector<SwitchId> loops_;
+};
+
+}  // namespace weft::verifier

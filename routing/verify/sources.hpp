@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "routing/lane_map.hpp"
+
+namespace weft::verifier {
+
+enum class SourceId : std::uint32_t {};
+enum class PartId : std::uint32_t {};
+
+/// Endpoints whose routes all fare alike: on one switch, with the same levels and, if ports differ in their
+/// SL-to-VL tables or there is no switch, on the same port.
+struct Source {
+  SwitchId at{};
+  std::uint32_t group = 0;  // in PathLevels
+  std::uint16_t hosts = 0;
+  std::uint16_t others = 0;
+  EndpointId first{};
+};
+
+struct Sources {
+  Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes);
+
+  IdVector<SourceId, Source> list;
+  IdVector<EndpointId, SourceId> source_of;
+  IdVector<EndpointId, PartId> part_of;  // endpoints that cables join share a part
+};
+
+/// Breadth-first search over switches.
+class Distances {
+ public:
+  explicit Distances(const SwitchGraph& graph);
+
+  void measure_from(SwitchId root);
+  /// For a switch that the root reaches.
+  unsigned operator[](SwitchId id) const { return hops_[id]; }
+  /// Every switch, nearest first. The first `reached()` are in the root's part of the fabric.
+  const std::vector<SwitchId>& nearest_first() const { return order_; }
+  std::size_t reached() const { return reached_; }
+
+ private:
+  const SwitchGraph* graph_;
+  IdVector<SwitchId, unsigned> hops_;
+  std::vector<SwitchId> order_;
+  std::size_t reached_ = 0;
+};
+
+}  // namespace weft::verifier

@@ -1,0 +1,48 @@
+#include "routing/verify/trace.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace weft {
+
+std::string_view to_string(RouteEnd end) {
+  constexpr std::array names{"delivered",      "missing_entry",   "dead_port",
+                             "wrong_endpoint", "forwarding_loop", "dropped"};
+  return names[raw(end)];
+}
+
+RouteEnd dead_end(const Fabric& fabric, NodeId at, PortNumber port) {
+  if (port == no_route) return RouteEnd::MissingEntry;
+  return port == management_port || fabric.cable_at({at, port}) ? RouteEnd::WrongEndpoint
+                                                                : RouteEnd::DeadPort;
+}
+
+RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route, const LaneMap& lanes) {
+  const SwitchGraph& graph = fabric.graph();
+  const PortRef source = graph.endpoints()[route.source].port;
+  const auto owner = fabric.find_endpoint(route.destination);
+  const auto is_owner = [&](PortRef port) { return owner && graph.endpoints()[*owner].port == port; };
+
+  RouteTrace trace{route, routing.levels.level(route.source, route.destination)};
+  const auto ended = [&](RouteEnd end) {
+    trace.end = end;
+    return std::move(trace);
+  };
+  for (PortRef arrival{source.node, management_port};;) {
+    const SwitchId at = graph.switch_of(arrival.node);
+    const PortRef exit{arrival.node,
+                       at == no_switch ? source.port : routing.tables.port(at, route.destination)};
+    Hop& hop = trace.hops.emplace_back(Hop{arrival.node, arrival.port, exit.port});
+    if (is_owner(exit)) return ended(RouteEnd::Delivered);
+    const auto next = fabric.peer(exit);
+    if (!next) return ended(dead_end(fabric, exit.node, exit.port));
+    hop.lane = lanes.lane(hop.node, hop.in, hop.out, trace.level);
+    if (hop.lane == drop_lane) return ended(RouteEnd::Dropped);
+    if (!fabric.node(next->node).is_switch())
+      return ended(is_owner(*next) ? RouteEnd::Delivered : RouteEnd::WrongEndpoint);
+    if (std::ranges::count(trace.hops, next->node, &Hop::node) > 0) return ended(RouteEnd::ForwardingLoop);
+    arrival = *next;
+  }
+}
+
+}  // namespace weft

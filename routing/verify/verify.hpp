@@ -1,0 +1,108 @@
+// Judges any routing from the fabric and the tables alone. It shares no code with the engines.
+//
+// A route runs from an endpoint to one LID of another endpoint. Loads, hops and bandwidth count host-to-host
+// routes on switch-to-switch cables. Only routes that arrive add load, lanes and dependencies.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "routing/verify/trace.hpp"
+
+namespace weft {
+
+/// The buffer of one lane at the far end of a channel: what a packet holds, and what it waits for.
+struct ChannelLane {
+  ChannelId channel{};
+  VirtualLane lane{};
+  bool operator==(const ChannelLane&) const = default;
+};
+
+/// A proof of deadlock freedom: every route takes channel lanes in this order.
+using ChannelOrder = std::vector<ChannelLane>;
+
+constexpr unsigned max_bisections = 1'000'000;
+
+struct VerifyOptions {
+  std::uint64_t seed = 1;
+  unsigned bisections = 1000;  // 0 leaves `ebb` at 0
+  LaneMap lane_map;
+  std::optional<ChannelOrder> certificate;  // if it holds, no cycle is searched for
+};
+
+/// The routes that one node ends early in one way.
+struct TableFault {
+  NodeId node{};
+  RouteEnd kind{};
+  std::uint32_t lids = 0;  // destinations affected
+  RouteTrace example;
+};
+
+/// `route` holds `from` while it waits for `to`.
+struct Dependency {
+  ChannelLane from;
+  ChannelLane to;
+  Route route;
+};
+
+struct LoadBin {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+  std::size_t channels = 0;
+};
+
+/// A channel's load times the fastest switch cable's data rate over its own.
+struct RateLoad {
+  double load = 0;
+  ChannelId channel{};
+};
+
+struct Bandwidth {
+  double mean = 0;    // as a share of a link's rate
+  double margin = 0;  // half the 95% confidence interval
+  unsigned bisections = 0;
+};
+
+enum class CertificateStatus : std::uint8_t { NotGiven, Confirmed, Refused };
+
+struct Verdict {
+  // Ordered pairs of endpoints. With an LMC, a pair is unreachable if any of the destination's LIDs is.
+  std::uint64_t host_pairs = 0;
+  std::uint64_t unreachable = 0;        // host pairs
+  std::uint64_t unreachable_other = 0;  // pairs with a switch, aggregation node or router
+  std::uint64_t disconnected = 0;       // of `unreachable`, those that no cables join
+  std::uint64_t forwarding_loops = 0;   // each counted once for each LID that it traps
+  std::vector<TableFault> faults;       // most LIDs first
+
+  std::uint64_t detours = 0;  // routes longer than the shortest path
+  double stretch = 1;         // hops taken over shortest hops
+  unsigned max_hops = 0;
+
+  unsigned lanes = 0;  // over all routes
+  unsigned lanes_hosts = 0;
+  bool credit_loop_all = false;
+  bool credit_loop_hosts = false;
+  std::vector<Dependency> credit_loop;  // a short one, of host routes if they make one
+  ChannelOrder channel_order;           // empty if there is a credit loop
+  CertificateStatus certificate = CertificateStatus::NotGiven;
+  std::optional<Dependency> against_certificate;  // why it was refused
+
+  IdVector<ChannelId, std::uint64_t> loads;
+  std::uint64_t max_load = 0;  // the edge-forwarding index
+  ChannelId busiest = no_channel;
+  double mean_load = 0;
+  double mean_shortest_load = 0;  // no routing of these pairs has a lower `max_load`
+  std::vector<LoadBin> load_histogram;
+  std::optional<RateLoad> max_rate_load;  // only when switch cables differ in rate
+  Bandwidth ebb;                          // effective bisection bandwidth
+
+  bool complete() const { return unreachable == 0 && unreachable_other == 0; }
+  /// A forwarding loop deadlocks by itself.
+  bool deadlock_free() const { return !credit_loop_all && forwarding_loops == 0; }
+};
+
+/// The result is the same at any thread count.
+Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions& options = {});
+
+}  // namespace weft

@@ -1,0 +1,66 @@
+// The sweep keeps one bit a dependency. The few that get printed are traced back to a route here.
+
+#include "routing/verify/witness.hpp"
+
+#include <stdexcept>
+
+#include "routing/verify/destination_tree.hpp"
+
+namespace weft::verifier {
+namespace {
+
+bool takes(const SwitchGraph& graph, const Hop& hop, ChannelLane buffer) {
+  const Channel& channel = graph.channels()[buffer.channel];
+  return hop.node == graph.node_of(channel.from) && hop.out == channel.port && hop.lane == buffer.lane;
+}
+
+bool makes(const SwitchGraph& graph, const RouteTrace& trace, ChannelLane from, ChannelLane to) {
+  const auto turn = [&](const Hop& a, const Hop& b) { return takes(graph, a, from) && takes(graph, b, to); };
+  return trace.end == RouteEnd::Delivered && std::ranges::adjacent_find(trace.hops, turn) != trace.hops.end();
+}
+
+/// The switches whose routes pass through `top`, that one first.
+std::vector<SwitchId> subtree(const SwitchGraph& graph, const DestinationTree& tree, SwitchId top) {
+  IdVector<SwitchId, std::uint8_t> inside(graph.switch_count());
+  std::vector<SwitchId> members;
+  for (const SwitchId id : tree.order()) {
+    if (id != top && (members.empty() || inside[tree.exit(id).to] == 0)) continue;
+    inside[id] = 1;
+    members.push_back(id);
+  }
+  return members;
+}
+
+}  // namespace
+
+Route find_witness(const Fabric& fabric, const Routing& routing, const LaneMap& lanes, const Exits& exits,
+                   Routes routes, ChannelLane from, ChannelLane to) {
+  const SwitchGraph& graph = fabric.graph();
+  const Channel& in = graph.channels()[from.channel];
+  const Channel& out = graph.channels()[to.channel];
+  const auto counts = [&](const Endpoint& endpoint) { return routes == Routes::All || endpoint.is_host(); };
+  std::vector<SwitchId> switches;
+  for (const SwitchId id : graph.switches()) switches.push_back(id);
+
+  DestinationTree tree(graph, exits);
+  for (const Endpoint& destination : graph.endpoints()) {
+    if (!counts(destination)) continue;
+    for (const Lid lid : destination.lids()) {
+      if (routing.tables.port(in.from, lid) != in.port || routing.tables.port(out.from, lid) != out.port)
+        continue;
+      tree.grow(routing.tables.toward(lid), destination, switches);
+      for (const SwitchId start : subtree(graph, tree, in.from)) {
+        for (const EndpointId source : graph.endpoints_at(start)) {
+          if (!counts(graph.endpoints()[source])) continue;
+          if (lanes.is_default() && default_lane_table[raw(routing.levels.level(source, lid))] != from.lane)
+            continue;
+          if (makes(graph, trace_route(fabric, routing, {source, lid}, lanes), from, to))
+            return {source, lid};
+        }
+      }
+    }
+  }
+  throw std::logic_error("the verifier found a dependency that no route makes");
+}
+
+}  // namespace weft::verifier
