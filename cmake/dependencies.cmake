@@ -2,6 +2,7 @@
 
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 weft_library(routing PUBLIC weft::topologies PRIVATE Boost::headers hwy::hwy TBB::tbb ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE engine_sources engines/*.cpp)

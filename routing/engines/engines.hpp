@@ -6,6 +6,11 @@
 namespace weft {
 
 Routing route_minhop(const Fabric& fabric, const EngineOptions& options);
+Routing route_updn(const Fabric& fabric, const EngineOptions& options);
+Routing route_ftree(const Fabric& fabric, const EngineOptions& options);
+Routing route_dor(const Fabric& fabric, const EngineOptions& options);
+Routing route_lash(const Fabric& fabric, const EngineOptions& options);
+Routing route_reference(const Fabric& fabric, const EngineOptions& options);
 Routing route_sssp(const Fabric& fabric, const EngineOptions& options);
 Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options);
 
