@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <optional>
 #include <type_traits>
 
@@ -71,6 +72,15 @@ struct Command::Invocation {
   Console console;
   unsigned threads = 0;
   Action action;
+  std::map<std::string, std::vector<std::string>*> words_by_command;
+
+  /// Returns how many arguments are left to parse. CLI11 would read a word such as "[ -f x ]" as a list.
+  int take_words(int argc, char** argv) {
+    if (argc < 2 || !words_by_command.contains(argv[1])) return argc;
+    char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) words_by_command[argv[1]]->assign(dashes + 1, argv + argc);
+    return static_cast<int>(dashes - argv);
+  }
 };
 
 Command Command::subcommand(const std::string& name, const std::string& summary) const {
@@ -106,6 +116,10 @@ Option Command::fabric(std::string& value) const {
   return option("FABRIC", value, "A fabric file, or a spec such as torus:dims=6x6x6,hosts=4").required();
 }
 
+void Command::words_after_dashes(std::vector<std::string>& words) const {
+  invocation_->words_by_command[app_->get_name()] = &words;
+}
+
 void Command::on_run(Action action) const {
   flag("--json", invocation_->console.json, "Print the result as one JSON object");
   option("--threads", invocation_->threads, "Threads to compute with; one a core by default")
@@ -122,7 +136,7 @@ ExitStatus Command::main(int argc, char** argv, const std::string& version, void
   try {
     app.set_version_flag("--version", "weft " + version);
     declare(Command(&app, &invocation));
-    app.parse(argc, argv);
+    app.parse(invocation.take_words(argc, argv), argv);
     ExitStatus status = ExitStatus::Fine;
     with_threads(invocation.threads, [&] { status = invocation.action(invocation.console); });
     return status;

@@ -61,6 +61,9 @@ class Command {
   /// The required positional FABRIC.
   Option fabric(std::string& value) const;
 
+  /// For a top-level command: takes the words after "--" exactly as they are.
+  void words_after_dashes(std::vector<std::string>& words) const;
+
   /// Adds --json and --threads, and sets what the command does.
   void on_run(Action action) const;
 

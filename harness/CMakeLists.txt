@@ -1,1 +1,5 @@
 weft_library(harness PUBLIC weft::sim weft::discovery)
+
+file(RELATIVE_PATH preload_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/weft)
+set_source_files_properties(ib/client_environment.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_PRELOAD_FOLDER="${preload_folder}")

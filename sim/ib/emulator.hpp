@@ -18,6 +18,8 @@ struct EmulatorOptions {
   unsigned lanes = 8;
   std::vector<std::string> faults;
   std::uint64_t seed = 1;
+
+  bool operator==(const EmulatorOptions&) const = default;
 };
 
 /// A fabric that answers management packets. One thread at a time may use it.

@@ -1,0 +1,28 @@
+#include "cli/serve_options.hpp"
+
+namespace weft::cli {
+
+void declare_exec(const Command& weft) {
+  struct Arguments {
+    std::string fabric;
+    ServeOptions options;
+    std::vector<std::string> words;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command =
+      weft.subcommand("exec", "Run an unmodified program against an emulated fabric: exec FABRIC -- COMMAND");
+  command.option("FABRIC", arguments->fabric, "A fabric file, a spec, or the socket of `weft serve`")
+      .required();
+  command.words_after_dashes(arguments->words);
+  declare_serve_options(command, arguments->options);
+  command.examples(
+      "  weft exec site.txt -- ibnetdiscover\n"
+      "  weft exec torus:dims=4x4,hosts=2 --fault degrade:count=1,width=1x -- iblinkinfo\n"
+      "  weft exec lomonosov --no-sm -- opensm -o -f opensm.log\n"
+      "The exit status is that of COMMAND.");
+  command.on_run([arguments](const Console&) {
+    return static_cast<ExitStatus>(run_against(arguments->fabric, arguments->options, arguments->words));
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,34 @@
+#include <cstdlib>
+
+#include "cli/command.hpp"
+#include "report/served_machine.hpp"
+#include "sim/ib/remote.hpp"
+#include "support/error.hpp"
+#include "wire/ib/socket_protocol.hpp"
+
+namespace weft::cli {
+
+void declare_fault(const Command& weft) {
+  const auto fault = std::make_shared<std::string>();
+  const auto socket = std::make_shared<std::string>();
+  const Command command =
+      weft.subcommand("fault", "Send an InfiniBand fault to a running `weft serve` or `weft exec`");
+  command
+      .option("SPEC", *fault,
+              "loss, late, silent, down, flap, degrade, errors, duplicate, swap or repair, with its settings")
+      .required();
+  command.option("--socket", *socket, "The server's socket; under `weft exec`, that one by default")
+      .value_name("PATH");
+  command.examples(
+      "  weft fault --socket ib.sock down:port=leaf1/19\n"
+      "  weft fault --socket ib.sock loss:rate=0.05\n"
+      "  weft fault --socket ib.sock repair");
+  command.on_run([fault, socket](const Console& console) {
+    const char* path = socket->empty() ? std::getenv(ib::socket_variable) : socket->c_str();
+    if (path == nullptr) throw InputError("give the server's --socket");
+    console.show(render_faults(ib::send_fault(path, *fault)));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,33 @@
+#include "cli/emulator_options.hpp"
+#include "cli/serve_options.hpp"
+#include "report/served_machine.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_serve_options(const Command& command, ServeOptions& options) {
+  declare_emulator_options(command, options.infiniband);
+  command
+      .option("--socket", options.socket,
+              "Where to put the InfiniBand socket; by default in a new private folder")
+      .value_name("PATH");
+}
+
+void declare_serve(const Command& weft) {
+  const auto fabric = std::make_shared<std::string>();
+  const auto options = std::make_shared<ServeOptions>();
+  const Command command = weft.subcommand("serve", "Emulate a fabric for other programs, until stopped");
+  command.fabric(*fabric);
+  declare_serve_options(command, *options);
+  command.examples(
+      "  weft serve lomonosov --socket ib.sock &\n"
+      "  weft exec ib.sock -- iblinkinfo");
+  command.on_run([fabric, options](const Console& console) {
+    const ServedMachine machine(load_fabric(*fabric), *options);
+    console.show(render(machine));
+    machine.signals().wait();
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

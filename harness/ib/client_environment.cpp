@@ -1,0 +1,45 @@
+#include "harness/ib/client_environment.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "support/error.hpp"
+#include "wire/ib/socket_protocol.hpp"
+
+namespace weft::ib {
+namespace {
+
+constexpr const char* library_name = "libweft_umad.so";
+
+std::pair<std::string, std::string> put_first(const char* variable, const std::string& entry) {
+  const char* earlier = std::getenv(variable);
+  return {variable, earlier == nullptr || *earlier == '\0' ? entry : fmt::format("{}:{}", entry, earlier)};
+}
+
+}  // namespace
+
+std::string find_preload_library() {
+  const std::filesystem::path own_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path installed = (own_folder / WEFT_PRELOAD_FOLDER).lexically_normal();
+  for (const std::filesystem::path& folder : {own_folder, installed}) {
+    if (std::filesystem::exists(folder / library_name)) return folder / library_name;
+  }
+  throw InputError(fmt::format("{} is neither in {} nor in {}; it is built where libibumad-dev is installed",
+                               library_name, own_folder.string(), installed.string()));
+}
+
+Environment client_environment(const std::string& socket, const std::string& attach) {
+  const std::filesystem::path library = find_preload_library();
+  // The loader would skip a path that it splits, and the program would then talk to real adapters.
+  const bool has_blank = library.string().find(' ') != std::string::npos;
+  if (library.string().find_first_of(has_blank ? ":;$" : ":$") != std::string::npos) {
+    throw InputError(library.string(), "the loader cannot preload from a path with ':', ';' or '$' in it");
+  }
+  Environment environment{put_first("LD_PRELOAD", has_blank ? library_name : library.string()),
+                          {socket_variable, std::filesystem::absolute(socket)},
+                          {attach_variable, attach}};
+  if (has_blank) environment.push_back(put_first("LD_LIBRARY_PATH", library.parent_path()));
+  return environment;
+}
+
+}  // namespace weft::ib

@@ -1,0 +1,36 @@
+#include "harness/serving.hpp"
+
+#include "harness/ib/client_environment.hpp"
+#include "sim/ib/remote.hpp"
+#include "sim/ib/socket_path.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "topologies/load.hpp"
+
+namespace weft {
+
+ServedMachine::ServedMachine(const Fabric& fabric, const ServeOptions& options)
+    : fabric_(fabric),
+      infiniband_(fabric, options.infiniband),
+      infiniband_server_(infiniband_, options.socket) {}
+
+Environment ServedMachine::environment() const { return ib::client_environment(socket()); }
+
+int run_against(const std::string& fabric, const ServeOptions& options,
+                const std::vector<std::string>& command) {
+  if (command.empty()) throw InputError("give the command to run after --");
+  if (ib::is_socket(fabric)) {
+    const std::string& attach = options.infiniband.attach;
+    if (options.infiniband != ib::EmulatorOptions{.attach = attach} || !options.socket.empty()) {
+      throw InputError(fabric, "this fabric is being served already, so only --attach applies");
+    }
+    ib::check_attachment(fabric, attach);
+    return StopSignals().run(command, ib::client_environment(fabric, attach));
+  }
+  ib::find_preload_library();  // before the slow part
+  const ServedMachine machine(load_fabric(fabric), options);
+  for (const std::string& fault : machine.faults()) progress("fault: " + fault);
+  return machine.signals().run(command, machine.environment());
+}
+
+}  // namespace weft

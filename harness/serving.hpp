@@ -1,0 +1,44 @@
+// One machine, presented to other people's programs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/processes.hpp"
+#include "sim/ib/server.hpp"
+
+namespace weft {
+
+struct ServeOptions {
+  ib::EmulatorOptions infiniband;
+  std::string socket;  // empty for a private one
+};
+
+/// Its servers run from construction to destruction, each on a thread of its own.
+class ServedMachine {
+ public:
+  ServedMachine(const Fabric& fabric, const ServeOptions& options);
+
+  const Fabric& fabric() const { return fabric_; }
+  const std::string& socket() const { return infiniband_server_.socket_path(); }
+  /// The end port where programs attach by default, and what the initial faults strike.
+  PortRef default_port() const { return infiniband_.default_port(); }
+  const std::vector<std::string>& faults() const { return infiniband_.initial_faults(); }
+
+  /// What a program needs in its environment to reach the machine.
+  Environment environment() const;
+  const StopSignals& signals() const { return signals_; }
+
+ private:
+  Fabric fabric_;
+  ib::Emulator infiniband_;
+  StopSignals signals_;  // after the slow parts, which a signal may just end, and before what needs removing
+  ib::Server infiniband_server_;
+};
+
+/// Runs `command` against `fabric` and returns its exit status. `fabric` may also be the socket of a machine
+/// that is being served; then `attach` is the only option that applies.
+int run_against(const std::string& fabric, const ServeOptions& options,
+                const std::vector<std::string>& command);
+
+}  // namespace weft
