@@ -1,1 +1,1 @@
-weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers TBB::tbb)
+weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers PkgConfig::RE2 TBB::tbb)

@@ -27,9 +27,6 @@ FabricBuilder::FabricBuilder(std::string name, LinkRate rate)
     : draft_{.name = std::move(name)}, rate_(rate) {}
 
 NodeId FabricBuilder::add(NodeKind kind, std::string description, unsigned port_count) {
-  if (draft_.nodes.size() >= max_unicast_lid) {
-    throw InputError(fmt::format("the fabric needs more than the {} unicast LIDs", max_unicast_lid));
-  }
   ports_used_.push_back(0);
   return draft_.add_node(kind, made_up_guid(kind == NodeKind::Switch, ports_used_.size()),
                          std::move(description), port_count);

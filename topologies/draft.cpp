@@ -40,6 +40,9 @@ NodeId FabricDraft::add_node(NodeKind kind, Guid guid, std::string description, 
   if (port_count > max_ports) {
     throw InputError(fmt::format("'{}' has {} ports; the limit is {}", description, port_count, max_ports));
   }
+  if (nodes.size() >= max_unicast_lid) {
+    throw InputError(fmt::format("the fabric has more nodes than the {} unicast LIDs", max_unicast_lid));
+  }
   Node node{.kind = kind, .guid = guid, .system_guid = guid, .description = std::move(description)};
   node.ports.resize(port_count + 1);
   if (node.is_switch()) {

@@ -28,10 +28,28 @@ const FabricFormat& recognise(const TextFile& file) {
 
 std::span<const FabricFormat> fabric_formats() {
   static constexpr auto registry = std::to_array<FabricFormat>({
+      {"json", is_fabric_json_line, read_fabric_json, write_fabric_json},
       {"lst", is_subnet_lst_line, read_subnet_lst, write_subnet_lst},
       {"ibnetdiscover", is_ibnetdiscover_line, read_ibnetdiscover, write_ibnetdiscover},
+      {"ibnetdiscover-p", is_port_report_line, read_port_report, write_port_report},
+      {"iblinkinfo", is_iblinkinfo_line, read_iblinkinfo, nullptr},
+      {"db_csv", is_db_csv_line, read_db_csv, nullptr},
   });
   return registry;
+}
+
+std::vector<std::string> writable_formats() {
+  std::vector<std::string> names;
+  for (const FabricFormat& format : fabric_formats()) {
+    if (format.write) names.emplace_back(format.name);
+  }
+  return names;
+}
+
+std::string write_fabric(const Fabric& fabric, std::string_view format_name) {
+  const FabricFormat& format = find_registered(fabric_formats(), format_name, "format");
+  if (!format.write) throw InputError(fmt::format("the {} format is only read", format.name));
+  return format.write(fabric);
 }
 
 FabricDraft read_fabric(TextFile file, const ReadOptions& options) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/text_input.hpp"
 #include "topologies/fabric.hpp"
@@ -25,6 +26,9 @@ struct FabricFormat {
 };
 
 std::span<const FabricFormat> fabric_formats();
+
+std::vector<std::string> writable_formats();
+std::string write_fabric(const Fabric& fabric, std::string_view format_name);
 
 /// Reads a file of any known format, and assigns missing or invalid LIDs with a warning.
 FabricDraft read_fabric(TextFile file, const ReadOptions& options = {});

@@ -2,18 +2,22 @@
 
 #include <algorithm>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/log.hpp"
 #include "support/registry.hpp"
 #include "topologies/ethernet_management.hpp"
+#include "topologies/failures.hpp"
 #include "topologies/format.hpp"
+#include "topologies/formats/node_name_map.hpp"
 #include "topologies/generator.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::string_view common_keys = "rate lmc";
-constexpr std::string_view file_keys = "partial";
+constexpr std::string_view common_keys = "rate lmc fail_links fail_switches fail_seed keep_connected seed";
+constexpr std::string_view file_keys = "names partial";
 
 std::string path_in(const std::string& folder, const std::string& path) {
   return folder.empty() || path.starts_with('/') ? path : folder + '/' + path;
@@ -47,21 +51,40 @@ void set_rate(FabricDraft& draft, const FabricSpec& spec) {
   for (Cable& cable : draft.cables) cable.rate = *rate;
 }
 
-/// Switches keep their LMC, as under OpenSM. Every LID is then assigned afresh.
+/// Switches keep their LMC, as under OpenSM. LIDs stay if they all leave room, else all are assigned afresh.
 void set_lmc(FabricDraft& draft, const FabricSpec& spec) {
   if (!spec.text("lmc")) return;
   const unsigned lmc = spec.count("lmc", 0, 0, max_lmc);
+  std::vector<PortAddress*> addresses;
   std::size_t lids = 0;
   for (const PortRef port : addressed_ports(draft)) {
     Node& node = draft.nodes[port.node];
     if (!node.is_switch()) node.ports[port.port].lmc = lmc;
-    node.ports[port.port].lid = no_lid;
-    lids += node.ports[port.port].lid_count();
+    lids += addresses.emplace_back(&node.ports[port.port])->lid_count();
   }
   if (lids > max_unicast_lid) {
     spec.fail(
         fmt::format("with lmc={} the fabric needs {} LIDs; the limit is {}", lmc, lids, max_unicast_lid));
   }
+  std::ranges::sort(addresses, {}, &PortAddress::lid);
+  unsigned next_free = 1;
+  bool fits = true;
+  for (const PortAddress* address : addresses) {
+    fits = fits && raw(address->lid) >= next_free && raw(address->lid) % address->lid_count() == 0;
+    next_free = raw(address->lid) + address->lid_count();
+  }
+  if (fits) return;
+  if (addresses.back()->lid != no_lid)
+    warn(fmt::format("{}: its LIDs leave no room for lmc={}; assigned all afresh", spec.name(), lmc));
+  for (PortAddress* address : addresses) address->lid = no_lid;
+}
+
+Fabric apply_failures(const Fabric& fabric, const FabricSpec& spec) {
+  const Failures failures{.links = spec.part_of("fail_links", fabric.graph().channels().size() / 2),
+                          .switches = spec.part_of("fail_switches", fabric.graph().switch_count()),
+                          .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
+                          .keep_connected = spec.flag("keep_connected")};
+  return with_failures(fabric, failures);
 }
 
 Fabric complete(FabricDraft draft, const FabricSpec& spec) {
@@ -69,7 +92,7 @@ Fabric complete(FabricDraft draft, const FabricSpec& spec) {
   set_lmc(draft, spec);
   assign_missing_lids(draft);
   if (draft.ethernet.empty()) draft.ethernet = generate_management_network(draft);
-  return Fabric(std::move(draft));
+  return apply_failures(Fabric(std::move(draft)), spec);
 }
 
 }  // namespace
@@ -85,7 +108,21 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   }
   const FabricSpec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
-  return complete(read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")}), spec);
+  FabricDraft draft = read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
+  if (const auto names = spec.text("names"))
+    apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
+  return complete(std::move(draft), spec);
+}
+
+void refuse_overwriting(const std::string& file_or_spec, const std::string& output) {
+  if (find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) return;
+  struct stat in {};
+  struct stat out {};
+  if (::stat(parse_file_spec(file_or_spec, "").name().c_str(), &in) == 0 &&
+      ::stat(output.c_str(), &out) == 0 && S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
+      in.st_ino == out.st_ino) {
+    throw InputError(output, "is the input; write to another file");
+  }
 }
 
 }  // namespace weft

@@ -19,15 +19,20 @@ class CableJoiner {
     const PortRef far{*sighting.peer, sighting.peer_port};
     Plug& here = plug_at(sighting.from, far, sighting);
     Plug& there = plug_at(far, sighting.from, sighting);
-    if (&here == &there) throw InputError(file_, sighting.line, name(far) + " is cabled to itself");
+    if (&here == &there)
+      throw InputError(file_of(sighting), sighting.line, name(far) + " is cabled to itself");
     if (here.line == 0) {
       here = there = {draft_.cables.add({sighting.from, far, sighting.rate}), sighting.line};
-    } else if (LinkRate& rate = draft_.cables[here.cable].rate; rate == unknown_rate) {
-      rate = sighting.rate;
     }
+    LinkRate& rate = draft_.cables[here.cable].rate;
+    if (rate.width == LinkWidth::Unknown) rate.width = sighting.rate.width;
+    if (rate.speed == LinkSpeed::Unknown) rate.speed = sighting.rate.speed;
     here.reported = true;
   }
 
+  std::string_view file_of(const Sighting& sighting) const {
+    return sighting.included_file.empty() ? file_ : sighting.included_file;
+  }
   bool reported(PortRef port) const { return plugs_[port.node][port.port].reported; }
   std::string name(PortRef port) const { return describe(draft_.nodes[port.node], port.port); }
 
@@ -49,7 +54,7 @@ class CableJoiner {
     if (plug.line == 0) return plug;
     const Cable& cable = draft_.cables[plug.cable];
     if (const PortRef earlier = cable.a == port ? cable.b : cable.a; earlier != peer) {
-      throw InputError(file_, sighting.line,
+      throw InputError(file_of(sighting), sighting.line,
                        fmt::format("{} leads to {} here, but to {} on line {}", name(port), name(peer),
                                    name(earlier), plug.line));
     }
@@ -77,7 +82,7 @@ void join_sightings(FabricDraft& draft, const std::vector<Sighting>& sightings, 
   const std::string far =
       first->peer ? joiner.name({*first->peer, first->peer_port}) + ", which does not list the cable"
                   : first->peer_name + ", which has no record";
-  report_incomplete(file, first->line,
+  report_incomplete(std::string(joiner.file_of(*first)), first->line,
                     fmt::format("{} leads to {} (cables with an end missing: {})", joiner.name(first->from),
                                 far, std::ranges::count_if(sightings, unanswered)),
                     options);
@@ -93,8 +98,40 @@ void report_incomplete(const std::string& file, std::size_t line, std::string_vi
   warn(fmt::format("{}:{}: {}; this is only a part of the fabric", file, line, message));
 }
 
-void extend_ports(Node& node, PortNumber port) {
+NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::string_view description) {
+  if (kind == NodeKind::Adapter) kind = adapter_kind(description, 0);
+  const NodeId id = draft.add_node(kind, port_guid, std::string(description), 0);
+  draft.nodes[id].system_guid = Guid{};
+  return id;
+}
+
+void add_listed_port(Node& node, PortNumber port, Guid port_guid, Lid lid) {
   if (raw(port) > node.port_count()) node.ports.resize(raw(port) + 1);
+  node.ports[node.is_switch() ? management_port : port] = {port_guid, lid};
+}
+
+LinkWidth width_in_mask(std::uint64_t mask) {
+  using enum LinkWidth;
+  for (const auto& [bit, width] : {std::pair(3, X12), {2, X8}, {1, X4}, {4, X2}, {0, X1}}) {
+    if (mask >> bit & 1) return width;
+  }
+  return Unknown;
+}
+
+LinkSpeed speed_in_mask(std::uint64_t mask) {
+  using enum LinkSpeed;
+  for (const auto& [bit, speed] : {std::pair(24, Xdr),
+                                   {11, Ndr},
+                                   {10, Hdr},
+                                   {9, Edr},
+                                   {8, Fdr},
+                                   {16, Fdr10},
+                                   {2, Qdr},
+                                   {1, Ddr},
+                                   {0, Sdr}}) {
+    if (mask >> bit & 1) return speed;
+  }
+  return Unknown;
 }
 
 void ScanErrors::note(std::string_view line, const LineReader& lines) {

@@ -19,6 +19,7 @@ struct Sighting {
   std::string peer_name;  // as the file has it
   LinkRate rate = unknown_rate;
   std::size_t line = 0;
+  std::string_view included_file;  // where `line` is, in a format that has includes
 };
 
 enum class CableListing { FromBothEnds, FromEitherEnd };
@@ -31,8 +32,16 @@ void join_sightings(FabricDraft& draft, const std::vector<Sighting>& sightings, 
 void report_incomplete(const std::string& file, std::size_t line, std::string_view evidence,
                        const ReadOptions& options);
 
-/// Makes room for `port` on a node whose port count the format does not state.
-void extend_ports(Node& node, PortNumber port);
+/// For the formats that give neither node GUIDs nor port counts: the first port's GUID stands for the node's.
+NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::string_view description);
+/// Makes room for the port on such a node, and notes the address that goes with it.
+void add_listed_port(Node& node, PortNumber port, Guid port_guid, Lid lid);
+
+/// The widest of a PortInfo width mask.
+LinkWidth width_in_mask(std::uint64_t mask);
+/// The fastest of a mask with SDR to QDR from bit 0, FDR to NDR from bit 8, FDR10 at bit 16 and XDR at
+/// bit 24.
+LinkSpeed speed_in_mask(std::uint64_t mask);
 
 /// Counts the error messages that a scan left between the lines of its output.
 class ScanErrors {

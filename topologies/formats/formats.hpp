@@ -9,4 +9,18 @@ bool is_ibnetdiscover_line(std::string_view line);
 FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options);
 std::string write_ibnetdiscover(const Fabric& fabric);
 
+bool is_port_report_line(std::string_view line);
+FabricDraft read_port_report(TextFile file, const ReadOptions& options);
+std::string write_port_report(const Fabric& fabric);
+
+bool is_fabric_json_line(std::string_view line);
+FabricDraft read_fabric_json(TextFile file, const ReadOptions& options);
+std::string write_fabric_json(const Fabric& fabric);
+
+bool is_iblinkinfo_line(std::string_view line);
+FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options);
+
+bool is_db_csv_line(std::string_view line);
+FabricDraft read_db_csv(TextFile file, const ReadOptions& options);
+
 }  // namespace weft

@@ -1,15 +1,19 @@
 // The full output of ibnetdiscover, grouped (-g) or not, ibdiagnet2's copy of it, and ibsim's net files.
 // All are node records followed by port lines. Net files may use any string as an id and omit the rest.
+#include <deque>
 #include <unordered_map>
 
 #include "support/error.hpp"
-#include "topologies/builder.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
+#include "topologies/formats/net_file.hpp"
 #include "topologies/formats/scanner.hpp"
 
 namespace weft {
 namespace {
+
+constexpr unsigned max_include_depth = 8;
+constexpr std::size_t max_includes = 4096;
 
 /// Takes `Switch 36 "` and the like.
 std::optional<std::pair<NodeKind, std::uint64_t>> take_record_opening(Scanner& line) {
@@ -51,6 +55,21 @@ std::optional<Guid> take_port_suffix(Scanner& line) {
   return value ? std::optional(static_cast<Guid>(*value)) : std::nullopt;
 }
 
+/// Old output and net files may leave it unquoted.
+std::optional<std::string_view> take_description(Scanner& line) {
+  if (!line.take("#")) return std::nullopt;
+  if (line.take("\"")) return line.until_last("\"");
+  if (Scanner(line).take("lid ")) return std::nullopt;
+  for (const std::string_view field : {" enhanced port ", " base port ", " lid "}) {
+    const std::size_t length = line.rest().find(field);
+    if (length == std::string_view::npos) continue;
+    const std::string_view description = line.rest().substr(0, length);
+    line.expect(description);
+    return description;
+  }
+  return line.rest().empty() ? std::nullopt : std::optional(line.rest());
+}
+
 /// What the lines before a node's header say about it.
 struct Preamble {
   std::uint32_t vendor_id = 0;
@@ -66,10 +85,10 @@ class Reader {
   Reader(TextFile file, const ReadOptions& options)
       : options_(options),
         ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
-        lines_(std::move(file)) {}
+        lines_(&files_.emplace_back(std::move(file))) {}
 
   FabricDraft read() && {
-    while (const auto text = lines_.next()) read_line(*text);
+    read_lines(0);
     errors_.warn_if_any(file());
     for (Sighting& sighting : sightings_) {
       if (const auto found = node_by_id_.find(sighting.peer_name); found != node_by_id_.end())
@@ -84,10 +103,27 @@ class Reader {
   }
 
  private:
-  const std::string& file() const { return lines_.file_name(); }
+  const std::string& file() const { return files_.front().file_name(); }
+
+  void read_lines(unsigned depth) {
+    LineReader& lines = *lines_;
+    while (const auto text = lines.next()) {
+      const auto included = included_path(Scanner(*text, &lines), lines.file_name());
+      if (!included) {
+        read_line(*text);
+        continue;
+      }
+      if (depth == max_include_depth || files_.size() > max_includes) {
+        lines.fail(fmt::format("past the limit of {} includes, {} deep", max_includes, max_include_depth));
+      }
+      lines_ = &files_.emplace_back(read_text_file(*included));
+      read_lines(depth + 1);
+      lines_ = &lines;
+    }
+  }
 
   void read_line(std::string_view text) {
-    Scanner line(text, &lines_);
+    Scanner line(text, lines_);
     if (Scanner ahead = line; ahead.take("[") && ahead.take_number() &&
                               (ahead.take("]") || ahead.rest().empty()) && !draft_.nodes.empty()) {
       read_port(line);
@@ -95,8 +131,8 @@ class Reader {
       read_header(line, opening->first, opening->second);
     } else if (line.take("#")) {
       read_comment(line);
-    } else if (!read_preamble(line)) {
-      errors_.note(text, lines_);
+    } else if (!read_preamble(line) && !settings_.read(line, *lines_)) {
+      errors_.note(text, *lines_);
     }
   }
 
@@ -105,7 +141,7 @@ class Reader {
     origin_node_ = line.guid();
     line.expect("port");
     origin_port_ = line.guid();
-    origin_line_ = lines_.line_number();
+    origin_line_ = lines_->line_number();
   }
 
   bool read_preamble(Scanner& line) {
@@ -115,34 +151,34 @@ class Reader {
       preamble_.device_id = line.number("a device id", UINT16_MAX, 16);
     } else if (line.take("sysimgguid=")) {
       preamble_.system_guid = line.guid();
-    } else if (line.take("switchguid=") || line.take("caguid=") || line.take("hcaguid=") ||
-               line.take("rtguid=")) {
+    } else if (line.take("switchguid=") || line.take("caguid=") || line.take("hcaguids=") ||
+               line.take("switchguids=") || line.take("rtguid=")) {
       preamble_.guid = line.guid();
       preamble_.port_guid = take_port_suffix(line);
     } else {
       return false;
     }
-    preamble_.line = lines_.line_number();
+    preamble_.line = lines_->line_number();
     return true;
   }
 
   void read_header(Scanner& line, NodeKind kind, std::uint64_t port_count) {
-    if (port_count > max_ports) lines_.fail(fmt::format("{} ports; the limit is {}", port_count, max_ports));
+    if (port_count > max_ports) lines_->fail(fmt::format("{} ports; the limit is {}", port_count, max_ports));
     const std::string id(line.until("\""));
-    std::string description = id;
-    if (line.take("#") && line.take("\"")) description = line.until_last("\"");
+    std::string description(take_description(line).value_or(id));
     if (kind == NodeKind::Adapter) kind = adapter_kind(description, preamble_.device_id);
     const auto printed_guid = guid_in_id(id);
     hand_written_ |= !printed_guid;
-    const Guid guid = preamble_.guid.value_or(
-        printed_guid.value_or(made_up_guid(kind == NodeKind::Switch, draft_.nodes.size() + 1)));
+    const Guid guid = printed_guid
+                          ? preamble_.guid.value_or(*printed_guid)
+                          : settings_.next_guid(kind, port_count, preamble_.guid, draft_.nodes.size() + 1);
 
     const NodeId added = draft_.add_node(kind, guid, std::move(description), port_count);
     Node& node = draft_.nodes[added];
-    const auto [earlier, fresh] = line_by_guid_.emplace(guid, lines_.line_number());
+    const auto [earlier, fresh] = line_by_guid_.emplace(guid, lines_->line_number());
     if (!fresh)
-      lines_.fail(fmt::format("{} has the GUID of the node on line {}", describe(node), earlier->second));
-    if (!node_by_id_.emplace(id, added).second) lines_.fail(fmt::format("the id \"{}\" is used twice", id));
+      lines_->fail(fmt::format("{} has the GUID of the node on line {}", describe(node), earlier->second));
+    if (!node_by_id_.emplace(id, added).second) lines_->fail(fmt::format("the id \"{}\" is used twice", id));
     node.vendor_id = preamble_.vendor_id;
     node.device_id = preamble_.device_id;
     if (printed_guid || preamble_.system_guid != Guid{}) node.system_guid = preamble_.system_guid;
@@ -159,16 +195,19 @@ class Reader {
   void read_port(Scanner& line) {
     const auto id = static_cast<NodeId>(draft_.nodes.size() - 1);
     Node& node = draft_.nodes[id];
-    Sighting sighting{.line = lines_.line_number()};
+    Sighting sighting{.line = lines_->line_number(), .included_file = lines_->file_name()};
     line.expect("[");
     sighting.from = {id, line.port()};
     line.expect("]");
     const auto own_guid = take_port_suffix(line);  // on a switch, ibdiagnet2 puts a label here
     line.expect("\"");
     sighting.peer_name = line.until("\"");
-    line.expect("[");
-    sighting.peer_port = line.port();
-    line.expect("]");
+    sighting.peer_port = PortNumber{1};
+    if (!hand_written_ || Scanner(line).take("[")) {
+      line.expect("[");
+      sighting.peer_port = line.port();
+      line.expect("]");
+    }
     take_port_suffix(line);
 
     const bool commented = line.take("#");
@@ -178,15 +217,8 @@ class Reader {
       take_lid_and_lmc(line, address);
     }
     if (commented && line.rest().find('"') != std::string_view::npos) line.until_last("\"");
-    sighting.rate = take_rate(line);
+    sighting.rate = settings_.rate_in(line);
     sightings_.push_back(std::move(sighting));
-  }
-
-  static LinkRate take_rate(Scanner& line) {
-    for (std::string_view word = line.take_word(); !word.empty(); word = line.take_word()) {
-      if (const auto rate = parse_link_rate(word)) return *rate;
-    }
-    return unknown_rate;
   }
 
   /// The cuts that leave every cable with both its ends.
@@ -194,9 +226,9 @@ class Reader {
     if (preamble_.line != 0)
       report_incomplete(file(), preamble_.line, "the last record has no header", options_);
     if (ends_within_line_ && !hand_written_ && !sightings_.empty() &&
-        sightings_.back().line == lines_.line_number() && sightings_.back().rate == unknown_rate &&
+        sightings_.back().line == lines_->line_number() && sightings_.back().rate == unknown_rate &&
         sightings_.front().rate != unknown_rate) {
-      report_incomplete(file(), lines_.line_number(), "the last line ends early", options_);
+      report_incomplete(file(), lines_->line_number(), "the last line ends early", options_);
     }
   }
 
@@ -210,14 +242,16 @@ class Reader {
       }
       return;
     }
-    if (draft_.cables.empty()) {
+    if (draft_.cables.empty() || draft_.nodes.size() == 1) {
       report_incomplete(file(), origin_line_, "the node where the scan began has no record", options_);
     }
   }
 
   const ReadOptions& options_;
   bool ends_within_line_;
-  LineReader lines_;
+  std::deque<LineReader> files_;  // the main file, then those it includes
+  LineReader* lines_;
+  NetFileSettings settings_;
   FabricDraft draft_;
   Preamble preamble_;
   std::unordered_map<std::string, NodeId> node_by_id_;
@@ -234,7 +268,8 @@ class Reader {
 
 bool is_ibnetdiscover_line(std::string_view line) {
   Scanner scanner(line);
-  return scanner.take("vendid=") || take_record_opening(scanner);
+  return scanner.take("vendid=") || take_record_opening(scanner) ||
+         (scanner.take("include") && scanner.take("\""));
 }
 
 FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options) {

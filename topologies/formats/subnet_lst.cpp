@@ -5,6 +5,7 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/scanner.hpp"
 
@@ -26,8 +27,9 @@ void write_end(std::string& text, const Node& node, PortNumber port, bool master
                  "{{ {}{} Ports:{:02X} SystemGUID:{:016x} NodeGUID:{:016x} PortGUID:{:016x} VenID:{:0{}X} "
                  "DevID:{:04X}{} Rev:00000000 {{{}}} LID:{:04X} PN:{:02X} }} ",
                  type_of(node), master ? "-SM" : "", node.port_count(), raw(node.system_guid), raw(node.guid),
-                 raw(address.guid), node.vendor_id, second ? 8 : 6, node.device_id, second ? "0000" : "",
-                 printed_description(node), raw(address.lid), raw(port));
+                 raw(address.guid), node.vendor_id, second ? 8 : 6, node.device_id,
+                 second && node.device_id != 0 ? "0000" : "", printed_description(node), raw(address.lid),
+                 raw(port));
 }
 
 class Reader {
@@ -39,23 +41,41 @@ class Reader {
       Scanner line(*text, &lines_);
       if (line.rest().starts_with('{')) read_cable(line);
     }
+    recognise_switches();
     join_sightings(draft_, sightings_, listing(), lines_.file_name(), options);
+    if (listing() == CableListing::FromEitherEnd && sightings_.size() < 2 * draft_.cables.size()) {
+      warn(fmt::format(
+          "{}: lists cables from one end only, as ibdiagnet does; if it is cut off, nothing shows it",
+          lines_.file_name()));
+    }
     return std::move(draft_);
   }
 
  private:
-  /// OpenSM goes node by node, so each node's lines are together and every cable comes twice.
-  /// ibdiagnet follows paths outward, each cable once, so its lines start at a node that it has reached.
+  /// OpenSM lists every cable from both ends. ibdiagnet follows paths outward and may list one once; its
+  /// lines start at nodes that it has reached, and lack the short vendor id that marks OpenSM's.
   CableListing listing() const {
-    std::vector<bool> reached(draft_.nodes.size());
-    std::vector<std::pair<PortRef, PortRef>> seen;
-    reached.at(0) = true;
+    if (short_vendor_ids_ || sightings_.empty()) return CableListing::FromBothEnds;
+    IdVector<NodeId, bool> reached(draft_.nodes.size());
+    reached[sightings_.front().from.node] = true;
     for (const Sighting& sighting : sightings_) {
-      if (!reached[raw(sighting.from.node)]) return CableListing::FromBothEnds;
-      reached[raw(*sighting.peer)] = true;
+      if (!reached[sighting.from.node]) return CableListing::FromBothEnds;
+      reached[*sighting.peer] = true;
     }
-    return lines_.file_name().find("ibdiagnet") != std::string::npos ? CableListing::FromEitherEnd
-                                                                     : CableListing::FromBothEnds;
+    return CableListing::FromEitherEnd;
+  }
+
+  /// Some files call every node CA. The ports of a switch share one GUID and one LID.
+  void recognise_switches() {
+    for (Node& node : draft_.nodes) {
+      std::vector<PortAddress> used;
+      std::ranges::copy_if(node.ports, std::back_inserter(used),
+                           [](const PortAddress& a) { return a.lid != no_lid; });
+      if (node.is_switch() || used.size() < 2 || used.front() != used.back()) continue;
+      node.kind = NodeKind::Switch;
+      std::ranges::fill(node.ports, PortAddress{});
+      node.ports[management_port] = used.front();
+    }
   }
 
   void read_cable(Scanner& line) {
@@ -90,6 +110,7 @@ class Reader {
     const auto system_guid = static_cast<Guid>(field("SystemGUID:", UINT64_MAX));
     const auto guid = static_cast<Guid>(field("NodeGUID:", UINT64_MAX));
     const auto port_guid = static_cast<Guid>(field("PortGUID:", UINT64_MAX));
+    short_vendor_ids_ |= Scanner(line).take_word().size() == std::string_view("VenID:0002C9").size();
     const auto vendor_id = static_cast<std::uint32_t>(field("VenID:", UINT32_MAX));
     line.expect("DevID:");
     const auto device_id =
@@ -121,6 +142,7 @@ class Reader {
   FabricDraft draft_;
   std::unordered_map<Guid, NodeId> node_by_guid_;
   std::vector<Sighting> sightings_;
+  bool short_vendor_ids_ = false;
 };
 
 }  // namespace

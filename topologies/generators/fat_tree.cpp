@@ -1,92 +1,12 @@
 // Fat trees of equal switches, plain and rail-optimised.
-//
-// Each level below the top joins up to radix/2 subtrees; the top joins up to `radix`. A partly filled tree
-// has fewer top switches, with parallel cables: the smallest divisor of the uplink count that has enough
-// ports.
-#include <array>
 #include <cmath>
 
-#include "topologies/builder.hpp"
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
+#include "topologies/generators/tree.hpp"
 
 namespace weft {
 namespace {
-
-constexpr unsigned max_levels = 4;
-
-constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
-
-std::size_t most_leaves(unsigned radix, unsigned levels) {
-  std::size_t leaves = radix;
-  for (unsigned level = 2; level < levels; ++level) leaves *= radix / 2;
-  return leaves;
-}
-
-struct Tree {
-  unsigned radix;
-  unsigned levels;
-  unsigned leaf_uplinks;
-  std::size_t leaves;
-
-  bool is_top(unsigned level) const { return level + 1 == levels; }
-  unsigned uplinks_into(unsigned level) const { return level == 1 ? leaf_uplinks : radix / 2; }
-  unsigned fan_in(unsigned level) const { return is_top(level) ? radix : radix / 2; }
-
-  /// Over how many switches of `level` a switch below spreads its uplinks.
-  unsigned parents(unsigned level, std::size_t subtrees) const {
-    const unsigned uplinks = uplinks_into(level);
-    if (!is_top(level)) return uplinks;
-    unsigned count = 1;
-    while (uplinks % count != 0 || std::size_t{count} * radix < subtrees * uplinks) ++count;
-    return count;
-  }
-
-  double switch_count() const {
-    std::size_t subtrees = leaves;
-    double width = 1;
-    auto total = static_cast<double>(leaves);
-    for (unsigned level = 1; level < levels; ++level) {
-      width *= parents(level, subtrees);
-      subtrees = divide_up(subtrees, fan_in(level));
-      total += width * static_cast<double>(subtrees);
-    }
-    return total;
-  }
-};
-
-NodeId add_switch(FabricBuilder& builder, const Tree& tree, unsigned level, int index) {
-  constexpr std::array<std::string_view, max_levels> roles{"leaf", "spine", "core", "root"};
-  return builder.add_switch(fmt::format("{}{:04}", roles.at(level), index + 1), tree.radix,
-                            {static_cast<int>(level), index});
-}
-
-std::vector<NodeId> add_leaves(FabricBuilder& builder, const Tree& tree) {
-  std::vector<NodeId> leaves(tree.leaves);
-  for (std::size_t i = 0; i < leaves.size(); ++i)
-    leaves[i] = add_switch(builder, tree, 0, static_cast<int>(i));
-  return leaves;
-}
-
-/// Uplinks take a switch's highest ports, however few of the others are used.
-void add_upper_levels(FabricBuilder& builder, const Tree& tree, std::vector<NodeId> below) {
-  std::size_t width = 1;  // `below` holds this many top switches of each subtree in turn
-  for (unsigned level = 1; level < tree.levels; ++level) {
-    const std::size_t subtrees = below.size() / width;
-    const unsigned uplinks = tree.uplinks_into(level);
-    const unsigned parents = tree.parents(level, subtrees);
-    std::vector<NodeId> above(divide_up(subtrees, tree.fan_in(level)) * width * parents);
-    for (std::size_t i = 0; i < above.size(); ++i)
-      above[i] = add_switch(builder, tree, level, static_cast<int>(i));
-    for (std::size_t i = 0; i < below.size(); ++i) {
-      const std::size_t first = (i / width / tree.fan_in(level) * width + i % width) * parents;
-      builder.skip_ports_through(below[i], tree.radix - uplinks);
-      for (unsigned p = 0; p < parents; ++p) builder.connect(below[i], above[first + p], uplinks / parents);
-    }
-    below = std::move(above);
-    width *= parents;
-  }
-}
 
 unsigned even_radix(const FabricSpec& spec, unsigned fallback) {
   const unsigned radix = spec.count("radix", fallback, 2, max_ports);
@@ -98,7 +18,7 @@ unsigned even_radix(const FabricSpec& spec, unsigned fallback) {
 
 FabricDraft generate_fat_tree(const FabricSpec& spec) {
   const unsigned radix = even_radix(spec, 36);
-  const unsigned levels = spec.count("levels", 2, 2, max_levels);
+  const unsigned levels = spec.count("levels", 2, 2, max_tree_levels);
   const auto uplinks = static_cast<unsigned>(std::lround(radix / (1 + spec.real("taper", 1, 1, radix - 1))));
   if (spec.count("hosts", 1, 1, UINT32_MAX) > radix - uplinks) {
     spec.refuse("hosts",
@@ -130,9 +50,9 @@ FabricDraft generate_rail(const FabricSpec& spec) {
   const std::size_t units = divide_up(nodes, per_unit);
   Tree tree{radix, 2, per_unit, units * rails};
   while (most_leaves(radix, tree.levels) < tree.leaves) {
-    if (++tree.levels > max_levels) {
+    if (++tree.levels > max_tree_levels) {
       spec.fail(fmt::format("{} leaves of radix {} need more than the limit of {} levels", tree.leaves, radix,
-                            max_levels));
+                            max_tree_levels));
     }
   }
   require_buildable(spec, tree.switch_count(), 1.0 * nodes * rails, radix);

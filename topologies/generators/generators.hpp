@@ -15,4 +15,17 @@ FabricDraft generate_mesh(const FabricSpec& spec);
 FabricDraft generate_hyperx(const FabricSpec& spec);
 FabricDraft generate_flattened_butterfly(const FabricSpec& spec);
 
+// Family "dragonfly": {group, router}. Family "dragonfly+": {group, 0 for a leaf or 1 for a spine, index}.
+FabricDraft generate_dragonfly(const FabricSpec& spec);
+FabricDraft generate_dragonfly_plus(const FabricSpec& spec);
+
+// Family "slimfly": {half, x, y}. Family "random": {index}.
+FabricDraft generate_slim_fly(const FabricSpec& spec);
+FabricDraft generate_random_regular(const FabricSpec& spec);
+
+// Of the families "fattree", "hyperx" and "fattree".
+FabricDraft generate_lomonosov(const FabricSpec& spec);
+FabricDraft generate_lomonosov2(const FabricSpec& spec);
+FabricDraft generate_chebyshev(const FabricSpec& spec);
+
 }  // namespace weft

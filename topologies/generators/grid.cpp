@@ -1,5 +1,7 @@
 // Switches at the points of a grid. The families differ in how they cable each row.
 // HyperX: Ahn, Binkert, Davis, McLaren and Schreiber (2009). Flattened butterfly: Kim, Dally and Abts (2007).
+#include "topologies/generators/grid.hpp"
+
 #include <fmt/format.h>
 
 #include "topologies/builder.hpp"
@@ -8,16 +10,6 @@
 
 namespace weft {
 namespace {
-
-enum class Row { Ring, Line, Clique };
-
-struct Grid {
-  std::string family;
-  Row row;
-  std::vector<unsigned> sizes;
-  unsigned hosts;
-  unsigned cables;
-};
 
 unsigned neighbours_in(Row row, unsigned size) {
   if (row == Row::Clique) return size - 1;
@@ -40,7 +32,9 @@ std::vector<int> position_of(std::size_t index, const std::vector<unsigned>& siz
   return position;
 }
 
-FabricDraft build(const FabricSpec& spec, const Grid& grid) {
+}  // namespace
+
+FabricDraft build_grid(const FabricSpec& spec, const Grid& grid) {
   double switch_count = 1;
   double radix = grid.hosts;
   for (const unsigned size : grid.sizes) {
@@ -49,12 +43,12 @@ FabricDraft build(const FabricSpec& spec, const Grid& grid) {
   }
   require_buildable(spec, switch_count, switch_count * grid.hosts, radix);
 
-  FabricBuilder builder(spec.name());
+  FabricBuilder builder(spec.name(), grid.rate);
   std::vector<NodeId> switches(static_cast<std::size_t>(switch_count));
   for (std::size_t i = 0; i < switches.size(); ++i) {
     const std::vector<int> position = position_of(i, grid.sizes);
     switches[i] = builder.add_switch(fmt::format("sw-{}", fmt::join(position, "-")),
-                                     std::max(static_cast<unsigned>(radix), 1U), position);
+                                     std::max(static_cast<unsigned>(radix), grid.least_radix), position);
   }
   for (const NodeId id : switches) builder.attach_hosts(id, grid.hosts);
 
@@ -71,12 +65,10 @@ FabricDraft build(const FabricSpec& spec, const Grid& grid) {
   return std::move(builder).finish_draft(grid.family);
 }
 
-FabricDraft build_from_dims(const FabricSpec& spec, const std::string& family, Row row) {
-  return build(spec, {family, row, spec.sizes("dims"), spec.count("hosts", 1, 0, max_ports),
-                      spec.count("cables", 1, 1, max_ports)});
+static FabricDraft build_from_dims(const FabricSpec& spec, const std::string& family, Row row) {
+  return build_grid(spec, {family, row, spec.sizes("dims"), spec.count("hosts", 1, 0, max_ports),
+                           spec.count("cables", 1, 1, max_ports)});
 }
-
-}  // namespace
 
 FabricDraft generate_torus(const FabricSpec& spec) { return build_from_dims(spec, "torus", Row::Ring); }
 FabricDraft generate_mesh(const FabricSpec& spec) { return build_from_dims(spec, "mesh", Row::Line); }
@@ -85,7 +77,8 @@ FabricDraft generate_hyperx(const FabricSpec& spec) { return build_from_dims(spe
 FabricDraft generate_flattened_butterfly(const FabricSpec& spec) {
   const unsigned k = spec.count("k", std::nullopt, 2, max_ports);
   const unsigned n = spec.count("n", std::nullopt, 2, 16);
-  return build(spec, {"hyperx", Row::Clique, std::vector(n - 1, k), spec.count("hosts", k, 0, max_ports), 1});
+  return build_grid(spec,
+                    {"hyperx", Row::Clique, std::vector(n - 1, k), spec.count("hosts", k, 0, max_ports), 1});
 }
 
 }  // namespace weft

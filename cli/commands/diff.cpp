@@ -1,0 +1,44 @@
+#include "cli/command.hpp"
+#include "report/fabric_diff.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_diff(const Command& weft) {
+  struct Arguments {
+    std::string expected;
+    std::string actual;
+    std::string match = "auto";
+    bool ignore_ports = false;
+    bool strict = false;
+    bool all = false;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command =
+      weft.subcommand("diff", "Name the cabling differences of two fabrics; status 1 if any");
+  command.option("EXPECTED", arguments->expected, "The earlier capture, or the plan: a file or a spec")
+      .required();
+  command.option("ACTUAL", arguments->actual, "The fabric to compare with it").required();
+  command.option("--match", arguments->match, "Match nodes by GUID, or as a design: by name and cabling")
+      .choices({"auto", "guid", "design"});
+  command.flag("--ignore-ports", arguments->ignore_ports,
+               "Accept any ports for a cable between the right nodes");
+  command.flag("--strict", arguments->strict, "Changed LIDs, names and hardware give status 1 too");
+  command.flag("--all", arguments->all, "List every case, not only the first few");
+  command.examples(
+      "  weft diff monday.txt friday.txt\n"
+      "  weft diff fattree:radix=40,nodes=320,rate=HDR site.txt\n"
+      "  weft diff plan.net site.txt --ignore-ports\n");
+  command.on_run([arguments](const Console& console) {
+    const MatchBy match = arguments->match == "auto"   ? MatchBy::Automatic
+                          : arguments->match == "guid" ? MatchBy::Guid
+                                                       : MatchBy::Design;
+    const Fabric expected = load_fabric(arguments->expected);
+    const FabricDiff difference =
+        diff(expected, load_fabric(arguments->actual), {match, arguments->ignore_ports});
+    console.show(render(difference, arguments->all));
+    return status_if(arguments->strict ? difference.empty() : difference.cabling_differences() == 0);
+  });
+}
+
+}  // namespace weft::cli

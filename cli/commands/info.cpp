@@ -1,0 +1,28 @@
+#include "cli/command.hpp"
+#include "report/fabric_info.hpp"
+#include "topologies/generator.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_info(const Command& weft) {
+  struct Arguments {
+    std::string fabric;
+    bool all = false;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command info = weft.subcommand("info", "Show a fabric's counts, structure and anomalies");
+  info.fabric(arguments->fabric);
+  info.flag("--all", arguments->all, "List every case, not only the first few");
+  std::string examples =
+      "  weft info site.txt\n  weft info site.txt:names=node-name-map,fail_links=2%,seed=7\n";
+  for (const Generator& generator : generators())
+    examples += fmt::format("  weft info {}\n", generator.example);
+  info.examples(examples);
+  info.on_run([arguments](const Console& console) {
+    console.show(render(summarize(load_fabric(arguments->fabric)), arguments->all));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

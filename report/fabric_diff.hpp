@@ -1,0 +1,11 @@
+#pragma once
+
+#include "report/rendered.hpp"
+#include "topologies/diff.hpp"
+
+namespace weft {
+
+/// The text shows the first differences of each kind unless `all`; the JSON has every one.
+Rendered render(const FabricDiff& difference, bool all);
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+// Things in a fabric that are legal, but that its owner would want to look at.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "topologies/fabric.hpp"
+
+namespace weft {
+
+struct Anomaly {
+  std::string_view kind;  // a fixed word, such as "slow_cable"
+  std::string_view summary;
+  std::vector<std::string> cases;
+};
+
+/// Only the kinds that have cases, the gravest first.
+std::vector<Anomaly> find_anomalies(const Fabric& fabric);
+
+}  // namespace weft

@@ -1,0 +1,85 @@
+#include "topologies/anonymize.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <re2/re2.h>
+
+#include "topologies/ethernet_management.hpp"
+#include "topologies/formats/scanner.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::uint64_t first_pseudonym_guid = 0x0200'0003'0000'0000;  // locally administered
+
+/// New GUIDs keep their order, which routing may depend on, and the small steps from a node to its ports.
+void extend_guids(const Fabric& fabric, std::map<Guid, Guid>& guids) {
+  constexpr std::uint64_t longest_step = 256;
+  constexpr std::uint64_t kept_step = 8;
+  std::set<Guid> used;
+  for (const Node& node : fabric.nodes()) {
+    used.insert({node.guid, node.system_guid});
+    for (const PortAddress& address : node.ports) used.insert(address.guid);
+  }
+  std::uint64_t last = first_pseudonym_guid;
+  for (const auto& entry : guids) last = std::max(last, raw(entry.second));
+  std::optional<Guid> previous;
+  for (const Guid guid : used) {
+    if (guid == Guid{} || guids.contains(guid)) continue;
+    const bool close = previous && raw(guid) - raw(*previous) <= kept_step;
+    last = close ? last + (raw(guid) - raw(*previous)) : (last / longest_step + 2) * longest_step;
+    guids[guid] = Guid{last};
+    previous = guid;
+  }
+}
+
+const std::string& pseudonym(std::map<std::string, std::string>& names, std::string_view name,
+                             std::string_view stem) {
+  const std::string fresh = fmt::format("{}{:04}", stem, names.size() + 1);
+  return names.emplace(name, fresh).first->second;
+}
+
+/// Keeps the model and a director's slot, which tie its chips together.
+std::string switch_description(const std::string& description, Pseudonyms& pseudonyms) {
+  static const RE2 managed(R"(MF0;(.*)(:(?:[A-Z]{2,4}\d{4}[A-Z]?|NA)(?:/[LS]\d{1,2})?/U\d))");
+  std::string name;
+  std::string model;
+  if (!RE2::FullMatch(description, managed, &name, &model))
+    return pseudonym(pseudonyms.switches, description, "switch");
+  return "MF0;" + pseudonym(pseudonyms.switches, name, "switch") + model;
+}
+
+/// A computer's adapters keep one host name. A card's name stays only if it is one that a driver gives.
+std::string adapter_description(std::string_view description, Pseudonyms& pseudonyms) {
+  static const RE2 driver_name(R"((?:HCA-|mlx[45]_|hfi1_|qib|mthca|ib)\d{1,2}|ibp\d{1,3}s\d{1,2}(?:f\d)?)");
+  Scanner words(description);
+  const std::string host = pseudonym(pseudonyms.hosts, words.take_word(), "host");
+  const std::string card(words.rest());
+  if (card.empty()) return host;
+  return host + ' ' + (RE2::FullMatch(card, driver_name) ? card : pseudonym(pseudonyms.cards, card, "card"));
+}
+
+}  // namespace
+
+Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms) {
+  extend_guids(fabric, pseudonyms.guids);
+  const auto replace = [&](Guid& guid) { guid = guid == Guid{} ? guid : pseudonyms.guids.at(guid); };
+  FabricDraft draft = fabric.draft();
+  draft.name = "anonymized";
+  for (Node& node : draft.nodes) {
+    replace(node.guid);
+    replace(node.system_guid);
+    for (PortAddress& address : node.ports) replace(address.guid);
+    if (node.kind == NodeKind::Aggregation) {
+      node.description = "Aggregation Node";
+    } else {
+      node.description = node.is_switch() ? switch_description(node.description, pseudonyms)
+                                          : adapter_description(node.description, pseudonyms);
+    }
+  }
+  draft.ethernet = generate_management_network(draft);
+  return Fabric(std::move(draft));
+}
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "topologies/switch_graph.hpp"
+
+namespace weft {
+
+/// In switch-to-switch hops, over the pairs of different switches that are connected.
+struct SwitchDistances {
+  unsigned diameter = 0;
+  double mean = 0;
+};
+
+SwitchDistances switch_distances(const SwitchGraph& graph);
+
+/// The connected parts, the largest first.
+std::vector<std::vector<SwitchId>> connected_parts(const SwitchGraph& graph);
+
+/// One channel of each cable whose loss would split a part.
+std::vector<ChannelId> bridge_channels(const SwitchGraph& graph);
+
+constexpr unsigned no_tier = ~0U;
+
+/// Each switch's hops from the nearest switch that has hosts; `no_tier` if it reaches none.
+IdVector<SwitchId, unsigned> switch_tiers(const SwitchGraph& graph);
+
+}  // namespace weft

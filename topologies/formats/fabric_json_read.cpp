@@ -1,0 +1,129 @@
+// Reads Weft's own fabric file. A plan may leave out the GUIDs and name nodes by their descriptions.
+#include <unordered_map>
+
+#include "support/error.hpp"
+#include "topologies/builder.hpp"
+#include "topologies/ethernet_json.hpp"
+#include "topologies/formats/capture.hpp"
+#include "topologies/formats/fabric_json.hpp"
+#include "topologies/formats/formats.hpp"
+#include "topologies/formats/scanner.hpp"
+#include "topologies/node_kind.hpp"
+
+namespace weft {
+namespace {
+
+void read_address(const JsonValue& value, Node& node) {
+  value.allow_keys({"port", "guid", "lid", "lmc"});
+  const unsigned first = node.is_switch() ? 0 : 1;
+  PortAddress& address =
+      node.ports[static_cast<PortNumber>(value.at("port").integer(first, first * node.port_count()))];
+  if (const auto guid = value.find("guid")) address.guid = read_guid_value(*guid);
+  if (const auto lid = value.find("lid")) address.lid = static_cast<Lid>(lid->integer<std::uint16_t>());
+  if (const auto lmc = value.find("lmc")) address.lmc = lmc->integer(0U, max_lmc);
+}
+
+class Reader {
+ public:
+  FabricDraft read(const JsonValue& root) && {
+    root.require_format(fabric_json_format, fabric_json_version);
+    root.allow_keys({"format", "version", "name", "family", "origin", "nodes", "cables", "ethernet"});
+    if (const auto name = root.find("name")) draft_.name = name->text();
+    if (const auto family = root.find("family")) draft_.family = family->text();
+    for (const JsonValue& node : root.at("nodes").items()) add_node(node);
+    std::vector<Sighting> sightings;
+    for (const JsonValue& cable : root.at("cables").items()) sightings.push_back(read_cable(cable));
+    join_sightings(draft_, sightings, CableListing::FromEitherEnd, root.file_name(), {});
+    if (const auto origin = root.find("origin")) draft_.origin = read_port(*origin);
+    if (const auto ethernet = root.find("ethernet")) draft_.ethernet = ethernet_from_json(*ethernet);
+    return std::move(draft_);
+  }
+
+ private:
+  void add_node(const JsonValue& value) {
+    value.allow_keys({"kind", "guid", "description", "ports", "system_guid", "vendor_id", "device_id",
+                      "enhanced_port0", "coordinates", "addresses"});
+    const auto kind =
+        static_cast<NodeKind>(value.at("kind").choice({node_kind_names.begin(), node_kind_names.end()}));
+    const auto given_guid = value.find("guid");
+    const Guid guid = given_guid ? read_guid_value(*given_guid)
+                                 : made_up_guid(kind == NodeKind::Switch, draft_.nodes.size() + 1);
+    const NodeId id =
+        draft_.add_node(kind, guid, value.at("description").text(), value.at("ports").integer(0U, max_ports));
+    Node& node = draft_.nodes[id];
+    if (!node_by_guid_.emplace(guid, id).second)
+      value.fail(fmt::format("an earlier node has the GUID {}", to_string(guid)));
+    if (const auto [entry, fresh] = node_by_name_.emplace(node.description, id); !fresh)
+      entry->second.reset();
+
+    if (const auto system = value.find("system_guid")) node.system_guid = read_guid_value(*system);
+    if (const auto vendor = value.find("vendor_id")) node.vendor_id = vendor->integer(0U, 0xFFFFFFU);
+    if (const auto device = value.find("device_id")) node.device_id = device->integer<std::uint16_t>();
+    if (const auto enhanced = value.find("enhanced_port0")) node.enhanced_port0 = enhanced->boolean();
+    if (const auto coordinates = value.find("coordinates")) {
+      for (const JsonValue& item : coordinates->items())
+        node.coordinates.push_back(item.integer<int>(0, max_unicast_lid));
+    }
+    if (const auto addresses = value.find("addresses")) {
+      for (const JsonValue& item : addresses->items()) read_address(item, node);
+    }
+  }
+
+  NodeId read_node_reference(const JsonValue& value) const {
+    const std::string text = value.text();
+    if (const auto guid = parse_guid_text(text); guid && node_by_guid_.contains(*guid))
+      return node_by_guid_.at(*guid);
+    const auto found = node_by_name_.find(text);
+    if (found == node_by_name_.end()) value.expected("the GUID or the description of a node");
+    if (!found->second) value.fail(fmt::format("several nodes are called \"{}\"; give the GUID", text));
+    return *found->second;
+  }
+
+  PortRef read_port(const JsonValue& value) const {
+    value.allow_keys({"node", "port"});
+    const NodeId node = read_node_reference(value.at("node"));
+    return {node, static_cast<PortNumber>(value.at("port").integer(0U, draft_.nodes[node].port_count()))};
+  }
+
+  Sighting read_cable(const JsonValue& value) const {
+    value.allow_keys({"a", "b", "rate"});
+    const PortRef far = read_port(value.at("b"));
+    Sighting sighting{read_port(value.at("a")), far.node, far.port, {}, unknown_rate, value.line()};
+    if (const auto rate = value.find("rate")) {
+      const auto parsed = parse_link_rate(rate->text());
+      if (!parsed) rate->expected("a width and a speed such as \"4xHDR\"");
+      sighting.rate = *parsed;
+    }
+    return sighting;
+  }
+
+  FabricDraft draft_;
+  std::unordered_map<Guid, NodeId> node_by_guid_;
+  std::unordered_map<std::string, std::optional<NodeId>> node_by_name_;
+};
+
+}  // namespace
+
+std::optional<Guid> parse_guid_text(std::string_view text) {
+  Scanner scanner(text);
+  const auto value = Scanner(text).take("0x") ? scanner.take_number(16) : std::nullopt;
+  if (!value || !scanner.rest().empty()) return std::nullopt;
+  return static_cast<Guid>(*value);
+}
+
+Guid read_guid_value(const JsonValue& value) {
+  const auto guid = parse_guid_text(value.text());
+  if (!guid) value.expected("a GUID such as \"0x0002c90200000010\"");
+  return *guid;
+}
+
+bool is_fabric_json_line(std::string_view line) {
+  Scanner scanner(line);
+  return scanner.take("{") &&
+         (scanner.rest().empty() || scanner.take("\"") || scanner.take("/") || scanner.take("}"));
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is FabricFormat's
+FabricDraft read_fabric_json(TextFile file, const ReadOptions&) { return Reader().read(parse_json(file)); }
+
+}  // namespace weft

@@ -1,0 +1,64 @@
+#include "topologies/formats/net_file.hpp"
+
+#include "support/log.hpp"
+#include "topologies/builder.hpp"
+#include "topologies/formats/capture.hpp"
+
+namespace weft {
+namespace {
+
+bool take_mask(Scanner line, std::string_view key, std::uint64_t& mask) {
+  if (!line.take(key) || !line.take("=")) return false;
+  mask = line.take_number(Scanner(line).take("0x") ? 16 : 10).value_or(mask);
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::string> included_path(Scanner line, const std::string& holder) {
+  if (!line.take("include") || !line.take("\"")) return std::nullopt;
+  const std::string name(line.until("\""));
+  return name.starts_with('/') ? name : holder.substr(0, holder.rfind('/') + 1) + name;
+}
+
+bool NetFileSettings::read(Scanner line, const LineReader& lines) {
+  if (Scanner(line).take("@[") || Scanner(line).take("module=") || Scanner(line).take("switchguid+") ||
+      Scanner(line).take("caguid+")) {
+    lines.fail(
+        "ibsim's modules, aliases and relative GUIDs are not read; run ibnetdiscover on ibsim and use its "
+        "output");
+  }
+  if (Scanner(line).take_word() == "do") {
+    warn(fmt::format("{}:{}: the ibsim command '{}' is not run", lines.file_name(), lines.line_number(),
+                     line.rest()));
+    return true;
+  }
+  return take_mask(line, "width", widths_) || take_mask(line, "speed", speeds_) ||
+         take_mask(line, "extspeed", extended_speeds_);
+}
+
+Guid NetFileSettings::next_guid(NodeKind kind, unsigned port_count, std::optional<Guid> stated,
+                                std::size_t number) {
+  const bool is_switch = kind == NodeKind::Switch;
+  std::optional<Guid>& next = next_guids_.at(is_switch ? 1 : 0);
+  if (stated) next = stated;
+  if (!next) return made_up_guid(is_switch, number);
+  const Guid guid = *next;
+  next = Guid{raw(guid) + (is_switch ? 1 : port_count + 1)};
+  return guid;
+}
+
+LinkRate NetFileSettings::rate_in(Scanner line) const {
+  std::uint64_t widths = widths_;
+  std::uint64_t speeds = speeds_;
+  std::uint64_t extended = extended_speeds_;
+  for (std::string_view word = line.take_word(); !word.empty(); word = line.take_word()) {
+    if (const auto rate = parse_link_rate(word)) return *rate;
+    take_mask(Scanner(word), "w", widths);
+    take_mask(Scanner(word), "s", speeds);
+    take_mask(Scanner(word), "e", extended);
+  }
+  return {width_in_mask(widths), speed_in_mask(speeds | extended << 8)};
+}
+
+}  // namespace weft
