@@ -16,6 +16,20 @@ void add_engine_flags(const Command& command, EngineRequest& request) {
       .value_name("FILE");
 }
 
+Option add_tables_flags(const Command& command, TablesRequest& request) {
+  const Option tables =
+      command
+          .option("--tables", request.path,
+                  "opensm-lfts.dump, an fdbs file, ibroute or dump_fts output, or a folder of them")
+          .value_name("PATH");
+  command
+      .option("--psl", request.path_levels,
+              "The service level of each route; without it, one lane is assumed")
+      .value_name("FILE")
+      .needs(tables);
+  return tables;
+}
+
 void add_mapping_flags(const Command& command, JudgeRequest& request) {
   const Option tables = command
                             .option("--sl2vl", request.sl2vl,

@@ -8,6 +8,8 @@ namespace weft::cli {
 
 /// --lanes, --spread-lanes, --weigh-by-rate, --compute-nodes, --io-nodes, --root-switches
 void add_engine_flags(const Command& command, EngineRequest& request);
+/// --tables, which it returns, and --psl
+Option add_tables_flags(const Command& command, TablesRequest& request);
 /// --sl2vl, --qos
 void add_mapping_flags(const Command& command, JudgeRequest& request);
 /// --seed, --bisections and the mapping flags

@@ -21,7 +21,8 @@ void announce(const Fabric& fabric, std::string_view step) {
 }  // namespace
 
 bool Judgement::passed(bool hosts_only) const {
-  if (!starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused) return false;
+  if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
+    return false;
   return hosts_only ? verdict.unreachable == 0 && !verdict.credit_loop_hosts
                     : verdict.complete() && verdict.deadlock_free();
 }
@@ -40,6 +41,24 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
   return {std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
 }
 
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request) {
+  announce(fabric, "reading " + request.path);
+  const RoutingFiles found = find_routing_files(request.path);
+  const std::string& path_levels = request.path_levels.empty() ? found.path_levels : request.path_levels;
+  ReadTables read = read_tables(found.tables, fabric);
+  SourcedRouting result{.name = request.path,
+                        .routing = {std::move(read.tables), {}},
+                        .assumes_one_lane = path_levels.empty(),
+                        .sl2vl = found.sl2vl,
+                        .files = found.tables,
+                        .damaged = std::move(read.damaged)};
+  if (!path_levels.empty()) {
+    result.routing.levels = read_path_levels(path_levels, fabric, read.lids);
+    result.files.push_back(path_levels);
+  }
+  return result;
+}
+
 LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
   if (!request.qos.empty()) return lane_map(fabric, read_qos_options(read_text_file(request.qos)));
   const std::string& path = request.sl2vl.empty() ? routing.sl2vl : request.sl2vl;
@@ -50,7 +69,8 @@ Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const Judge
   Judgement result{.name = routing.name,
                    .route_seconds = routing.route_seconds,
                    .assumes_one_lane = routing.assumes_one_lane,
-                   .files = routing.files};
+                   .files = routing.files,
+                   .damaged = routing.damaged};
   VerifyOptions options{request.seed, request.bisections};
   if (request.qos.empty()) {
     options.lane_map = requested_lane_map(fabric, routing, request);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "routing/engine.hpp"
+#include "routing/formats/table_readers.hpp"
 #include "routing/verify/verify.hpp"
 
 namespace weft {
@@ -17,6 +18,11 @@ struct EngineRequest {
   std::string compute_nodes;
   std::string io_nodes;
   std::string root_switches;
+};
+
+struct TablesRequest {
+  std::string path;         // a file or a folder
+  std::string path_levels;  // in place of any that the folder has
 };
 
 struct JudgeRequest {
@@ -36,6 +42,7 @@ struct SourcedRouting {
   bool assumes_one_lane = false;        // tables that came without path levels
   std::string sl2vl;                    // SL-to-VL tables that came with them
   std::vector<std::string> files;       // those that were read
+  std::vector<DamagedTable> damaged;
 };
 
 struct Judgement {
@@ -44,6 +51,7 @@ struct Judgement {
   double verify_seconds = 0;
   bool assumes_one_lane = false;
   std::vector<std::string> files;
+  std::vector<DamagedTable> damaged;
   Verdict verdict;
   std::vector<VirtualLane> starved_lanes;  // in use, but never served under the QoS options
   std::vector<std::string> written;        // files and folders
@@ -55,6 +63,7 @@ struct Judgement {
 /// Reads the request's files.
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request);
 SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options);
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request);
 
 /// The mapping that the request names, else the one that came with the routing, else the default.
 LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);

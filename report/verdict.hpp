@@ -12,6 +12,8 @@ Json judgement_json(const Fabric& fabric, const Judgement& judgement);
 
 /// The table faults and the credit loop, step by step; empty if there is neither.
 std::string verdict_details(const Fabric& fabric, const Verdict& verdict);
+/// The name, and the counts of switches, hosts and switch cables.
+std::string fabric_summary(const Fabric& fabric);
 std::string judgement_text(const Fabric& fabric, const Judgement& judgement);
 
 /// For `route`.

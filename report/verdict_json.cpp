@@ -85,6 +85,10 @@ Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
   json["assumes_one_lane"] = judgement.assumes_one_lane;
   json.update(verdict_json(fabric, judgement.verdict));
   json["starved_lanes"] = judgement.starved_lanes;
+  Json damaged = Json::array();
+  for (const DamagedTable& table : judgement.damaged)
+    damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
+  json["damaged_tables"] = std::move(damaged);
   json["files"] = judgement.files;
   json["written"] = judgement.written;
   return json;

@@ -84,18 +84,33 @@ std::string histogram(const Verdict& verdict) {
   return "\n" + text_table(rows, "  ");
 }
 
+/// A titled table, of which a terminal gets only the first rows. Nothing if it has none but its heading.
+std::string short_list(std::string_view title, std::vector<TextRow> rows) {
+  const std::size_t count = rows.size() - 1;
+  if (count == 0) return {};
+  rows.resize(1 + std::min(count, most_faults_shown));
+  std::string text = fmt::format("\n{}:\n{}", title, text_table(rows, "  "));
+  if (count > most_faults_shown)
+    text += fmt::format("  and {} more, which --json lists\n", with_commas(count - most_faults_shown));
+  return text;
+}
+
 std::string fault_list(const Fabric& fabric, const std::vector<TableFault>& faults) {
-  if (faults.empty()) return {};
   std::vector<TextRow> rows{{"at", "fault", "LIDs", "for example"}};
-  for (const TableFault& fault : std::span(faults).first(std::min(faults.size(), most_faults_shown))) {
+  for (const TableFault& fault : faults) {
     rows.push_back({describe(fabric.node(fault.node)), std::string(end_words(fault.kind)),
                     with_commas(fault.lids), "to " + describe(fabric, fault.example.route.destination)});
   }
-  std::string text = "\nWhere routes fail:\n" + text_table(rows, "  ");
-  if (faults.size() > most_faults_shown)
-    text +=
-        fmt::format("  and {} more, which --json lists\n", with_commas(faults.size() - most_faults_shown));
-  return text;
+  return short_list("Where routes fail", std::move(rows));
+}
+
+std::string damage_list(const Fabric& fabric, const std::vector<DamagedTable>& damaged) {
+  std::vector<TextRow> rows{{"switch", "LID", "damage"}};
+  for (const DamagedTable& table : damaged) {
+    const Node& node = fabric.node(table.id);
+    rows.push_back({describe(node), std::to_string(raw(node.address(management_port).lid)), table.reason});
+  }
+  return short_list("Damaged tables", std::move(rows));
 }
 
 std::string file_list(const std::vector<std::string>& files) {
@@ -129,12 +144,15 @@ std::string verdict_details(const Fabric& fabric, const Verdict& verdict) {
   return text;
 }
 
-std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
+std::string fabric_summary(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
-  std::vector<TextRow> rows{
-      {"fabric", fmt::format("{}: {} switches, {} hosts, {} switch cables", fabric.name(),
-                             with_commas(graph.switch_count()), with_commas(graph.host_count()),
-                             with_commas(graph.channels().size() / 2))}};
+  return fmt::format("{}: {} switches, {} hosts, {} switch cables", fabric.name(),
+                     with_commas(graph.switch_count()), with_commas(graph.host_count()),
+                     with_commas(graph.channels().size() / 2));
+}
+
+std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
+  std::vector<TextRow> rows{{"fabric", fabric_summary(fabric)}};
   if (judgement.route_seconds) {
     rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", judgement.name,
                                           *judgement.route_seconds, judgement.verify_seconds)});
@@ -143,7 +161,8 @@ std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
   for (TextRow& row : safety_rows(judgement)) rows.push_back(std::move(row));
   add_balance_rows(rows, fabric, judgement.verdict);
   if (!judgement.written.empty()) rows.push_back({"wrote", file_list(judgement.written)});
-  return text_table(rows) + histogram(judgement.verdict) + verdict_details(fabric, judgement.verdict);
+  return text_table(rows) + histogram(judgement.verdict) + damage_list(fabric, judgement.damaged) +
+         verdict_details(fabric, judgement.verdict);
 }
 
 }  // namespace weft

@@ -94,7 +94,7 @@ LaneTable read_lane_table(Scanner& fields) {
 
 }  // namespace
 
-PathLevels read_path_levels(const std::string& path, const Fabric& fabric) {
+PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const LidTranslation& lids) {
   const GuidIndex index(fabric);
   IdVector<EndpointId, LevelRow> rows(fabric.graph().endpoints().size());
   LineReader lines(path);
@@ -114,10 +114,11 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric) {
       const Guid guid = fields.guid();
       if (std::exchange(last_guid, guid) != guid) sources = index.node(guid);
     }
-    const Lid lid = fields.lid(in_block ? 16 : 10);
+    const Lid dumped = fields.lid(in_block ? 16 : 10);
+    const Lid lid = raw(dumped) < lids.size() ? lids[dumped] : dumped;
     if (in_block) fields.expect(":");
     const auto level = static_cast<ServiceLevel>(fields.number("a service level", service_levels - 1));
-    // OpenSM's opensm-path-records.dump goes on with the MTU and the rate.
+    // A row of a block may go on with other fields of the path record.
     if (!fields.rest().empty() && !(in_block && fields.take(":")))
       fields.fail_expecting("the end of the line");
     if (!count.add(!sources.empty() && fabric.find_endpoint(lid))) continue;
@@ -126,7 +127,7 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric) {
       const ServiceLevel earlier = std::exchange(rows[source][raw(lid)], level);
       if (earlier != no_level && earlier != level)
         lines.fail(
-            fmt::format("level {} to LID {}, but an earlier row gave {}", raw(level), lid, raw(earlier)));
+            fmt::format("level {} to LID {}, but an earlier row gave {}", raw(level), dumped, raw(earlier)));
     }
   }
   count.finish("path level");

@@ -1,0 +1,35 @@
+#include "cli/routing_flags.hpp"
+#include "report/verdict.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_check(const Command& weft) {
+  struct Arguments {
+    std::string fabric;
+    TablesRequest tables;
+    JudgeRequest judging;
+    bool hosts_only = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  const Command command = weft.subcommand("check", "Judge anyone's forwarding tables");
+  command.fabric(given->fabric);
+  add_tables_flags(command, given->tables).required();
+  command.flag("--hosts-only", given->hosts_only, "Pass if host-to-host routes arrive and cannot deadlock");
+  command.option("--certificate", given->judging.certificate, "Confirm this proof of deadlock freedom")
+      .value_name("FILE");
+  add_write_certificate_flag(command, given->judging);
+  add_judge_flags(command, given->judging);
+  command.examples(
+      "  weft check /var/log/opensm-subnet.lst --tables /var/log/opensm-lfts.dump\n"
+      "  weft check site.txt --tables ibroute-dumps --hosts-only\n"
+      "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
+  command.on_run([given](const Console& console) {
+    const Fabric fabric = load_fabric(given->fabric);
+    const Judgement judgement = judge(fabric, read_routing(fabric, given->tables), given->judging);
+    console.show(render_check(fabric, judgement, given->hosts_only));
+    return status_if(judgement.passed(given->hosts_only));
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,36 @@
+#include "cli/routing_flags.hpp"
+#include "harness/tracing.hpp"
+#include "report/route_trace.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::cli {
+
+void declare_trace(const Command& weft) {
+  struct Arguments {
+    std::string fabric;
+    TraceRequest request;
+  };
+  const auto given = std::make_shared<Arguments>();
+  TraceRequest& request = given->request;
+  const Command command = weft.subcommand("trace", "Follow one route hop by hop");
+  command.fabric(given->fabric);
+  command.option("FROM", request.from, "The source: a LID, a GUID, a description or its first word")
+      .required();
+  command.option("TO", request.to, "The destination, likewise").required();
+  const Option tables = add_tables_flags(command, request.tables);
+  command.option("--engine", request.engine, "The engine to route with, if no tables are given")
+      .excludes(tables);
+  add_engine_flags(command, request.routing);
+  add_mapping_flags(command, request.judging);
+  command.examples(
+      "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
+      "  weft trace site.txt 17 0x0002c90300001001 --tables /var/log/opensm-lfts.dump");
+  command.on_run([given](const Console& console) {
+    const Fabric fabric = load_fabric(given->fabric);
+    const TracedRoute traced = trace(fabric, given->request);
+    console.show(render(fabric, traced.trace, traced.assumes_one_lane));
+    return status_if(traced.trace.end == RouteEnd::Delivered);
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "harness/comparison.hpp"
+#include "report/rendered.hpp"
+
+namespace weft {
+
+Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders);
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+// Unicast table dumps as text: opensm-lfts.dump, ibroute, dump_fts, opensm.fdbs and ibdiagnet2.fdbs.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "routing/tables.hpp"
+#include "support/text_input.hpp"
+
+namespace weft {
+
+enum class DumpDialect : std::uint8_t { Lfts, Fdbs };
+
+/// The dialect whose tables start with this line.
+std::optional<DumpDialect> table_heading(std::string_view line);
+
+struct DumpedTable {
+  std::string place;                // file and line of the heading
+  IdVector<Lid, PortNumber> ports;  // by the dump's LIDs
+  std::vector<std::string> damage;  // what shows that the dump is not the switch's table
+  bool lacks_last_line = false;     // in a dialect that ends a table with a count
+};
+
+/// What the files say, before it is matched with a fabric.
+struct TableDump {
+  std::map<Guid, DumpedTable> tables;
+  IdVector<Lid, Guid> owners;  // the port GUID that the first row for each LID names, or zero
+};
+
+/// Adds a file's tables to `dump`. Prompts, error messages and multicast tables are passed over.
+/// Throws InputError for a row that cannot be read, and for two tables of one switch that differ.
+void read_table_dump(LineReader& lines, TableDump& dump);
+
+}  // namespace weft

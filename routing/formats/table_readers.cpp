@@ -1,0 +1,168 @@
+#include "routing/formats/table_readers.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "routing/formats/guid_index.hpp"
+#include "routing/formats/table_dump.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+/// LIDs whose rows name a port of the fabric go to that port. The rest keep their number, if it is free.
+LidTranslation translate_lids(const TableDump& dump, const Fabric& fabric, const std::string& name) {
+  const GuidIndex index(fabric);
+  const auto& endpoints = fabric.graph().endpoints();
+  LidTranslation lids(std::max<std::size_t>(dump.owners.size(), raw(fabric.top_lid()) + 1), no_lid);
+  IdVector<EndpointId, Lid> dumped_base(endpoints.size(), no_lid);
+  std::vector<bool> named(lids.size());
+  std::size_t moved = 0;
+  std::size_t surplus = 0;
+  for (const Lid lid : dump.owners.ids()) {
+    const auto owners = index.port(dump.owners[lid]);
+    if (lid == no_lid || dump.owners[lid] == Guid{} || owners.size() != 1) continue;
+    named[raw(lid)] = true;
+    const PortAddress& address = endpoints[owners[0]].address;
+    Lid& base = dumped_base[owners[0]];
+    if (base == no_lid) base = static_cast<Lid>(raw(lid) - raw(lid) % address.lid_count());
+    if (const unsigned offset = raw(lid) - raw(base); offset < address.lid_count()) {
+      lids[lid] = static_cast<Lid>(raw(address.lid) + offset);
+      moved += lids[lid] != lid ? 1 : 0;
+    } else {
+      ++surplus;
+    }
+  }
+  for (const Lid lid : lids.ids()) {
+    const auto owner = fabric.find_endpoint(lid);
+    if (!owner || named[raw(lid)]) continue;
+    const Lid base = dumped_base[*owner];
+    if (base == endpoints[*owner].address.lid || (base == no_lid && moved == 0)) lids[lid] = lid;
+  }
+  if (moved > 0) {
+    warn(fmt::format(
+        "{}: LIDs that differ from the fabric's, matched by port GUID: {}; the report shows the fabric's",
+        name, moved));
+  }
+  if (surplus > 0)
+    warn(fmt::format("{}: LIDs left unjudged because the fabric gives their ports a lower LMC: {}", name,
+                     surplus));
+  return lids;
+}
+
+/// Without port GUIDs, only the entry that a switch keeps for itself shows which LIDs the dump uses.
+bool has_other_lid(const DumpedTable& table, const Node& node, const LidTranslation& lids) {
+  const auto own = std::ranges::find(table.ports.begin() + (table.ports.empty() ? 0 : 1), table.ports.end(),
+                                     management_port);
+  return own != table.ports.end() &&
+         lids[static_cast<Lid>(own - table.ports.begin())] != node.address(management_port).lid;
+}
+
+std::string damage_of(const DumpedTable& table, std::size_t top_of_dump) {
+  std::string reason;
+  for (const std::string& damage : table.damage) reason += (reason.empty() ? "" : "; ") + damage;
+  if (table.lacks_last_line && table.ports.size() < top_of_dump) {
+    reason += fmt::format("{}it is cut off after LID {}", reason.empty() ? "" : "; ",
+                          std::max<std::size_t>(table.ports.size(), 1) - 1);
+  }
+  return reason.empty() ? reason : table.place + ": " + reason;
+}
+
+std::optional<DumpDialect> dialect_of(const std::string& path) {
+  constexpr std::size_t lines_searched = 200;
+  try {
+    LineReader lines(path);
+    for (auto line = lines.next(); line && lines.line_number() <= lines_searched; line = lines.next()) {
+      if (const auto dialect = table_heading(*line)) return dialect;
+    }
+  } catch (const InputError& error) {
+    warn(fmt::format("passed over {}", error.what()));
+  }
+  return std::nullopt;
+}
+
+void set_once(std::string& slot, const std::string& path) {
+  if (!slot.empty())
+    throw InputError(fmt::format("both {} and {} are there; keep one, or name the files", slot, path));
+  slot = path;
+}
+
+}  // namespace
+
+ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric) {
+  TableDump dump;
+  for (const std::string& file : files) {
+    LineReader lines(file);
+    read_table_dump(lines, dump);
+  }
+  const std::string name = files.size() == 1 ? files[0] : fmt::format("{} and the rest", files.at(0));
+  ReadTables result{ForwardingTables(fabric), translate_lids(dump, fabric, name)};
+  std::size_t top_of_dump = 0;
+  for (const auto& [guid, table] : dump.tables) top_of_dump = std::max(top_of_dump, table.ports.size());
+
+  std::size_t renumbered = 0;
+  std::size_t matched = 0;
+  for (const SwitchId id : fabric.graph().switches()) {
+    const Node& node = fabric.node(id);
+    auto entry = dump.tables.extract(node.guid);
+    if (!entry) entry = dump.tables.extract(node.address(management_port).guid);
+    if (!entry) {
+      result.damaged.push_back({id, "the dump has no table for it"});
+      continue;
+    }
+    const DumpedTable& table = entry.mapped();
+    ++matched;
+    renumbered += has_other_lid(table, node, result.lids) ? 1 : 0;
+    if (std::string reason = damage_of(table, top_of_dump); !reason.empty())
+      result.damaged.push_back({id, std::move(reason)});
+    for (const Lid lid : table.ports.ids()) {
+      if (result.lids[lid] != no_lid) result.tables.set_port(id, result.lids[lid], table.ports[lid]);
+    }
+  }
+  if (!dump.tables.empty()) {
+    const auto& [guid, table] = *dump.tables.begin();
+    const std::string message =
+        fmt::format("{}: switch {} is not in the fabric", table.place, to_string(guid));
+    if (matched == 0) throw InputError(message + ", nor is any other; are the tables of another fabric?");
+    warn(fmt::format("{}; tables left out for that reason: {}", message, dump.tables.size()));
+  }
+  if (2 * renumbered > matched) {
+    throw InputError(name,
+                     fmt::format("{} of {} switches have other LIDs here than in the fabric; give a fabric "
+                                 "captured with the tables, such as opensm-subnet.lst",
+                                 renumbered, matched));
+  }
+  return result;
+}
+
+RoutingFiles find_routing_files(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(path, error)) return {{path}};
+  std::vector<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path)) {
+    // A file that is still being written, or that a killed run left, has .part- in its name.
+    const bool partial = entry.path().filename().string().find(".part-") != std::string::npos;
+    if (entry.is_regular_file() && !partial) files.push_back(entry.path().string());
+  }
+  std::ranges::sort(files);
+
+  RoutingFiles found;
+  std::vector<std::string> fdbs;
+  for (const std::string& file : files) {
+    if (file.ends_with(".psl")) {
+      set_once(found.path_levels, file);
+    } else if (file.ends_with(".slvl") || file.ends_with("sl2vl.dump")) {
+      set_once(found.sl2vl, file);
+    } else if (const auto dialect = dialect_of(file)) {
+      (dialect == DumpDialect::Lfts ? found.tables : fdbs).push_back(file);
+    }
+  }
+  if (found.tables.empty()) found.tables = std::move(fdbs);
+  if (found.tables.empty())
+    throw InputError(path,
+                     "holds no forwarding tables, such as opensm-lfts.dump, opensm.fdbs or ibroute's output");
+  return found;
+}
+
+}  // namespace weft
