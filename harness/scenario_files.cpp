@@ -76,7 +76,8 @@ void require_report_path(const std::string& path) {
   } catch (const InputError&) {
     return;  // not JSON, so no scenario
   }
-  if (holds_scenario) throw InputError(path, "this is a scenario; a report will not be written over it");
+  if (holds_scenario)
+    throw InputError(path, "this looks like a scenario; a report will not be written over it");
 }
 
 }  // namespace weft

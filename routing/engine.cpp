@@ -1,5 +1,6 @@
 #include "routing/engine.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "routing/engines/engines.hpp"
@@ -35,7 +36,10 @@ Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& o
   if (options.lanes < 1 || options.lanes > max_lanes) {
     throw InputError(fmt::format("{} lanes asked for; InfiniBand has 1 to {}", options.lanes, max_lanes));
   }
-  return engine.route(fabric, options);
+  Routing routing = engine.route(fabric, options);
+  if (std::ranges::count(registry, engine.route, &Engine::route) == 0)
+    check_plugin_routing(fabric, engine, routing);
+  return routing;
 }
 
 }  // namespace weft

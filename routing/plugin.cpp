@@ -1,5 +1,7 @@
 #include "routing/plugin.hpp"
 
+#include <algorithm>
+
 #include <dlfcn.h>
 
 #include "support/error.hpp"
@@ -37,6 +39,24 @@ const Engine& load_engine_plugin(const std::string& path) {
     throw InputError(path, "the engine lacks a name or a routing function");
   }
   return *engine;
+}
+
+void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Routing& routing) {
+  if (!routing.levels.assigned()) return;
+  const auto& endpoints = fabric.graph().endpoints();
+  for (const EndpointId id : endpoints.ids()) {
+    for (const Lid lid : endpoints[id].lids()) {
+      const std::span<const ServiceLevel> levels = routing.levels.toward(lid);
+      if (routing.levels.group_of(id) >= levels.size()) {
+        throw JobFailure(fmt::format("{} put the source with LID {} in group {}, but made only {} groups",
+                                     engine.name, lid, routing.levels.group_of(id), levels.size()));
+      }
+      if (const unsigned highest = raw(std::ranges::max(levels)); highest >= max_lanes) {
+        throw JobFailure(fmt::format("{} gave level {} to a route to LID {}; the highest is {}", engine.name,
+                                     highest, lid, max_lanes - 1));
+      }
+    }
+  }
 }
 
 }  // namespace weft

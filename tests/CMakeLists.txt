@@ -25,3 +25,23 @@ endforeach()
 if(TARGET test_cli)
   add_dependencies(test_cli weft)
 endif()
+
+# Each scenario is a test.
+file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/scenarios/*.json)
+foreach(scenario IN LISTS scenarios)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${scenario} names_fabric REGEX "\"fabric\"")
+  if(names_fabric)
+    add_test(NAME ${scenario} COMMAND weft run ${PROJECT_SOURCE_DIR}/${scenario})
+    set_tests_properties(${scenario} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "0 failed, 1 skipped")
+  endif()
+endforeach()
+
+# Plug-ins. The example is built here too, so that it gets the project's warnings and style checks.
+add_library(example_engine MODULE ${PROJECT_SOURCE_DIR}/examples/engine/modulo.cpp)
+target_link_libraries(example_engine PRIVATE weft::routing)
+add_library(stale_engine MODULE install/misfit_plugin.cpp)
+add_library(not_an_engine MODULE install/misfit_plugin.cpp)
+target_compile_definitions(not_an_engine PRIVATE weft_engine_interface=unrelated_function)
+add_dependencies(test_cli stale_engine not_an_engine)
+add_test(NAME install.example_engine COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/plugin_test.sh
+  ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} "${CMAKE_CXX_FLAGS}")

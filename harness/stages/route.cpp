@@ -46,7 +46,9 @@ std::string summary_of(const Verdict& verdict) {
                      safety, verdict.lanes, verdict.lanes == 1 ? "" : "s",
                      fmt::group_digits(verdict.max_load),
                      verdict.ebb.bisections == 0 ? "" : fmt::format(", ebb {:.3f}", verdict.ebb.mean),
-                     verdict.detours == 0 ? "" : fmt::format(", stretch {:.3f}", verdict.stretch));
+                     verdict.detours == 0 ? ""
+                                          : fmt::format(", stretch {:.3f} ({} detours)", verdict.stretch,
+                                                        fmt::group_digits(verdict.detours)));
 }
 
 std::string details_of(const Fabric& fabric, const Verdict& verdict) {
@@ -108,8 +110,9 @@ std::vector<const Engine*> read_engines(const StageSettings& settings) {
     if (chosen.empty()) list->fail("name at least one engine");
     return chosen;
   }
-  chosen = {&find_engine("sssp"), &find_engine("dfsssp")};
-  if (const Engine* usual = &find_engine(default_engine); usual != chosen.back()) chosen.push_back(usual);
+  for (const Engine& engine : engines()) {
+    if (engine.name == "sssp" || engine.name == "dfsssp" || engine.name == "weave") chosen.push_back(&engine);
+  }
   return chosen;
 }
 

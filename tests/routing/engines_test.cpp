@@ -381,6 +381,22 @@ TEST(Lash, TakesNoMoreLanesThanItNeeds) {
   EXPECT_EQ(judged(build(ring_of_five), "lash").lanes, 2);
 }
 
+TEST(OutsideEngine, LevelsAndGroupsThatDoNotExistAreRefused) {
+  // It uses the level just past its budget and, when spreading, the group just past its only one.
+  const Engine careless{"careless", "", false, [](const Fabric& fabric, const EngineOptions& options) {
+                          const IdVector<EndpointId, std::uint32_t> groups(fabric.graph().endpoints().size(),
+                                                                           options.spread_lanes ? 1 : 0);
+                          Routing routing{ForwardingTables(fabric), PathLevels(fabric, groups, 1)};
+                          routing.levels.toward(fabric.top_lid())[0] =
+                              static_cast<ServiceLevel>(options.lanes);
+                          return routing;
+                        }};
+  const Fabric ring = build(ring_of_five);
+  EXPECT_NO_THROW(route(ring, careless, {.lanes = 14}));
+  EXPECT_THROW(route(ring, careless, {.lanes = 15}), JobFailure);
+  EXPECT_THROW(route(ring, careless, {.spread_lanes = true}), JobFailure);
+}
+
 TEST(Reference, TunedSsspBalancesAsWell) {
   for (const char* spec : {"fattree:radix=12", "fattree:radix=12,levels=3", "torus:dims=5x5x4,hosts=3"}) {
     const Fabric fabric = load_fabric(spec);
