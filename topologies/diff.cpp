@@ -38,6 +38,23 @@ void find_replacements(const Fabric& expected, const Fabric& actual, Matching& m
   }
 }
 
+/// Port numbers guide the matching best where they are the plan's; where they are not, neighbours do.
+Matching match_design(const Fabric& expected, const Fabric& actual, const Matching& by_name,
+                      bool ignore_ports) {
+  const auto faults = [&](const Matching& matching) {
+    FabricDiff trial;
+    compare_cables(expected, actual, matching, ignore_ports, trial);
+    return trial.missing_cables.size() + trial.extra_cables.size() + 2 * trial.moved_cables.size();
+  };
+  Matching by_ports = by_name;
+  match_by_cabling(expected, actual, by_ports);
+  const std::size_t faults_by_ports = faults(by_ports);
+  if (faults_by_ports == 0) return by_ports;
+  Matching by_neighbours = by_name;
+  match_by_neighbours(expected, actual, by_neighbours);
+  return faults(by_neighbours) < faults_by_ports ? by_neighbours : by_ports;
+}
+
 /// Zero stands for a value that a file's format does not give.
 void compare_properties(const Node& ours, const Node& theirs, FabricDiff& result) {
   const auto note = [&](std::string property, std::string_view a, std::string_view b) {
@@ -128,8 +145,7 @@ FabricDiff diff(const Fabric& expected, const Fabric& actual, const DiffOptions&
       (options.match == MatchBy::Automatic && !share_guids(expected, actual, matching))) {
     result.matched_by = MatchBy::Design;
     const Matching by_name = match_by_name(expected, actual);
-    matching = by_name;
-    match_by_cabling(expected, actual, matching);
+    matching = match_design(expected, actual, by_name, options.ignore_ports);
     note_wrong_names(expected, actual, by_name, matching, result);
   } else {
     if (options.match == MatchBy::Automatic) find_replacements(expected, actual, matching, result);

@@ -31,6 +31,9 @@ Matching match_by_name(const Fabric& expected, const Fabric& actual);
 /// Pairs the remaining nodes so that many cables join the same ports in both; existing pairs stay.
 void match_by_cabling(const Fabric& expected, const Fabric& actual, Matching& matching);
 
+/// The same without regard to port numbers. It needs some pairs to start from.
+void match_by_neighbours(const Fabric& expected, const Fabric& actual, Matching& matching);
+
 /// How many of the node's cables join the same ports of the matched nodes.
 unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Matching& matching, NodeId node);
 

@@ -73,6 +73,13 @@ LinkRate read_rate(Scanner state) {
   return rate;
 }
 
+/// So that a row cut off before its arrow is not taken for a prompt.
+bool starts_as_row(Scanner line) {
+  return Scanner(line).take("0x") ||
+         (line.take_number() &&
+          (line.rest().empty() || (line.take_number() && (line.rest().empty() || line.take("[")))));
+}
+
 Row read_row(std::string_view text, const LineReader& lines) {
   Scanner line(text, &lines);
   Row row{.line = lines.line_number()};
@@ -89,6 +96,7 @@ Row read_row(std::string_view text, const LineReader& lines) {
   read_numbers(line, peer);
   line.expect("\"");
   peer.description = line.until_last("\"");
+  line.until_last(")");
   return row;
 }
 
@@ -110,7 +118,7 @@ class Reader {
     while (const auto text = lines_.next()) {
       if (auto heading = take_heading(Scanner(*text))) {
         headings_.push_back(std::move(*heading));
-      } else if (text->find("==(") != std::string_view::npos) {
+      } else if (text->find("==(") != std::string_view::npos || starts_as_row(Scanner(*text))) {
         add_row(read_row(*text, lines_));
       } else {
         errors.note(*text, lines_);

@@ -151,9 +151,10 @@ class Reader {
       preamble_.device_id = line.number("a device id", UINT16_MAX, 16);
     } else if (line.take("sysimgguid=")) {
       preamble_.system_guid = line.guid();
-    } else if (line.take("switchguid=") || line.take("caguid=") || line.take("hcaguids=") ||
-               line.take("switchguids=") || line.take("rtguid=")) {
+    } else if (const bool is_switch = line.take("switchguid=") || line.take("switchguids=");
+               is_switch || line.take("caguid=") || line.take("hcaguids=") || line.take("rtguid=")) {
       preamble_.guid = line.guid();
+      settings_.set_next_guid(is_switch, *preamble_.guid);
       preamble_.port_guid = take_port_suffix(line);
     } else {
       return false;
@@ -169,9 +170,9 @@ class Reader {
     if (kind == NodeKind::Adapter) kind = adapter_kind(description, preamble_.device_id);
     const auto printed_guid = guid_in_id(id);
     hand_written_ |= !printed_guid;
-    const Guid guid = printed_guid
-                          ? preamble_.guid.value_or(*printed_guid)
-                          : settings_.next_guid(kind, port_count, preamble_.guid, draft_.nodes.size() + 1);
+    const Guid guid =
+        printed_guid ? preamble_.guid.value_or(*printed_guid)
+                     : settings_.take_guid(kind == NodeKind::Switch, port_count, draft_.nodes.size() + 1);
 
     const NodeId added = draft_.add_node(kind, guid, std::move(description), port_count);
     Node& node = draft_.nodes[added];

@@ -37,11 +37,9 @@ bool NetFileSettings::read(Scanner line, const LineReader& lines) {
          take_mask(line, "extspeed", extended_speeds_);
 }
 
-Guid NetFileSettings::next_guid(NodeKind kind, unsigned port_count, std::optional<Guid> stated,
-                                std::size_t number) {
-  const bool is_switch = kind == NodeKind::Switch;
+Guid NetFileSettings::take_guid(bool is_switch, unsigned port_count, std::size_t number) {
   std::optional<Guid>& next = next_guids_.at(is_switch ? 1 : 0);
-  if (stated) next = stated;
+
   if (!next) return made_up_guid(is_switch, number);
   const Guid guid = *next;
   next = Guid{raw(guid) + (is_switch ? 1 : port_count + 1)};

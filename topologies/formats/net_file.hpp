@@ -20,8 +20,9 @@ class NetFileSettings {
   /// Returns false if the line is none of ibsim's.
   bool read(Scanner line, const LineReader& lines);
 
-  /// `stated` is the GUID just above the record; later nodes of that type count on from it.
-  Guid next_guid(NodeKind kind, unsigned port_count, std::optional<Guid> stated, std::size_t number);
+  void set_next_guid(bool is_switch, Guid guid) { next_guids_.at(is_switch ? 1 : 0) = guid; }
+  /// Counts on from the last GUID set for that type; without one, makes one up for the `number`th node.
+  Guid take_guid(bool is_switch, unsigned port_count, std::size_t number);
 
   /// The rate printed in the rest of a port line, else the best that its w=, s= and e= masks or the defaults
   /// allow.
