@@ -31,6 +31,8 @@ class DumpReader {
         choose_private_table(fields.number("a table number", UINT8_MAX));
       } else if (const auto count = fields.take_number(); count && guid_) {
         read_last_line(*count, fields);
+      } else {
+        refuse_if_disguised(*line);
       }
     }
     if (cut_row_) lines_.fail("the last row ends within its port number; is the file cut off?");
@@ -55,6 +57,13 @@ class DumpReader {
     rows_ = repeats_ = 0;
     skipping_ = false;
     any_table_ = true;
+  }
+
+  /// Other text is passed over, but not a row or a heading that only looks right on a screen.
+  void refuse_if_disguised(std::string_view line) const {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (has("0x") && has("\x1b[")) lines_.fail("holds terminal colour codes; save the dump without them");
+    if (has("0x") && has("\u00a0")) lines_.fail("holds no-break spaces; replace them with blanks");
   }
 
   void choose_private_table(std::uint64_t number) {

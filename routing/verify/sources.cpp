@@ -30,6 +30,20 @@ IdVector<EndpointId, PartId> find_parts(const Fabric& fabric) {
   return part_of;
 }
 
+/// For two endpoints of one switch.
+bool map_alike(const Fabric& fabric, const LaneMap& lanes, const Endpoint& a, const Endpoint& b) {
+  if (lanes.is_default()) return true;
+  if (a.kind == NodeKind::Switch || lanes.table(a.port.node, management_port, a.port.port) !=
+                                        lanes.table(b.port.node, management_port, b.port.port)) {
+    return false;
+  }
+  const NodeId node = fabric.graph().node_of(a.attached);
+  bool alike = true;
+  for (const PortNumber out : fabric.node(node).external_ports())
+    alike = alike && lanes.table(node, a.switch_port, out) == lanes.table(node, b.switch_port, out);
+  return alike;
+}
+
 }  // namespace
 
 Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes)
@@ -38,8 +52,9 @@ Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& 
   for (const EndpointId id : endpoints.ids()) {
     const Endpoint& endpoint = endpoints[id];
     const std::uint32_t group = levels.assigned() ? levels.group_of(id) : 0;
-    const bool joins_last = lanes.is_default() && endpoint.attached != no_switch && !list.empty() &&
-                            list.back().at == endpoint.attached && list.back().group == group;
+    const bool joins_last = endpoint.attached != no_switch && !list.empty() &&
+                            list.back().at == endpoint.attached && list.back().group == group &&
+                            map_alike(fabric, lanes, endpoints[list.back().first], endpoint);
     if (!joins_last) list.push_back({.at = endpoint.attached, .group = group, .first = id});
     ++(endpoint.is_host() ? list.back().hosts : list.back().others);
     source_of.push_back(static_cast<SourceId>(list.size() - 1));

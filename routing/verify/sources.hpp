@@ -10,14 +10,15 @@ namespace weft::verifier {
 enum class SourceId : std::uint32_t {};
 enum class PartId : std::uint32_t {};
 
-/// Endpoints whose routes all fare alike: on one switch, with the same levels and, if ports differ in their
-/// SL-to-VL tables or there is no switch, on the same port.
+/// A run of endpoints whose routes all fare alike: on one switch, with the same levels and SL-to-VL tables.
 struct Source {
   SwitchId at{};
   std::uint32_t group = 0;  // in PathLevels
   std::uint16_t hosts = 0;
   std::uint16_t others = 0;
   EndpointId first{};
+
+  IdRange<EndpointId> members() const { return {raw(first), std::size_t{raw(first)} + hosts + others}; }
 };
 
 struct Sources {

@@ -2,7 +2,7 @@
 //
 // No path is walked. The entries for one LID form a tree, and one pass from its leaves to its root carries
 // the number of senders and the lanes in use, so the time is switches x LIDs whatever the number of hosts.
-// An SL-to-VL mapping costs one such pass for each level in use, with every port a source of its own.
+// An SL-to-VL mapping costs one such pass for each level in use.
 //
 // Destinations run in parallel. Threads share the turns and keep their own sums, which are all integers.
 
@@ -111,6 +111,15 @@ class Sweeper {
       totals.disconnected += pairs.hosts;
   }
 
+  /// `at` is a switch, or `nowhere` if each sender's own port drops the packet.
+  void count_dropped(SourceId id, NodeId at) {
+    for (const EndpointId sender : in_.sources.list[id].members()) {
+      if (sender == to_.endpoint) continue;
+      note_fault(at == nowhere ? graph_.endpoints()[sender].port.node : at, RouteEnd::Dropped, sender);
+    }
+    count_unreachable(id);
+  }
+
   void count_hops(SwitchId at, unsigned senders) {
     if (senders == 0) return;
     flows_[at].senders += senders;
@@ -127,10 +136,7 @@ class Sweeper {
     const PortRef port = graph_.endpoints()[sender].port;
     const VirtualLane lane =
         in_.lanes.lane(port.node, management_port, port.port, to_.levels[in_.sources.list[id].group]);
-    if (lane == drop_lane) {
-      note_fault(port.node, RouteEnd::Dropped, sender);
-      return count_unreachable(id);
-    }
+    if (lane == drop_lane) return count_dropped(id, nowhere);
     totals.lanes |= lane_bits(lane, pairs_of(id).hosts > 0);
   }
 
@@ -206,20 +212,16 @@ class Sweeper {
   }
 
   void send_mapped(SourceId id, ServiceLevel level) {
-    const EndpointId sender = in_.sources.list[id].first;
-    const Endpoint& endpoint = graph_.endpoints()[sender];
+    const Endpoint& endpoint = graph_.endpoints()[in_.sources.list[id].first];
     const unsigned hosts = pairs_of(id).hosts;
-    Onward onward = enter(endpoint.attached, endpoint.switch_port, level);
+    const Onward onward = enter(endpoint.attached, endpoint.switch_port, level);
     LaneBits own_link = 0;
     if (endpoint.kind != NodeKind::Switch) {
       const VirtualLane lane = in_.lanes.lane(endpoint.port.node, management_port, endpoint.port.port, level);
-      if (lane == drop_lane) onward.dropped_at = endpoint.port.node;
+      if (lane == drop_lane) return count_dropped(id, nowhere);
       own_link = lane_bits(lane, hosts > 0);
     }
-    if (onward.dropped_at != nowhere) {
-      note_fault(onward.dropped_at, RouteEnd::Dropped, sender);
-      return count_unreachable(id);
-    }
+    if (onward.dropped_at != nowhere) return count_dropped(id, onward.dropped_at);
     totals.lanes |= own_link;
     if (onward.lane) flows_[endpoint.attached].lanes |= lane_bits(*onward.lane, hosts > 0);
     count_hops(endpoint.attached, hosts);

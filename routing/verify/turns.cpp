@@ -1,6 +1,7 @@
 #include "routing/verify/turns.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace weft::verifier {
 
@@ -16,7 +17,9 @@ Turns::Turns(const SwitchGraph& graph) : graph_(&graph), slot_(graph.channels().
 }
 
 void Turns::compact(std::vector<LaneChange>& changes) {
-  std::sort(changes.begin(), changes.end());
+  std::ranges::sort(changes, {}, [](const LaneChange& c) {
+    return std::tuple(c.in, c.out, c.in_lane, c.out_lane, c.by_hosts);
+  });
   changes.erase(std::unique(changes.begin(), changes.end()), changes.end());
 }
 

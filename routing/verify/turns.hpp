@@ -60,7 +60,6 @@ class Turns {
     ChannelLane from() const { return {in, in_lane}; }
     ChannelLane to() const { return {out, out_lane}; }
     bool operator==(const LaneChange&) const = default;
-    friend std::strong_ordering operator<=>(const LaneChange&, const LaneChange&) = default;
   };
   /// Sorts the list and removes repeats.
   static void compact(std::vector<LaneChange>& changes);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <fstream>
+#include <set>
 #include <sstream>
 #include <thread>
 
@@ -34,6 +35,13 @@ json figures(json verdict) {
                           "files", "written", "passed"})
     verdict.erase(key);
   return verdict;
+}
+
+std::multiset<std::string> sorted_lines(const std::string& text) {
+  std::multiset<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.insert(line);
+  return lines;
 }
 
 class RoutingCommands : public ::testing::Test {
@@ -124,8 +132,10 @@ TEST_F(RoutingCommands, OpenSmLoadsTheTablesAndTheQosOptions) {
   const json loaded = weft_json({"check", torus, "--tables", folder.path("sm"), "--psl", out("opensm.psl")});
   EXPECT_THAT(loaded["files"].dump(), HasSubstr("opensm-sl2vl.dump"));
   EXPECT_EQ(figures(loaded), figures(routed));
+  // Spare levels are on lane 0, which is not OpenSM's default.
+  EXPECT_THAT(folder.read("sm/opensm-sl2vl.dump"), ::testing::ContainsRegex(": 0  1 [0-9 ]* 0  0  0 *\n"));
   // Both write the same hop counts.
-  EXPECT_EQ(folder.read("sm/opensm.fdbs").size(), folder.read("out/opensm.fdbs").size());
+  EXPECT_EQ(sorted_lines(folder.read("sm/opensm.fdbs")), sorted_lines(folder.read("out/opensm.fdbs")));
 }
 
 TEST_F(RoutingCommands, QosOptionsCanUndoTheLanes) {

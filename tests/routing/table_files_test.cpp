@@ -110,6 +110,7 @@ TEST_F(TableFiles, NamesDamagedTables) {
 }
 
 TEST_F(TableFiles, RefusesWhatItCannotRead) {
+  EXPECT_INPUT_ERROR(read_with_right("\x1b[1m0x0001 002\n"), "file:10: holds terminal colour codes");
   EXPECT_INPUT_ERROR(read("hello\n"), "holds no forwarding table");
   EXPECT_INPUT_ERROR(read("0x0001 000\n"), "file:1: a row outside any table");
   EXPECT_INPUT_ERROR(read_with_right("0x0001 002\n0x0002 00"), "file:11: the last row ends within its port");

@@ -75,13 +75,19 @@ LaneMap random_lane_map(const Fabric& fabric, Dice& dice) {
   LaneMap map;
   if (dice(2) == 0) return map;
   const bool drops = dice(2) == 0;
+  const auto random_table = [&] {
+    LaneTable table;
+    for (VirtualLane& lane : table)
+      lane = drops && dice(30) == 0 ? drop_lane : static_cast<VirtualLane>(dice(2));
+    return table;
+  };
+  const unsigned exceptions = std::array{0, 3, 100}[dice(3)];  // per cent of port pairs
+  const std::array common{random_table(), random_table()};
   for (const NodeId id : fabric.nodes().ids()) {
+    map.set(id, common[fabric.node(id).is_switch() ? 1 : 0]);
     for (const PortNumber in : fabric.node(id).ports.ids()) {
       for (const PortNumber out : fabric.node(id).ports.ids()) {
-        LaneTable table;
-        for (VirtualLane& lane : table)
-          lane = drops && dice(30) == 0 ? drop_lane : static_cast<VirtualLane>(dice(2));
-        map.set(fabric, id, in, out, table);
+        if (dice(100) < exceptions) map.set(fabric, id, in, out, random_table());
       }
     }
   }
