@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include <nlohmann/json.hpp>
+#include <sys/stat.h>
 
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -52,6 +53,15 @@ std::string write_pseudonyms(const Pseudonyms& pseudonyms) {
   return json_text(root);
 }
 
+/// A new file is never readable by others, not even while it is written.
+void write_private_file(const std::string& path, std::string_view text) {
+  struct Mask {
+    mode_t previous = ::umask(S_IRWXG | S_IRWXO);
+    ~Mask() { ::umask(previous); }
+  } const mask;
+  write_file(path, text);
+}
+
 }  // namespace
 
 Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std::string& path,
@@ -66,13 +76,7 @@ Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std
   OutputFile output(path);
   output.write(write_fabric(result, format));
   output.finish();
-  if (mapped) {
-    const bool fresh = !std::filesystem::exists(map_path);
-    write_file(map_path, write_pseudonyms(pseudonyms));
-    if (fresh)
-      std::filesystem::permissions(map_path,
-                                   std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
-  }
+  if (mapped) write_private_file(map_path, write_pseudonyms(pseudonyms));
   output.commit();
   return result;
 }

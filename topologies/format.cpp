@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <re2/re2.h>
+
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "topologies/formats/formats.hpp"
@@ -22,6 +24,16 @@ const FabricFormat& recognise(const TextFile& file) {
   throw InputError(file.name, fmt::format("{}; the fabric formats are {}",
                                           file.text.empty() ? "the file is empty" : "no fabric found",
                                           registered_names(fabric_formats())));
+}
+
+/// Drops the colour codes of a terminal log and the no-break spaces of text copied from a page.
+void make_plain(TextFile& file) {
+  if (file.text.find('\x1b') == std::string::npos && file.text.find("\u00a0") == std::string::npos) return;
+  static const RE2 control_sequence(R"(\x1b\[[0-9;?]*[A-Za-z])");
+  TextFile plain = file;
+  RE2::GlobalReplace(&plain.text, control_sequence, "");
+  RE2::GlobalReplace(&plain.text, "\u00a0", " ");
+  if (recognise(plain).read != read_fabric_json) file = std::move(plain);
 }
 
 }  // namespace
@@ -54,6 +66,7 @@ std::string write_fabric(const Fabric& fabric, std::string_view format_name) {
 
 FabricDraft read_fabric(TextFile file, const ReadOptions& options) {
   const std::string path = file.name;
+  make_plain(file);
   const FabricFormat& format = recognise(file);
   FabricDraft draft = format.read(std::move(file), options);
   if (draft.nodes.empty()) throw InputError(path, "holds no nodes; is the file cut off?");

@@ -109,6 +109,7 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   const FabricSpec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
   FabricDraft draft = read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
+  if (!spec.settings().empty()) draft.name += ':' + spec.settings();
   if (const auto names = spec.text("names"))
     apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
   return complete(std::move(draft), spec);

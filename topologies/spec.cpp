@@ -29,7 +29,8 @@ std::optional<Number> parse(std::string_view text) {
 
 }  // namespace
 
-FabricSpec::FabricSpec(std::string name, std::string_view settings) : name_(std::move(name)) {
+FabricSpec::FabricSpec(std::string name, std::string_view settings)
+    : name_(std::move(name)), settings_(settings) {
   if (settings.empty()) return;
   for (const std::string_view setting : split(settings, ",")) {
     const std::size_t equals = setting.find('=');

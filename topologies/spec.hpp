@@ -16,6 +16,7 @@ class FabricSpec {
   FabricSpec(std::string name, std::string_view settings);
 
   const std::string& name() const { return name_; }
+  const std::string& settings() const { return settings_; }
   /// Refuses any key that is not among the blank-separated `keys`.
   void allow_only(std::string_view keys) const;
 
@@ -37,6 +38,7 @@ class FabricSpec {
 
  private:
   std::string name_;
+  std::string settings_;
   std::map<std::string, std::string, std::less<>> values_;
 };
 

@@ -203,6 +203,7 @@ TEST_F(FabricCommands, AnonymizeHidesNamesAndKeepsStructure) {
   const json found = weft_json({"diff", folder_.path("shared"), folder_.path("later")}, 1);
   EXPECT_EQ(found["differences"], weft_json({"diff", site, later}, 1)["differences"]);
   EXPECT_EQ(found["changed_nodes"].size(), 0U);
+  EXPECT_EQ(std::filesystem::status(map).permissions(), std::filesystem::perms(0600));
   EXPECT_EQ(run_weft({"anonymize", site, "-o", map, "--map", map}).status, 2);
   EXPECT_EQ(run_weft({"anonymize", site, "-o", site}).status, 2);
 }

@@ -126,7 +126,8 @@ TEST(Ibnetdiscover, VariantsGiveTheSameFabric) {
         replace_all_copy(clean, "\n", "\r\r\n"), replace_all_copy(clean, "DR\n", "DR s=4 w=2 v=4\n"),
         "=~=~ PuTTY log =~=~\n[root@sm ~]# ibnetdiscover\n" + clean + "\r[root@sm ~]# ",
         replace_all_copy(clean, "sysimgguid=0x1ff", "sysimgguid=0x1ff\t# Chassis 1"),
-        clean.substr(0, clean.size() - 1), grouped, ibdiagnet}) {
+        clean.substr(0, clean.size() - 1), replace_all_copy(clean, " ", "\u00a0"),
+        replace_all_copy(clean, "Switch", "\x1b[01;31m\x1b[KSwitch\x1b[m"), grouped, ibdiagnet}) {
     EXPECT_EQ(write_fabric(fabric_from(text), "json"), write_fabric(fabric_from(clean), "json")) << text;
   }
 }
@@ -295,6 +296,8 @@ TEST(NetFile, FollowsIncludesAndSettings) {
   EXPECT_EQ(rate_at(fabric, "second host", 1), "4xEDR");
   EXPECT_THAT(warnings.text(), HasSubstr("'do Dump' is not run"));
   EXPECT_EQ(fabric.node(node_called(fabric, "second host")).guid, Guid{0x1003});
+  EXPECT_INPUT_ERROR(fabric_from("Hca 1 \"a\"\n\nSwitch 4 \"b\"\n\nSwich 4 \"c\"\n[1] \"a\"[1]\n"),
+                     "input:6: this port follows line 5");
   EXPECT_INPUT_ERROR(load_fabric(folder.write("loop.net", "include \"loop.net\"\n")), "8 deep");
   EXPECT_INPUT_ERROR(load_fabric(folder.write("bad.net", "include \"hosts.net\"\n")), "hosts.net:2: ");
 }

@@ -133,6 +133,7 @@ class Reader {
       read_comment(line);
     } else if (!read_preamble(line) && !settings_.read(line, *lines_)) {
       errors_.note(text, *lines_);
+      if (!line.rest().empty()) stray_line_ = lines_->line_number();
     }
   }
 
@@ -191,9 +192,16 @@ class Reader {
       take_lid_and_lmc(line, node.ports[management_port]);
     }
     preamble_ = {};
+    stray_line_ = 0;
   }
 
   void read_port(Scanner& line) {
+    // A mistyped header would hand its ports to the node before, and a net file has no second listing to show
+    // it.
+    if (hand_written_ && stray_line_ != 0) {
+      lines_->fail(fmt::format("this port follows line {}, which is no header such as Switch 36 \"name\"",
+                               stray_line_));
+    }
     const auto id = static_cast<NodeId>(draft_.nodes.size() - 1);
     Node& node = draft_.nodes[id];
     Sighting sighting{.line = lines_->line_number(), .included_file = lines_->file_name()};
@@ -260,6 +268,7 @@ class Reader {
   std::vector<Sighting> sightings_;
   ScanErrors errors_;
   bool hand_written_ = false;
+  std::size_t stray_line_ = 0;  // the last that was not understood, since the last header
   Guid origin_node_{};
   Guid origin_port_{};
   std::size_t origin_line_ = 0;
