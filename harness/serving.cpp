@@ -1,5 +1,7 @@
 #include "harness/serving.hpp"
 
+#include <cstdlib>
+
 #include "harness/ib/client_environment.hpp"
 #include "sim/ib/remote.hpp"
 #include "sim/ib/socket_path.hpp"
@@ -8,6 +10,15 @@
 #include "topologies/load.hpp"
 
 namespace weft {
+namespace {
+
+/// The InfiniBand tools live in sbin, which the PATH of a user who is not root leaves out.
+void add_system_programs_to_path() {
+  const char* path = std::getenv("PATH");
+  ::setenv("PATH", fmt::format("{}:/usr/sbin:/sbin", path == nullptr ? "/usr/bin:/bin" : path).c_str(), 1);
+}
+
+}  // namespace
 
 ServedMachine::ServedMachine(const Fabric& fabric, const ServeOptions& options)
     : fabric_(fabric),
@@ -19,6 +30,7 @@ Environment ServedMachine::environment() const { return ib::client_environment(s
 int run_against(const std::string& fabric, const ServeOptions& options,
                 const std::vector<std::string>& command) {
   if (command.empty()) throw InputError("give the command to run after --");
+  add_system_programs_to_path();
   if (ib::is_socket(fabric)) {
     const std::string& attach = options.infiniband.attach;
     if (options.infiniband != ib::EmulatorOptions{.attach = attach} || !options.socket.empty()) {

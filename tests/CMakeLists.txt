@@ -24,6 +24,9 @@ foreach(folder support topologies routing wire sim discovery harness report cli)
 endforeach()
 if(TARGET test_cli)
   add_dependencies(test_cli weft)
+  if(TARGET weft_opensm)
+    add_dependencies(test_cli weft_opensm)
+  endif()
 endif()
 
 # Each scenario is a test.

@@ -1,7 +1,8 @@
 #include "cli/emulator_options.hpp"
 #include "report/ib_discovery.hpp"
+#include "routing/formats/routing_folder.hpp"
+#include "support/error.hpp"
 #include "support/output_file.hpp"
-#include "support/registry.hpp"
 #include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
@@ -15,18 +16,21 @@ struct Arguments {
   ib::EmulatorOptions emulation = ib::emulation_for_discovery;
   ib::DiscoveryOptions discovery;
   std::string output;
+  std::string routing_folder;
   std::string format = "ibnetdiscover";
 };
 
-ExitStatus run(const Arguments& arguments, const Console& console) {
+ExitStatus run(Arguments arguments, const Console& console) {
+  arguments.discovery.with_routing = !arguments.routing_folder.empty();
   if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
-  const FabricFormat& format = find_registered(fabric_formats(), arguments.format, "format");
-  if (format.write == nullptr) throw InputError(fmt::format("the format '{}' is only read", format.name));
+  if (!arguments.live) refuse_overwriting(arguments.fabric, arguments.output);
   const ib::DiscoveryRun result =
       arguments.live
           ? ib::discover_live(arguments.live_port, arguments.discovery)
           : ib::discover_emulated(load_fabric(arguments.fabric), arguments.emulation, arguments.discovery);
-  if (!arguments.output.empty()) write_file(arguments.output, format.write(result.found.fabric));
+  if (!arguments.output.empty())
+    write_file(arguments.output, write_fabric(result.found.fabric, arguments.format));
+  if (result.routing) write_routing_folder(arguments.routing_folder, result.found.fabric, *result.routing);
   console.show(render(result));
   return status_if(result.score ? result.score->passed() : result.found.gaps.empty());
 }
@@ -49,7 +53,13 @@ void declare_discover_ib(const Command& discover) {
       .choices({"sweep", "sa", "ibnetdisc"});
   const Option output =
       command.option("-o,--output", arguments->output, "Save the fabric that was found").value_name("FILE");
-  command.option("--to", arguments->format, "The format to save in").value_name("FORMAT").needs(output);
+  command.option("--to", arguments->format, "The format to save in")
+      .choices(writable_formats())
+      .needs(output);
+  command
+      .option("--out", arguments->routing_folder,
+              "Also read the forwarding tables and path levels, and write them there in OpenSM's formats")
+      .value_name("DIR");
   ib::RequestOptions& requests = arguments->discovery.requests;
   command.option("--in-flight", requests.in_flight, "Requests that may await a reply at once")
       .range(1, ib::max_in_flight);
@@ -65,7 +75,7 @@ void declare_discover_ib(const Command& discover) {
   command.examples(
       "  weft discover ib --emulate lomonosov\n"
       "  weft discover ib --emulate site.txt --via sa --fault loss:rate=0.05\n"
-      "  weft discover ib --live -o site.txt");
+      "  weft discover ib --live -o site.txt --out tables");
   command.on_run([arguments](const Console& console) { return run(*arguments, console); });
 }
 

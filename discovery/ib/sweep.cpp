@@ -31,6 +31,7 @@ struct Probe {
   Route route;
   std::optional<Block> info;  // NodeInfo
   Lid lid = no_lid;
+  std::optional<Block> description;  // read where there is no LID to tell nodes apart by
   std::optional<SurveyedNode> node;  // if this probe was the one to read it
   std::optional<GapCause> failure;
 
@@ -74,8 +75,11 @@ class Sweep {
     read(probe, Attribute::NodeInfo, 0, [this, &probe](const Block& info) {
       probe.info = info;
       if (!is_plausible(info)) probe.failure = GapCause::NoAnswer;
-      read(probe, Attribute::PortInfo, 0,
-           [&probe](const Block& own) { probe.lid = get<Lid>(own, port_info::lid); });
+      read(probe, Attribute::PortInfo, 0, [this, &probe](const Block& own) {
+        probe.lid = get<Lid>(own, port_info::lid);
+        if (probe.lid != no_lid) return;
+        read(probe, Attribute::NodeDescription, 0, [&probe](const Block& text) { probe.description = text; });
+      });
     });
   }
 
@@ -159,7 +163,8 @@ class Sweep {
     const SurveyedNode& node = survey_.nodes[there.node];
     if (!same_node(*probe.info, node.info) ||
         probe.lid != get<Lid>(node.ports[node.end_port(there.port)].info, port_info::lid) ||
-        there.port == management_port || there == probe.from) {
+        probe.description.value_or(node.description) != node.description || there.port == management_port ||
+        there == probe.from) {
       gap = GapCause::DuplicateGuid;
     } else if (survey_.port(there).peer || !survey_.port(there).link_up()) {
       gap = probe.lid == no_lid ? GapCause::DuplicateGuid : GapCause::Changed;

@@ -1,5 +1,6 @@
 #include "harness/ib/discovery_run.hpp"
 
+#include "discovery/ib/routing_reader.hpp"
 #include "sim/ib/local_transport.hpp"
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
@@ -25,16 +26,19 @@ DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emul
   DiscoveryRun run{discover(transport, via, options.requests), via, stopwatch.seconds()};
   run.score = truth.score(run.found);
   run.faults = emulator.initial_faults();
+  if (options.with_routing) run.routing = read_routing(transport, run.found, options.requests);
   return run;
 }
 
 DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options) {
-  const Stopwatch stopwatch;
-  if (options.via.empty() || options.via == "ibnetdisc") {
-    return {discover_by_ibnetdisc(port, options.requests), "ibnetdisc", stopwatch.seconds()};
-  }
   const auto transport = open_live_transport(port);
-  return {discover(*transport, options.via, options.requests), options.via, stopwatch.seconds()};
+  const std::string via = options.via.empty() ? "ibnetdisc" : options.via;
+  const Stopwatch stopwatch;
+  DiscoveryRun run{via == "ibnetdisc" ? discover_by_ibnetdisc(port, options.requests)
+                                      : discover(*transport, via, options.requests),
+                   via, stopwatch.seconds()};
+  if (options.with_routing) run.routing = read_routing(*transport, run.found, options.requests);
+  return run;
 }
 
 }  // namespace weft::ib

@@ -15,12 +15,14 @@ struct DiscoveryOptions {
   std::string
       via;  // "sweep", "sa" or, live only, "ibnetdisc"; empty for the first when emulated, else the last
   RequestOptions requests;
+  bool with_routing = false;
 };
 
 struct DiscoveryRun {
   Discovery found;
   std::string via;
   double seconds = 0;
+  std::optional<Routing> routing;  // if asked for
   // Only for an emulated fabric.
   std::optional<Score> score;
   std::vector<std::string> faults;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::chrono::milliseconds sweep_delay{50};
 constexpr unsigned highest_priority = 15;
+constexpr std::uint64_t opensm_default_key = 1;  // OpenSM ignores a manager whose SM_Key differs from its own
 constexpr std::size_t lids_in_a_block = 64;
 
 bool is_whole_design(const Fabric& design, const std::vector<Cable>& links) {
@@ -158,7 +159,9 @@ Message Manager::answer(const Message& request) {
     put(mad, header::method, Method::TrapRepress);
   } else {
     // It never hands over, so it refuses the Sets by which managers ask each other to.
-    set_smp_block(mad, sm_information());
+    Block info = sm_information();
+    put(info, sm_info::key, opensm_default_key);
+    set_smp_block(mad, info);
     turn_into_response(mad, method_of(mad) == Method::Get ? Status::Ok : Status::BadAttribute);
   }
   return Message{request.peer, {mad.begin(), mad.end()}};

@@ -11,16 +11,15 @@ struct CounterField {
   unsigned select_bit;  // the bit of CounterSelect that clears it
 };
 
-constexpr std::array<CounterField, 10> basic_counters{{{Counter::SymbolErrors, {32, 16}, 0},
-                                                       {Counter::LinkRecoveries, {48, 8}, 1},
-                                                       {Counter::LinkDowns, {56, 8}, 2},
-                                                       {Counter::ReceiveErrors, {64, 16}, 3},
-                                                       {Counter::RelayErrors, {96, 16}, 5},
-                                                       {Counter::Discards, {112, 16}, 6},
-                                                       {Counter::SentWords, {192, 32}, 12},
-                                                       {Counter::ReceivedWords, {224, 32}, 13},
-                                                       {Counter::SentPackets, {256, 32}, 14},
-                                                       {Counter::ReceivedPackets, {288, 32}, 15}}};
+constexpr std::array<CounterField, 9> basic_counters{{{Counter::SymbolErrors, {32, 16}, 0},
+                                                      {Counter::LinkDowns, {56, 8}, 2},
+                                                      {Counter::ReceiveErrors, {64, 16}, 3},
+                                                      {Counter::RelayErrors, {96, 16}, 5},
+                                                      {Counter::Discards, {112, 16}, 6},
+                                                      {Counter::SentWords, {192, 32}, 12},
+                                                      {Counter::ReceivedWords, {224, 32}, 13},
+                                                      {Counter::SentPackets, {256, 32}, 14},
+                                                      {Counter::ReceivedPackets, {288, 32}, 15}}};
 
 // The last two count unicast packets, which is all that there are.
 constexpr std::array<CounterField, 6> extended_counters{{{Counter::SentWords, {64, 64}, 0},

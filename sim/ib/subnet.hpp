@@ -14,7 +14,6 @@ namespace weft::ib {
 
 enum class Counter : std::uint8_t {
   SymbolErrors,
-  LinkRecoveries,
   LinkDowns,
   ReceiveErrors,
   RelayErrors,

@@ -1,16 +1,13 @@
 // route, check, compare and trace, and their files in the hands of ibdmchk and OpenSM.
 
-#include <chrono>
-#include <fstream>
 #include <set>
 #include <sstream>
-#include <thread>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/helpers/process.hpp"
+#include "tests/helpers/ibsim.hpp"
 
 namespace weft::test {
 namespace {
@@ -64,20 +61,7 @@ class RoutingCommands : public ::testing::Test {
     const Finished converted =
         run_weft({"convert", fabric, "--to", "ibnetdiscover", "-o", folder.path("net")});
     if (converted.status != 0) return converted.err;
-    EXPECT_EQ(run_program({"mkdir", folder.path("sm")}).status, 0);
-    const std::string name = fmt::format("weft{}", std::hash<std::string>{}(folder.path()));
-    const Process simulator({"env", "IBSIM_SOCKNAME=" + name, "ibsim", "-s", "-n", folder.path("net")});
-    for (int tries = 0; tries < 3000; ++tries) {
-      std::ostringstream sockets;
-      sockets << std::ifstream("/proc/net/unix").rdbuf();
-      if (sockets.str().find(name + ":ctl") != std::string::npos) break;
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    flags.insert(flags.begin(),
-                 {"env", "-C", folder.path(), "IBSIM_SOCKNAME=" + name, "OSM_CACHE_DIR=" + folder.path("sm"),
-                  "OSM_TMP_DIR=" + folder.path("sm"), "timeout", "-s", "KILL", "120", "ibsim-run", "opensm",
-                  "-o", "-D", "0x43", "-f", folder.path("log")});
-    const Finished run = run_program(std::move(flags));
+    const Finished run = run_opensm_on_ibsim(folder.path("net"), folder, std::move(flags));
     EXPECT_EQ(run.status, 0) << run.out << run.err;
     return folder.read("log");
   }

@@ -132,8 +132,9 @@ TEST_P(IbDiscoveryVia, ShowsSwappedAndDegradedCablesAsTheyAre) {
 }
 
 TEST_P(IbDiscoveryVia, FindsTheCapturesExactly) {
-  for (const char* name : {"selene-compute.txt", "director-putty.txt", "ndr-40.txt", "dual-port-qdr.txt",
-                           "grouped-lmc1.txt", "lab-loopback.txt", "timeout-banner.txt"}) {
+  for (const char* name :
+       {"selene-compute.txt", "director-putty.txt", "ndr-40.txt", "dual-port-qdr.txt", "grouped-lmc1.txt",
+        "lab-loopback.txt", "timeout-banner.txt", "avakas/ports.txt", "plafrim2/ports.txt"}) {
     CAPTURE_OR_SKIP(path, std::string("ib/") + name);
     SCOPED_TRACE(name);
     const Fabric fabric = load_fabric(path);
@@ -211,7 +212,7 @@ Fabric random_multigraph() {
   std::vector<NodeId> switches;
   const auto any_switch = [&] { return *rc::gen::elementOf(switches); };
   for (int i = *rc::gen::inRange(4, 12); i > 0; --i) {
-    const NodeId added = builder.add_switch("switch");
+    const NodeId added = builder.add_switch("s" + std::to_string(i));
     if (!switches.empty()) builder.connect(added, any_switch());
     switches.push_back(added);
     builder.attach_hosts(added, 1);
@@ -231,7 +232,10 @@ RC_GTEST_PROP(IbSweep, EndsAndInventsNothingUnderAnyFaults, ()) {
         "flap:count=1,ms=70", "degrade:count=1,width=1x", "duplicate:count=1", "swap:count=1");
     faults.push_back(kind + ",after=" + std::to_string(*rc::gen::resize(100, rc::gen::inRange(0, 600))));
   }
-  const DiscoveryRun run = discover(fabric, faults, "sweep", *rc::gen::arbitrary<std::uint16_t>());
+  const DiscoveryRun run = discover_emulated(fabric, {.no_manager = *rc::gen::arbitrary<bool>(),
+                                                      .engine = "minhop",
+                                                      .faults = faults,
+                                                      .seed = *rc::gen::arbitrary<std::uint16_t>()});
   RC_ASSERT(run.score->wrong == std::vector<std::string>());
   RC_ASSERT(run.score->missing == std::vector<std::string>());
 }

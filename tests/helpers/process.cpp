@@ -41,6 +41,11 @@ Finished Process::wait() {
           folder_.read("err")};
 }
 
+bool eventually(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 6000 && !condition(); ++tries) ::usleep(10'000);
+  return condition();
+}
+
 Finished run_program(std::vector<std::string> words) { return Process(std::move(words)).wait(); }
 
 Finished run_weft(std::vector<std::string> arguments) {

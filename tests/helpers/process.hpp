@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ class Process {
   ScratchFolder folder_;
   int id_ = 0;
 };
+
+/// Polls for up to a minute.
+bool eventually(const std::function<bool()>& condition);
 
 Finished run_program(std::vector<std::string> words);
 Finished run_weft(std::vector<std::string> arguments);

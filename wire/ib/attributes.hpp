@@ -63,7 +63,7 @@ constexpr Field linear_cap{0, 16}, multicast_cap{32, 16}, linear_top{48, 16}, de
 
 namespace sm_info {
 constexpr std::size_t bytes = 21;
-constexpr Field guid{0, 64}, activity{128, 32}, priority{160, 4}, state{164, 4};
+constexpr Field guid{0, 64}, key{64, 64}, activity{128, 32}, priority{160, 4}, state{164, 4};
 constexpr unsigned master = 3;
 }  // namespace sm_info
 

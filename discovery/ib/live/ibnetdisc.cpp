@@ -54,7 +54,6 @@ Survey copy_fabric(const ibnd_fabric_t& fabric) {
 }  // namespace
 
 Discovery discover_by_ibnetdisc(const LivePort& port, const RequestOptions& options) {
-  open_live_transport(port);  // for its message if the port is not there
   ibnd_config config{};
   config.max_smps = options.in_flight;
   config.timeout_ms = options.timeout_ms;

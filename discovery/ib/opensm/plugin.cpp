@@ -2,6 +2,7 @@
 // OpenSM holds its subnet lock for writing while it routes and for reading while it asks for levels.
 
 #include <algorithm>
+#include <cstdio>
 #include <list>
 #include <optional>
 
@@ -102,6 +103,11 @@ int set_up(osm_routing_engine* engine, osm_opensm_t* /*opensm*/) {
 }
 
 void* create(osm_opensm_t* opensm) {
+  // OpenSM compares only version numbers, but its structures also differ with the options it was built with.
+  if (opensm->sm.p_subn != &opensm->subn || opensm->sm.p_log != &opensm->log) {
+    std::fputs("weft: this plug-in was built with the headers of another build of OpenSM\n", stderr);
+    return nullptr;
+  }
   set_log_sink([opensm](LogLevel, std::string_view message) { log_line(*opensm, OSM_LOG_INFO, message); });
   auto* offers = new Offers;
   for (const Engine& engine : engines()) {

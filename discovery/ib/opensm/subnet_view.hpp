@@ -3,8 +3,10 @@
 
 #include "topologies/fabric.hpp"
 
-// OpenSM's headers are C, and one calls a member `delete`.
+// OpenSM's structures depend on its configuration, which its headers include too late. One has a member
+// called `delete`.
 #include <complib/cl_types.h>
+#include <opensm/osm_config.h>
 #define delete destroy
 #include <opensm/osm_opensm.h>
 #undef delete
