@@ -4,6 +4,9 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 
 install(TARGETS weft)
+if(TARGET weft_opensm)
+  add_dependencies(weft weft_opensm) # Building the command then builds all that is installed.
+endif()
 foreach(folder IN LISTS library_folders)
   install(TARGETS weft_${folder} EXPORT weft-targets)
   install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft

@@ -11,6 +11,11 @@ void StageSettings::allow_keys(std::vector<std::string_view> keys) const {
   JsonValue::allow_keys(keys);
 }
 
+std::string StageSettings::optional_path(std::string_view key) const {
+  const std::optional<JsonValue> value = find(key);
+  return value ? scenario_path(*value) : "";
+}
+
 std::string scenario_path(const JsonValue& value) {
   const std::string path = value.text();
   if (path.empty() || path.find('\0') != std::string::npos) value.expected("a path");

@@ -46,6 +46,8 @@ class StageSettings : public JsonValue {
 
   /// Refuses any key but these and those of every stage: "stage", "name", "expect" and "fails".
   void allow_keys(std::vector<std::string_view> keys) const;
+  /// The `scenario_path` under `key`; empty if the key is not there.
+  std::string optional_path(std::string_view key) const;
 };
 
 /// Skips the scenario.

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "harness/verdict_figures.hpp"
 #include "report/route_trace.hpp"
 #include "report/verdict.hpp"
 
@@ -47,29 +48,9 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   const SwitchGraph& graph = fabric.graph();
   Json json{{"switches", graph.switch_count()},
             {"hosts", graph.host_count()},
-            {"switch_cables", graph.channels().size() / 2},
-            {"host_pairs", verdict.host_pairs},
-            {"unreachable", verdict.unreachable},
-            {"unreachable_other", verdict.unreachable_other},
-            {"disconnected", verdict.disconnected},
-            {"forwarding_loops", verdict.forwarding_loops},
-            {"detours", verdict.detours},
-            {"stretch", verdict.stretch},
-            {"max_hops", verdict.max_hops},
-            {"lanes", verdict.lanes},
-            {"lanes_all", verdict.lanes},
-            {"lanes_hosts", verdict.lanes_hosts},
-            {"deadlock_free", verdict.deadlock_free()},
-            {"credit_loop_all", verdict.credit_loop_all},
-            {"credit_loop_hosts", verdict.credit_loop_hosts},
-            {"max_load", verdict.max_load},
-            {"mean_load", verdict.mean_load},
-            {"mean_shortest_load", verdict.mean_shortest_load},
-            {"busiest_channel", channel_json(fabric, verdict.busiest)},
-            {"max_rate_load", verdict.max_rate_load ? verdict.max_rate_load->load : verdict.max_load},
-            {"ebb", verdict.ebb.mean},
-            {"ebb_margin", verdict.ebb.margin},
-            {"bisections", verdict.ebb.bisections}};
+            {"switch_cables", graph.channels().size() / 2}};
+  for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
+  json["busiest_channel"] = channel_json(fabric, verdict.busiest);
   add_lists(json, fabric, verdict);
   if (verdict.certificate != CertificateStatus::NotGiven)
     json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "harness/judging.hpp"
 #include "harness/runner.hpp"
 #include "harness/scenario_files.hpp"
 #include "report/run_summary.hpp"
@@ -147,8 +148,18 @@ TEST(RouteStage, RoutesWhatDiscoveryFound) {
     context.discovered = load_fabric("mesh:dims=3");
     return StepResult{};
   };
-  scenario.steps.insert(scenario.steps.begin(), {{"discover", {}, {}, find_three_hosts}});
+  scenario.steps.insert(scenario.steps.begin(), ScenarioStep{Step{"discover", {}, {}, find_three_hosts}});
   EXPECT_EQ(run_scenario(scenario).outcome, Outcome::Passed);
+}
+
+TEST(CheckStage, PassesOnlyTablesThatCannotDeadlock) {
+  for (const std::string engine : {"sssp", "dfsssp"}) {
+    const ScratchFolder folder;
+    route_and_judge(load_fabric("torus:dims=5"), find_engine(engine), {}, {}, folder.path());
+    const StepReport step = last_step(fmt::format(R"({{"stage": "check", "tables": "{}"}})", folder.path()));
+    EXPECT_EQ(step.outcome, engine == "sssp" ? Outcome::Failed : Outcome::Passed);
+    EXPECT_THAT(step.result.summary, HasSubstr(engine == "sssp" ? "can deadlock" : "on 2 lanes"));
+  }
 }
 
 TEST(RunSummary, ShowsWhyAStepFailedAndGoesOn) {
