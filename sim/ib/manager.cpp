@@ -14,6 +14,7 @@ constexpr std::chrono::milliseconds sweep_delay{50};
 constexpr unsigned highest_priority = 15;
 constexpr std::uint64_t opensm_default_key = 1;  // OpenSM ignores a manager whose SM_Key differs from its own
 constexpr std::size_t lids_in_a_block = 64;
+constexpr std::size_t switches_routed_quickly = 1500;
 
 bool is_whole_design(const Fabric& design, const std::vector<Cable>& links) {
   return links.size() == design.cables().size() && std::ranges::all_of(links, [&](const Cable& link) {
@@ -107,7 +108,10 @@ ManagedFabric Manager::sweep(const Engine& engine) {
   ManagedFabric managed{reached_fabric(subnet_, port_)};
   for (const Node& node : managed.fabric.nodes())
     managed.device_of.push_back(*subnet_.design().find_node(node.guid));
-  if (managed.fabric.graph().switch_count() > 0) {
+  const std::size_t switches = managed.fabric.graph().switch_count();
+  if (switches > switches_routed_quickly)
+    progress(fmt::format("routing {} switches with {}", switches, engine.name));
+  if (switches > 0) {
     Routing routing = route(managed.fabric, engine, options_);
     program_switches(subnet_, managed, routing.tables);
     managed.levels = std::move(routing.levels);
