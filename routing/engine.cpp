@@ -11,6 +11,7 @@ namespace weft {
 namespace {
 
 constexpr std::array registry{
+    Engine{"weave", "balanced and deadlock-free within any lane budget", true, route_weave},
     Engine{"sssp", "shortest paths, balanced over the whole fabric", false, route_sssp},
     Engine{"dfsssp", "the routes of sssp, put on as many lanes as they need", true, route_dfsssp},
     Engine{"minhop", "shortest paths, each switch balancing its own ports", false, route_minhop},

@@ -28,7 +28,7 @@ struct Engine {
   Routing (*route)(const Fabric&, const EngineOptions&) = nullptr;
 };
 
-constexpr std::string_view default_engine = "minhop";
+constexpr std::string_view default_engine = "weave";
 
 std::span<const Engine> engines();
 

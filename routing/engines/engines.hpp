@@ -11,6 +11,7 @@ Routing route_ftree(const Fabric& fabric, const EngineOptions& options);
 Routing route_dor(const Fabric& fabric, const EngineOptions& options);
 Routing route_lash(const Fabric& fabric, const EngineOptions& options);
 Routing route_reference(const Fabric& fabric, const EngineOptions& options);
+Routing route_weave(const Fabric& fabric, const EngineOptions& options);
 Routing route_sssp(const Fabric& fabric, const EngineOptions& options);
 Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options);
 

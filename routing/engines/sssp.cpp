@@ -20,7 +20,7 @@ Routing route_sssp(const Fabric& fabric, const EngineOptions& options) {
   ForwardingTables tables(fabric);
   ChannelLoads loads(fabric.graph(), options.weigh_by_rate);
   Balancer balancer(adjacency, loads, tables);
-  for (const DestinationGroups& groups : destinations.host_classes) balancer.route(groups, 8);
+  for (const DestinationGroups& groups : destinations.host_classes) balancer.route(groups);
   route_management(adjacency, destinations.management, tables);
   return {std::move(tables), {}};
 }

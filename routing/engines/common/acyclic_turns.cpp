@@ -40,7 +40,7 @@ void AcyclicTurns::flip(std::vector<Word>& masks, Direction direction, ChannelId
 bool AcyclicTurns::admit(ChannelId from, ChannelId to) {
   if (allows(from, to)) return true;
   if (refuses(from, to)) return false;
-  if (rank_[from] >= rank_[to] && !reorder(from, to)) {
+  if (rank_[from] >= rank_[to] && (frozen_ || !reorder(from, to))) {
     flip(refused_, forward, from, to);
     return false;
   }
@@ -55,9 +55,18 @@ void AcyclicTurns::remove(ChannelId from, ChannelId to) {
   flip(sides_[backward].turns, backward, to, from);
 }
 
-void AcyclicTurns::clear() {
+void AcyclicTurns::clear_and_freeze() { clear_and_freeze(channels_by_rank()); }
+
+void AcyclicTurns::clear_and_freeze(const std::vector<ChannelId>& order) {
+  rank_evenly(order);
+  frozen_ = true;
   std::ranges::fill(refused_, 0);
   for (Side& side : sides_) std::ranges::fill(side.turns, 0);
+}
+
+void AcyclicTurns::thaw() {
+  frozen_ = false;
+  std::ranges::fill(refused_, 0);
 }
 
 /// Takes one channel off a side's queue; false if that meets the other side.
@@ -124,17 +133,20 @@ bool AcyclicTurns::reorder(ChannelId from, ChannelId to) {
     }
   }
   if (!acyclic || move_past(exhausted, limit[exhausted])) return acyclic;
-  spread_ranks();
+  rank_evenly(channels_by_rank());
   return rank_[from] < rank_[to] || reorder(from, to);
 }
 
-void AcyclicTurns::spread_ranks() {
-  std::vector<std::pair<Rank, ChannelId>> sorted;
-  sorted.reserve(rank_.size());
-  for (const ChannelId id : rank_.ids()) sorted.emplace_back(rank_[id], id);
-  std::sort(sorted.begin(), sorted.end());
+std::vector<ChannelId> AcyclicTurns::channels_by_rank() const {
+  std::vector<ChannelId> order;
+  for (const ChannelId id : rank_.ids()) order.push_back(id);
+  std::ranges::stable_sort(order, {}, [&](ChannelId id) { return rank_[id]; });
+  return order;
+}
+
+void AcyclicTurns::rank_evenly(const std::vector<ChannelId>& order) {
   Rank next = 0;
-  for (const auto& entry : sorted) rank_[entry.second] = next += rank_spacing;
+  for (const ChannelId id : order) rank_[id] = next += rank_spacing;
 }
 
 }  // namespace weft

@@ -29,13 +29,16 @@ class AcyclicTurns {
   /// Allows the turn unless that would close a cycle.
   bool admit(ChannelId from, ChannelId to);
   void remove(ChannelId from, ChannelId to);
-  /// Forgets all turns and refusals, but keeps the ranks.
-  void clear();
 
-  /// Any set of turns that lead to higher ranks is free of cycles. Channels may share a rank.
+  /// Forgets all turns, and from now on admits just those that lead upward in the present ranks.
+  void clear_and_freeze();
+  /// As above, with ranks that follow `order`, a permutation of the channels.
+  void clear_and_freeze(const std::vector<ChannelId>& order);
+  /// Lets ranks change again, and forgets all refusals.
+  void thaw();
+
+  /// Any set of turns that lead to higher ranks is free of cycles. Until frozen, channels may share a rank.
   Rank rank(ChannelId channel) const { return rank_[channel]; }
-  /// Makes all ranks different and evenly spaced, in the same order.
-  void spread_ranks();
 
  private:
   using Word = std::uint64_t;
@@ -68,6 +71,10 @@ class AcyclicTurns {
   bool expand(Rank limit);
   bool move_past(Direction direction, Rank limit);
 
+  std::vector<ChannelId> channels_by_rank() const;
+  void rank_evenly(const std::vector<ChannelId>& order);
+
+  bool frozen_ = false;
   std::size_t words_ = 1;
   std::array<Side, 2> sides_;
   std::vector<Word> refused_;

@@ -1,8 +1,6 @@
 #include "routing/engines/common/balancer.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <utility>
 
 #include "routing/engines/common/cheapest_tree.hpp"
 
@@ -25,39 +23,37 @@ class Balancer::Worker {
     for (const Channel& channel : graph_.channels()) port_.push_back(channel.port);
   }
 
-  std::size_t route(const DestinationGroup& group, LoadCost cost, bool again, ChannelLoads::Counts& change) {
-    cost_ = cost;
-    move_root(group.root, again);
-    std::size_t changed = 0;
+  void route(const DestinationGroup& group, const Pass& pass, ChannelLoads::Counts& change) {
+    pass_ = pass;
+    move_root(group.root);
     for (const Destination& destination : group.destinations) {
       const std::span<PortNumber> row = tables_.toward(destination.lid);
-      if (again) {
+      if (pass.again) {
         read_tree(row);
         add_load(-1);
       }
       tree_.choose(edge_cost_.data(), edge_at_.data());
       add_load(+1);
-      changed += write_tree(row);
+      write_tree(row);
       row[raw(group.root)] = destination.last_port;
     }
     const auto channels = dag_.channels();
     for (std::size_t e = 0; e < channels.size(); ++e) change[channels[e]] += edges_[e].change;
-    return changed;
   }
 
  private:
   struct Edge {
-    std::int32_t routes;
+    float routes;  // before this batch
     std::int32_t change;
     float weight;
     PortNumber port;
   };
 
   float cost_of(const Edge& edge) const {
-    return cost_(static_cast<float>(edge.routes + edge.change) * edge.weight);
+    return pass_.cost((edge.routes + pass_.own_weight * static_cast<float>(edge.change)) * edge.weight);
   }
 
-  void move_root(SwitchId root, bool index_edges) {
+  void move_root(SwitchId root) {
     dag_.move_root(root);
     tree_.follow_dag();
     const auto order = dag_.order();
@@ -66,9 +62,9 @@ class Balancer::Worker {
     const auto channels = dag_.channels();
     for (std::size_t e = 0; e < channels.size(); ++e) {
       const ChannelId id = channels[e];
-      edges_[e] = {static_cast<std::int32_t>(loads_.routes()[id]), 0, loads_.weights()[id], port_[id]};
+      edges_[e] = {static_cast<float>(loads_.routes()[id]), 0, loads_.weights()[id], port_[id]};
       edge_cost_[e] = cost_of(edges_[e]);
-      if (index_edges) edge_of_[id] = e;
+      if (pass_.again) edge_of_[id] = e;
     }
   }
 
@@ -93,16 +89,11 @@ class Balancer::Worker {
     }
   }
 
-  std::size_t write_tree(std::span<PortNumber> row) const {
+  void write_tree(std::span<PortNumber> row) const {
     const auto order = dag_.order();
     const Edge* edges = edges_.data();
     const std::uint32_t* edge_at = edge_at_.data();
-    std::size_t changed = 0;
-    for (std::size_t at = 1; at < order.size(); ++at) {
-      const PortNumber port = edges[edge_at[at]].port;
-      changed += std::exchange(row[raw(order[at])], port) != port ? 1 : 0;
-    }
-    return changed;
+    for (std::size_t at = 1; at < order.size(); ++at) row[raw(order[at])] = edges[edge_at[at]].port;
   }
 
   const SwitchGraph& graph_;
@@ -110,7 +101,7 @@ class Balancer::Worker {
   ForwardingTables& tables_;
   ShortestPathDag dag_;
   CheapestTree tree_{dag_};
-  LoadCost cost_;
+  Pass pass_;
   std::vector<Edge> edges_;
   std::vector<float> edge_cost_;
   std::vector<std::uint32_t> edge_at_;  // this and the next two are by position in the DAG
@@ -125,22 +116,20 @@ Balancer::Balancer(const Adjacency& adjacency, ChannelLoads& loads, ForwardingTa
 
 Balancer::~Balancer() = default;
 
-void Balancer::route(const DestinationGroups& groups, std::size_t batch_size) {
-  sweep(groups, batch_size, {}, false);
+void Balancer::route(const DestinationGroups& groups) {
+  const std::size_t batch_size = batch_size_for(groups);
+  sweep(groups, batch_size, {.own_weight = std::max(1.0F, static_cast<float>(batch_size) / 2)});
 }
 
-std::size_t Balancer::reroute(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost) {
-  return sweep(groups, batch_size, cost, true);
+void Balancer::reroute(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost) {
+  sweep(groups, batch_size, {.again = true, .cost = cost});
 }
 
-std::size_t Balancer::sweep(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost,
-                            bool again) {
-  std::atomic<std::size_t> changed = 0;
+void Balancer::sweep(const DestinationGroups& groups, std::size_t batch_size, const Pass& pass) {
   loads_.sweep(groups, batch_size, [&](const DestinationGroup& group, std::size_t worker, auto& change) {
     if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>(*this, group.root);
-    changed += workers_[worker]->route(group, cost, again, change);
+    workers_[worker]->route(group, pass, change);
   });
-  return changed;
 }
 
 }  // namespace weft

@@ -30,14 +30,21 @@ class Balancer {
   ~Balancer();
 
   /// Routes destinations that have no entries yet.
-  void route(const DestinationGroups& groups, std::size_t batch_size);
+  ///
+  /// The groups of a batch would all rush to the channels that were idle before it. So each counts its own
+  /// routes several times over, as if half the batch had chosen alike, and fills only its share of any gap.
+  void route(const DestinationGroups& groups);
   /// Takes each destination's load off and routes it again. Its routes must be shortest paths.
-  /// Returns how many table entries changed.
-  std::size_t reroute(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost);
+  void reroute(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost);
 
  private:
   class Worker;
-  std::size_t sweep(const DestinationGroups& groups, std::size_t batch_size, LoadCost cost, bool again);
+  struct Pass {
+    bool again = false;
+    float own_weight = 1;
+    LoadCost cost;
+  };
+  void sweep(const DestinationGroups& groups, std::size_t batch_size, const Pass& pass);
 
   const Adjacency& adjacency_;
   ChannelLoads& loads_;

@@ -1,6 +1,7 @@
 #include "routing/engines/common/channel_loads.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <tbb/parallel_for.h>
@@ -19,6 +20,13 @@ ChannelLoads::ChannelLoads(const SwitchGraph& graph, bool weigh_by_rate)
     const double rate = data_rate_gbps(graph.channels()[id].rate);
     if (rate > 0) weights_[id] = static_cast<float>(fastest / rate);
   }
+}
+
+float ChannelLoads::peak() const {
+  float peak = 1;
+  for (const ChannelId id : routes_.ids())
+    peak = std::max(peak, static_cast<float>(routes_[id]) * weights_[id]);
+  return peak;
 }
 
 void ChannelLoads::sweep(const DestinationGroups& groups, std::size_t batch_size, const Job& job) {
@@ -47,6 +55,10 @@ void ChannelLoads::merge_changes() {
         }
       },
       tbb::static_partitioner());
+}
+
+std::size_t batch_size_for(const DestinationGroups& groups) {
+  return std::bit_floor(std::max(std::clamp<std::size_t>(groups.size() / 16, 1, 8), groups.size() / 64));
 }
 
 }  // namespace weft

@@ -27,6 +27,9 @@ class ChannelLoads {
   /// What one route adds to a channel's load: 1, or with rates weighed, the fastest rate over the channel's.
   const IdVector<ChannelId, float>& weights() const { return weights_; }
 
+  /// The highest weighted load, and at least 1.
+  float peak() const;
+
   std::size_t worker_limit() const { return changes_.size(); }
 
   /// Runs `job` on every group, `batch_size` at a time.
@@ -39,5 +42,8 @@ class ChannelLoads {
   IdVector<ChannelId, float> weights_;
   std::vector<Counts> changes_;  // by worker; empty until used
 };
+
+/// The largest batch that costs little balance. Below 32 groups it is 1, and routing is sequential.
+std::size_t batch_size_for(const DestinationGroups& groups);
 
 }  // namespace weft
