@@ -54,7 +54,7 @@ std::string switch_description(const std::string& description, Pseudonyms& pseud
 std::string adapter_description(std::string_view description, Pseudonyms& pseudonyms) {
   static const RE2 driver_name(R"((?:HCA-|mlx[45]_|hfi1_|qib|mthca|ib)\d{1,2}|ibp\d{1,3}s\d{1,2}(?:f\d)?)");
   Scanner words(description);
-  const std::string host = pseudonym(pseudonyms.hosts, words.take_word(), "host");
+  std::string host = pseudonym(pseudonyms.hosts, words.take_word(), "host");
   const std::string card(words.rest());
   if (card.empty()) return host;
   return host + ' ' + (RE2::FullMatch(card, driver_name) ? card : pseudonym(pseudonyms.cards, card, "card"));

@@ -34,7 +34,7 @@ struct PortRef {
   NodeId node{};
   PortNumber port{};
   bool operator==(const PortRef&) const = default;
-  friend std::strong_ordering operator<=>(const PortRef&, const PortRef&) = default;
+  friend std::strong_ordering operator<=>(const PortRef&, const PortRef&) = default;  // NOLINT(*-nullptr)
 };
 
 inline std::string to_string(Guid guid) { return fmt::format("0x{:016x}", raw(guid)); }

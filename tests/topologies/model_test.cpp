@@ -199,7 +199,7 @@ RC_GTEST_PROP(Generators, PartlyFilledTreesFitTheirSwitches, ()) {
 }
 
 TEST(Specs, BadOnesAreRefusedWithTheCause) {
-  for (const auto& [spec, words] : std::initializer_list<std::pair<const char*, const char*>>{
+  for (const auto& bad : std::initializer_list<std::pair<const char*, const char*>>{
            {"fatree:radix=4", "'fatree' is neither a file nor one of the generators fattree,"},
            {"fattree:radx=4", "unknown key 'radx'; choose from radix, levels"},
            {"lomonosov:radix=4", "choose from rate, lmc"},
@@ -229,7 +229,7 @@ TEST(Specs, BadOnesAreRefusedWithTheCause) {
            {"torus:dims=5,fail_links=101%", "or a share"},
            {"torus:dims=5,fail_switches=100%", "at most 4 can"},
            {"torus:dims=5,fail_links=2,keep_connected=yes", "leave it connected; at most 1 can"}}) {
-    EXPECT_INPUT_ERROR(load_fabric(spec), words) << spec;
+    EXPECT_INPUT_ERROR(load_fabric(bad.first), bad.second) << bad.first;
   }
 }
 
