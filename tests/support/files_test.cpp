@@ -1,5 +1,7 @@
 #include <filesystem>
 
+#include "support/csv_input.hpp"
+#include "support/csv_output.hpp"
 #include "support/output_file.hpp"
 #include "support/text_input.hpp"
 #include "tests/helpers/expect_error.hpp"
@@ -62,6 +64,45 @@ TEST(OutputFile, ReportsAFullDiskAndAMissingFolder) {
   const ScratchFolder folder;
   EXPECT_INPUT_ERROR(write_file("/dev/full", "text"), "No space left");
   EXPECT_INPUT_ERROR(write_file(folder.path("absent/out"), "text"), "absent/out: cannot write");
+}
+
+std::vector<CsvRow> parts(const std::string& text) {
+  return read_csv({"parts.csv", text}, {{"name", true, {"part"}}, {"price"}, {"watts", false}});
+}
+
+TEST(Csv, ReadsWhatSpreadsheetsSave) {
+  for (const char* text : {"name,price\n\"19\"\" leaf\",1234.5\n",
+                           "Quote 7;\r\n;\r\nPrice (EUR);PART\r\n1.234,50 \u20ac;19\" leaf\r\n;\r\n",
+                           "# prices\nName\tNote\tPrice\n 19\" leaf \t\"two\nlines\"\t$1,234.50",
+                           "name|price\nname|price\n19\" leaf|1 234,5\n"}) {
+    const auto rows = parts(text);
+    ASSERT_EQ(rows.size(), 1) << text;
+    EXPECT_EQ(rows[0].text("name"), "19\" leaf");
+    EXPECT_EQ(rows[0].number("price"), 1234.5);
+    EXPECT_FALSE(rows[0].has("watts"));
+  }
+  EXPECT_EQ(read_csv_grid({"grid", "Title\n0;1,5\n2;0\n"}).at(1).number_at(1), 1.5);
+}
+
+TEST(Csv, ReadsAnAmbiguousNumberOnlyAsTheOthersTell) {
+  EXPECT_EQ(parts("name;price;watts\na;1.234;0,5\n")[0].number("price"), 1234);
+  EXPECT_EQ(parts("name;price;watts\na;1.234;0.5\n")[0].number("price"), 1.234);
+  EXPECT_INPUT_ERROR(parts("name;price\na;1.234\n")[0].number("price"), "parts.csv:2: '1.234' may mean");
+}
+
+TEST(Csv, NamesTheLineOfAFault) {
+  EXPECT_INPUT_ERROR(parts("name,cost\n"), "no line has the headings name, price");
+  EXPECT_INPUT_ERROR(parts("name,price,Price\n"), ":1: two columns");
+  EXPECT_INPUT_ERROR(parts("name,price\na,1,200\n"), ":2: 3 cells under 2 headings");
+  EXPECT_INPUT_ERROR(parts("name,price\n\"a,1\nb,2\n"), ":2: a quote is not closed");
+  EXPECT_INPUT_ERROR(parts("name,price\n\na,call\n")[0].number("price"), ":3: price: expected a number");
+  EXPECT_INPUT_ERROR(parts("name,price\na,1.5\n")[0].integer("price"), "a whole number");
+}
+
+TEST(Csv, WritesTextThatStaysText) {
+  const std::string line = csv_line({"=SUM(1,\"2\")", "-1.5"});
+  EXPECT_EQ(line, "\"'=SUM(1,\"\"2\"\")\",-1.5\n");
+  EXPECT_EQ(parts("name,price\n" + line)[0].text("name"), "=SUM(1,\"2\")");
 }
 
 }  // namespace

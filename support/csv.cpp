@@ -1,0 +1,247 @@
+// Both CSV headers, on libcsv.
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include <csv.h>
+#include <re2/re2.h>
+
+#include "support/csv_input.hpp"
+#include "support/csv_output.hpp"
+#include "support/error.hpp"
+
+namespace weft {
+
+struct CsvLayout {
+  std::string file_name;
+  char separator = ',';
+  std::map<std::string, std::size_t, std::less<>> positions;
+  std::size_t width = 0;       // of the headings; 0 without them
+  bool decimal_point = false;  // some cell can be read only that way
+  bool decimal_comma = false;
+};
+
+namespace {
+
+using Cells = std::vector<std::string>;
+
+constexpr std::string_view separators = "\t;|,";
+constexpr std::string_view formula_starts = "=+-@\t\r";
+
+bool starts_formula(std::string_view text) { return text.find_first_of(formula_starts) == 0; }
+
+class Splitter {
+ public:
+  explicit Splitter(char separator) {
+    csv_init(&parser_, CSV_REPALL_NL);
+    csv_set_delim(&parser_, separator);
+  }
+  Splitter(const Splitter&) = delete;
+  Splitter& operator=(const Splitter&) = delete;
+  ~Splitter() { csv_free(&parser_); }
+
+  /// Nothing while a quoted cell runs on.
+  std::optional<Cells> feed(std::string_view line) {
+    for (const std::string_view part : {line, std::string_view("\n")})
+      csv_parse(&parser_, part.data(), part.size(), add_cell, end_row, this);
+    if (!std::exchange(ended_, false)) return std::nullopt;
+    return std::exchange(cells_, {});
+  }
+
+ private:
+  static void add_cell(void* bytes, std::size_t size, void* self) {
+    static const RE2 padded(R"((?s)[\s\pZ]*(.*?)[\s\pZ]*)");
+    const std::string_view given(static_cast<const char*>(bytes), size);
+    std::string cell;
+    RE2::FullMatch(re2::StringPiece(given.data(), given.size()), padded, &cell);
+    if (cell.starts_with('\'') && starts_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
+    static_cast<Splitter*>(self)->cells_.push_back(std::move(cell));
+  }
+  static void end_row(int /*terminator*/, void* self) { static_cast<Splitter*>(self)->ended_ = true; }
+
+  csv_parser parser_{};
+  Cells cells_;
+  bool ended_ = false;
+};
+
+std::string heading_key(std::string_view heading) {
+  std::string key;
+  for (const unsigned char c : heading.substr(0, heading.find_first_of("([", 1))) {
+    if (std::isalnum(c) != 0) key += static_cast<char>(std::tolower(c));
+  }
+  return key;
+}
+
+/// A cell's value if its decimal mark is a point, and if it is a comma.
+struct Readings {
+  std::optional<double> point;
+  std::optional<double> comma;
+};
+
+Readings read_number(std::string text) {
+  static const RE2 decoration(R"(\p{Sc}|[\pZ'\x{2019}](\d{3})\b|^\pZ+|\pZ+\p{Sc}$|^\+)");
+  static const RE2 with_point(R"( ?-?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?)");
+  static const RE2 with_comma(R"( ?-?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?)");
+  if (text.find_first_not_of("0123456789.,") != std::string::npos)
+    RE2::GlobalReplace(&text, decoration, "\\1");
+  const auto read = [&](const RE2& form, char group) -> std::optional<double> {
+    if (!RE2::FullMatch(text, form)) return std::nullopt;
+    std::string plain = text;
+    std::erase_if(plain, [&](char c) { return c == group || c == ' '; });
+    std::ranges::replace(plain, ',', '.');
+    double value = 0;
+    const bool parsed = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc();
+    return parsed ? std::optional(value) : std::nullopt;
+  };
+  return {read(with_point, ','), read(with_comma, '.')};
+}
+
+void note_decimal_marks(const Cells& cells, CsvLayout& layout) {
+  for (const std::string& cell : cells) {
+    if (cell.find_first_of(".,") == std::string::npos) continue;
+    const Readings readings = read_number(cell);
+    layout.decimal_point |= readings.point && !readings.comma;
+    layout.decimal_comma |= readings.comma && !readings.point;
+  }
+}
+
+std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout>& layout,
+                              const Cells& headings) {
+  std::vector<CsvRow> rows;
+  Splitter splitter(layout->separator);
+  while (auto line = lines.next()) {
+    if (line->starts_with('#')) continue;
+    const std::size_t first = lines.line_number();
+    std::optional<Cells> cells;
+    while (!(cells = splitter.feed(*line))) {
+      if (!(line = lines.next())) throw InputError(layout->file_name, first, "a quote is not closed");
+    }
+    if (*cells == headings) continue;
+    while (!cells->empty() && cells->back().empty()) cells->pop_back();
+    if (cells->empty()) continue;
+    if (layout->width > 0 && cells->size() > layout->width)
+      lines.fail(
+          fmt::format("{} cells under {} headings; is a separator unquoted?", cells->size(), layout->width));
+    if (rows.size() == max_csv_rows) lines.fail(fmt::format("more than the limit of {} rows", max_csv_rows));
+    note_decimal_marks(*cells, *layout);
+    rows.emplace_back(layout, first, std::move(*cells));
+  }
+  return rows;
+}
+
+bool place_columns(const Cells& headings, const std::vector<CsvColumn>& columns, const LineReader& lines,
+                   CsvLayout& layout) {
+  Cells keys(headings.size());
+  std::ranges::transform(headings, keys.begin(), heading_key);
+  for (const CsvColumn& column : columns) {
+    auto found = std::ranges::find(keys, heading_key(column.name));
+    for (const std::string_view alias : column.aliases) {
+      if (found == keys.end()) found = std::ranges::find(keys, heading_key(alias));
+    }
+    if (found != keys.end()) layout.positions.emplace(column.name, found - keys.begin());
+    if (found == keys.end() && column.required) return false;
+  }
+  for (const auto& [name, position] : layout.positions) {
+    if (std::ranges::count(keys, keys[position]) > 1)
+      lines.fail(fmt::format("two columns are headed '{}'", name));
+  }
+  layout.width = headings.size();
+  return !layout.positions.empty();
+}
+
+}  // namespace
+
+std::string_view CsvRow::text(std::string_view column) const {
+  const auto found = layout_->positions.find(column);
+  if (found == layout_->positions.end() || found->second >= cells_.size()) return {};
+  return cells_[found->second];
+}
+
+std::optional<double> CsvRow::number_at(std::size_t position) const {
+  if (position >= cells_.size()) return std::nullopt;
+  const auto [point, comma] = read_number(cells_[position]);
+  if (!point || !comma || *point == *comma) return point ? point : comma;
+  if (layout_->decimal_point != layout_->decimal_comma) return layout_->decimal_point ? point : comma;
+  if (layout_->separator == ',' && !layout_->decimal_comma) return point;
+  fail(fmt::format("'{}' may mean {} or {}; write it without a thousands mark, or with four decimals",
+                   cells_[position], *point, *comma));
+}
+
+double CsvRow::number(std::string_view column, double least, double most) const {
+  const auto value = has(column) ? number_at(layout_->positions.find(column)->second) : std::nullopt;
+  if (value && *value >= least && *value <= most) return *value;
+  expected(column, most == std::numeric_limits<double>::max()
+                       ? fmt::format("a number, {} or more", least)
+                       : fmt::format("a number from {} to {}", least, most));
+}
+
+unsigned CsvRow::integer(std::string_view column, unsigned least, unsigned most) const {
+  const double value = number(column, least, most);
+  if (value != std::floor(value)) expected(column, "a whole number");
+  return static_cast<unsigned>(value);
+}
+
+void CsvRow::fail(std::string_view message) const { throw InputError(layout_->file_name, line_, message); }
+
+void CsvRow::expected(std::string_view column, std::string_view what) const {
+  fail(fmt::format("{}: expected {}, found {}", column, what,
+                   has(column) ? fmt::format("'{:.80}'", text(column)) : "nothing"));
+}
+
+std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns) {
+  constexpr std::size_t most_title_lines = 1000;
+  LineReader lines(std::move(file));
+  for (auto line = lines.next(); line && lines.line_number() <= most_title_lines; line = lines.next()) {
+    for (const char separator : separators) {
+      if (separator != ',' && line->find(separator) == std::string_view::npos) continue;
+      const auto layout = std::make_shared<CsvLayout>(CsvLayout{lines.file_name(), separator});
+      const auto headings = Splitter(separator).feed(*line);
+      if (headings && place_columns(*headings, columns, lines, *layout))
+        return read_rows(lines, layout, *headings);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns) {
+  const std::string name = file.name;
+  if (auto rows = try_read_csv(std::move(file), columns)) return std::move(*rows);
+  std::string headings;
+  for (const CsvColumn& column : columns) {
+    if (column.required) headings.append(headings.empty() ? "" : ", ").append(column.name);
+  }
+  throw InputError(name, "no line has the headings " + headings);
+}
+
+std::vector<CsvRow> read_csv_grid(TextFile file) {
+  std::string_view last(file.text);
+  last = last.substr(0, last.find_last_of("0123456789") + 1);
+  last.remove_prefix(last.find_last_of("\r\n") + 1);
+  const auto used = std::ranges::find_first_of(separators, last);
+  const auto layout =
+      std::make_shared<CsvLayout>(CsvLayout{file.name, used == separators.end() ? ',' : *used});
+  LineReader lines(std::move(file));
+  return read_rows(lines, layout, {});
+}
+
+std::string csv_line(const std::vector<std::string>& cells) {
+  static const RE2 number(R"(-\d+(\.\d+)?(e[-+]\d+)?)");
+  std::string line;
+  for (const std::string& given : cells) {
+    if (&given != cells.data()) line += ',';
+    const std::string cell = starts_formula(given) && !RE2::FullMatch(given, number) ? "'" + given : given;
+    if (cell.find_first_of(",;\"\t\r\n") == std::string::npos && !cell.starts_with('#')) {
+      line += cell;
+      continue;
+    }
+    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+    line += quoted;
+  }
+  return line + '\n';
+}
+
+}  // namespace weft

@@ -1,0 +1,65 @@
+// Tables as spreadsheets save them: split by commas, semicolons, tabs or bars, with title rows, empty rows,
+// "#" comments, and numbers such as 1,234.5, 1.234,5 or $1 200. Every fault is an InputError with the line.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/text_input.hpp"
+
+namespace weft {
+
+constexpr std::size_t max_csv_rows = 5'000'000;
+
+/// Headings match whatever their case, blanks and punctuation, and without a final part in brackets.
+struct CsvColumn {
+  std::string_view name;
+  bool required = true;
+  std::vector<std::string_view> aliases;
+};
+
+struct CsvLayout;
+
+class CsvRow {
+ public:
+  CsvRow(std::shared_ptr<const CsvLayout> layout, std::size_t line, std::vector<std::string> cells)
+      : layout_(std::move(layout)), line_(line), cells_(std::move(cells)) {}
+
+  /// `column` is a CsvColumn's name. Empty if the file lacks the column or the cell is blank.
+  std::string_view text(std::string_view column) const;
+  bool has(std::string_view column) const { return !text(column).empty(); }
+  /// 1,234 and 1.234 follow the file's other numbers. Failing that, they are refused unless commas split the
+  /// cells.
+  double number(std::string_view column, double least = 0,
+                double most = std::numeric_limits<double>::max()) const;
+  unsigned integer(std::string_view column, unsigned least = 0, unsigned most = UINT32_MAX) const;
+
+  /// By position, for a file without headings.
+  const std::vector<std::string>& cells() const { return cells_; }
+  /// Nothing if the cell is not a number.
+  std::optional<double> number_at(std::size_t position) const;
+
+  std::size_t line() const { return line_; }
+  [[noreturn]] void fail(std::string_view message) const;
+  /// Fails with "`column`: expected `what`, found" and the cell.
+  [[noreturn]] void expected(std::string_view column, std::string_view what) const;
+
+ private:
+  std::shared_ptr<const CsvLayout> layout_;
+  std::size_t line_;
+  std::vector<std::string> cells_;
+};
+
+/// The rows below the first line that has all required headings; nothing if no line has.
+std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns);
+/// The same, but the headings must be there.
+std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns);
+/// Every row that holds something. The last line with a digit tells the separator.
+std::vector<CsvRow> read_csv_grid(TextFile file);
+
+}  // namespace weft
