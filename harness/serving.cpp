@@ -20,12 +20,33 @@ void add_system_programs_to_path() {
 
 }  // namespace
 
+namespace {
+
+std::unique_ptr<snmp::Server> serve_agents(const Fabric& fabric, const ServeOptions& options) {
+  if (options.no_snmp) return nullptr;
+  const std::uint64_t seed = options.infiniband.seed;
+  return std::make_unique<snmp::Server>(
+      snmp::emulate(fabric.ethernet(), emulation_settings(options.agents, seed)),
+      snmp::ServerOptions{static_cast<std::uint16_t>(options.snmp_port),
+                          credentials_or_public(options.agents.credentials_file), seed});
+}
+
+}  // namespace
+
 ServedMachine::ServedMachine(const Fabric& fabric, const ServeOptions& options)
     : fabric_(fabric),
       infiniband_(fabric, options.infiniband),
+      agents_(serve_agents(fabric, options)),
       infiniband_server_(infiniband_, options.socket) {}
 
-Environment ServedMachine::environment() const { return ib::client_environment(socket()); }
+Environment ServedMachine::environment() const {
+  Environment variables = ib::client_environment(socket());
+  if (agents_ && !agents_->agents().empty()) {
+    variables.emplace_back("WEFT_AGENT", to_string(agents_->endpoints().back()));
+    variables.emplace_back("WEFT_AGENT_PORT", std::to_string(agents_->port()));
+  }
+  return variables;
+}
 
 int run_against(const std::string& fabric, const ServeOptions& options,
                 const std::vector<std::string>& command) {
@@ -33,7 +54,8 @@ int run_against(const std::string& fabric, const ServeOptions& options,
   add_system_programs_to_path();
   if (ib::is_socket(fabric)) {
     const std::string& attach = options.infiniband.attach;
-    if (options.infiniband != ib::EmulatorOptions{.attach = attach} || !options.socket.empty()) {
+    if (options.infiniband != ib::EmulatorOptions{.attach = attach} || !options.socket.empty() ||
+        options.agents != AgentOptions{} || options.snmp_port != 0) {
       throw InputError(fabric, "this fabric is being served already, so only --attach applies");
     }
     ib::check_attachment(fabric, attach);

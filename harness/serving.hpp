@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/ethernet/snmp_options.hpp"
 #include "harness/processes.hpp"
 #include "sim/ib/server.hpp"
 
@@ -12,6 +13,9 @@ namespace weft {
 struct ServeOptions {
   ib::EmulatorOptions infiniband;
   std::string socket;  // empty for a private one
+  AgentOptions agents;
+  unsigned snmp_port = 0;  // 0 for a free one
+  bool no_snmp = false;
 };
 
 /// Its servers run from construction to destruction, each on a thread of its own.
@@ -25,6 +29,9 @@ class ServedMachine {
   PortRef default_port() const { return infiniband_.default_port(); }
   const std::vector<std::string>& faults() const { return infiniband_.initial_faults(); }
 
+  /// Null if SNMP is not served.
+  const snmp::Server* agents() const { return agents_.get(); }
+
   /// What a program needs in its environment to reach the machine.
   Environment environment() const;
   const StopSignals& signals() const { return signals_; }
@@ -32,6 +39,7 @@ class ServedMachine {
  private:
   Fabric fabric_;
   ib::Emulator infiniband_;
+  std::unique_ptr<snmp::Server> agents_;
   StopSignals signals_;  // after the slow parts, which a signal may just end, and before what needs removing
   ib::Server infiniband_server_;
 };

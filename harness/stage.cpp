@@ -16,6 +16,14 @@ std::string StageSettings::optional_path(std::string_view key) const {
   return value ? scenario_path(*value) : "";
 }
 
+std::string list_first(std::string_view heading, const std::vector<std::string>& entries) {
+  constexpr std::size_t most = 10;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(entries.size(), most); ++i)
+    text += fmt::format("{}: {}\n", heading, entries[i]);
+  return entries.size() > most ? fmt::format("{}{}: {} more\n", text, heading, entries.size() - most) : text;
+}
+
 std::string scenario_path(const JsonValue& value) {
   const std::string path = value.text();
   if (path.empty() || path.find('\0') != std::string::npos) value.expected("a path");

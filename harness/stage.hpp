@@ -31,6 +31,9 @@ struct StepResult {
   std::string details;  // lines that explain a failure, such as the missing links
 };
 
+/// For `details`: a line for each of the first few entries.
+std::string list_first(std::string_view heading, const std::vector<std::string>& entries);
+
 struct Step {
   std::string name;                       // such as "route sssp"
   std::vector<std::string> figures;       // those that a scenario may test

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/ethernet_lists.hpp"
 #include "report/text_table.hpp"
 #include "support/json.hpp"
 
@@ -23,6 +24,13 @@ Rendered render(const ServedMachine& machine) {
             {"socket", machine.socket()},
             {"attach", attached},
             {"faults", machine.faults()}};
+  if (const snmp::Server* server = machine.agents(); server != nullptr && !server->agents().empty()) {
+    const snmp::Agent& last = server->agents().back();
+    rows.push_back({"SNMP", fmt::format("{} agents on UDP port {}, such as {} at {}; --json lists all",
+                                        with_commas(server->agents().size()), server->port(), last.name,
+                                        to_string(last.address))});
+    json["snmp"] = Json::parse(render(*server).json);
+  }
   for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
   return {text_table(rows) + "\nRun programs with `weft exec SOCKET -- COMMAND`. Ctrl-C stops the server.\n",
           json_text(json)};

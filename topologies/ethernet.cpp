@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
+#include "support/disjoint_sets.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -145,22 +145,15 @@ void check_aggregates(const EthernetNetwork& network) {
 }
 
 void check_unmanaged_loops(const EthernetNetwork& network) {
-  std::vector<std::uint32_t> group(network.devices.size());
-  std::iota(group.begin(), group.end(), 0);
-  const auto find = [&](EthernetDeviceId id) {
-    std::uint32_t at = raw(id);
-    while (group[at] != at) at = group[at] = group[group[at]];
-    return at;
-  };
+  DisjointSets groups(network.devices.size());
   for (const EthernetLink& link : network.links) {
     if (network.devices[link.a.device].kind != EthernetDeviceKind::UnmanagedSwitch ||
         network.devices[link.b.device].kind != EthernetDeviceKind::UnmanagedSwitch) {
       continue;
     }
-    if (find(link.a.device) == find(link.b.device)) {
+    if (!groups.join(raw(link.a.device), raw(link.b.device))) {
       refuse(network.devices[link.a.device], "is in a loop of unmanaged switches, which nothing blocks");
     }
-    group[find(link.a.device)] = find(link.b.device);
   }
 }
 

@@ -1,3 +1,4 @@
+#include "cli/agent_options.hpp"
 #include "cli/emulator_options.hpp"
 #include "cli/serve_options.hpp"
 #include "report/served_machine.hpp"
@@ -11,6 +12,10 @@ void declare_serve_options(const Command& command, ServeOptions& options) {
       .option("--socket", options.socket,
               "Where to put the InfiniBand socket; by default in a new private folder")
       .value_name("PATH");
+  const Option no_snmp = command.flag("--no-snmp", options.no_snmp, "Serve InfiniBand only");
+  declare_snmp_port(command, options.snmp_port).excludes(no_snmp);
+  declare_credentials(command, options.agents.credentials_file).excludes(no_snmp);
+  for (const Option& option : declare_agent_options(command, options.agents)) option.excludes(no_snmp);
 }
 
 void declare_serve(const Command& weft) {

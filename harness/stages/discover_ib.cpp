@@ -33,14 +33,6 @@ Fabric with_structure(const Fabric& found, const Fabric& truth) {
   return Fabric(std::move(draft));
 }
 
-std::string list_first(std::string_view heading, const std::vector<std::string>& entries) {
-  constexpr std::size_t most = 10;
-  std::string text;
-  for (std::size_t i = 0; i < std::min(entries.size(), most); ++i)
-    text += fmt::format("{}: {}\n", heading, entries[i]);
-  return entries.size() > most ? fmt::format("{}{}: {} more\n", text, heading, entries.size() - most) : text;
-}
-
 StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
                     const ib::DiscoveryOptions& options) {
   emulation.seed = context.seed;

@@ -1,0 +1,19 @@
+#include "cli/command.hpp"
+#include "report/ethernet_lists.hpp"
+
+namespace weft::cli {
+
+void declare_shrink(const Command& weft) {
+  const auto scenario = std::make_shared<std::string>();
+  const auto output = std::make_shared<std::string>("shrunk.json");
+  const Command command = weft.subcommand("shrink", "Cut a failing scenario down to a minimal one");
+  command.option("SCENARIO", *scenario, "A scenario file that fails").required();
+  command.option("-o,--output", *output, "The small scenario; its fabric goes beside it").value_name("FILE");
+  command.examples("  weft shrink failing.json -o small.json\n  weft run small.json");
+  command.on_run([scenario, output](const Console& console) {
+    console.show(render(shrink_scenario(*scenario, *output)));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,78 @@
+#include "cli/agent_options.hpp"
+#include "harness/processes.hpp"
+#include "report/ethernet_lists.hpp"
+#include "topologies/load.hpp"
+#include "wire/snmp/walk_files.hpp"
+
+namespace weft::cli {
+namespace {
+
+void declare_replay(const Command& parent) {
+  struct Arguments {
+    std::string walks;
+    std::string credentials;
+    unsigned port = 0;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command =
+      parent.subcommand("replay", "Serve recorded walks as agents on loopback, until stopped");
+  command.option("WALKS", arguments->walks, "An snmprec file or snmpwalk output, or a folder of them")
+      .required();
+  declare_snmp_port(command, arguments->port);
+  declare_credentials(command, arguments->credentials);
+  command.examples(
+      "  weft snmp replay walks/ --snmp-port 1161 &\n  snmpbulkwalk -v2c -c public 127.1.0.1:1161 .1");
+  command.on_run([arguments](const Console& console) {
+    const snmp::Server server(
+        snmp::replay_agents(snmp::read_walks(arguments->walks)),
+        {static_cast<std::uint16_t>(arguments->port), credentials_or_public(arguments->credentials)});
+    const StopSignals signals;
+    console.show(render(server));
+    signals.wait();
+    return ExitStatus::Fine;
+  });
+}
+
+void declare_export(const Command& parent) {
+  struct Arguments {
+    std::string fabric;
+    std::string folder;
+    AgentOptions agents;
+    std::uint64_t seed = 1;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = parent.subcommand("export", "Write a fabric's emulated agents as snmprec files");
+  command.fabric(arguments->fabric);
+  command.option("--out", arguments->folder, "The folder to write to").value_name("DIR").required();
+  declare_agent_options(command, arguments->agents);
+  command.option("--seed", arguments->seed, "Seed of the random choices");
+  command.examples("  weft snmp export chebyshev --profile mixed --out walks/");
+  command.on_run([arguments](const Console& console) {
+    const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
+                                      emulation_settings(arguments->agents, arguments->seed));
+    export_snmprec(agents, arguments->folder);
+    console.show(render_export(agents, arguments->folder));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace
+
+void declare_snmp(const Command& weft) {
+  const Command parent =
+      weft.subcommand("snmp", "Replay and export SNMP agents; list quirks and discovery rules");
+  declare_replay(parent);
+  declare_export(parent);
+  parent.subcommand("quirks", "List the quirks and profiles of emulated agents")
+      .on_run([](const Console& console) {
+        console.show(render_quirks());
+        return ExitStatus::Fine;
+      });
+  parent.subcommand("rules", "List the rules of Ethernet discovery, in their order")
+      .on_run([](const Console& console) {
+        console.show(render(eth::RuleSet()));
+        return ExitStatus::Fine;
+      });
+}
+
+}  // namespace weft::cli

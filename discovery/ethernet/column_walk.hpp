@@ -1,0 +1,46 @@
+// Walks a list of columns with as few requests as it can: a reply that runs past one column starts the next.
+#pragma once
+
+#include <unordered_map>
+
+#include "discovery/ethernet/rule.hpp"
+#include "wire/snmp/session.hpp"
+
+namespace weft::eth {
+
+class ColumnWalk {
+ public:
+  /// Walks the polled columns below `subtree`, and keeps at most `max_values`.
+  ColumnWalk(const snmp::Oid& subtree, Tolerances tolerances, unsigned bulk_size, std::size_t max_values);
+
+  bool done() const { return column_ == columns_.size(); }
+  /// The next request asks for `bulk_size` values after `cursor`.
+  const snmp::Oid& cursor() const { return cursor_; }
+  unsigned bulk_size() const { return bulk_size_; }
+  void accept(const snmp::Reply& reply);
+
+  /// Why values may be missing.
+  const std::vector<std::string>& problems() const { return problems_; }
+  snmp::Mib finish() && { return std::move(values_).finish(); }
+
+ private:
+  bool accept(const snmp::Binding& binding);
+  void accept_failure(snmp::Reply::Status status);
+  void go_to(std::size_t column);
+  void skip_mib();
+  void give_up(std::string_view why);
+
+  std::vector<const snmp::ColumnInfo*> columns_;
+  Tolerances tolerances_;
+  unsigned full_bulk_size_;
+  unsigned bulk_size_;
+  std::size_t max_values_;
+  std::size_t column_ = 0;
+  snmp::Oid cursor_;
+  std::unordered_map<std::size_t, unsigned> seen_;  // how often each row of this column came, by hash
+  unsigned stalls_ = 0;                             // columns in a row that timed out
+  snmp::Mib::Builder values_;
+  std::vector<std::string> problems_;
+};
+
+}  // namespace weft::eth

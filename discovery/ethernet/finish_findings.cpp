@@ -1,0 +1,177 @@
+// Turns findings into the result: links, segments, and all that is left undecided.
+#include <algorithm>
+
+#include "discovery/ethernet/findings.hpp"
+#include "support/disjoint_sets.hpp"
+
+namespace weft::eth {
+namespace {
+
+MacAddress main_mac(const Device& device) {
+  if (device.bridge_mac != no_mac) return device.bridge_mac;
+  if (chassis_mac(device.chassis) != no_mac) return chassis_mac(device.chassis);
+  const auto port =
+      std::find_if(device.ports.begin(), device.ports.end(), [](const Port& at) { return at.mac != no_mac; });
+  return port == device.ports.end() ? no_mac : port->mac;
+}
+
+class Finisher {
+ public:
+  explicit Finisher(Findings& findings) : findings_(findings) {
+    for (const Device& device : findings.devices) {
+      for (const auto& [mac, ip] : device.arp) arp_[mac].insert(ip);
+    }
+    for (const Device& device : findings.devices) topology_.nodes.push_back(node_of(device));
+    add_links();
+    for (const DeviceId id : findings.devices.ids()) doubt_ports(id);
+    doubt_stations();
+    for (const auto& [port, reason] : findings.conflicts)
+      topology_.conflicts.push_back({end_of(port), reason});
+  }
+
+  Topology finish() && { return std::move(topology_); }
+
+ private:
+  Node node_of(const Device& device) const {
+    Node node{device.name,      device.is_bridge() || device.announced_as_switch,
+              device.sources,   device.description,
+              main_mac(device), no_mac,
+              device.addresses};
+    for (const Port& port : device.ports) {
+      if (port.passenger && port.name == "bmc") node.bmc = port.mac;
+    }
+    const auto found = arp_.find(node.mac);
+    if (node.addresses.empty() && found != arp_.end())
+      node.addresses.assign(found->second.begin(), found->second.end());
+    return node;
+  }
+
+  End end_of(DeviceId device, std::string_view port, MacAddress mac) const {
+    const Node& node = topology_.nodes[raw(device)];
+    return {node.name, std::string(port), mac != no_mac ? mac : node.mac, raw(device)};
+  }
+  End end_of(PortId id) const { return end_of(id.device, findings_.port(id).name, findings_.port(id).mac); }
+
+  void add_links() {
+    std::erase_if(findings_.claims, [](const Claim& claim) { return claim.withdrawn; });
+    for (const Claim& claim : findings_.claims) {
+      for (const PortId end : {claim.a, claim.b}) linked_.emplace(end, linked_.size());
+    }
+    DisjointSets sets(linked_.size());
+    for (const Claim& claim : findings_.claims) sets.join(linked_[claim.a], linked_[claim.b]);
+    std::map<std::uint32_t, std::vector<PortId>> groups;
+    for (const auto& [port, number] : linked_) groups[sets.find(number)].push_back(port);
+    std::map<std::uint32_t, std::size_t> segment_of_group;
+    for (const auto& [group, ports] : groups) {
+      if (ports.size() < 3) continue;
+      segment_of_group[group] = topology_.segments.size();
+      Segment& segment = topology_.segments.emplace_back();
+      std::size_t switches = 0;
+      for (const PortId port : ports) {
+        segment.members.push_back(end_of(port));
+        switches += topology_.nodes[raw(port.device)].is_switch ? 1 : 0;
+      }
+      segment.hidden_switch = ports.size() > 3 || switches > 1;
+    }
+    std::sort(findings_.claims.begin(), findings_.claims.end(),
+              [](const Claim& x, const Claim& y) { return std::tie(x.a, x.b) < std::tie(y.a, y.b); });
+    for (Claim& claim : findings_.claims) {
+      const auto segment = segment_of_group.find(sets.find(linked_[claim.a]));
+      topology_.links.push_back(
+          {end_of(claim.a), end_of(claim.b),
+           segment == segment_of_group.end() ? std::nullopt : std::optional(segment->second),
+           std::move(claim.vlans), std::move(claim.evidence)});
+    }
+  }
+
+  bool has_link(DeviceId id) const {
+    const auto next = linked_.lower_bound({id, 0});
+    return next != linked_.end() && next->first.device == id;
+  }
+
+  std::optional<std::string> why_unlinked(PortId id) const {
+    const Device& device = findings_.devices[id.device];
+    const Port& port = findings_.port(id);
+    const PortId logical{id.device, device.logical(id.port)};
+    for (const PortId at : {id, logical}) {
+      if (const auto doubt = findings_.doubts.find(at); doubt != findings_.doubts.end()) return doubt->second;
+    }
+    if (!port.physical || !port.up || !device.polled()) return std::nullopt;
+    if (linked_.contains(logical)) {
+      if (device.members(logical.port).size() == 1) return std::nullopt;
+      return fmt::format("belongs to {}, but nothing tells which member it faces",
+                         findings_.port(logical).name);
+    }
+    if (port.faces_unpolled_switch) return "leads to a switch that was not polled";
+    if (findings_.port(logical).tree == Port::Tree::Blocked)
+      return "is blocked, and nothing tells what it faces";
+    return findings_.port(logical).bridged
+               ? std::optional<std::string>("is up, but nothing could be placed on it")
+               : std::nullopt;
+  }
+
+  void doubt_ports(DeviceId id) {
+    const Device& device = findings_.devices[id];
+    for (const Neighbour& neighbour : device.neighbours) {
+      const std::string who =
+          neighbour.device ? findings_.devices[*neighbour.device].name : readable(neighbour.chassis.bytes);
+      if (!neighbour.local_port) {
+        topology_.undecided.push_back(
+            {end_of(id, no_port_name, no_mac),
+             fmt::format("hears {} on port number {}, which no table ties to an interface", who,
+                         neighbour.local_number)});
+      } else if (!neighbour.port) {
+        findings_.doubts.emplace(PortId{id, *neighbour.local_port},
+                                 fmt::format("hears {}, whose port '{}' could not be told", who,
+                                             readable(neighbour.port_id.bytes)));
+      }
+    }
+    for (PortIndex port = 0; port < device.ports.size(); ++port) {
+      if (linked_.contains({id, port}) || device.ports[port].ignored || !device.members(port).empty())
+        continue;
+      if (auto reason = why_unlinked({id, port}))
+        topology_.undecided.push_back({end_of({id, port}), std::move(*reason)});
+    }
+  }
+
+  /// Stations that some table lists, and that have no link.
+  void doubt_stations() {
+    std::map<MacAddress, std::string>& reasons = findings_.unplaced;
+    for (const Device& device : findings_.devices) {
+      for (const Sighting& sighting : device.sightings)
+        reasons.try_emplace(sighting.mac, "was learned, but no rule placed it");
+    }
+    for (const auto& entry : arp_)
+      reasons.try_emplace(entry.first, "is in an ARP table but in no forwarding table");
+    for (const MacAddress mac : findings_.site.ignore_macs) reasons.erase(mac);
+    const auto owners = findings_.mac_owners();
+    for (auto& [mac, reason] : reasons) {
+      const auto owner = owners.find(mac);
+      if (owner == owners.end()) {
+        topology_.nodes.push_back(node_of({.name = station_name(mac), .ports = {{.mac = mac}}}));
+        topology_.undecided.push_back(
+            {end_of(static_cast<DeviceId>(topology_.nodes.size() - 1), no_port_name, mac),
+             std::move(reason)});
+        continue;
+      }
+      if (!owner->second || topology_.nodes[raw(*owner->second)].is_switch) continue;
+      const DeviceId id = *owner->second;
+      const auto port = findings_.devices[id].port_with_mac(mac);
+      if (port && !findings_.port({id, *port}).passenger ? linked_.contains({id, *port}) : has_link(id))
+        continue;
+      topology_.undecided.push_back(
+          {port ? end_of({id, *port}) : end_of(id, no_port_name, mac), std::move(reason)});
+    }
+  }
+
+  Findings& findings_;
+  Topology topology_;
+  std::unordered_map<MacAddress, std::set<Ipv4Address>> arp_;
+  std::map<PortId, std::uint32_t> linked_;
+};
+
+}  // namespace
+
+Topology Findings::finish() && { return Finisher(*this).finish(); }
+
+}  // namespace weft::eth

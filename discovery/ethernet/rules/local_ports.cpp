@@ -1,0 +1,104 @@
+// Rules that tie a device's LLDP port numbers to its interfaces.
+#include <algorithm>
+
+#include "discovery/ethernet/rule.hpp"
+
+namespace weft::eth::rules {
+
+using namespace snmp;
+using enum Column;
+
+namespace {
+
+LldpId local_id(const Tables& tables, std::uint32_t number) {
+  return {static_cast<int>(tables.number(lldpLocPortIdSubtype, {number})),
+          tables.text(lldpLocPortId, {number})};
+}
+
+/// Offers each row of the local port table that has no interface yet to `resolve`.
+void resolve_rows(const Tables& tables, Device& device,
+                  const std::function<std::optional<PortIndex>(std::uint32_t)>& resolve) {
+  std::map<std::string_view, unsigned> uses;
+  for (const Row& row : tables[lldpLocPortId]) ++uses[row.value.bytes];
+  std::map<PortIndex, std::set<std::uint32_t>> numbers_by_port;
+  for (const Column column : {lldpLocPortId, lldpLocPortDesc, lldpPortConfigAdminStatus, lldpRemChassisId}) {
+    for (const Row& row : tables[column]) {
+      const std::uint32_t number = row.index[row.index.size() == 3 ? 1 : 0];
+      if (device.by_lldp_port.contains(number)) continue;
+      if (const auto port = resolve(number)) numbers_by_port[*port].insert(number);
+    }
+  }
+  for (const auto& [port, numbers] : numbers_by_port) {
+    if (numbers.size() > 1) continue;
+    const std::uint32_t number = *numbers.begin();
+    device.by_lldp_port[number] = port;
+    device.ports[port].lldp_description = tables.text(lldpLocPortDesc, {number});
+    if (const LldpId id = local_id(tables, number); uses[id.bytes] == 1) device.ports[port].lldp_id = id;
+  }
+}
+
+/// How many of the numbers it takes to ports that can have a cable; 0 if it contradicts what is known.
+std::size_t fit(const std::map<std::int64_t, PortIndex>& numbering, const std::set<std::uint32_t>& numbers,
+                const Device& device) {
+  std::size_t count = 0;
+  for (const std::uint32_t number : numbers) {
+    const auto port = find_port(numbering, number);
+    const auto known = find_port(device.by_lldp_port, number);
+    if (port && known && device.logical(*port) != device.logical(*known)) return 0;
+    if (port && (device.ports[*port].physical || device.members(*port).size() == 1 ||
+                 device.ports[*port].name.ends_with(".0"))) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+void port_spellings(const Tables& /*tables*/, Device& device) { device.loose_spelling = true; }
+
+void local_port_by_id(const Tables& tables, Device& device) {
+  resolve_rows(tables, device, [&](std::uint32_t number) -> std::optional<PortIndex> {
+    const LldpId id = local_id(tables, number);
+    if (port_mac(id) != no_mac) return device.port_with_mac(port_mac(id));
+    return device.port_identified(id);
+  });
+}
+
+void local_port_by_description(const Tables& tables, Device& device) {
+  resolve_rows(tables, device, [&](std::uint32_t number) {
+    return device.port_described(tables.text(lldpLocPortDesc, {number}));
+  });
+}
+
+/// A numbering must explain four fifths of the LLDP ports. Where two do equally well, only a clear lead in
+/// neighbours on ports that are up, or their agreement, decides.
+void lldp_port_numbering(const Tables& tables, Device& device) {
+  std::set<std::uint32_t> heard;
+  for (const Row& row : tables[lldpRemChassisId]) {
+    if (row.index.size() == 3) heard.insert(row.index[1]);
+  }
+  std::set<std::uint32_t> numbers = heard;
+  for (const Column column : {lldpLocPortId, lldpPortConfigAdminStatus}) {
+    for (const Row& row : tables[column]) numbers.insert(row.index[0]);
+  }
+  const auto ports_up = [&](const std::map<std::int64_t, PortIndex>& numbering) {
+    return std::count_if(heard.begin(), heard.end(), [&](std::uint32_t number) {
+      const auto port = find_port(numbering, number);
+      return port && device.ports[*port].up;
+    });
+  };
+  const std::size_t as_bridge_port = fit(device.by_bridge_port, numbers, device);
+  const std::size_t as_if_index = fit(device.by_if_index, numbers, device);
+  if (5 * std::max(as_bridge_port, as_if_index) < 4 * numbers.size()) return;
+  auto lead = 2 * (static_cast<std::ptrdiff_t>(as_bridge_port) - static_cast<std::ptrdiff_t>(as_if_index));
+  if (lead == 0) lead = ports_up(device.by_bridge_port) - ports_up(device.by_if_index);
+  resolve_rows(tables, device, [&](std::uint32_t number) {
+    const auto bridge_port = find_port(device.by_bridge_port, number);
+    const auto interface = find_port(device.by_if_index, number);
+    if (lead >= 2) return bridge_port;
+    return lead <= -2 || bridge_port == interface ? interface : std::nullopt;
+  });
+}
+
+}  // namespace weft::eth::rules

@@ -1,0 +1,50 @@
+#include "harness/ethernet/discovery_request.hpp"
+
+#include "support/error.hpp"
+#include "wire/snmp/walk_files.hpp"
+
+namespace weft::eth {
+
+DiscoverySetup setup_for(const DiscoveryRequest& request) {
+  DiscoverySetup setup{.emulation = emulation_settings(request.agents, request.seed),
+                       .inventory = request.inventory};
+  if (!request.rules_file.empty()) setup.rules.read_file(request.rules_file);
+  for (const std::string& name : request.disabled) setup.rules.disable(name);
+  CollectOptions& collect = setup.collect;
+  collect.limits = request.limits;
+  collect.credentials = credentials_or_public(request.agents.credentials_file);
+  collect.crawl = request.crawl.empty()    ? Crawl::No
+                  : request.crawl == "arp" ? Crawl::NeighboursAndArp
+                                           : Crawl::Neighbours;
+  collect.targets = parse_targets(request.targets);
+  if (!collect.targets.empty() && collect.crawl != Crawl::No && request.scope.empty()) {
+    throw InputError("a crawl needs --scope, the addresses that it may contact");
+  }
+  std::vector<AddressRange> ranges;
+  ranges.reserve(request.scope.size());
+  for (const std::string& range : request.scope) ranges.push_back(parse_range(range));
+  collect.scope = ranges.empty() ? Scope::of(collect.targets) : Scope(std::move(ranges));
+  return setup;
+}
+
+DiscoveryRun discover(const DiscoveryRequest& request, const std::optional<Fabric>& truth) {
+  const DiscoverySetup setup = setup_for(request);
+  DiscoveryRun run;
+  if (truth) {
+    run = discover_emulated(truth->ethernet(), setup);
+  } else if (!request.walks.empty()) {
+    run = discover_offline(snmp::read_walks(request.walks), setup.rules);
+  } else if (!request.replay.empty()) {
+    run = discover_replayed(snmp::read_walks(request.replay), setup);
+  } else if (!request.targets.empty()) {
+    run = discover_live(setup);
+  } else {
+    throw InputError("give --emulate FABRIC, --walks DIR, --replay DIR or --target ADDR");
+  }
+  for (std::size_t i = 0; !request.record.empty() && i < run.collection.walks.size(); ++i) {
+    snmp::write_snmprec(run.collection.walks[i], request.record);
+  }
+  return run;
+}
+
+}  // namespace weft::eth

@@ -1,0 +1,35 @@
+// What `weft discover eth` was asked to do.
+#pragma once
+
+#include "harness/ethernet/discovery_run.hpp"
+#include "harness/ethernet/snmp_options.hpp"
+#include "topologies/fabric.hpp"
+
+namespace weft::eth {
+
+struct DiscoveryRequest {
+  // One of these four gives the agents.
+  std::string fabric;
+  std::string walks;
+  std::string replay;
+  std::vector<std::string> targets;
+
+  AgentOptions agents;
+  std::uint64_t seed = 1;
+  bool inventory = false;
+  std::string rules_file;
+  std::vector<std::string> disabled;
+  std::string crawl;  // "neighbours" or "arp"
+  std::vector<std::string> scope;
+  PollLimits limits;
+  std::string record;
+};
+
+/// Reads the rules, credentials, targets and scope. Throws InputError for a crawl of real agents without a
+/// scope.
+DiscoverySetup setup_for(const DiscoveryRequest& request);
+
+/// `truth` is the loaded `request.fabric`, if there is one. Records the walks if asked to.
+DiscoveryRun discover(const DiscoveryRequest& request, const std::optional<Fabric>& truth);
+
+}  // namespace weft::eth

@@ -1,0 +1,157 @@
+#include "harness/ethernet/score.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "harness/ethernet/true_ends.hpp"
+#include "sim/snmp/learning.hpp"
+#include "support/disjoint_sets.hpp"
+
+namespace weft::eth {
+namespace {
+
+double share(std::size_t part, std::size_t whole) {
+  return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+class Scorer {
+ public:
+  Scorer(const EthernetNetwork& truth, const std::set<std::string>& polled, const Topology& found)
+      : truth_(truth),
+        polled_(polled),
+        found_(found),
+        ends_(truth),
+        segments_(truth),
+        reach_(truth, [&](EthernetDeviceId id) { return !truth.devices[id].is_host() && !is_polled(id); }) {
+    std::size_t ports = 0;
+    for (const EthernetDevice& device : truth.devices)
+      first_port_.push_back(std::exchange(ports, ports + device.ports.size()));
+    joined_ = DisjointSets(ports);
+    score_.reported = found.links.size();
+    for (const Link& link : found.links) judge(link);
+    for (const EthernetLink& link : bmc_links_) joined_.join(part(link.a), part(link.b));
+    score_.separate_bmcs = bmc_links_.size();
+    for (const auto& pairs : aggregate_links_) {
+      const auto is_joined = [&](const EthernetLink& pair) { return part(pair.a) == part(pair.b); };
+      if (std::any_of(pairs.begin(), pairs.end(), is_joined)) ++score_.duplicates;
+    }
+    for (const auto* doubts : {&found.undecided, &found.conflicts}) {
+      for (const Doubt& doubt : *doubts) {
+        for (const EthernetPortRef port : candidates(resolve(doubt.subject))) doubted_.insert(port);
+      }
+    }
+    for (const SegmentId segment : segments_.ids()) count(segments_.members(segment));
+  }
+
+  Score finish() && { return std::move(score_); }
+
+ private:
+  bool is_polled(EthernetDeviceId id) const { return polled_.contains(truth_.devices[id].name); }
+  std::uint32_t part(EthernetPortRef port) { return joined_.find(first_port_[port.device] + port.port); }
+  std::string name(EthernetPortRef port) const {
+    return truth_.devices[port.device].name + " " + truth_.port(port).name;
+  }
+
+  std::optional<TrueEnd> resolve(const End& end) const {
+    return ends_.find(end, end.node < found_.nodes.size() && !found_.nodes[end.node].sources.empty());
+  }
+
+  /// Only its own agent can be asked for a switch's port names, so other devices may be known as a whole.
+  std::vector<EthernetPortRef> candidates(const std::optional<TrueEnd>& end) const {
+    std::vector<EthernetPortRef> ports;
+    if (!end) return ports;
+    for (const std::uint32_t port : end->ports) ports.push_back({end->device, port});
+    const EthernetDevice& device = truth_.devices[end->device];
+    const bool whole = ports.empty() && (device.is_host() || !is_polled(end->device));
+    for (std::uint32_t port = 0; whole && port < device.ports.size(); ++port)
+      ports.push_back({end->device, port});
+    return ports;
+  }
+
+  void judge(const Link& link) {
+    const auto a = resolve(link.a);
+    const auto b = resolve(link.b);
+    std::vector<EthernetLink> direct;
+    bool reaches = false;
+    const std::vector<EthernetPortRef> far_ports = candidates(b);
+    for (const EthernetPortRef near : candidates(a)) {
+      for (const EthernetPortRef far : far_ports) {
+        if (near != far && segments_.of(near) == segments_.of(far)) direct.push_back({near, far});
+        reaches = reaches || (reach_.of(near) == reach_.of(far) && (near != far || a->is_bmc != b->is_bmc));
+      }
+    }
+    const std::string text = fmt::format("{} - {}", to_string(link.a), to_string(link.b));
+    // A port that is named on a switch that was not polled must be the very port.
+    const auto is_named_stub = [&](const std::optional<TrueEnd>& end, const End& said) {
+      return said.port != no_port_name && !end->ports.empty() &&
+             truth_.devices[end->device].is_managed_switch() && !is_polled(end->device);
+    };
+    if (!reaches || (direct.empty() && (is_named_stub(a, link.a) || is_named_stub(b, link.b))))
+      return score_.wrong.push_back(text);
+    if (direct.empty()) return;
+    check_vlans(link, direct.front(), text);
+    if (direct.size() > 1) return aggregate_links_.push_back(std::move(direct));
+    if ((a->is_bmc && link.a.port != "bmc") || (b->is_bmc && link.b.port != "bmc"))
+      return bmc_links_.push_back(direct.front());
+    if (!joined_.join(part(direct.front().a), part(direct.front().b))) ++score_.duplicates;
+  }
+
+  void check_vlans(const Link& link, const EthernetLink& pair, const std::string& text) {
+    const EthernetPort& port = truth_.port(truth_.devices[pair.a.device].is_host() ? pair.b : pair.a);
+    for (const std::uint16_t vlan : link.vlans) {
+      if (!snmp::carries(port, VlanId{vlan}))
+        score_.wrong_vlans.push_back(fmt::format("{} in VLAN {}", text, vlan));
+    }
+  }
+
+  void count(std::span<const EthernetPortRef> members) {
+    if (members.size() < 2) return;
+    const auto is_switch = [&](EthernetPortRef port) { return !truth_.devices[port.device].is_host(); };
+    const auto first_switch = std::find_if(members.begin(), members.end(), is_switch);
+    const EthernetPortRef anchor = first_switch == members.end() ? members.front() : *first_switch;
+    std::map<std::uint32_t, std::vector<EthernetPortRef>> parts;
+    std::set<std::uint32_t> switch_parts;
+    for (const EthernetPortRef member : members) {
+      parts[part(member)].push_back(member);
+      if (is_switch(member)) switch_parts.insert(part(member));
+    }
+    const std::size_t switches = std::count_if(members.begin(), members.end(), is_switch);
+    score_.expected += members.size() - 1;
+    score_.found += members.size() - parts.size();
+    score_.switch_links_expected += std::max<std::size_t>(switches, 1) - 1;
+    score_.switch_links_found += switches - switch_parts.size();
+    parts.erase(part(anchor));
+    const auto is_doubted = [&](EthernetPortRef port) { return doubted_.contains(port); };
+    for (const auto& [number, ports] : parts) {
+      const bool declared = is_doubted(anchor) || std::any_of(ports.begin(), ports.end(), is_doubted);
+      (declared ? score_.undecided : score_.missing)
+          .push_back(fmt::format("{} - {}", name(anchor), name(ports.front())));
+    }
+  }
+
+  const EthernetNetwork& truth_;
+  const std::set<std::string>& polled_;
+  const Topology& found_;
+  TrueEnds ends_;
+  EthernetSegments segments_;
+  EthernetSegments reach_;  // through switches that were not polled, too
+  IdVector<EthernetDeviceId, std::uint32_t> first_port_;
+  DisjointSets joined_{0};
+  std::vector<std::vector<EthernetLink>> aggregate_links_;
+  std::vector<EthernetLink> bmc_links_;
+  std::set<EthernetPortRef> doubted_;
+  Score score_;
+};
+
+}  // namespace
+
+double Score::precision() const { return share(reported - wrong.size(), reported); }
+double Score::recall() const { return share(found, expected); }
+double Score::switch_recall() const { return share(switch_links_found, switch_links_expected); }
+
+Score score(const EthernetNetwork& truth, const std::set<std::string>& polled, const Topology& found) {
+  return Scorer(truth, polled, found).finish();
+}
+
+}  // namespace weft::eth

@@ -1,0 +1,39 @@
+// Scores a discovered Ethernet topology against the truth.
+//
+// No protocol shows an unmanaged switch itself, so the truth is a list of segments: the ports of hosts and
+// managed switches that hear each other. A segment of n ports is n - 1 links. A reported link is right if its
+// ends are on one segment, or have only switches between them that were not polled.
+#pragma once
+
+#include <set>
+
+#include "discovery/ethernet/topology.hpp"
+
+namespace weft::eth {
+
+struct Score {
+  std::size_t expected = 0;
+  std::size_t found = 0;
+  std::size_t switch_links_expected = 0;
+  std::size_t switch_links_found = 0;
+  std::size_t reported = 0;
+  std::size_t duplicates = 0;     // right links that repeat another, as when one device is taken for two
+  std::size_t separate_bmcs = 0;  // placed rightly, but not known to be part of their hosts
+  std::vector<std::string> wrong;
+  std::vector<std::string> wrong_vlans;
+  std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends
+  std::vector<std::string> missing;    // not found, without a word
+
+  /// Each is 1 when there is nothing to count.
+  double precision() const;
+  double recall() const;
+  double switch_recall() const;
+  /// Everything that is not as it should be, but for separate BMCs.
+  std::size_t faults() const { return expected - found + wrong.size() + wrong_vlans.size() + duplicates; }
+  bool passed() const { return wrong.empty() && missing.empty(); }
+};
+
+/// `polled` names the devices whose agents answered.
+Score score(const EthernetNetwork& truth, const std::set<std::string>& polled, const Topology& found);
+
+}  // namespace weft::eth

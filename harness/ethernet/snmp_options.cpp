@@ -1,0 +1,34 @@
+#include "harness/ethernet/snmp_options.hpp"
+
+#include "support/json_input.hpp"
+#include "wire/snmp/walk_files.hpp"
+
+namespace weft {
+
+snmp::EmulationSettings emulation_settings(const AgentOptions& options, std::uint64_t seed) {
+  snmp::EmulationSettings settings{.seed = seed};
+  if (!options.devices_file.empty()) {
+    const JsonValue file = read_json_file(options.devices_file);
+    file.require_format("weft-ethernet-devices", 1);
+    file.allow_keys({"format", "version", "devices"});
+    settings.devices = snmp::read_device_settings(file.at("devices"));
+  }
+  settings.devices.push_back(
+      {.profile = options.profile, .aged = options.aged, .loss = options.loss, .delay_ms = options.delay_ms});
+  for (const std::string& quirk : options.quirks) {
+    const std::size_t equals = quirk.find('=');
+    settings.devices.push_back({.match = equals == std::string::npos ? "*" : quirk.substr(equals + 1),
+                                .quirks = {quirk.substr(0, equals)}});
+  }
+  return settings;
+}
+
+std::vector<snmp::Credential> credentials_or_public(const std::string& file) {
+  return snmp::load_credentials(file).value_or(std::vector{snmp::Credential{}});
+}
+
+void export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder) {
+  for (const snmp::Agent& agent : agents) snmp::write_snmprec(*agent.values(), folder);
+}
+
+}  // namespace weft

@@ -1,0 +1,232 @@
+// Delta debugging (Zeller and Hildebrandt, 2002): drop ever smaller runs of each kind of part, and keep a cut
+// if the failure stays. Every trial goes through the ordinary scenario reader and runner.
+#include "harness/shrink.hpp"
+
+#include <filesystem>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "harness/fabric_cuts.hpp"
+#include "harness/runner.hpp"
+#include "sim/snmp/emulation.hpp"
+#include "support/error.hpp"
+#include "support/json.hpp"
+#include "support/log.hpp"
+#include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
+#include "topologies/format.hpp"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Candidate {
+  Json scenario;  // the stage that fails is the last
+  FabricDraft fabric;
+
+  Json& settings() { return scenario["stages"].back()["devices"]; }
+  bool has_settings() const { return scenario["stages"].back().contains("devices"); }
+  ScenarioSize size() const {
+    return {scenario["stages"].size(),    fabric.nodes.size(),
+            fabric.cables.size(),         fabric.ethernet.devices.size(),
+            fabric.ethernet.links.size(), has_settings() ? scenario["stages"].back()["devices"].size() : 0};
+  }
+};
+
+struct Failure {
+  std::string kind;  // equal for failures that count as the same
+  std::string text;
+};
+
+class QuietLog {
+ public:
+  QuietLog() : previous_(set_log_sink([](LogLevel, std::string_view) {})) {}
+  ~QuietLog() { set_log_sink(previous_); }
+
+ private:
+  LogSink previous_;
+};
+
+std::vector<Failure> failures_of(const StepReport& step) {
+  std::vector<Failure> failures;
+  for (const Check& check : step.checks) {
+    if (check.passed || !check.found) continue;
+    failures.push_back(
+        {fmt::format("{}/{}/{}", step.name, check.expectation.figure, *check.found < check.expectation.value),
+         step.name + ": " + to_string(check)});
+  }
+  if (step.outcome == Outcome::Failed && step.checks.empty())
+    failures.push_back({step.name, step.name + ": " + step.problems.at(0)});
+  return failures;
+}
+
+/// One entry for each quirk or number on each device, so that each can be cut alone.
+Json single_settings(const snmp::EmulationSettings& settings) {
+  Json list = Json::array();
+  for (const snmp::DeviceSetting& own : settings.devices) {
+    for (const std::string& quirk : own.quirks) list.push_back({{"match", own.match}, {"quirks", {quirk}}});
+    if (own.aged) list.push_back({{"match", own.match}, {"aged", *own.aged}});
+    if (own.loss) list.push_back({{"match", own.match}, {"loss", *own.loss}});
+    if (own.delay_ms) list.push_back({{"match", own.match}, {"delay_ms", *own.delay_ms}});
+  }
+  return list;
+}
+
+class Shrinker {
+ public:
+  explicit Shrinker(const std::string& path) : path_(path) {
+    const TextFile file = read_text_file(path);
+    const Scenario scenario = read_scenario(parse_json(file));
+    if (scenario.skip_reason) throw InputError(path, *scenario.skip_reason);
+    best = {Json::parse(file.text, nullptr, true, true), scenario.load().draft()};
+    best.scenario["fabric"] = "";
+    Json& list = best.scenario["stages"];
+    for (const Stage& stage : list.is_null() ? stages() : std::span<const Stage>()) {
+      if (stage.by_default) list.push_back({{"stage", stage.name}});
+    }
+    const std::size_t stage_count = list.size();
+    keep_first_failure();
+    spell_out(scenario.seed);
+    before = best.size();
+    before.stages = stage_count;
+  }
+
+  void shrink() {
+    attempt([](Candidate& trial) { cut_nodes(trial.fabric, 0, trial.fabric.nodes.size()); });
+    for (std::size_t cuts = SIZE_MAX; std::exchange(cuts, cuts_) != cuts_;) {
+      const auto erase = [](auto& list, std::size_t first, std::size_t count) {
+        list.erase(list.begin() + first, list.begin() + first + count);
+      };
+      reduce(
+          [](const ScenarioSize& size) { return size.stages - 1; },
+          [&](Candidate& trial, auto first, auto count) { erase(trial.scenario["stages"], first, count); });
+      reduce(&ScenarioSize::ethernet_devices, [](Candidate& trial, auto first, auto count) {
+        cut_devices(trial.fabric.ethernet, first, count);
+      });
+      reduce(&ScenarioSize::device_settings,
+             [&](Candidate& trial, auto first, auto count) { erase(trial.settings(), first, count); });
+      reduce(&ScenarioSize::ethernet_links, [&](Candidate& trial, auto first, auto count) {
+        erase(trial.fabric.ethernet.links, first, count);
+      });
+      reduce(&ScenarioSize::infiniband_nodes,
+             [](Candidate& trial, auto first, auto count) { cut_nodes(trial.fabric, first, count); });
+      reduce(&ScenarioSize::infiniband_cables,
+             [&](Candidate& trial, auto first, auto count) { erase(trial.fabric.cables, first, count); });
+    }
+    attempt([](Candidate& trial) { cut_idle_ports(trial.fabric.ethernet); });
+  }
+
+  Candidate best;
+  Failure failure;
+  ScenarioSize before;
+  std::size_t trials = 0;
+
+ private:
+  /// Those of the last stage. Its steps are named as if it stood alone, so that names stay the same.
+  std::vector<Failure> run(const Candidate& candidate) {
+    ++trials;
+    const QuietLog quiet;
+    Json last = candidate.scenario;
+    last["stages"] = Json::array({candidate.scenario["stages"].back()});
+    const Scenario alone = read_scenario(parse_json({path_, last.dump()}));
+    Scenario scenario = read_scenario(parse_json({path_, candidate.scenario.dump()}));
+    const std::size_t first = scenario.steps.size() - alone.steps.size();
+    std::copy(alone.steps.begin(), alone.steps.end(), scenario.steps.begin() + first);
+    scenario.load = [&] { return Fabric(candidate.fabric); };
+    const ScenarioReport report = run_scenario(scenario);
+    std::vector<Failure> failures;
+    for (std::size_t step = first + 1; step < report.steps.size(); ++step) {
+      for (Failure& found : failures_of(report.steps[step])) failures.push_back(std::move(found));
+    }
+    return failures;
+  }
+
+  void keep_first_failure() {
+    const Json all = std::exchange(best.scenario["stages"], Json::array());
+    Json& kept = best.scenario["stages"];
+    for (const Json& stage : all) {
+      kept.push_back(stage);
+      if (const std::vector<Failure> found = run(best); !found.empty()) {
+        failure = found.front();
+        return;
+      }
+      if (stage["stage"] != "discover_ib")
+        kept.erase(kept.size() - 1);  // no other stage leaves anything behind
+    }
+    throw JobFailure(fmt::format("{} fails no expectation, so there is nothing to shrink", path_));
+  }
+
+  /// Patterns, shares and mixed profiles would pick other devices in a smaller network.
+  void spell_out(std::uint64_t seed) {
+    Json& stage = best.scenario["stages"].back();
+    for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches"}) {
+      if (!stage.contains(key) || !stage[key].is_string()) continue;
+      stage[key] = fs::absolute(scenario_path(parse_json({path_, stage[key].dump()}))).string();
+    }
+    if (!best.has_settings()) return;
+    const snmp::EmulationSettings settings{
+        .seed = seed, .devices = snmp::read_device_settings(parse_json({path_, best.settings().dump()}))};
+    best.settings() = single_settings(snmp::spelled_out(best.fabric.ethernet, settings));
+  }
+
+  bool attempt(const std::function<void(Candidate&)>& cut) {
+    Candidate trial = best;
+    cut(trial);
+    if (since_report_.seconds() > 5) {
+      since_report_ = {};
+      progress(fmt::format("{} trials: {} InfiniBand nodes and {} Ethernet devices left", trials,
+                           best.fabric.nodes.size(), best.fabric.ethernet.devices.size()));
+    }
+    for (Failure& found : run(trial)) {
+      if (found.kind != failure.kind) continue;
+      best = std::move(trial);
+      failure = std::move(found);
+      return true;
+    }
+    return false;
+  }
+
+  void reduce(const std::function<std::size_t(const ScenarioSize&)>& parts,
+              const std::function<void(Candidate&, std::size_t, std::size_t)>& cut) {
+    for (std::size_t length = parts(best.size()); length > 0; length /= 2) {
+      for (std::size_t first = 0; first < parts(best.size());) {
+        const std::size_t count = std::min(length, parts(best.size()) - first);
+        const bool kept = attempt([&](Candidate& trial) { cut(trial, first, count); });
+        cuts_ += kept ? 1 : 0;
+        first += kept ? 0 : count;
+      }
+    }
+  }
+
+  std::string path_;
+  std::size_t cuts_ = 0;
+  Stopwatch since_report_;
+};
+
+}  // namespace
+
+Shrunk shrink_scenario(const std::string& path, const std::string& output) {
+  const fs::path fabric_path = fs::path(output).replace_extension(".fabric.json");
+  if (std::error_code ignored; fs::equivalent(path, output, ignored))
+    throw InputError(output, "is the scenario itself; choose another name");
+  OutputFile scenario_file(output);
+  OutputFile fabric_file(fabric_path.string());
+  Shrinker shrinker(path);
+  shrinker.shrink();
+  Json& scenario = shrinker.best.scenario;
+  scenario["fabric"] = fabric_path.filename().string();
+  scenario["description"] =
+      "Shrunk from " + fs::path(path).filename().string() + ": " + shrinker.failure.text;
+  scenario_file.write(json_text(scenario));
+  fabric_file.write(write_fabric(Fabric(shrinker.best.fabric), "json"));
+  scenario_file.finish();
+  fabric_file.finish();
+  scenario_file.commit();
+  fabric_file.commit();
+  return {shrinker.failure.text, shrinker.before, shrinker.best.size(),
+          shrinker.trials,       output,          fabric_path.string()};
+}
+
+}  // namespace weft

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/ethernet/machine_model.hpp"
+
+namespace weft {
+
+/// Writes an Octotron model into the folder: config.json, model.py, objects.csv and a CSV file for each kind
+/// of link.
+void write_octotron_model(const MachineModel& model, const std::string& folder);
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+// Random choices that depend on what is asked and not on the order of asking.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace weft::snmp {
+
+class Draw {
+ public:
+  explicit constexpr Draw(std::uint64_t seed) : state_(seed) {}
+
+  /// One step of SplitMix64.
+  constexpr Draw operator()(std::uint64_t key) const {
+    std::uint64_t z = (state_ ^ key) + 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return Draw(z ^ z >> 31);
+  }
+  constexpr Draw operator()(std::string_view key) const {
+    Draw draw = *this;
+    for (const char byte : key) draw = draw(static_cast<unsigned char>(byte));
+    return draw;
+  }
+
+  constexpr std::uint64_t bits() const { return state_; }
+  constexpr std::uint32_t below(std::uint32_t bound) const { return state_ % bound; }
+  constexpr bool chance(double probability) const {
+    return static_cast<double>(state_ >> 11) * 0x1p-53 < probability;
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace weft::snmp

@@ -1,0 +1,111 @@
+#include "sim/snmp/world.hpp"
+
+namespace weft::snmp {
+namespace {
+
+using enum Column;
+
+constexpr int up = 1, down = 2, active = 1, ipv4 = 1, dynamic = 3;
+
+std::vector<Slot> cabled_members(const World& world, EthernetDeviceId id, Slot aggregate) {
+  std::vector<Slot> members;
+  for (Slot port = 0; port < world.network.devices[id].ports.size(); ++port) {
+    if (world.persona(id).bridged_slot(port) == aggregate && world.segments.peer({id, port}))
+      members.push_back(port);
+  }
+  return members;
+}
+
+void add_system(const Persona& self, Tables& tables) {
+  const bool host = self.device->is_host();
+  tables.add(sysDescr, {0}, octets(host ? "Weft emulated host" : "Weft emulated switch"));
+  tables.add(sysObjectID, {0}, {Type::ObjectId, 0, host ? "1.3.6.1.4.1.32473.2" : "1.3.6.1.4.1.32473.1"});
+  tables.add(sysUpTime, {0}, {Type::TimeTicks, 8'640'000});
+  tables.add(sysName, {0}, octets(self.device->name));
+  tables.add(sysServices, {0}, integer(host ? 72 : self.device->gateway ? 6 : 2));
+  tables.add(ifNumber, {0}, integer(self.virtual_slot() + 1));
+}
+
+void add_interface(const World& world, EthernetDeviceId id, Slot slot, Tables& tables) {
+  const Persona& self = world.persona(id);
+  const bool physical = slot < self.physical_ports();
+  const bool is_virtual = slot == self.virtual_slot();
+  const bool modelled = slot < self.device->ports.size();
+  std::uint64_t megabits = modelled ? self.device->ports[slot].megabits : 0;
+  bool running = is_virtual || (modelled && world.segments.peer({id, slot}));
+  if (!physical && !is_virtual) {
+    for (const Slot member : cabled_members(world, id, slot)) megabits += self.device->ports[member].megabits;
+    running = megabits > 0;
+  }
+  const int virtual_type = self.device->is_host() ? if_type::loopback : if_type::l3_vlan;
+  const bool described = physical && self.descriptions == Persona::Descriptions::OtherPortsName;
+  const Oid index{self.if_index(slot)};
+  tables.add(ifIndex, index, integer(index[0]));
+  tables.add(ifDescr, index, octets(self.name(slot)));
+  tables.add(ifType, index,
+             integer(physical     ? if_type::ethernet
+                     : is_virtual ? virtual_type
+                                  : if_type::aggregate));
+  tables.add(ifSpeed, index, gauge(std::min<std::uint64_t>(megabits * 1'000'000, UINT32_MAX)));
+  tables.add(ifPhysAddress, index, octets(self.mac(slot) == no_mac ? "" : bytes_of(self.mac(slot))));
+  tables.add(ifAdminStatus, index, integer(up));
+  tables.add(ifOperStatus, index, integer(running ? up : down));
+  tables.add(ifName, index, octets(self.name(slot)));
+  tables.add(ifHighSpeed, index, gauge(megabits));
+  tables.add(ifConnectorPresent, index, integer(physical ? 1 : 2));
+  tables.add(ifAlias, index, octets(described ? self.port_description(slot) : ""));
+  const Slot upper = physical ? self.bridged_slot(slot) : slot;
+  tables.add(ifStackStatus, {upper == slot ? 0 : self.if_index(upper), index[0]}, integer(active));
+  if (physical || is_virtual) tables.add(ifStackStatus, {index[0], 0}, integer(active));
+}
+
+void add_addresses(const World& world, EthernetDeviceId id, Tables& tables) {
+  const Persona& self = world.persona(id);
+  const auto own = [&](Ipv4Address ip, Slot slot) {
+    const Oid index = arcs_of(bytes_of(ip));
+    tables.add(ipAdEntAddr, index, {Type::IpAddress, 0, bytes_of(ip)});
+    tables.add(ipAdEntIfIndex, index, integer(self.if_index(slot)));
+    tables.add(ipAdEntNetMask, index, {Type::IpAddress, 0, big_endian(0xffff0000, 4)});
+    tables.add(ipAddressIfIndex, Oid{ipv4, 4} + index, integer(self.if_index(slot)));
+  };
+  for (Slot port = 0; port < self.device->ports.size(); ++port) {
+    if (self.device->ports[port].ip != no_ip) own(world.served(self.device->ports[port].ip), port);
+  }
+  own(self.device->is_host() ? Ipv4Address{0x7f000001} : self.address, self.virtual_slot());
+  if (self.second_address != no_ip) own(self.second_address, self.virtual_slot());
+  for (const ArpEntry& entry : world.learned[id].arp) {
+    const Oid index = Oid{self.if_index(self.virtual_slot())} + arcs_of(bytes_of(world.served(entry.ip)));
+    tables.add(ipNetToMediaPhysAddress, index, octets(bytes_of(entry.mac)));
+    tables.add(ipNetToMediaType, index, integer(dynamic));
+  }
+}
+
+void add_aggregate(const World& world, EthernetDeviceId id, Slot aggregate, Tables& tables) {
+  const Persona& self = world.persona(id);
+  const std::vector<Slot> members = cabled_members(world, id, aggregate);
+  tables.add(dot3adAggPortListPorts, {self.if_index(aggregate)}, octets(port_list(self, members)));
+  for (const Slot member : members) {
+    const EthernetPortRef partner = *world.segments.peer({id, member});
+    const Oid index{self.if_index(member)};
+    tables.add(dot3adAggPortActorSystemID, index, octets(bytes_of(self.device->bridge_mac)));
+    tables.add(dot3adAggPortPartnerOperSystemID, index,
+               octets(bytes_of(world.network.devices[partner.device].bridge_mac)));
+    tables.add(dot3adAggPortSelectedAggID, index, integer(self.if_index(aggregate)));
+    tables.add(dot3adAggPortAttachedAggID, index, integer(self.if_index(aggregate)));
+    tables.add(dot3adAggPortActorPort, index, integer(member + 1));
+    tables.add(dot3adAggPortPartnerOperPort, index, integer(partner.port + 1));
+  }
+}
+
+}  // namespace
+
+void add_interface_tables(const World& world, EthernetDeviceId id, Tables& tables) {
+  const Persona& self = world.persona(id);
+  add_system(self, tables);
+  for (Slot slot = 0; slot <= self.virtual_slot(); ++slot) add_interface(world, id, slot, tables);
+  for (Slot slot = self.physical_ports(); slot < self.virtual_slot(); ++slot)
+    add_aggregate(world, id, slot, tables);
+  add_addresses(world, id, tables);
+}
+
+}  // namespace weft::snmp

@@ -1,0 +1,44 @@
+// Ways in which real devices stray from the MIBs. A new one is a function in quirks/ and a line in
+// quirks.def.
+#pragma once
+
+#include "sim/snmp/persona.hpp"
+
+namespace weft::snmp {
+
+/// A quirk that is set on a device of another kind does nothing.
+enum class QuirkScope : std::uint8_t { Switch, SwitchOrHost, Unmanaged };
+
+struct QuirkEffect {
+  void (*shape)(Persona&) = nullptr;                   // before any table is made
+  void (*distort)(Tables&, const Persona&) = nullptr;  // on the device's own tables
+};
+
+struct Quirk {
+  std::string_view name;
+  QuirkScope scope;
+  std::string_view summary;
+  QuirkEffect (*effect)();
+};
+
+/// In the order in which they apply; where two set the same thing, the later wins.
+std::span<const Quirk> quirks();
+
+/// The quirks that one vendor's devices have been seen to have, or much like them.
+struct Profile {
+  std::string_view name;
+  std::vector<std::string_view> quirks;
+};
+
+std::span<const Profile> profiles();
+
+/// Calls `edit` on each row of each column of the table that has `column`.
+void edit_table(Tables& tables, Column column, const std::function<void(Row&)>& edit);
+
+namespace effects {
+#define WEFT_QUIRK(name, function, scope, summary) QuirkEffect function();
+#include "sim/snmp/quirks.def"
+#undef WEFT_QUIRK
+}  // namespace effects
+
+}  // namespace weft::snmp

@@ -1,0 +1,129 @@
+// Tables that are partial, missing, stale, or somewhere else.
+#include "sim/snmp/quirk.hpp"
+
+namespace weft::snmp::effects {
+
+using enum Column;
+
+QuirkEffect per_vlan_contexts() {
+  return {[](Persona& self) { self.per_vlan_contexts = true; }};
+}
+
+QuirkEffect partial_dot1d() {
+  return {nullptr, [](Tables& tables, const Persona& self) {
+            if (self.per_vlan_contexts) return;
+            for (const Column column : table_of(dot1dTpFdbPort)) {
+              std::erase_if(tables[column], [&](const Row& row) {
+                return tables.find(dot1qTpFdbPort, Oid{raw(self.device->management_vlan)} + row.index) ==
+                       nullptr;
+              });
+            }
+          }};
+}
+
+QuirkEffect port_zero_rows() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            for (Row row : std::vector(tables[dot1qTpFdbPort])) {
+              row.index[0] = max_vlan;
+              tables.add(dot1qTpFdbPort, row.index, integer(0));
+              tables.add(dot1qTpFdbStatus, row.index, integer(fdb_status::learned));
+            }
+          }};
+}
+
+QuirkEffect mac_in_two_vlans() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            const Oid virtual_router{0, 0, 0x5e, 0, 1, 1};
+            std::vector<std::int64_t> ports;
+            for (const Row& row : tables[dot1qTpFdbPort]) {
+              if (row.value.number != 0 && (ports.empty() || ports[0] != row.value.number))
+                ports.push_back(row.value.number);
+            }
+            for (std::uint32_t i = 0; i < 2 && ports.size() >= 2; ++i) {
+              tables.add(dot1qTpFdbPort, Oid{max_vlan - 1 - i} + virtual_router, integer(ports[i]));
+              tables.add(dot1qTpFdbStatus, Oid{max_vlan - 1 - i} + virtual_router,
+                         integer(fdb_status::learned));
+            }
+          }};
+}
+
+QuirkEffect ragged_columns() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            for (const Column column : {dot1dTpFdbStatus, dot1qTpFdbStatus}) {
+              std::erase_if(tables[column], [](const Row& row) {
+                return row.value.number == fdb_status::learned && row.index.back() % 2 == 1;
+              });
+            }
+          }};
+}
+
+QuirkEffect relayed_lldp() {
+  return {[](Persona& self) { self.relays_announcements = true; }};
+}
+
+QuirkEffect stale_neighbour() {
+  return {[](Persona& self) { self.spare_ports = 1; },
+          [](Tables& tables, const Persona& self) {
+            if (!self.hears_lldp) return;
+            const Oid index{0, self.lldp_port(self.physical_ports() - 1), 1'000'000};
+            tables.add(lldpRemChassisIdSubtype, index, integer(chassis_subtype::local));
+            tables.add(lldpRemChassisId, index, octets("retired-from-" + self.device->name));
+            tables.add(lldpRemPortIdSubtype, index, integer(port_subtype::name));
+            tables.add(lldpRemPortId, index, octets("eth0"));
+          }};
+}
+
+QuirkEffect cdp() {
+  return {[](Persona& self) { self.runs_cdp = true; }};
+}
+
+QuirkEffect cdp_copies_lldp() {
+  return {nullptr, [](Tables& tables, const Persona& self) {
+            for (const Row& row : tables[lldpRemChassisId]) {
+              Slot slot = 0;
+              while (self.lldp_port(slot) != row.index[1]) ++slot;
+              const Oid index{self.if_index(slot), 100'000 + row.index[2]};
+              tables.add(cdpCacheDeviceId, index, row.value);
+              tables.add(cdpCacheDevicePort, index, octets(tables.text(lldpRemPortId, row.index)));
+            }
+          }};
+}
+
+QuirkEffect lldp_transmit_only() {
+  return {[](Persona& self) { self.hears_lldp = false; }};
+}
+
+QuirkEffect lldp_off() {
+  return {[](Persona& self) { self.sends_lldp = self.hears_lldp = false; }};
+}
+
+QuirkEffect no_agent() {
+  return {[](Persona& self) { self.has_agent = false; }};
+}
+
+QuirkEffect no_spanning_tree_table() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            tables.clear_table(dot1dStpPortState);
+            tables.clear_table(dot1dStpRootPort);
+          }};
+}
+
+QuirkEffect lag_in_stack_only() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            tables.clear_table(dot3adAggPortAttachedAggID);
+            tables.clear_table(dot3adAggPortListPorts);
+          }};
+}
+
+QuirkEffect lag_in_vendor_table() {
+  return {nullptr, [](Tables& tables, const Persona& self) {
+            lag_in_stack_only().distort(tables, self);
+            tables.clear_table(ifStackStatus);
+            for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
+              tables.add(pagpGroupIfIndex, {self.if_index(slot)},
+                         integer(self.if_index(self.bridged_slot(slot))));
+            }
+          }};
+}
+
+}  // namespace weft::snmp::effects

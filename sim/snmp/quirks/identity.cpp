@@ -1,0 +1,135 @@
+// Odd ways to name a device or a port.
+#include "sim/snmp/quirk.hpp"
+
+namespace weft::snmp::effects {
+
+using enum Column;
+
+namespace {
+
+void hide_local_chassis(Tables& tables, const Persona& /*self*/) { tables.clear_table(lldpLocChassisId); }
+
+/// Edits the LLDP IDs that are MAC addresses or, if not `mac`, those that are text.
+void edit_ids(Tables& tables, bool mac, const std::function<void(std::string&)>& edit) {
+  struct IdColumn {
+    Column id;
+    Column subtype;
+    int mac_subtype;
+  };
+  for (const IdColumn& column : {IdColumn{lldpLocChassisId, lldpLocChassisIdSubtype, chassis_subtype::mac},
+                                 IdColumn{lldpRemChassisId, lldpRemChassisIdSubtype, chassis_subtype::mac},
+                                 IdColumn{lldpLocPortId, lldpLocPortIdSubtype, port_subtype::mac},
+                                 IdColumn{lldpRemPortId, lldpRemPortIdSubtype, port_subtype::mac}}) {
+    for (Row& row : tables[column.id]) {
+      const bool is_mac = tables.number(column.subtype, row.index) == column.mac_subtype;
+      if (mac ? is_mac : !is_mac && is_printable(row.value.bytes)) edit(row.value.bytes);
+    }
+  }
+}
+
+void edit_names(Tables& tables, const std::function<void(std::string&)>& edit) {
+  edit_ids(tables, false, edit);
+  for (const Column column : {lldpLocSysName, lldpLocPortDesc, lldpRemSysName, lldpRemPortDesc}) {
+    for (Row& row : tables[column]) edit(row.value.bytes);
+  }
+}
+
+}  // namespace
+
+QuirkEffect chassis_is_address() {
+  return {[](Persona& self) {
+            if (self.address != no_ip)
+              self.chassis = {chassis_subtype::network_address, '\1' + bytes_of(self.address)};
+          },
+          hide_local_chassis};
+}
+
+QuirkEffect chassis_is_name() {
+  return {[](Persona& self) {
+            self.chassis = {chassis_subtype::local, self.device->name};
+          },
+          hide_local_chassis};
+}
+
+QuirkEffect chassis_differs() {
+  return {[](Persona& self) {
+    self.chassis = {chassis_subtype::mac, bytes_of(separate_chassis_mac(*self.device))};
+  }};
+}
+
+QuirkEffect one_mac() {
+  return {[](Persona& self) {
+    self.one_mac = true;
+    self.port_ids = Persona::PortIds::Mac;
+  }};
+}
+
+QuirkEffect zero_mac() {
+  return {nullptr, [](Tables& tables, const Persona& self) {
+            tables[dot1dBaseBridgeAddress] = {{{0}, octets(bytes_of(no_mac))}};
+            tables.add(dot1dTpFdbAddress, Oid(6), octets(bytes_of(no_mac)));
+            tables.add(dot1dTpFdbPort, Oid(6), integer(self.bridge_port(self.bridged_slot(0))));
+            tables.add(dot1dTpFdbStatus, Oid(6), integer(fdb_status::learned));
+          }};
+}
+
+QuirkEffect placeholder_name() {
+  return {[](Persona& self) { self.announced_name = "Not Advertised"; }};
+}
+
+QuirkEffect useless_addresses() {
+  return {[](Persona& self) { self.announced_addresses = {no_ip, Ipv4Address{0x7f000001}}; }};
+}
+
+QuirkEffect second_address() {
+  return {[](Persona& self) { self.wants_second_address = true; }};
+}
+
+QuirkEffect numeric_port_ids() {
+  return {[](Persona& self) {
+            self.port_ids = Persona::PortIds::IfIndex;
+            self.lldp_ports = Persona::LldpPorts::IfIndex;
+            self.descriptions = Persona::Descriptions::None;
+          },
+          [](Tables& tables, const Persona&) { tables.clear_table(lldpLocPortId); }};
+}
+
+QuirkEffect free_text_descriptions() {
+  return {[](Persona& self) { self.descriptions = Persona::Descriptions::OtherPortsName; }};
+}
+
+QuirkEffect long_port_names() {
+  return {[](Persona& self) {
+    self.port_ids = Persona::PortIds::LongName;
+    self.descriptions = Persona::Descriptions::None;
+  }};
+}
+
+QuirkEffect text_macs() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            const auto spell = [](std::string& bytes) {
+              if (bytes.size() == 6) bytes = to_string(MacAddress{from_big_endian(bytes)});
+            };
+            edit_ids(tables, true, spell);
+            for (const Column column : {ifPhysAddress, dot1dBaseBridgeAddress, ipNetToMediaPhysAddress}) {
+              for (Row& row : tables[column]) spell(row.value.bytes);
+            }
+          }};
+}
+
+QuirkEffect trailing_nul() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            edit_names(tables, [](std::string& text) { text.push_back('\0'); });
+            for (const Column column : {sysName, ifName, ifDescr}) {
+              for (Row& row : tables[column]) row.value.bytes.push_back('\0');
+            }
+          }};
+}
+
+QuirkEffect quoted_text() {
+  return {nullptr, [](Tables& tables, const Persona&) {
+            edit_names(tables, [](std::string& text) { text = "\u201c" + text + "\u201d"; });
+          }};
+}
+
+}  // namespace weft::snmp::effects

@@ -1,0 +1,84 @@
+#include "wire/snmp/walk_files.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/output_file.hpp"
+
+namespace weft::snmp {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> files_at(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<fs::path> files;
+  for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
+    if (at->path().filename().string().starts_with('.')) {
+      at.disable_recursion_pending();
+    } else if (std::error_code ignored; at->is_regular_file(ignored)) {
+      files.push_back(at->path());
+    }
+  }
+  if (error) throw InputError(path, fmt::format("cannot list: {}", error.message()));
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+/// A file called "10.0.0.1" has no extension.
+std::string label_of(const fs::path& file) {
+  const std::string extension = file.extension().string();
+  const bool real = extension.size() > 1 && std::isalpha(static_cast<unsigned char>(extension[1])) != 0;
+  return (real ? file.stem() : file.filename()).string();
+}
+
+}  // namespace
+
+std::vector<Walk> read_walks(const std::string& path) {
+  std::map<std::pair<std::string, fs::path>, Walk> walks;
+  for (const fs::path& file : files_at(path)) {
+    const bool packed = file.extension() == ".bz2" || file.extension() == ".gz";
+    auto mib = packed ? std::nullopt : parse_walk(read_text_file(file.string()));
+    if (!mib) {
+      warn(fmt::format("{}: skipped: {}", file.string(),
+                       packed ? "unpack it first" : "it has no snmprec or snmpwalk values"));
+      continue;
+    }
+    const std::string name = label_of(file);
+    const std::string label = name.substr(0, name.rfind('@'));
+    Walk& walk = walks[{label, file.parent_path() / (name == file.filename() ? "" : file.extension())}];
+    walk.label = label;
+    (label == name ? walk.values : walk.contexts[name.substr(label.size() + 1)]) = std::move(*mib);
+  }
+  if (walks.empty()) throw InputError(path, "holds no snmprec file and no snmpwalk output");
+  std::vector<Walk> list;
+  std::map<std::string, unsigned> uses;
+  for (auto& entry : walks) {
+    list.push_back(std::move(entry.second));
+    if (const unsigned use = ++uses[list.back().label]; use > 1) list.back().label += fmt::format("-{}", use);
+  }
+  return list;
+}
+
+void write_snmprec(const Walk& walk, const std::string& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError(folder, fmt::format("cannot make the folder: {}", error.message()));
+  const auto write = [&](const std::string& label, const Mib& mib) {
+    std::string name;
+    for (const unsigned char c : label) {
+      const bool plain = std::isalnum(c) != 0 || c == '-' || c == '_' || (c == '.' && !name.empty()) ||
+                         (c == '@' && name.size() >= walk.label.size());
+      name += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+    }
+    write_file(fmt::format("{}/{}.snmprec", folder, name), snmprec_text(mib));
+  };
+  write(walk.label, walk.values);
+  for (const auto& [context, mib] : walk.contexts) write(walk.label + "@" + context, mib);
+}
+
+}  // namespace weft::snmp

@@ -1,0 +1,83 @@
+#include "wire/snmp/walk_text.hpp"
+
+#include <charconv>
+
+#include "support/log.hpp"
+
+namespace weft::snmp {
+namespace {
+
+template <class Number>
+std::optional<Value> number_value(Type type, std::string_view text) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return Value{type, static_cast<std::int64_t>(number)};
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks(" \t\r\n\0", 5);
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+
+std::optional<std::string> parse_hex_bytes(std::string_view text) {
+  constexpr std::string_view separators = " \t\n:";
+  std::string bytes;
+  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
+    if (word.size() > 1 && word.size() % 2 != 0) return std::nullopt;
+    for (std::size_t i = 0; i < word.size(); i += 2) {
+      const std::string_view pair = word.substr(i, 2);
+      std::uint8_t byte = 0;
+      if (std::from_chars(pair.begin(), pair.end(), byte, 16).ptr != pair.end()) return std::nullopt;
+      bytes.push_back(static_cast<char>(byte));
+    }
+    at += word.size();
+  }
+  return bytes;
+}
+
+std::optional<Value> parse_plain_value(Type type, std::string_view text) {
+  switch (type) {
+    case Type::Integer:
+      return number_value<std::int64_t>(type, trimmed(text));
+    case Type::Counter32:
+    case Type::Gauge32:
+    case Type::TimeTicks:
+      return number_value<std::uint32_t>(type, trimmed(text));
+    case Type::Counter64:
+      return number_value<std::uint64_t>(type, trimmed(text));
+    case Type::Octets:
+    case Type::Opaque:
+      return Value{type, 0, std::string(text)};
+    case Type::IpAddress:
+      if (const auto ip = parse_ipv4(trimmed(text))) return Value{type, 0, bytes_of(*ip)};
+      return text.size() == 4 ? std::optional(Value{type, 0, std::string(text)}) : std::nullopt;
+    case Type::ObjectId: {
+      const auto oid = parse_oid(trimmed(text));
+      if (!oid) return std::nullopt;
+      return Value{type, 0, is_encodable(*oid) ? dotted(*oid) : "0.0"};
+    }
+    case Type::Null:
+    case Type::NoSuchObject:
+    case Type::NoSuchInstance:
+    case Type::EndOfMibView:
+      return Value{type};
+  }
+  return std::nullopt;
+}
+
+void SkippedLines::add(std::size_t line, std::string_view reason) {
+  if (count_++ == 0) first_ = fmt::format("{}:{}: skipped this line, which {}", file_, line, reason);
+}
+
+void SkippedLines::report() const {
+  if (count_ > 0)
+    warn(count_ == 1 ? first_ : fmt::format("{}; skipped {} more after it", first_, count_ - 1));
+}
+
+}  // namespace weft::snmp

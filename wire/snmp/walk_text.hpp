@@ -1,0 +1,31 @@
+// What the readers of the two walk formats share.
+#pragma once
+
+#include "wire/snmp/value.hpp"
+
+namespace weft::snmp {
+
+/// Without blanks, line ends and NULs at either end.
+std::string_view trimmed(std::string_view text);
+
+/// Pairs of hex digits, run together or split by blanks or colons; split ones need no padding.
+std::optional<std::string> parse_hex_bytes(std::string_view text);
+
+/// A decimal number, a dotted address or OID, or the bytes themselves, as the type requires.
+std::optional<Value> parse_plain_value(Type type, std::string_view text);
+
+/// Lines that a reader cannot use. Real recordings have a few, so they make one warning and not an error.
+class SkippedLines {
+ public:
+  explicit SkippedLines(std::string file) : file_(std::move(file)) {}
+  /// `reason` goes on from "this line".
+  void add(std::size_t line, std::string_view reason);
+  void report() const;
+
+ private:
+  std::string file_;
+  std::string first_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace weft::snmp
