@@ -10,13 +10,14 @@
 
 #include "routing/engines/common/balancer.hpp"
 #include "routing/engines/common/management_routes.hpp"
+#include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/engines.hpp"
 
 namespace weft {
 
 Routing route_sssp(const Fabric& fabric, const EngineOptions& options) {
-  const Destinations destinations = sort_destinations(fabric, options);
   const Adjacency adjacency(fabric.graph());
+  const Destinations destinations = in_locality_order(sort_destinations(fabric, options), adjacency);
   ForwardingTables tables(fabric);
   ChannelLoads loads(fabric.graph(), options.weigh_by_rate);
   Balancer balancer(adjacency, loads, tables);

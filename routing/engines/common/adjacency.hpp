@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "topologies/switch_graph.hpp"
@@ -11,6 +12,10 @@ namespace weft {
 /// neighbours are sorted, so that switches cabled alike have equal lists whatever their port numbers.
 struct Adjacency {
   explicit Adjacency(const SwitchGraph& source);
+
+  std::span<const std::uint16_t> neighbours_of(SwitchId at) const {
+    return {neighbour.data() + first[raw(at)], neighbour.data() + first[raw(at) + 1]};
+  }
 
   const SwitchGraph& graph;
   std::vector<std::uint32_t> first;      // switch s owns entries first[s] to first[s + 1] - 1 of the next two

@@ -12,7 +12,7 @@ namespace weft {
 ///
 /// Groups of destinations are routed in batches. Each group of a batch sees the loads from before the batch
 /// and its own changes, no others. Batches depend only on the fabric and sums of integers have no order, so
-/// the result is the same at any thread count. A batch takes its groups from far apart in the switch order,
+/// the result is the same at any thread count. A batch takes its groups from far apart in their list,
 /// where they tend to share few channels.
 class ChannelLoads {
  public:

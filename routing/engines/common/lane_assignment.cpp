@@ -10,6 +10,7 @@
 
 #include <tbb/parallel_pipeline.h>
 
+#include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/common/tree_admission.hpp"
 
 namespace weft {
@@ -81,10 +82,13 @@ class Pipeline {
 
  private:
   std::vector<Lid> destinations(Routes routes) const {
+    const SwitchGraph& graph = fabric_.graph();
     std::vector<Lid> lids;
-    for (const Endpoint& endpoint : fabric_.graph().endpoints()) {
-      if (endpoint.attached == no_switch || (routes == Routes::BetweenHosts && !endpoint.is_host())) continue;
-      for (const Lid lid : endpoint.lids()) lids.push_back(lid);
+    for (const SwitchId at : order_) {
+      for (const EndpointId id : graph.endpoints_at(at)) {
+        if (routes == Routes::BetweenHosts && !graph.endpoints()[id].is_host()) continue;
+        for (const Lid lid : graph.endpoints()[id].lids()) lids.push_back(lid);
+      }
     }
     return lids;
   }
@@ -120,6 +124,7 @@ class Pipeline {
   Lanes& lanes_;
   std::vector<TreeAdmission> admissions_;
   PathLevels levels_;
+  SwitchOrder order_ = locality_order(Adjacency(fabric_.graph()));
 };
 
 }  // namespace

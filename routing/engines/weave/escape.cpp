@@ -9,8 +9,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/weave/lane_balancer.hpp"
-#include "routing/engines/weave/switch_orders.hpp"
 #include "routing/engines/weave/tree_grower.hpp"
 
 namespace weft::weave {

@@ -3,6 +3,7 @@
 #include "routing/engines/common/adjacency.hpp"
 #include "routing/engines/common/destinations.hpp"
 #include "routing/engines/common/source_groups.hpp"
+#include "routing/engines/common/switch_orders.hpp"
 
 namespace weft::weave {
 
@@ -13,7 +14,7 @@ struct Problem {
   const SwitchGraph& graph = fabric.graph();
   Adjacency adjacency{graph};
   SourceGroups sources{fabric};
-  Destinations destinations = sort_destinations(fabric, options);
+  Destinations destinations = in_locality_order(sort_destinations(fabric, options), adjacency);
 
   Lid own_lid(SwitchId at) const { return fabric.node(at).address(management_port).lid; }
 

@@ -9,10 +9,10 @@
 #include <algorithm>
 
 #include "routing/engines/common/management_routes.hpp"
+#include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/weave/escape.hpp"
 #include "routing/engines/weave/ordered_tree.hpp"
 #include "routing/engines/weave/skeleton.hpp"
-#include "routing/engines/weave/switch_orders.hpp"
 
 namespace weft::weave {
 namespace {
