@@ -135,5 +135,13 @@ TEST_F(OpenSmPlugin, KeepsToTheLanesThatOpenSmAllowsAndLetsItFallBack) {
   EXPECT_THAT(log(), HasSubstr("weft: updn routed 5 switches on 1 of 1 lanes"));
 }
 
+TEST_F(OpenSmPlugin, WeaveBringsUpATorusWithoutACreditLoop) {
+  const std::string out = verdict("torus:dims=6x6x6,hosts=4", "-R weave,no_fallback");
+  EXPECT_THAT(log(), HasSubstr("weave tables configured on all switches"));
+  EXPECT_THAT(log(), Not(HasSubstr("ERR ")));
+  EXPECT_THAT(out, HasSubstr("\"deadlock_free\": true"));
+  EXPECT_THAT(out, HasSubstr("\"unreachable\": 0,"));
+}
+
 }  // namespace
 }  // namespace weft::test

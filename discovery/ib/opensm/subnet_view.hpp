@@ -7,6 +7,9 @@
 // called `delete`.
 #include <complib/cl_types.h>
 #include <opensm/osm_config.h>
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#endif
 #define delete destroy
 #include <opensm/osm_opensm.h>
 #undef delete
