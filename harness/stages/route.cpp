@@ -30,17 +30,14 @@ const Engine& read_engine(const JsonValue& value) {
 }
 
 std::vector<const Engine*> read_engines(const StageSettings& settings) {
-  std::vector<const Engine*> chosen;
   if (const auto list = settings.find("engines")) {
+    std::vector<const Engine*> chosen;
     for (const JsonValue& item : list->is_text() ? std::vector{*list} : list->items())
       chosen.push_back(&read_engine(item));
     if (chosen.empty()) list->fail("name at least one engine");
     return chosen;
   }
-  for (const Engine& engine : engines()) {
-    if (engine.name == "sssp" || engine.name == "dfsssp" || engine.name == "weave") chosen.push_back(&engine);
-  }
-  return chosen;
+  return {&find_engine("sssp"), &find_engine("dfsssp"), &find_engine(default_engine)};
 }
 
 }  // namespace

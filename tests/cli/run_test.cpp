@@ -21,7 +21,10 @@ std::string counting(const std::string& fabric, int switches) {
 TEST(Run, TakesABareFabricThroughTheWholePipeline) {
   const Finished run = run_weft({"run", "fattree:radix=4"});
   EXPECT_EQ(run.status, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, ContainsRegex("info.*route sssp.*route dfsssp.*1 passed, 0 failed"));
+  EXPECT_THAT(
+      run.out,
+      ContainsRegex(
+          "info.*discover ib.*discover eth.*route sssp.*route dfsssp.*route weave.*1 passed, 0 failed"));
 }
 
 TEST(Run, CountsScenariosAndWritesBothReports) {
