@@ -4,9 +4,11 @@
     bench/peer_ibsim.py capture.txt fattree:radix=24,levels=3
     bench/peer_ibsim.py fattree:radix=54,levels=3 --clients 64 --engine ftree
 
-Weft's time includes routing by its subnet manager; ibsim has none. Each discovery is checked with
-`weft diff`. With --clients, only Weft runs, as ibsim takes ten: that many tools stay connected, each at a
-node of its own, and ibnetdiscover runs meanwhile. Both emulators listen on private Unix sockets only.
+ibsim has no subnet manager. Weft's routes on demand, which ibnetdiscover does not make, unless --engine
+names another than the default. Each discovery is checked with `weft diff`.
+
+With --clients, only Weft runs, as ibsim takes ten: that many tools stay connected, each at a node of its
+own, and ibnetdiscover runs meanwhile. Both emulators listen on private Unix sockets only.
 """
 import argparse
 import contextlib

@@ -62,7 +62,10 @@ int run_against(const std::string& fabric, const ServeOptions& options,
     return StopSignals().run(command, ib::client_environment(fabric, attach));
   }
   ib::find_preload_library();  // before the slow part
-  const ServedMachine machine(load_fabric(fabric), options);
+  // Many commands need no routes. Any other engine runs first, as it may fail and the user must hear of it.
+  ServeOptions on_demand = options;
+  on_demand.infiniband.route_on_demand = options.infiniband.engine == default_engine;
+  const ServedMachine machine(load_fabric(fabric), on_demand);
   for (const std::string& fault : machine.faults()) progress("fault: " + fault);
   return machine.signals().run(command, machine.environment());
 }

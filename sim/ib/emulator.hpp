@@ -16,6 +16,7 @@ struct EmulatorOptions {
   std::string manager_at;
   std::string engine{default_engine};
   unsigned lanes = 8;
+  bool route_on_demand = false;  // no tables until `poll_routes` or a change of a link
   std::vector<std::string> faults;
   std::uint64_t seed = 1;
 
@@ -37,6 +38,9 @@ class Emulator {
 
   /// As `inject_fault`. The manager has dealt with an immediate fault when this returns.
   std::vector<std::string> inject(const std::string& fault);
+  /// As `Manager::poll_routes`; true without a manager.
+  bool poll_routes() { return !manager_ || manager_->poll_routes(); }
+
   /// What the faults of the options strike.
   const std::vector<std::string>& initial_faults() const { return initial_faults_; }
 

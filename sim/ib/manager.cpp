@@ -71,8 +71,6 @@ void program_switches(Subnet& subnet, const ManagedFabric& managed, const Forwar
   for (const SwitchId id : graph.switches()) {
     Device& device = subnet.device(managed.device_of[graph.node_of(id)]);
     device.forwarding.resize(blocks * lids_in_a_block);
-    put(device.switch_info, switch_info::linear_top, managed.fabric.top_lid());
-    put(device.switch_info, switch_info::port_state_change, false);
     programmed.push_back(device.forwarding.data());
   }
   // Routings are stored by destination and switches want them by switch; a block at a time stays in the
@@ -96,7 +94,7 @@ Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef p
       port_(port),
       engine_(engine),
       options_(std::move(options)),
-      managed_(sweep(engine)) {
+      managed_(sweep()) {
   for (const MadClass mad_class : {MadClass::LidRouted, MadClass::DirectedRoute, MadClass::Administration})
     serve(mad_class);
   subnet.observe_links([this](const Cable&, bool) {
@@ -104,33 +102,58 @@ Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef p
   });
 }
 
-ManagedFabric Manager::sweep(const Engine& engine) {
+ManagedFabric Manager::sweep() {
   ManagedFabric managed{reached_fabric(subnet_, port_)};
-  for (const Node& node : managed.fabric.nodes())
+  for (const Node& node : managed.fabric.nodes()) {
     managed.device_of.push_back(*subnet_.design().find_node(node.guid));
-  const std::size_t switches = managed.fabric.graph().switch_count();
-  if (switches > switches_routed_quickly)
-    progress(fmt::format("routing {} switches with {}", switches, engine.name));
-  if (switches > 0) {
-    Routing routing = route(managed.fabric, engine, options_);
-    program_switches(subnet_, managed, routing.tables);
-    managed.levels = std::move(routing.levels);
+    Block& info = subnet_.device(managed.device_of.back()).switch_info;
+    put(info, switch_info::linear_top, managed.fabric.top_lid());
+    put(info, switch_info::port_state_change, false);
   }
   program_ports(subnet_, managed, port_);
+  routed_ = managed.fabric.graph().switch_count() == 0;
   return managed;
 }
 
+void Manager::start_routing(const Engine& engine, std::launch when) {
+  const std::size_t switches = managed_.fabric.graph().switch_count();
+  if (switches > switches_routed_quickly)
+    progress(fmt::format("routing {} switches with {}", switches, engine.name));
+  routing_ = std::async(when, route, managed_.fabric, engine, options_);
+}
+
+void Manager::route_or_fail() {
+  if (routed_) return;
+  if (!routing_.valid()) start_routing(engine_, std::launch::deferred);
+  Routing routing = routing_.get();
+  program_switches(subnet_, managed_, routing.tables);
+  managed_.levels = std::move(routing.levels);
+  program_ports(subnet_, managed_, port_);  // for the level at which each reaches the manager
+  routed_ = true;
+}
+
 void Manager::settle() {
-  if (!next_sweep_) return;
-  scheduler_.cancel(*next_sweep_);
-  next_sweep_.reset();
+  if (next_sweep_) {
+    scheduler_.cancel(*next_sweep_);
+    next_sweep_.reset();
+    routing_ = {};
+    managed_ = sweep();
+  }
   try {
-    managed_ = sweep(engine_);
+    route_or_fail();
   } catch (const JobFailure& failure) {
     warn(
         fmt::format("{}; the subnet manager routes with minhop instead of {}", failure.what(), engine_.name));
-    managed_ = sweep(find_engine("minhop"));
+    start_routing(find_engine("minhop"), std::launch::deferred);
+    route_or_fail();
   }
+}
+
+bool Manager::poll_routes() {
+  if (routed_) return true;
+  if (!routing_.valid()) start_routing(engine_, std::launch::async);
+  if (routing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) settle();
+  return routed_;
 }
 
 void Manager::serve(MadClass mad_class) {

@@ -2,6 +2,7 @@
 // any fabric up in the time that routing takes. To other programs it is a master at its port like any other.
 #pragma once
 
+#include <future>
 #include <optional>
 
 #include "routing/engine.hpp"
@@ -20,18 +21,23 @@ struct ManagedFabric {
 
 class Manager {
  public:
-  /// Brings the subnet up, and again shortly after each change of a link. Throws JobFailure if the engine
-  /// cannot route it; later on, minhop steps in with a warning.
+  /// Gives ports their LIDs and makes links active; the tables follow by one of the calls below. Shortly
+  /// after each change of a link, it does all of that again by itself.
   Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef port, const Engine& engine,
           EngineOptions options);
   Manager(const Manager&) = delete;
   Manager& operator=(const Manager&) = delete;
 
-  /// Deals with changed links now, if there are any.
+  /// Programs the tables. Throws JobFailure if the engine cannot route; in the calls below, minhop steps in.
+  void route_or_fail();
+  /// Deals with changed links, and programs the tables if they are still to come.
   void settle();
+  /// Whether the tables are programmed. If not, it sees to it that another thread is computing them.
+  bool poll_routes();
 
  private:
-  ManagedFabric sweep(const Engine& engine);
+  ManagedFabric sweep();
+  void start_routing(const Engine& engine, std::launch when);
   void serve(MadClass mad_class);
   Message answer(const Message& request);
   Block sm_information();
@@ -44,7 +50,9 @@ class Manager {
   EngineOptions options_;
   std::uint32_t activity_ = 0;
   std::optional<Scheduler::Timer> next_sweep_;
+  bool routed_ = false;
   ManagedFabric managed_;
+  std::future<Routing> routing_;
 };
 
 }  // namespace weft::ib

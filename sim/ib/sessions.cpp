@@ -102,6 +102,9 @@ void Sessions::answer_call(SessionId id, FrameHeader header, ConstBytes body) {
       emulator_.driver().remove(*std::exchange(agents[header.agent], std::nullopt));
       return caller.write(header, {});
     }
+    case FrameKind::Routes:
+      header.error = emulator_.poll_routes() ? 0 : EAGAIN;
+      return caller.write(header, {});
     case FrameKind::Fault: {
       std::string lines;
       for (const std::string& line : emulator_.inject({body.begin(), body.end()})) lines += line + '\0';

@@ -13,6 +13,7 @@ namespace weft::test {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::AnyOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -72,6 +73,16 @@ TEST_F(IbTools, IbrouteAndDumpFtsShowTheEnginesTables) {
                            "rows < t/opensm-lfts.dump | cmp - theirs; wc -l < theirs",
                     {"--engine", "updn"}),
             "50\n");
+}
+
+TEST_F(IbTools, TheDefaultEnginesTablesAreThereWheneverTheyAreFirstAskedFor) {
+  for (const char* first :
+       {"dump_fts", "smpquery nodedesc 8", "smpquery -c nodedesc 2 0,3", "perfquery 4 1", "saquery LFTR"}) {
+    EXPECT_THAT(on_ring(first), Not(AnyOf(HasSubstr("\n0 valid lids"), HasSubstr("\n 7 255"), ""))) << first;
+  }
+  on_ring(
+      "dump_fts > tables.txt; weft check ring.txt --tables tables.txt --json | grep '\"unreachable\": 0,'");
+  EXPECT_EQ(run_script({ring_, "--engine", "dfsssp", "--lanes", "1"}, "true").status, 1);
 }
 
 TEST_F(IbTools, Ibtracert) {

@@ -20,6 +20,7 @@ enum class FrameKind : std::uint32_t {
   Register,    // for `session`; the body is a Registration, and the answer has the `agent`
   Unregister,  // `agent` of `session`
   Fault,       // the body is a fault; the answer's says what it strikes
+  Routes,      // asks for the forwarding tables to be programmed; the error is EAGAIN until they are
   Datagram,    // to or from `lid`, for `agent`
 };
 

@@ -1,6 +1,7 @@
 // libibumad's calls that open a port and move packets. A port is a connection to the emulator, and its number
 // is that connection's descriptor, which programs may poll.
 
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -24,6 +25,7 @@ namespace {
 struct OpenPort {
   std::string path;
   std::uint32_t session = 0;
+  std::atomic<bool> routed = false;
   std::mutex sending;
   std::mutex receiving;
   std::optional<ShortFrame> begun;  // of a message that did not fit the program's buffer
@@ -68,6 +70,22 @@ int add_agent(int descriptor, int mad_class, int version, bool whole_messages, c
       {}, static_cast<std::uint32_t>(mad_class), static_cast<std::uint16_t>(version), whole_messages};
   if (methods != nullptr) std::memcpy(wanted.methods.data(), methods, sizeof wanted.methods);
   return call_about(descriptor, FrameKind::Register, 0, bytes_of(wanted));
+}
+
+/// All but a purely directed Get of something other than a forwarding table.
+bool needs_routes(ConstBytes mad) {
+  return mad.size() < mad_bytes || class_of(mad) != MadClass::DirectedRoute ||
+         method_of(mad) != Method::Get || get<Lid>(mad, smp::source_lid) != permissive_lid ||
+         get<Lid>(mad, smp::destination_lid) != permissive_lid ||
+         get<Attribute>(mad, header::attribute) == Attribute::LinearForwardingTable;
+}
+
+/// The emulator may route only on demand. Waiting before a packet is sent keeps it from timing out.
+void await_routes(OpenPort& port) {
+  Answer answer;
+  while (call_once(port.path.c_str(), {.kind = FrameKind::Routes}, {}, answer) == -EAGAIN)
+    ::poll(nullptr, 0, 5);
+  port.routed = true;
 }
 
 /// The start of the next frame, if it has come. When the emulator is gone it pauses, as OpenSM retries at
@@ -169,8 +187,9 @@ int umad_send(int portid, int agentid, void* umad, int length, int timeout_ms, i
                            .timeout_ms = static_cast<std::uint32_t>(timeout_ms),
                            .retries = static_cast<std::uint32_t>(std::max(retries, 0)),
                            .lid = Lid{be16toh(umad_get_mad_addr(umad)->lid)}};
-  const std::lock_guard lock(port->sending);
   const ConstBytes message(static_cast<const std::uint8_t*>(umad_get_mad(umad)), length);
+  if (!port->routed && needs_routes(message)) await_routes(*port);
+  const std::lock_guard lock(port->sending);
   return finish(send_frame(portid, header, message) < 0 ? -EIO : 0);
 }
 
