@@ -1,0 +1,94 @@
+#include "report/sweep.hpp"
+
+#include "cli/routing_flags.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct Arguments {
+  sweep::StudyRequest study;
+  std::string out;
+  std::string shard = "1/1";
+  std::optional<unsigned> slurm;
+  std::vector<std::string> merge;
+  unsigned top = 10;
+};
+
+/// Returns those that name what to study.
+std::vector<Option> add_study_flags(const Command& command, sweep::StudyRequest& study) {
+  const auto list = [&](const std::string& name, std::vector<std::string>& items, const std::string& help) {
+    return command.option(name, items, help).comma_separated().value_name("A,B");
+  };
+  std::vector<Option> options{
+      command.option("FABRIC", study.fabrics, "Fabric files or specs"),
+      list("--engines", study.engines, "Engines to route with"),
+      list("--fail-links", study.fail_links,
+           "Counts, or shares such as 2%, of switch cables that fail at random"),
+      list("--fail-switches", study.fail_switches, "The same for switches"),
+      list("--single-failures", study.single_failures, "Fail each in turn, and rank them")
+          .choices({"links", "switches"}),
+      command.flag("--keep-connected", study.keep_connected,
+                   "Pass over random failures that would split the fabric"),
+      command.option("--seeds", study.seeds, "Runs at each level of failure").range(1, 100'000),
+      command.option("--seed", study.seed, "The first seed of the failures and bisections"),
+      command
+          .option("--bisections", study.bisections,
+                  "Random bisections to measure bandwidth over, in each run")
+          .range(1, max_bisections)};
+  add_engine_flags(command, study.routing);
+  return options;
+}
+
+Rendered conclude(const sweep::SweepResult& result, const std::string& folder, const Arguments& given) {
+  if (!folder.empty()) write_sweep_files(folder, result, given.top);
+  return render(result, given.top);
+}
+
+Rendered run(const Arguments& given) {
+  if (!given.merge.empty())
+    return conclude(sweep::merge_shards(given.merge), given.out.empty() ? given.merge.front() : given.out,
+                    given);
+  if (given.slurm) return render(sweep::write_job_array(given.study, given.out, *given.slurm));
+  const sweep::SweepOutcome outcome =
+      sweep::run_sweep(given.study, given.out, sweep::parse_shard(given.shard));
+  return outcome.result ? conclude(*outcome.result, given.out, given) : render(outcome, given.out);
+}
+
+}  // namespace
+
+void declare_sweep(const Command& weft) {
+  const auto given = std::make_shared<Arguments>();
+  const Command command =
+      weft.subcommand("sweep", "Study fabrics and engines under failures, over many seeds");
+  const std::vector<Option> study = add_study_flags(command, given->study);
+  command.option("--top", given->top, "How many of the worst single failures to show")
+      .range(1, sweep::max_runs);
+  const Option out =
+      command.option("--out", given->out, "A folder for CSV and JSON; the same command resumes from it")
+          .value_name("DIR");
+  const Option shard =
+      command.option("--shard", given->shard, "Do only this part of the runs").value_name("I/N").needs(out);
+  const Option slurm =
+      command.option("--slurm", given->slurm, "Only write Slurm scripts that run so many shards")
+          .range(1, sweep::max_shards)
+          .needs(out)
+          .excludes(shard);
+  const Option merge =
+      command.option("--merge", given->merge, "Join the shards in this folder; may be repeated")
+          .repeatable()
+          .value_name("DIR")
+          .excludes(shard)
+          .excludes(slurm);
+  for (const Option option : study) merge.excludes(option);
+  command.examples(
+      "  weft sweep fattree:radix=16 torus:dims=4x4,hosts=8 --engines weave,updn --fail-links 1%,2%,5%\n"
+      "  weft sweep site.txt --single-failures links,switches --out study\n"
+      "  weft sweep site.txt --fail-switches 1,2,4 --seeds 100 --out study --slurm 20\n"
+      "  weft sweep --merge study");
+  command.on_run([given](const Console& console) {
+    console.show(run(*given));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,86 @@
+#include "harness/sweep/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <tuple>
+
+#include <boost/math/distributions/students_t.hpp>
+
+namespace weft {
+
+Estimate estimate(const std::vector<double>& sample) {
+  if (sample.empty()) return {};
+  const auto [least, most] = std::ranges::minmax(sample);
+  const auto count = static_cast<double>(sample.size());
+  const double mean = least == most ? least : std::accumulate(sample.begin(), sample.end(), 0.0) / count;
+  if (sample.size() == 1) return {mean, std::nullopt, least, most};
+  double squares = 0;
+  for (const double value : sample) squares += (value - mean) * (value - mean);
+  // Long doubles differ between processors, and shards may run on any.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const double t = quantile(boost::math::students_t_distribution<double, InDoubles>(count - 1), 0.975);
+  return {mean, t * std::sqrt(squares / (count - 1) / count), least, most};
+}
+
+namespace sweep {
+namespace {
+
+Point point_of(std::span<const Run> runs) {
+  const auto over = [&](auto member) {
+    std::vector<double> sample;
+    for (const Run& run : runs) {
+      if (run.error.empty()) sample.push_back(static_cast<double>(run.*member));
+    }
+    return estimate(sample);
+  };
+  const Run& first = runs.front();
+  return {first.fabric,
+          first.engine,
+          first.failure,
+          first.failed,
+          first.failed_share,
+          runs.size(),
+          runs.size() - std::ranges::count(runs, "", &Run::error),
+          static_cast<std::size_t>(std::ranges::count(runs, true, &Run::deadlock_free)),
+          over(&Run::ebb),
+          over(&Run::lanes),
+          over(&Run::max_load),
+          over(&Run::lost_pairs),
+          over(&Run::changed_entries),
+          over(&Run::changed_share)};
+}
+
+Ranking ranking_of(std::span<const Run> runs, double intact_ebb) {
+  Ranking ranking{intact_ebb, {runs.begin(), runs.end()}};
+  std::ranges::stable_sort(ranking.runs, std::greater{}, [](const Run& run) {
+    return std::tuple(!run.error.empty(), run.lost_pairs, !run.deadlock_free, -run.ebb, run.max_load,
+                      run.changed_entries);
+  });
+  return ranking;
+}
+
+}  // namespace
+
+SweepResult summarize(std::vector<Run> runs) {
+  SweepResult result{std::move(runs)};
+  const auto level = [](const Run& run) { return std::tie(run.fabric, run.engine, run.failure, run.failed); };
+  double intact_ebb = 0;
+  for (auto first = result.runs.begin(); first != result.runs.end();) {
+    const auto last =
+        std::find_if(first, result.runs.end(), [&](const Run& run) { return level(run) != level(*first); });
+    const std::span<const Run> group(&*first, last - first);
+    if (first->failure == FailureKind::None) intact_ebb = first->ebb;
+    if (is_single(first->failure)) {
+      result.rankings.push_back(ranking_of(group, intact_ebb));
+    } else {
+      result.points.push_back(point_of(group));
+    }
+    first = last;
+  }
+  return result;
+}
+
+}  // namespace sweep
+}  // namespace weft

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/sweep/estimate.hpp"
+#include "harness/sweep/study.hpp"
+
+namespace weft::sweep {
+
+/// One fabric, engine and level of failure, over all seeds. The estimates leave out runs with an error.
+struct Point {
+  std::string fabric;
+  std::string engine;
+  FailureKind failure = FailureKind::None;  // `None` starts the curves of both links and switches
+  std::size_t failed = 0;
+  double failed_share = 0;
+  std::size_t runs = 0;
+  std::size_t errors = 0;
+  std::size_t deadlock_free = 0;  // runs
+  Estimate ebb;
+  Estimate lanes;
+  Estimate max_load;
+  Estimate lost_pairs;
+  Estimate changed_entries;
+  Estimate changed_share;
+};
+
+/// Calls `visit(name, estimate)` for each estimate of a point, as files name them.
+template <class Visit>
+void for_each_estimate(const Point& point, const Visit& visit) {
+  visit("ebb", point.ebb);
+  visit("lanes", point.lanes);
+  visit("max_load", point.max_load);
+  visit("lost_pairs", point.lost_pairs);
+  visit("changed_entries", point.changed_entries);
+  visit("changed_share", point.changed_share);
+}
+
+/// The single failures of one fabric, engine and kind, the worst first: those that the engine cannot route,
+/// then by lost pairs, by a risk of deadlock, by bandwidth, by the highest load and by changed entries.
+struct Ranking {
+  double intact_ebb = 0;  // over the same seed
+  std::vector<Run> runs;  // never empty
+};
+
+struct SweepResult {
+  std::vector<Run> runs;  // all of the study, in order
+  std::vector<Point> points;
+  std::vector<Ranking> rankings;
+};
+
+SweepResult summarize(std::vector<Run> runs);
+
+}  // namespace weft::sweep

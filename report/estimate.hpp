@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "harness/sweep/estimate.hpp"
+#include "support/json.hpp"
+
+namespace weft {
+
+/// "0.787 +/- 0.004", or the mean alone if the runs agree.
+std::string estimate_text(const Estimate& estimate, int decimals);
+/// {"mean", "margin", "min", "max"}
+Json estimate_json(const Estimate& estimate);
+
+}  // namespace weft
