@@ -1,0 +1,25 @@
+// Routes a design and loads it, whole and after failures.
+#pragma once
+
+#include "harness/plan/requirements.hpp"
+#include "harness/sweep/estimate.hpp"
+
+namespace weft::plan {
+
+/// Bandwidths are Gb/s an adapter, with half the adapters sending and half receiving.
+struct Performance {
+  Estimate gbps;                 // over the bisections
+  Estimate gbps_after_failures;  // over the seeds; an adapter that is cut off counts as 0
+  unsigned lanes = 0;
+  unsigned max_hops = 0;          // cables between switches
+  std::uint64_t unreachable = 0;  // ordered pairs of adapters
+  bool deadlock_free = false;     // whole, and after each seed's failures
+};
+
+/// The bandwidth of the whole fabric under SSSP, which is quick and close to the default engine's.
+double screen(const Fabric& fabric, const Requirements& needs);
+
+/// Throws JobFailure if the engine cannot route the fabric, whole or damaged.
+Performance load(const Fabric& fabric, const Requirements& needs);
+
+}  // namespace weft::plan
