@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "support/pages.hpp"
 #include "topologies/fabric.hpp"
 
 namespace weft {
@@ -28,6 +29,8 @@ class RowsByLid {
     for (const Endpoint& endpoint : fabric.graph().endpoints()) {
       for (const Lid lid : endpoint.lids()) row_of_[lid] = rows++;
     }
+    cells_.reserve(rows * width_);
+    map_pages(cells_.data(), cells_.capacity() * sizeof(Cell));
     cells_.assign(rows * width_, fill);
   }
 

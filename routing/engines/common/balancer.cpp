@@ -1,6 +1,7 @@
 #include "routing/engines/common/balancer.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "routing/engines/common/cheapest_tree.hpp"
 
@@ -16,6 +17,7 @@ class Balancer::Worker {
         dag_(owner.adjacency_, root),
         edges_(graph_.channels().size() / 2),
         edge_cost_(edges_.size() + ShortestPathDag::padding),
+        edge_port_(edges_.size()),
         edge_at_(graph_.switch_count()),
         senders_(graph_.switch_count()),
         flow_(graph_.switch_count()),
@@ -30,11 +32,10 @@ class Balancer::Worker {
       const std::span<PortNumber> row = tables_.toward(destination.lid);
       if (pass.again) {
         read_tree(row);
-        add_load(-1);
+        carry<-1>(row);
       }
       tree_.choose(edge_cost_.data(), edge_at_.data());
-      add_load(+1);
-      write_tree(row);
+      carry<+1>(row);
       row[raw(group.root)] = destination.last_port;
     }
     const auto channels = dag_.channels();
@@ -45,13 +46,7 @@ class Balancer::Worker {
   struct Edge {
     float routes;  // before this batch
     std::int32_t change;
-    float weight;
-    PortNumber port;
   };
-
-  float cost_of(const Edge& edge) const {
-    return pass_.cost((edge.routes + pass_.own_weight * static_cast<float>(edge.change)) * edge.weight);
-  }
 
   void move_root(SwitchId root) {
     dag_.move_root(root);
@@ -60,12 +55,16 @@ class Balancer::Worker {
     for (std::size_t at = 0; at < order.size(); ++at)
       senders_[at] = static_cast<int>(graph_.hosts_at(order[at]));
     const auto channels = dag_.channels();
+    const LoadCost cost = pass_.cost;
+    const float* weights = loads_.weighted() ? loads_.weights().data() : nullptr;
     for (std::size_t e = 0; e < channels.size(); ++e) {
-      const ChannelId id = channels[e];
-      edges_[e] = {static_cast<float>(loads_.routes()[id]), 0, loads_.weights()[id], port_[id]};
-      edge_cost_[e] = cost_of(edges_[e]);
-      if (pass_.again) edge_of_[id] = e;
+      const auto routes = static_cast<float>(loads_.routes()[channels[e]]);
+      edges_[e] = {routes, 0};
+      edge_cost_[e] = cost(weights ? routes * weights[raw(channels[e])] : routes);
+      edge_port_[e] = port_[channels[e]];
     }
+    if (!pass_.again) return;
+    for (std::size_t e = 0; e < channels.size(); ++e) edge_of_[channels[e]] = e;
   }
 
   void read_tree(std::span<const PortNumber> row) {
@@ -75,25 +74,27 @@ class Balancer::Worker {
     }
   }
 
-  /// One pass from the far switches inward: each hands on its own hosts' routes and those it received.
-  void add_load(int sign) {
-    const std::size_t size = dag_.order().size();
-    const std::int32_t* parents = dag_.parents().data();
-    std::copy_n(senders_.begin(), size, flow_.begin());
-    for (std::size_t at = size - 1; at > 0; --at) {
-      if (flow_[at] == 0) continue;
-      const std::uint32_t e = edge_at_[at];
-      flow_[parents[e]] += flow_[at];
-      edges_[e].change += sign * flow_[at];
-      edge_cost_[e] = cost_of(edges_[e]);
-    }
-  }
-
-  void write_tree(std::span<PortNumber> row) const {
+  /// Adds the tree's load and writes its entries, or takes the load off. In one pass from the far switches
+  /// inward, each hands on its own hosts' routes and those it received.
+  template <int Sign>
+  void carry(std::span<PortNumber> row) {
     const auto order = dag_.order();
-    const Edge* edges = edges_.data();
-    const std::uint32_t* edge_at = edge_at_.data();
-    for (std::size_t at = 1; at < order.size(); ++at) row[raw(order[at])] = edges[edge_at[at]].port;
+    const std::int32_t* parents = dag_.parents().data();
+    const Pass pass = pass_;
+    const float* weights = loads_.weighted() ? loads_.weights().data() : nullptr;
+    std::copy_n(senders_.begin(), order.size(), flow_.begin());
+    for (std::size_t at = order.size() - 1; at > 0; --at) {
+      const std::uint32_t e = edge_at_[at];
+      if (Sign > 0) row[raw(order[at])] = edge_port_[e];
+      const std::int32_t flow = flow_[at];
+      if (flow == 0) continue;
+      flow_[parents[e]] += flow;
+      Edge& edge = edges_[e];
+      edge.change += Sign * flow;
+      // Past 2^24 routes, rounding could take an emptied channel below zero.
+      const float routes = std::abs(edge.routes + pass.own_weight * static_cast<float>(edge.change));
+      edge_cost_[e] = pass.cost(weights ? routes * weights[raw(dag_.channels()[e])] : routes);
+    }
   }
 
   const SwitchGraph& graph_;
@@ -104,6 +105,7 @@ class Balancer::Worker {
   Pass pass_;
   std::vector<Edge> edges_;
   std::vector<float> edge_cost_;
+  std::vector<PortNumber> edge_port_;
   std::vector<std::uint32_t> edge_at_;  // this and the next two are by position in the DAG
   std::vector<std::int32_t> senders_;
   std::vector<std::int32_t> flow_;

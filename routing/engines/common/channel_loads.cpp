@@ -18,7 +18,9 @@ ChannelLoads::ChannelLoads(const SwitchGraph& graph, bool weigh_by_rate)
   for (const Channel& channel : graph.channels()) fastest = std::max(fastest, data_rate_gbps(channel.rate));
   for (const ChannelId id : graph.channels().ids()) {
     const double rate = data_rate_gbps(graph.channels()[id].rate);
-    if (rate > 0) weights_[id] = static_cast<float>(fastest / rate);
+    if (rate == 0 || rate == fastest) continue;  // an unknown rate counts as the fastest
+    weights_[id] = static_cast<float>(fastest / rate);
+    weighted_ = true;
   }
 }
 

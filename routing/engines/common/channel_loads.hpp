@@ -27,6 +27,9 @@ class ChannelLoads {
   /// What one route adds to a channel's load: 1, or with rates weighed, the fastest rate over the channel's.
   const IdVector<ChannelId, float>& weights() const { return weights_; }
 
+  /// False if all weights are 1.
+  bool weighted() const { return weighted_; }
+
   /// The highest weighted load, and at least 1.
   float peak() const;
 
@@ -40,6 +43,7 @@ class ChannelLoads {
 
   Counts routes_;
   IdVector<ChannelId, float> weights_;
+  bool weighted_ = false;
   std::vector<Counts> changes_;  // by worker; empty until used
 };
 

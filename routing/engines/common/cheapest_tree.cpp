@@ -6,6 +6,7 @@
 #include "routing/engines/common/cheapest_tree.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 // Wider vectors than 256 bits gain nothing at the radix of real switches.
@@ -30,6 +31,14 @@ void choose_edges(const ShortestPathDag& dag, const std::uint8_t* repeats_parent
   const auto infinity = hn::Set(floats, std::numeric_limits<float>::infinity());
   HWY_ALIGN float parent_cost[max_ports + ShortestPathDag::padding];
 
+  // Costs that are not negative order as their bits do. With the edge's index in the lowest byte, one integer
+  // minimum gives both the cost, to 16 significant bits, and the edge.
+  constexpr std::int32_t index_bits = 0xFF;
+  const auto settle = [&](std::size_t at, std::size_t first, std::int32_t key) {
+    path_cost[at] = std::bit_cast<float>(key & ~index_bits);
+    edge_at[at] = first + (key & index_bits);
+  };
+
   const std::uint32_t* first_edge = dag.first_edge().data();
   const std::int32_t* parents = dag.parents().data();
   const std::size_t size = dag.order().size();
@@ -37,16 +46,13 @@ void choose_edges(const ShortestPathDag& dag, const std::uint8_t* repeats_parent
     const std::size_t first = first_edge[at];
     const std::size_t count = first_edge[at + 1] - first;
     const float* cost = edge_cost + first;
-    std::size_t best = 0;
     if (count < fewest_for_vectors) {
-      float least = cost[0] + path_cost[parents[first]];
-      for (std::size_t i = 1; i < count; ++i) {
-        const float candidate = cost[i] + path_cost[parents[first + i]];
-        best += (i - best) & -static_cast<std::size_t>(candidate < least);
-        least = std::min(least, candidate);
+      std::int32_t least = INT32_MAX;
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto candidate = std::bit_cast<std::int32_t>(cost[i] + path_cost[parents[first + i]]);
+        least = std::min(least, (candidate & ~index_bits) | static_cast<std::int32_t>(i));
       }
-      path_cost[at] = least;
-      edge_at[at] = first + best;
+      settle(at, first, least);
       continue;
     }
     if (repeats_parents[at] == 0) {
@@ -55,19 +61,15 @@ void choose_edges(const ShortestPathDag& dag, const std::uint8_t* repeats_parent
         hn::Store(hn::IfThenElse(hn::FirstN(floats, count - i), gathered, infinity), floats, parent_cost + i);
       }
     }
-    auto least = infinity;
-    auto where = hn::Zero(floats);
-    auto index = hn::Iota(floats, 0);
+    auto least = hn::Set(integers, INT32_MAX);
+    auto index = hn::Iota(integers, 0);
     for (std::size_t i = 0; i < count; i += width) {
       const auto candidate = hn::Add(hn::LoadU(floats, cost + i), hn::Load(floats, parent_cost + i));
-      where = hn::IfThenElse(hn::Lt(candidate, least), index, where);
-      least = hn::Min(least, candidate);
-      index = hn::Add(index, hn::Set(floats, static_cast<float>(width)));
+      least = hn::Min(
+          least, hn::Or(hn::And(hn::BitCast(integers, candidate), hn::Set(integers, ~index_bits)), index));
+      index = hn::Add(index, hn::Set(integers, static_cast<std::int32_t>(width)));
     }
-    const auto overall = hn::MinOfLanes(floats, least);
-    const auto winner = hn::MinOfLanes(floats, hn::IfThenElse(hn::Eq(least, overall), where, infinity));
-    path_cost[at] = hn::GetLane(overall);
-    edge_at[at] = first + static_cast<std::int32_t>(hn::GetLane(winner));
+    settle(at, first, hn::GetLane(hn::MinOfLanes(integers, least)));
   }
 }
 

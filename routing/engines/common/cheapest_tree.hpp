@@ -15,7 +15,7 @@ class CheapestTree {
   void follow_dag();
 
   /// Fills `edge_at` for every position but the root's. `edge_cost` has `ShortestPathDag::padding` spare
-  /// entries, and all are finite. Of equal paths the first wins, on every instruction set.
+  /// entries, and all are finite and not negative. Of equal paths the first wins, on every instruction set.
   void choose(const float* edge_cost, std::uint32_t* edge_at);
 
  private:
