@@ -23,6 +23,7 @@ Json or_null(const std::optional<T>& value) {
 Json performance_json(const Performance& performance) {
   return {{"gbps", estimate_json(performance.gbps)},
           {"gbps_after_failures", estimate_json(performance.gbps_after_failures)},
+          {"shift_gbps", performance.shift_gbps},
           {"lanes", performance.lanes},
           {"max_hops", performance.max_hops},
           {"unreachable", performance.unreachable},
@@ -100,7 +101,7 @@ std::string why_not(const Design& design) {
 std::string design_table(const Plan& plan, std::string_view title,
                          const std::function<bool(const Design&)>& wanted) {
   std::vector<TextRow> rows{
-      {"design", "switch", "shape", "switches", "cost", "kW", "Gb/s", "after failures", ""}};
+      {"design", "switch", "shape", "switches", "cost", "kW", "Gb/s", "after failures", "worst shift", ""}};
   for (const Design& design : plan.designs) {
     if (!wanted(design)) continue;
     const auto& found = design.performance;
@@ -110,7 +111,8 @@ std::string design_table(const Plan& plan, std::string_view title,
                     design.bill ? whole(design.bill->cost) : "-",
                     design.bill ? fmt::format("{:.1f}", design.bill->watts / 1000) : "-",
                     found ? fmt::format("{:.1f}", found->gbps.mean) : screened,
-                    found ? fmt::format("{:.1f}", found->gbps_after_failures.mean) : "-", why_not(design)});
+                    found ? fmt::format("{:.1f}", found->gbps_after_failures.mean) : "-",
+                    found ? fmt::format("{:.1f}", found->shift_gbps) : "-", why_not(design)});
   }
   return rows.size() == 1 ? "" : fmt::format("{}\n{}\n", title, text_table(rows, "  "));
 }
@@ -133,9 +135,10 @@ std::map<std::string, const Design*> best_by_family(const Plan& plan) {
 }
 
 std::string performance_text(const Performance& performance) {
-  return fmt::format("{} Gb/s an adapter, and {} after failures; lanes: {}; most hops: {}",
-                     estimate_text(performance.gbps, 1), estimate_text(performance.gbps_after_failures, 1),
-                     performance.lanes, performance.max_hops);
+  return fmt::format(
+      "{} Gb/s an adapter, {} after failures, {:.1f} in the worst shift; lanes: {}; most hops: {}",
+      estimate_text(performance.gbps, 1), estimate_text(performance.gbps_after_failures, 1),
+      performance.shift_gbps, performance.lanes, performance.max_hops);
 }
 
 std::string bill_text(const Bill& bill) {

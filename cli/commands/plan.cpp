@@ -46,9 +46,14 @@ struct Overrides {
         .option("--max-taper", limits.max_taper,
                 "The most host bandwidth a switch may have for each unit of the rest")
         .range(0, max_ports);
+    command
+        .option("--min-shift-gbps", limits.min_shift_gbps,
+                "The least bandwidth for each adapter in the worst shift")
+        .range(0, 1e6);
     command.option("--engine", engine, "The engine to route with; weave by default");
     command.option("--lanes", lanes, "The most virtual lanes that the engine may use").range(1, max_lanes);
-    command.option("--seeds", seeds, "Draws of failures for each design").range(1, 1000);
+    command.option("--seeds", seeds, "Draws of failures for each design; 3, or 1 past 8,192 adapters")
+        .range(1, 1000);
     command.option("--seed", seed, "The first seed of the failures and bisections");
     command.option("--bisections", bisections, "Random bisections to measure bandwidth over")
         .range(1, max_bisections);
@@ -69,6 +74,7 @@ struct Overrides {
     take(limits.max_watts, needs.constraints.max_watts);
     take(limits.min_gbps, needs.constraints.min_gbps);
     take(limits.min_gbps_after_failures, needs.constraints.min_gbps_after_failures);
+    take(limits.min_shift_gbps, needs.constraints.min_shift_gbps);
     take(limits.max_taper, needs.constraints.max_taper);
     if (!catalogue.empty()) needs.catalogue = catalogue;
     if (!engine.empty()) needs.engine = engine;

@@ -55,8 +55,4 @@ std::vector<Candidate> expansions(const Fabric& fabric, const Requirements& need
 /// Ways that need no new switch.
 std::vector<Candidate> expansions_in_place(const Fabric& fabric, const Requirements& needs);
 
-/// Each switch's hops from the nearest leaf; `no_tier` if it reaches none. A switch with a few service hosts
-/// among leaves that have many is not a leaf.
-IdVector<SwitchId, unsigned> switch_levels(const SwitchGraph& graph);
-
 }  // namespace weft::plan

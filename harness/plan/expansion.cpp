@@ -7,8 +7,8 @@
 #include <set>
 
 #include "harness/plan/blueprint.hpp"
+#include "harness/plan/levels.hpp"
 #include "support/error.hpp"
-#include "topologies/distances.hpp"
 #include "topologies/generators/tree.hpp"
 
 namespace weft::plan {
@@ -32,7 +32,7 @@ class Site {
       for (const PortRef end : {cable.a, cable.b})
         speeds_[end.node] = std::max(speeds_[end.node], cable.rate.speed);
     }
-    const IdVector<SwitchId, unsigned> levels = switch_levels(fabric.graph());
+    const IdVector<SwitchId, unsigned> levels = switch_levels(fabric);
     for (const SwitchId at : levels.ids()) {
       if (levels[at] == no_tier) continue;
       const NodeId id = fabric.graph().node_of(at);
@@ -113,9 +113,9 @@ class Site {
   }
 
  private:
-  /// The least count from `least` on that divides the uplinks, as in a new tree, unless that doubles it.
+  /// The least count from `least` on that divides the uplinks, as in a new tree, if that adds at most half.
   static std::size_t even_count(std::size_t least, unsigned uplinks) {
-    for (std::size_t count = least; count < 2 * least; ++count) {
+    for (std::size_t count = least; 2 * count <= 3 * least; ++count) {
       if (uplinks % count == 0) return count;
     }
     return least;

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "harness/plan/levels.hpp"
 #include "support/error.hpp"
-#include "topologies/distances.hpp"
 #include "topologies/ethernet_management.hpp"
 #include "topologies/generators/tree.hpp"
 
@@ -92,33 +92,11 @@ double floor_distance(Place a, Place b, const RackLayout& layout) {
 
 std::string Place::rack() const { return fmt::format("R{:02}-{:02}", row, column); }
 
-IdVector<SwitchId, unsigned> switch_levels(const SwitchGraph& graph) {
-  unsigned most_hosts = 1;
-  for (const SwitchId id : graph.switches()) most_hosts = std::max(most_hosts, graph.hosts_at(id));
-  const auto is_full_leaf = [&](SwitchId id) { return 4 * graph.hosts_at(id) >= most_hosts; };
-  IdVector<SwitchId, unsigned> levels(graph.switch_count(), no_tier);
-  std::vector<SwitchId> queue;
-  for (const SwitchId id : graph.switches()) {
-    bool above_leaf = false;
-    for (const ChannelId channel : graph.channels_from(id))
-      above_leaf |= is_full_leaf(graph.channels()[channel].to);
-    if (is_full_leaf(id) || (graph.hosts_at(id) > 0 && !above_leaf)) levels[queue.emplace_back(id)] = 0;
-  }
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    const SwitchId from = queue[next];
-    for (const ChannelId channel : graph.channels_from(from)) {
-      const SwitchId to = graph.channels()[channel].to;
-      if (levels[to] == no_tier) levels[queue.emplace_back(to)] = levels[from] + 1;
-    }
-  }
-  return levels;
-}
-
 FloorPlan lay_out(const Blueprint& blueprint, const RackLayout& layout) {
   const Fabric& fabric = blueprint.fabric;
   const SwitchGraph& graph = fabric.graph();
   const std::vector<Machine> hosts = machines(fabric.draft());
-  const IdVector<SwitchId, unsigned> levels = switch_levels(graph);
+  const IdVector<SwitchId, unsigned> levels = switch_levels(fabric);
   const std::size_t host_racks = divide_up(hosts.size(), layout.hosts_per_rack);
   std::vector<Rack> racks =
       make_racks(host_racks, network_racks_for(blueprint, levels, host_racks, layout), layout);

@@ -34,23 +34,32 @@ std::vector<Team> teams_of(const Fabric& fabric, Traffic traffic) {
   return teams;
 }
 
-class Bisections {
+class Flows {
  public:
-  Bisections(const Fabric& fabric, const ForwardingTables& tables)
+  Flows(const Fabric& fabric, const ForwardingTables& tables)
       : fabric_(fabric), graph_(fabric.graph()), tables_(tables), flows_on_(graph_.channels().size()) {}
 
-  std::vector<double> sample(std::vector<Team> teams, std::uint64_t seed, unsigned count) {
+  std::vector<double> bisections(std::vector<Team> teams, std::uint64_t seed, unsigned count) {
     std::mt19937_64 random(seed);
     std::vector<double> means;
     while (means.size() < count) {
       seeded_shuffle(teams, random);
-      for (std::size_t i = 0; i + 1 < teams.size(); i += 2) {
-        for (std::size_t rail = 0; rail < std::min(teams[i].size(), teams[i + 1].size()); ++rail)
-          add_flow(teams[i][rail], teams[i + 1][rail]);
-      }
+      for (std::size_t i = 0; i + 1 < teams.size(); i += 2) add_flows(teams[i], teams[i + 1]);
       means.push_back(take_mean());
     }
     return means;
+  }
+
+  /// Random traffic flatters designs with few cables between any two switches; jobs on neighbouring hosts do
+  /// not.
+  double worst_shift(const std::vector<Team>& teams) {
+    constexpr std::size_t most_shifts = 64;
+    std::vector<double> means;
+    for (std::size_t shift = 1; shift < teams.size(); shift += teams.size() / most_shifts + 1) {
+      for (std::size_t i = 0; i < teams.size(); ++i) add_flows(teams[i], teams[(i + shift) % teams.size()]);
+      means.push_back(take_mean());
+    }
+    return estimate(means).least;
   }
 
  private:
@@ -87,6 +96,11 @@ class Bisections {
       paths_.resize(start);
     }
     flows_.push_back({gbps, paths_.size()});
+  }
+
+  void add_flows(const Team& from, const Team& to) {
+    for (std::size_t rail = 0; rail < std::min(from.size(), to.size()); ++rail)
+      add_flow(from[rail], to[rail]);
   }
 
   double take_mean() {
@@ -129,8 +143,8 @@ Fabric damaged(const Fabric& fabric, const Requirements& needs, std::uint64_t se
 double screen(const Fabric& fabric, const Requirements& needs) {
   constexpr unsigned bisections = 20;
   const Routing routing = route(fabric, find_engine("sssp"));
-  return estimate(Bisections(fabric, routing.tables)
-                      .sample(teams_of(fabric, needs.traffic), needs.seed, bisections))
+  return estimate(Flows(fabric, routing.tables)
+                      .bisections(teams_of(fabric, needs.traffic), needs.seed, bisections))
       .mean;
 }
 
@@ -139,16 +153,19 @@ Performance load(const Fabric& fabric, const Requirements& needs) {
   const auto measure = [&](const Fabric& subject) {
     const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});
     const Verdict verdict = verify(subject, routing, {.bisections = 0});
-    return Performance{
-        .gbps = estimate(Bisections(subject, routing.tables).sample(teams, needs.seed, needs.bisections)),
-        .lanes = verdict.lanes,
-        .max_hops = verdict.max_hops,
-        .unreachable = verdict.unreachable,
-        .deadlock_free = !verdict.credit_loop_hosts && verdict.forwarding_loops == 0};
+    Flows flows(subject, routing.tables);
+    return Performance{.gbps = estimate(flows.bisections(teams, needs.seed, needs.bisections)),
+                       .shift_gbps = flows.worst_shift(teams),
+                       .lanes = verdict.lanes,
+                       .max_hops = verdict.max_hops,
+                       .unreachable = verdict.unreachable,
+                       .deadlock_free = !verdict.credit_loop_hosts && verdict.forwarding_loops == 0};
   };
   Performance whole = measure(fabric);
+  constexpr std::size_t many_adapters = 8192;
+  const unsigned usual_seeds = fabric.graph().host_count() > many_adapters ? 1 : 3;
   std::vector<double> after;
-  for (unsigned i = 0; i < needs.seeds; ++i) {
+  for (unsigned i = 0; i < (needs.seeds > 0 ? needs.seeds : usual_seeds); ++i) {
     const Fabric rest = damaged(fabric, needs, needs.seed + i);
     const Performance left = rest.cables().size() == fabric.cables().size() ? whole : measure(rest);
     after.push_back(left.gbps.mean);

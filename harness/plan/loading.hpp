@@ -6,10 +6,11 @@
 
 namespace weft::plan {
 
-/// Bandwidths are Gb/s an adapter, with half the adapters sending and half receiving.
+/// Bandwidths are Gb/s for each adapter that sends. In a bisection, half send and half receive.
 struct Performance {
   Estimate gbps;                 // over the bisections
   Estimate gbps_after_failures;  // over the seeds; an adapter that is cut off counts as 0
+  double shift_gbps = 0;  // when each sends to the one a fixed number of places on; the worst number tried
   unsigned lanes = 0;
   unsigned max_hops = 0;          // cables between switches
   std::uint64_t unreachable = 0;  // ordered pairs of adapters

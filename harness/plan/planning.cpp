@@ -10,6 +10,7 @@
 #include "support/output_folder.hpp"
 #include "support/registry.hpp"
 #include "support/spelling.hpp"
+#include "support/warn_once.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
 #include "topologies/load.hpp"
@@ -154,6 +155,7 @@ std::vector<std::string> write_papers(const PlanRequest& request, const Catalogu
 
 Plan make_plan(const PlanRequest& request) {
   check(request);
+  const WarnOnce warn_once;
   const Catalogue catalogue = read_catalogue(read_text_file(request.needs.catalogue));
   const auto site = request.expand.empty() ? std::nullopt : std::optional(load_site(request.expand));
   std::vector<Candidate> candidates = list_candidates(request, catalogue, site);

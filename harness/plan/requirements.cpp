@@ -60,6 +60,7 @@ Constraints read_constraints(const JsonValue& object) {
   settings.read("max_watts", limits.max_watts);
   settings.read("min_gbps", limits.min_gbps);
   settings.read("min_gbps_after_failures", limits.min_gbps_after_failures);
+  settings.read("min_shift_gbps", limits.min_shift_gbps);
   settings.read("max_taper", limits.max_taper);
   settings.read("max_hops", limits.max_hops);
   settings.read("max_cable_m", limits.max_cable_m);

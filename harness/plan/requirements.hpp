@@ -28,6 +28,7 @@ struct Constraints {
   std::optional<double> max_watts;
   std::optional<double> min_gbps;
   std::optional<double> min_gbps_after_failures;
+  std::optional<double> min_shift_gbps;
   std::optional<double> max_taper;
   std::optional<double> max_hops;
   std::optional<double> max_cable_m;
@@ -53,7 +54,7 @@ struct Requirements {
   unsigned lanes = 8;
   double fail_links_percent = 2;
   unsigned fail_switches = 0;
-  unsigned seeds = 3;
+  unsigned seeds = 0;  // 0 means 3, or 1 in a fabric so large that draws hardly differ and routing is slow
   std::uint64_t seed = 1;
   unsigned bisections = 100;
 

@@ -5,14 +5,15 @@
 #include "harness/plan/search.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <numeric>
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "harness/plan/levels.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
@@ -32,7 +33,7 @@ Structure structure_of(const Fabric& fabric, const FabricSummary& summary) {
                       .switch_cables = counts.switch_cables,
                       .free_ports = counts.free_switch_ports,
                       .taper = summary.oversubscription};
-  const IdVector<SwitchId, unsigned> levels = switch_levels(fabric.graph());
+  const IdVector<SwitchId, unsigned> levels = switch_levels(fabric);
   for (const unsigned level : levels) {
     if (level == no_tier) continue;
     structure.switches_by_level.resize(std::max<std::size_t>(structure.switches_by_level.size(), level + 1));
@@ -89,6 +90,7 @@ void judge(const Fabric& fabric, const Requirements& needs, Design& design) {
   at_least(design, "min_gbps", needs.constraints.min_gbps, found.gbps.mean);
   at_least(design, "min_gbps_after_failures", needs.constraints.min_gbps_after_failures,
            found.gbps_after_failures.mean);
+  at_least(design, "min_shift_gbps", needs.constraints.min_shift_gbps, found.shift_gbps);
   at_most(design, "max_hops", needs.constraints.max_hops, found.max_hops);
 }
 
@@ -123,9 +125,10 @@ const Design* best_rival(const std::vector<Design>& designs, const Design& desig
 /// Does `work` for each of the designs in `chosen`. A JobFailure becomes that design's problem.
 void for_each(const std::vector<std::size_t>& chosen, std::vector<Design>& designs, std::string_view verb,
               const std::function<void(std::size_t)>& work) {
-  constexpr double quiet_seconds = 5;
-  const Stopwatch stopwatch;
-  std::atomic<std::size_t> done = 0;
+  constexpr double seconds_between_reports = 5;
+  Stopwatch since_report;
+  std::mutex reporting;
+  std::size_t done = 0;
   const auto one = [&](std::size_t at) {
     Design& design = designs[chosen[at]];
     try {
@@ -133,9 +136,11 @@ void for_each(const std::vector<std::size_t>& chosen, std::vector<Design>& desig
     } catch (const JobFailure& failure) {
       design.problems.emplace_back(failure.what());
     }
-    const std::size_t count = ++done;
-    if (stopwatch.seconds() > quiet_seconds)
-      progress(fmt::format("{} {} ({} of {})", verb, design.id, count, chosen.size()));
+    const std::lock_guard lock(reporting);
+    ++done;
+    if (since_report.seconds() < seconds_between_reports) return;
+    progress(fmt::format("{} {} of {} designs", verb, done, chosen.size()));
+    since_report = {};
   };
   tbb::parallel_for(std::size_t{0}, chosen.size(), one, tbb::simple_partitioner());
 }
@@ -159,7 +164,13 @@ bool dominates(const Design& a, const Design& b) {
     return std::array{design.bill->cost, design.bill->watts, -design.performance->gbps.mean,
                       -design.performance->gbps_after_failures.mean};
   };
-  return burdens(a) != burdens(b) && std::ranges::equal(burdens(a), burdens(b), std::less_equal{});
+  const auto above = [](const Estimate& x, const Estimate& y) {
+    return x.mean - x.margin.value_or(0) > y.mean + y.margin.value_or(0);
+  };
+  const bool better = a.bill->cost < b.bill->cost || a.bill->watts < b.bill->watts ||
+                      above(a.performance->gbps, b.performance->gbps) ||
+                      above(a.performance->gbps_after_failures, b.performance->gbps_after_failures);
+  return better && std::ranges::equal(burdens(a), burdens(b), std::less_equal{});
 }
 
 std::vector<Design> name_designs(const std::vector<Candidate>& candidates) {

@@ -50,7 +50,8 @@ std::vector<Design> name_designs(const std::vector<Candidate>& candidates);
 void search(const std::vector<Candidate>& candidates, const Requirements& needs, const Catalogue& catalogue,
             bool exhaustive, std::vector<Design>& designs);
 
-/// No worse in cost, power, bandwidth and bandwidth after failures, and better in one. Both must be routed.
+/// No worse in cost, power, bandwidth and bandwidth after failures, and better in one: in a bandwidth, by
+/// more than the confidence intervals. False unless both are routed.
 bool dominates(const Design& a, const Design& b);
 
 constexpr std::string_view proposal_family = "proposal";

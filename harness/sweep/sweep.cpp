@@ -12,6 +12,7 @@
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
 #include "support/stopwatch.hpp"
+#include "support/warn_once.hpp"
 
 namespace weft::sweep {
 namespace {
@@ -109,6 +110,7 @@ SweepOutcome run_sweep(const StudyRequest& request, const std::string& folder, S
     progress(fmt::format("{} of {} runs", outcome.computed, to_do));
     since_report = {};
   };
+  const WarnOnce warn_once;
   study.run([&](std::size_t run) -> bool { return wanted[run]; }, record);
   if (shard.count == 1) outcome.result = result_of(std::move(recorded));
   return outcome;

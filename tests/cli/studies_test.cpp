@@ -1,0 +1,240 @@
+// `weft sweep`, and the worked example of `weft plan` in the manual.
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <filesystem>
+#include <iterator>
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "harness/sweep/sweep.hpp"
+#include "support/csv_input.hpp"
+#include "support/json_input.hpp"
+#include "tests/helpers/expect_error.hpp"
+#include "tests/helpers/process.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+const Words study{"sweep",
+                  "torus:dims=3x3,hosts=2",
+                  "fattree:radix=4",
+                  "--engines",
+                  "weave,minhop",
+                  "--fail-links",
+                  "2,25%",
+                  "--fail-switches",
+                  "1",
+                  "--single-failures",
+                  "links,switches",
+                  "--seeds",
+                  "3",
+                  "--seed",
+                  "5",
+                  "--lanes",
+                  "2",
+                  "--bisections",
+                  "20",
+                  "--keep-connected"};
+
+void expect_same_results(const ScratchFolder& folder, const std::string& a, const std::string& b) {
+  for (const char* name : {"/sweep.json", "/runs.csv", "/summary.csv", "/single-failures.csv"}) {
+    EXPECT_NE(folder.read(a + name), "");
+    EXPECT_TRUE(folder.read(a + name) == folder.read(b + name)) << name;
+  }
+}
+
+TEST(Sweep, IntervalsFollowStudentsT) {
+  const Estimate five = estimate({1, 2, 3, 4, 5});
+  EXPECT_EQ(five.mean, 3);
+  EXPECT_NEAR(five.margin.value(), 2.776 * std::sqrt(0.5), 1e-3);
+  EXPECT_FALSE(estimate({1}).margin);
+}
+
+TEST(Sweep, ARunIsWhatRoutingTheDamagedFabricGives) {
+  const std::string spec = "torus:dims=4x4,hosts=2";
+  const auto result =
+      sweep::run_sweep({.fabrics = {spec}, .engines = {"dfsssp"}, .fail_links = {"10%"}, .seeds = 2}).result;
+  const sweep::Run& run = result->runs.at(3);
+  const Fabric whole = load_fabric(spec);
+  const Fabric damaged = load_fabric(spec + ",fail_links=3,fail_seed=2");
+  const Routing before = route(whole, find_engine("dfsssp"));
+  const Routing after = route(damaged, find_engine("dfsssp"));
+  const Verdict verdict = verify(damaged, after, {2, 200});
+  std::uint64_t changed = 0;
+  for (const Endpoint& to : whole.graph().endpoints()) {
+    for (const SwitchId at : whole.graph().switches())
+      changed += before.tables.port(at, to.address.lid) != after.tables.port(at, to.address.lid) ? 1 : 0;
+  }
+  EXPECT_EQ(run.failed_share, 3.0 / 32);
+  EXPECT_EQ(run.ebb, verdict.ebb.mean);
+  EXPECT_EQ(run.lanes, verdict.lanes);
+  EXPECT_EQ(run.changed_entries, changed);
+  EXPECT_DOUBLE_EQ(result->points.at(1).ebb.mean, (result->runs[2].ebb + run.ebb) / 2);
+}
+
+TEST(Sweep, RanksTheMiddleOfALineWorst) {
+  const auto result =
+      sweep::run_sweep(
+          {.fabrics = {"mesh:dims=4,hosts=2"}, .single_failures = {"links", "switches"}, .seeds = 1})
+          .result;
+  const std::vector<sweep::Run>& links = result->rankings.at(0).runs;
+  EXPECT_THAT(links.at(0).element, ::testing::ContainsRegex("sw-1.*sw-2"));
+  EXPECT_EQ(links.at(0).lost_pairs, 2 * 4 * 4);
+  EXPECT_EQ(links.at(2).lost_pairs, 2 * 2 * 6);
+  const std::vector<sweep::Run>& switches = result->rankings.at(1).runs;
+  EXPECT_EQ(switches.front().lost_pairs, 8 * 7 - 2 - 4 * 3);
+  EXPECT_EQ(switches.back().lost_pairs, 8 * 7 - 6 * 5);
+}
+
+TEST(Sweep, AnEngineThatCannotRouteLeavesItsFiguresEmpty) {
+  const ScratchFolder folder;
+  const Finished run = run_weft(
+      {"sweep", "torus:dims=5,hosts=1", "--engines", "dfsssp", "--lanes", "1", "--out", folder.path()});
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("dfsssp could not route"));
+  const CsvRow row = read_csv(read_text_file(folder.path("summary.csv")), {{"errors"}, {"ebb_mean"}}).at(0);
+  EXPECT_EQ(row.integer("errors"), 5);
+  EXPECT_FALSE(row.has("ebb_mean"));
+}
+
+TEST(Sweep, MergedShardsEqualTheUnshardedRun) {
+  const ScratchFolder folder;
+  const Finished whole = run_weft(study + Words{"--out", folder.path("whole"), "--threads", "1"});
+  ASSERT_EQ(whole.status, 0) << whole.err;
+  const auto shard = [&](const std::string& part, const std::string& out) {
+    EXPECT_EQ(run_weft(study + Words{"--shard", part, "--out", folder.path(out), "--threads", "3"}).status,
+              0);
+  };
+  const Words merge{"sweep", "--merge", folder.path("a"), "--merge", folder.path("b")};
+  shard("1/3", "a");
+  shard("3/3", "b");
+  const Finished early = run_weft(merge);
+  EXPECT_EQ(early.status, 1);
+  EXPECT_THAT(early.err, HasSubstr("are missing, starting with 1, 4, 7"));
+  shard("2/3", "b");
+  EXPECT_EQ(run_weft(merge).out, whole.out);
+  expect_same_results(folder, "whole", "a");
+}
+
+TEST(Sweep, TheSlurmScriptsRunTheSameSweep) {
+  const ScratchFolder folder;
+  const std::string odd = "it's $(false) `here`";
+  ASSERT_EQ(run_weft(study + Words{"--out", folder.path("whole")}).status, 0);
+  ASSERT_EQ(run_weft(study + Words{"--out", folder.path(odd), "--slurm", "2"}).status, 0);
+  EXPECT_THAT(folder.read(odd + "/shards.sbatch"), HasSubstr("\n#SBATCH --array=1-2\n"));
+  for (const char* task : {"SLURM_ARRAY_TASK_ID=2", "SLURM_ARRAY_TASK_ID=1"}) {
+    const Finished run = run_program({"env", task, "bash", folder.path(odd + "/shards.sbatch")});
+    EXPECT_EQ(run.status, 0) << run.err;
+  }
+  EXPECT_EQ(run_program({"bash", folder.path(odd + "/merge.sbatch")}).status, 0);
+  expect_same_results(folder, "whole", odd);
+}
+
+TEST(Sweep, AKilledSweepResumesWithNothingLostOrRepeated) {
+  const ScratchFolder folder;
+  const Words slow{"sweep", "fattree:radix=8", "--single-failures", "links", "--bisections", "20000",
+                   "--out"};
+  const std::string journal = "killed/shard-1-of-1.journal";
+  const auto lines = [&] {
+    return std::filesystem::exists(folder.path(journal)) ? std::ranges::count(folder.read(journal), '\n') : 0;
+  };
+  Process first(Words{build_path("weft")} + slow + Words{folder.path("killed"), "--threads", "1"});
+  ASSERT_TRUE(eventually([&] { return lines() > 2; }));
+  first.signal(SIGKILL);
+  first.wait();
+  const std::string kept = folder.read(journal);
+  const auto done = lines() - 1;
+  folder.write(journal, kept + R"({"run":36,"fabr)");
+
+  const Finished second = run_weft(slow + Words{folder.path("killed")});
+  EXPECT_THAT(second.err, HasSubstr(fmt::format("{} runs done, {} to do", done, 37 - done)));
+  EXPECT_TRUE(folder.read(journal).starts_with(kept));
+  EXPECT_EQ(lines(), 1 + 37);
+  EXPECT_EQ(second.out, run_weft(slow + Words{folder.path("whole")}).out);
+  expect_same_results(folder, "whole", "killed");
+}
+
+TEST(Sweep, RefusesAnotherSweepsFolderAndADamagedJournal) {
+  const ScratchFolder folder;
+  const sweep::StudyRequest request{.fabrics = {"mesh:dims=3"}, .seeds = 2};
+  sweep::run_sweep(request, folder.path());
+  EXPECT_EQ(sweep::run_sweep(request, folder.path()).computed, 0);
+  EXPECT_INPUT_ERROR(sweep::run_sweep({.fabrics = {"mesh:dims=3"}, .seeds = 2, .seed = 2}, folder.path()),
+                     "other settings");
+  folder.write("shard-1-of-1.journal", folder.read("shard-1-of-1.journal") + "{}\n");
+  EXPECT_INPUT_ERROR(sweep::merge_shards({folder.path()}), "journal:4: this line is damaged");
+  for (const char* text : {"0/2", "3/2", "1", "1/2x", "/"})
+    EXPECT_INPUT_ERROR(sweep::parse_shard(text), "expected I/N");
+  EXPECT_INPUT_ERROR(sweep::run_sweep({.fabrics = {"mesh:dims=3"}, .fail_links = {"3"}}), "from 0 to 2");
+}
+
+Words words_of(std::string_view line) {
+  std::istringstream stream{std::string(line)};
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Counts and prices must be exact. Bandwidths, which have a decimal point or a tilde, may move as engines
+/// do.
+bool reads_alike(const Words& shown, const Words& printed) {
+  return std::ranges::equal(shown, printed, [](const std::string& a, const std::string& b) {
+    const auto value = [](const std::string& word) {
+      return std::strtod(word.c_str() + (word[0] == '~' ? 1 : 0), nullptr);
+    };
+    return a == b || (a.find_first_of(".~") != std::string::npos && value(a) > 0 &&
+                      std::abs(value(a) - value(b)) < 1 + 0.08 * value(a));
+  });
+}
+
+TEST(Plan, TheWorkedExampleRunsAsTheManualShowsIt) {
+  const ScratchFolder folder;
+  std::filesystem::copy(source_path("examples/planning"), folder.path());
+  LineReader manual(source_path("docs/planning.md"));
+  std::vector<Words> printed;
+  std::string output;
+  unsigned commands = 0;
+  bool in_console = false;
+  while (const auto line = manual.next()) {
+    if (line->starts_with("```")) in_console = *line == "```console";
+    if (!in_console || line->starts_with("```") || line->empty() || *line == "...") continue;
+    const Words words = words_of(*line);
+    if (line->starts_with("$ weft ")) {
+      const Finished run = run_program(Words{"env", "-C", folder.path(), build_path("weft")} +
+                                       Words(words.begin() + 2, words.end()));
+      ASSERT_EQ(run.status, 0) << *line << '\n' << run.out << run.err;
+      printed.clear();
+      for (LineReader lines(TextFile{"", output = run.out}); const auto text = lines.next();)
+        printed.push_back(words_of(*text));
+      ++commands;
+    } else {
+      EXPECT_TRUE(std::ranges::any_of(printed, [&](const Words& other) { return reads_alike(words, other); }))
+          << "docs/planning.md:" << manual.line_number() << " is not in\n"
+          << output;
+    }
+  }
+  EXPECT_GE(commands, 4);
+}
+
+TEST(Plan, ExitsWithOneWhenNothingMeetsTheLimits) {
+  const Finished run = run_weft(
+      {"plan", source_path("examples/planning/cluster.json"), "--hosts", "50", "--max-cost", "1", "--json"});
+  EXPECT_EQ(run.status, 1);
+  const JsonValue plan = parse_json({"out", run.out});
+  EXPECT_TRUE(plan.at("chosen").is_null());
+  EXPECT_EQ(plan.at("designs").items().at(0).at("machines").integer(), 60);
+  EXPECT_EQ(run_weft({"plan", "--hosts", "50"}).status, 2);
+}
+
+}  // namespace
+}  // namespace weft::test
