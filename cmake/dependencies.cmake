@@ -1,6 +1,7 @@
 # What Weft's libraries link. The build reads this file, and so does the installed package.
 
 find_package(Boost 1.74 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)

@@ -1,1 +1,1 @@
-weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers PkgConfig::RE2 TBB::tbb)
+weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers Eigen3::Eigen PkgConfig::RE2 TBB::tbb)

@@ -1,0 +1,312 @@
+#include "report/traffic.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "report/route_trace.hpp"
+#include "report/text_table.hpp"
+
+namespace weft {
+namespace {
+
+std::string heading(const Fabric& fabric, const Workload& workload) {
+  return fmt::format("{}, routed by {}{}, {} placement\n\n", fabric.name(), workload.routing,
+                     workload.assumes_one_lane ? " (one lane assumed)" : "", workload.placement);
+}
+
+Json workload_json(const Fabric& fabric, const Workload& workload) {
+  Json jobs = Json::array();
+  for (const PlacedJob& job : workload.jobs)
+    jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
+  return {{"fabric", fabric.name()},
+          {"routing", workload.routing},
+          {"assumes_one_lane", workload.assumes_one_lane},
+          {"placement", workload.placement},
+          {"jobs", jobs}};
+}
+
+std::string link_text(const Fabric& fabric, PortRef from) {
+  const PortRef to = fabric.peer(from).value_or(from);
+  return fmt::format("\"{}\" port {} -> \"{}\" port {}", fabric.node(from.node).description, from.port,
+                     fabric.node(to.node).description, to.port);
+}
+
+Json link_json(const Fabric& fabric, PortRef from) {
+  const auto end = [&](PortRef port) {
+    Json json = node_json(fabric.node(port.node));
+    json["port"] = raw(port.port);
+    return json;
+  };
+  return {{"from", end(from)}, {"to", end(fabric.peer(from).value_or(from))}};
+}
+
+std::string estimate_text(traffic::Estimate estimate, int decimals) {
+  return fmt::format("{:.{}f}", estimate.mean, decimals) +
+         (estimate.margin > 1e-9 ? fmt::format(" +- {:.{}f}", estimate.margin, decimals) : "");
+}
+
+Json rates_json(const traffic::Rates& rates) {
+  return {{"mean_gbps", rates.mean_gbps.mean},
+          {"margin_gbps", rates.mean_gbps.margin},
+          {"slowest_gbps", rates.slowest_gbps},
+          {"share", rates.share}};
+}
+
+std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
+  const PlacedJob& placed = study.workload.jobs[index];
+  const traffic::JobFlows& job = study.result.jobs[index];
+  const bool several = study.result.jobs.size() > 1;
+  std::string text =
+      fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n", several ? fmt::format("Job {}, ", index + 1) : "",
+                  placed.name, with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
+                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
+  if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
+  text += fmt::format("  Congestion score: {}\n", estimate_text(job.congestion, 4));
+  json.update({{"flows", job.flows},
+               {"lost", job.lost},
+               {"congestion", job.congestion.mean},
+               {"congestion_margin", job.congestion.margin}});
+  if (!study.options.max_min) return text + "\n";
+  if (several) text += fmt::format("  Slowdown by the other jobs: {:.2f}x\n", job.slowdown);
+  json["slowdown"] = job.slowdown;
+  std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
+  const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
+    rows.push_back({label, estimate_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
+                    fmt::format("{:.1f}%", 100 * rates.share)});
+    json[key] = rates_json(rates);
+  };
+  add("static routes, max-min fair", "max_min", job.max_min);
+  if (several) add("the same, alone", "alone", job.alone);
+  if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
+  return text + text_table(rows, "  ") + "\n";
+}
+
+std::string add_bottlenecks(const Fabric& fabric, const FlowStudy& study, Json& json) {
+  json = Json::array();
+  std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
+  for (const traffic::Bottleneck& link : study.result.bottlenecks) {
+    rows.push_back({link_text(fabric, link.port), fmt::format("{:.4g}", link.gbps),
+                    with_commas(link.most_flows), fmt::format("{:.2f}", link.lowest_gbps),
+                    with_commas(link.flows_held)});
+    json.emplace_back(link_json(fabric, link.port))
+        .update({{"gbps", link.gbps},
+                 {"most_flows", link.most_flows},
+                 {"lowest_gbps", link.lowest_gbps},
+                 {"flows_held", link.flows_held}});
+  }
+  if (study.options.bottlenecks == 0) return "";
+  return json.empty() ? "No link holds a flow below its hosts' rate.\n\n"
+                      : "Bottlenecks\n" + text_table(rows, "  ") + "\n";
+}
+
+std::string add_bisection(const BisectionBounds& cut, Json& json) {
+  json = {{"lower_gbps", cut.lower_gbps},
+          {"upper_gbps", cut.upper_gbps},
+          {"full_gbps", cut.full_gbps},
+          {"cut_cables", cut.cut_cables},
+          {"hosts", {cut.side_hosts, cut.other_hosts}}};
+  const auto row = [&](const char* label, double gbps, const std::string& source) {
+    return TextRow{label, with_commas(std::llround(gbps)) + " Gbit/s",
+                   fmt::format("{:.1f}% of full", 100 * gbps / cut.full_gbps), source};
+  };
+  return "Bisection of the cables, one way\n" +
+         text_table(
+             {row("at least", cut.lower_gbps, "spectral bound"),
+              row("at most", cut.upper_gbps,
+                  fmt::format("a cut of {} cables between {} and {} hosts", with_commas(cut.cut_cables),
+                              with_commas(cut.side_hosts), with_commas(cut.other_hosts)))},
+             "  ");
+}
+
+Json point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
+  Json json{{"offered", point.offered},
+            {"accepted", point.accepted},
+            {"accepted_by_job", point.accepted_by_job},
+            {"mean_latency_us", point.mean_latency_us},
+            {"median_latency_us", point.median_latency_us},
+            {"p99_latency_us", point.p99_latency_us},
+            {"delivered", point.delivered},
+            {"lost", point.lost},
+            {"stuck", point.stuck},
+            {"hops", point.hops},
+            {"busiest_link", link_json(fabric, point.busiest_port)},
+            {"deadlock", nullptr}};
+  json["busiest_link"].update({{"use", point.busiest_use}, {"lane_shares", point.lane_shares}});
+  if (!point.deadlock) return json;
+  json["deadlock"] = {{"at_us", point.deadlock->at_us}};
+  for (const traffic::BlockedBuffer& buffer : point.deadlock->cycle) {
+    json["deadlock"]["cycle"]
+        .emplace_back(link_json(fabric, buffer.port))
+        .update({{"lane", raw(buffer.lane)}, {"route", route_json(fabric, buffer.route)}});
+  }
+  return json;
+}
+
+TextRow point_row(const traffic::LoadPoint& point) {
+  const auto latency = [](double us) { return us > 0 ? fmt::format("{:.2f}", us) : "-"; };
+  std::string end = point.drained() ? "drained" : fmt::format("{} packets stuck", with_commas(point.stuck));
+  if (point.deadlock) end = fmt::format("DEADLOCK at {:.1f} us, {}", point.deadlock->at_us, end);
+  if (point.lost > 0) end += fmt::format(", {} lost", with_commas(point.lost));
+  TextRow row{fmt::format("{:.3f}", point.offered), fmt::format("{:.3f}", point.accepted)};
+  for (std::size_t job = 0; job < point.accepted_by_job.size() && point.accepted_by_job.size() > 1; ++job)
+    row.push_back(fmt::format("{:.3f}", point.accepted_by_job[job]));
+  row.insert(row.end(), {latency(point.mean_latency_us), latency(point.median_latency_us),
+                         latency(point.p99_latency_us), end});
+  return row;
+}
+
+std::string add_provoked(const Fabric& fabric, const traffic::LoadPoint& point, Json& json) {
+  json = point_json(fabric, point);
+  return fmt::format(
+      "These loads did not deadlock, but the routing has a credit loop.\nIts routes alone, at load 1: "
+      "{}.\n\n",
+      point_row(point).back());
+}
+
+std::string ending_text(const Fabric& fabric, const PacketStudy& study) {
+  if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
+    std::vector<TextRow> rows{{"full buffer at the end of", "lane", "its first packet"}};
+    for (const traffic::BlockedBuffer& buffer : point->deadlock->cycle)
+      rows.push_back(
+          {link_text(fabric, buffer.port), std::to_string(raw(buffer.lane)), describe(fabric, buffer.route)});
+    return fmt::format(
+        "Blocked cycle at load {}: each waits for room in the next, and the last in the first.\n{}",
+        point->offered, text_table(rows, "  "));
+  }
+  const traffic::LoadPoint& last = study.curve.back();
+  std::string text = fmt::format("Busiest link at load {}: {}, {:.1f}% in use\n", last.offered,
+                                 link_text(fabric, last.busiest_port), 100 * last.busiest_use);
+  for (std::size_t lane = 0; lane < last.lane_shares.size(); ++lane) {
+    if (last.lane_shares[lane] > 0)
+      text += fmt::format("  lane {}: {:.1f}%\n", lane, 100 * last.lane_shares[lane]);
+  }
+  if (!std::ranges::all_of(study.curve, &traffic::LoadPoint::drained))
+    text += "Packets are stuck on a lane that no arbitration table serves.\n";
+  return text;
+}
+
+std::string add_prediction(const traffic::OsuTable& table, Json& json) {
+  using traffic::OsuTest;
+  const traffic::OsuBenchmark& benchmark = *table.benchmark;
+  const bool rates = benchmark.test == OsuTest::MbwMr;
+  std::string text =
+      fmt::format("\n# OSU MPI{} Test (predicted by Weft, {} ranks)\n", benchmark.title, table.ranks);
+  if (rates) text += fmt::format("# [ pairs: {} ] [ window size: {} ]\n", table.ranks / 2, table.window);
+  if (benchmark.test == OsuTest::PutBw || benchmark.test == OsuTest::GetBw)
+    text += "# Window creation: MPI_Win_allocate\n# Synchronization: MPI_Win_flush\n";
+  const char* time_column = benchmark.two_ranks ? "Latency (us)" : "Avg Latency(us)";
+  const char* rate_column = rates ? "MB/s" : "Bandwidth (MB/s)";
+  text += fmt::format("{:<10}{:>18}{}\n", "# Size", benchmark.gives_time ? time_column : rate_column,
+                      rates ? "        Messages/s" : "");
+  json = {
+      {"benchmark", benchmark.name}, {"ranks", table.ranks}, {"unit", benchmark.gives_time ? "us" : "MB/s"}};
+  for (const traffic::OsuRow row : table.rows) {
+    const double messages = row.bytes == 0 ? 0 : row.value * 1e6 / row.bytes;
+    text += fmt::format("{:<10}{:>18.2f}{}\n", row.bytes, row.value,
+                        rates ? fmt::format(" {:>17.2f}", messages) : "");
+    Json& entry = json["rows"].emplace_back(Json{{"bytes", row.bytes}, {"value", row.value}});
+    if (rates) entry["messages_per_second"] = messages;
+  }
+  return text;
+}
+
+std::string add_parameters(const OsuStudy& study, Json& json) {
+  std::vector<TextRow> rows;
+  std::string flags;
+  const auto add = [&](std::string name, auto value, bool fitted, const std::string& error) {
+    json["parameters"][name] = value;
+    const std::string shown =
+        std::is_integral_v<decltype(value)> ? std::to_string(value) : fmt::format("{:.5g}", 1.0 * value);
+    rows.push_back({name, shown, fitted ? "fitted" + error : "assumed"});
+    std::ranges::replace(name, '_', '-');
+    flags += fmt::format(" --{} {}", name, shown);
+  };
+  for (std::size_t i = 0; i < traffic::osu_costs.size(); ++i) {
+    const std::string name(traffic::osu_costs[i].name);
+    const double error = study.fit ? study.fit->standard_errors[i].value_or(-1) : -1;
+    add(name, study.parameters.*traffic::osu_costs[i].value, error >= 0,
+        fmt::format(", standard error {:.2g}", error));
+    if (error >= 0) json["fit"]["standard_errors"][name] = error;
+  }
+  add("eager_bytes", study.parameters.eager_bytes, study.fit && study.fit->eager_fitted, "");
+  return text_table(rows, "#   ") + (study.fit ? fmt::format("# For another fabric:{}\n", flags) : "");
+}
+
+std::string add_fit_errors(const traffic::OsuFit& fit, Json& json) {
+  std::vector<TextRow> rows{{"Fit error", "rows", "rms", "worst", "at bytes", "read from"}};
+  const auto add = [&](const std::string& name, const traffic::FitError& error) -> Json {
+    rows.push_back({name, std::to_string(error.rows), fmt::format("{:.1f}%", 100 * error.rms),
+                    fmt::format("{:.1f}%", 100 * error.worst), std::to_string(error.worst_bytes),
+                    error.origin});
+    return {{"rows", error.rows},
+            {"rms_error", error.rms},
+            {"worst_error", error.worst},
+            {"worst_bytes", error.worst_bytes}};
+  };
+  for (const traffic::FitError& error : fit.tables)
+    json["tables"]
+        .emplace_back(add(error.benchmark, error))
+        .update({{"benchmark", error.benchmark}, {"origin", error.origin}});
+  json.update(add("all", fit.overall));
+  return "#\n" + text_table(rows, "# ");
+}
+
+}  // namespace
+
+Rendered render(const Fabric& fabric, const FlowStudy& study) {
+  std::string text = heading(fabric, study.workload);
+  Json json = workload_json(fabric, study.workload);
+  json["lost"] = study.lost();
+  for (std::size_t job = 0; job < study.result.jobs.size(); ++job)
+    text += add_job(study, job, json["jobs"][job]);
+  if (study.options.max_min) text += add_bottlenecks(fabric, study, json["bottlenecks"]);
+  if (study.bisection) text += add_bisection(*study.bisection, json["bisection"]);
+  if (text.ends_with("\n\n")) text.pop_back();
+  return {text, json_text(json)};
+}
+
+Rendered render(const Fabric& fabric, const PacketStudy& study) {
+  std::string text = heading(fabric, study.workload);
+  Json json = workload_json(fabric, study.workload);
+  std::vector<TextRow> rows{{"offered", "accepted"}};
+  const std::vector<PlacedJob>& jobs = study.workload.jobs;
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (jobs.size() > 1) rows[0].push_back(fmt::format("job {}", job + 1));
+    text += fmt::format("{}{}: {} ranks\n", jobs.size() > 1 ? fmt::format("Job {}, ", job + 1) : "",
+                        jobs[job].name, with_commas(jobs[job].ranks));
+  }
+  rows[0].insert(rows[0].end(), {"mean us", "median us", "99% us", "end"});
+  json.update({{"passed", study.passed()},
+               {"deadlock", study.first_deadlock() != nullptr},
+               {"packet_bytes", study.options.packet_bytes},
+               {"buffer_bytes", study.options.buffer_bytes}});
+  std::uint64_t hops = 0;
+  for (const traffic::LoadPoint& point : study.curve) {
+    rows.push_back(point_row(point));
+    json["loads"].push_back(point_json(fabric, point));
+    hops += point.hops;
+  }
+  json.update({{"hops", hops}, {"simulation_seconds", study.seconds}});
+  text += fmt::format(
+      "Packets of {} bytes, buffers of {} a lane. Loads are shares of the senders' link rates.\n\n{}\n",
+      with_commas(study.options.packet_bytes), with_commas(study.options.buffer_bytes),
+      text_table(rows, "  "));
+  if (study.provoked) text += add_provoked(fabric, *study.provoked, json["provoked"]);
+  text += ending_text(fabric, study);
+  return {text, json_text(json)};
+}
+
+Rendered render(const Fabric& fabric, const OsuStudy& study) {
+  Json json = workload_json(fabric, study.workload);
+  json.erase("jobs");
+  json["prediction"] = true;
+  std::string title = heading(fabric, study.workload);
+  std::erase(title, '\n');
+  std::string text = fmt::format("# PREDICTIONS from a model, not measurements.\n# {}\n", title);
+  text += add_parameters(study, json);
+  if (study.fit) text += add_fit_errors(*study.fit, json["fit"]);
+  for (const traffic::OsuTable& table : study.predictions)
+    text += add_prediction(table, json["benchmarks"].emplace_back());
+  return {text, json_text(json)};
+}
+
+}  // namespace weft

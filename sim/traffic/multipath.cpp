@@ -1,0 +1,159 @@
+// Returns bounds that hold for every routing, adaptive and non-minimal ones included.
+//
+// Traffic must fit each host's cable and each leaf's cables to other switches. It must also fit any class of
+// channels: volume times the fewest crossings, summed, cannot pass faster than the class's rates add up.
+// These are dual solutions of the maximum concurrent flow problem (Shahrokhi and Matula 1990). The classes
+// are all channels, each step between tiers, and each dimension. Solving the problem itself would take
+// seconds a phase; the price is that the bound may be out of reach on irregular fabrics. Leaves are searched
+// in parallel.
+
+#include "sim/traffic/multipath.hpp"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <map>
+
+#include <tbb/parallel_for.h>
+
+#include "topologies/distances.hpp"
+
+namespace weft::traffic {
+namespace {
+
+constexpr std::size_t max_classes = 8;
+constexpr std::size_t max_crossings_bytes = std::size_t{256} << 20;
+constexpr unsigned farthest = UINT8_MAX;
+
+using Membership = IdVector<ChannelId, std::uint8_t>;
+
+std::vector<Membership> channel_classes(const Fabric& fabric) {
+  const SwitchGraph& graph = fabric.graph();
+  const auto tiers = switch_tiers(graph);
+  std::map<std::array<std::size_t, 3>, Membership> by_kind;
+  for (const ChannelId id : graph.channels().ids()) {
+    const Channel& channel = graph.channels()[id];
+    const unsigned low = std::min(tiers[channel.from], tiers[channel.to]);
+    const unsigned high = std::max(tiers[channel.from], tiers[channel.to]);
+    const std::vector<int>& here = fabric.node(channel.from).coordinates;
+    const auto differs = std::ranges::mismatch(here, fabric.node(channel.to).coordinates).in1;
+    const std::array<std::size_t, 3> kind{low, high, low == high ? std::size_t(differs - here.begin()) : 0};
+    if (by_kind.size() < max_classes || by_kind.contains(kind))
+      by_kind.try_emplace(kind, graph.channels().size()).first->second[id] = 1;
+  }
+  std::vector<Membership> classes{Membership(graph.channels().size(), 1)};
+  for (auto& entry : by_kind) {
+    if (by_kind.size() > 1) classes.push_back(std::move(entry.second));
+  }
+  return classes;
+}
+
+/// Breadth-first search in which channels outside the class cost nothing.
+IdVector<SwitchId, unsigned> crossings_from(const SwitchGraph& graph, const Membership& member,
+                                            SwitchId root) {
+  IdVector<SwitchId, unsigned> crossings(graph.switch_count(), farthest);
+  crossings[root] = 0;
+  for (std::deque<SwitchId> queue{root}; !queue.empty();) {
+    const SwitchId at = queue.front();
+    queue.pop_front();
+    for (const ChannelId id : graph.channels_from(at)) {
+      const SwitchId to = graph.channels()[id].to;
+      if (crossings[at] + member[id] >= crossings[to]) continue;
+      crossings[to] = crossings[at] + member[id];
+      member[id] == 0 ? queue.push_front(to) : queue.push_back(to);
+    }
+  }
+  return crossings;
+}
+
+}  // namespace
+
+MultipathBound::MultipathBound(const Network& network) : network_(&network) {
+  const SwitchGraph& graph = network.graph();
+  IdVector<SwitchId, std::uint32_t> leaf_number(graph.switch_count());
+  for (const SwitchId id : graph.switches()) {
+    if (graph.hosts_at(id) == 0) continue;
+    leaf_number[id] = leaves_.size();
+    leaves_.push_back(id);
+    double& gbps = leaf_gbps_.emplace_back();
+    for (const ChannelId channel : graph.channels_from(id))
+      gbps += graph.channels()[channel].to == id ? 0 : network.rates()[static_cast<LinkId>(channel)];
+  }
+  for (const Endpoint& endpoint : graph.endpoints())
+    leaf_of_.push_back(endpoint.attached == no_switch ? leaves_.size() : leaf_number[endpoint.attached]);
+  leaves_.push_back(no_switch);
+  leaf_gbps_.push_back(0);
+  for (const Membership& member : channel_classes(network.fabric())) {
+    if ((classes_.size() + 1) * leaves_.size() * leaves_.size() <= max_crossings_bytes)
+      classes_.push_back(measure(member));
+  }
+}
+
+MultipathBound::ChannelClass MultipathBound::measure(const Membership& member) const {
+  ChannelClass result{0, std::vector<std::uint8_t>(leaves_.size() * leaves_.size())};
+  for (const ChannelId id : member.ids())
+    result.gbps += member[id] * network_->rates()[static_cast<LinkId>(id)];
+  tbb::parallel_for(std::size_t{0}, leaves_.size() - 1, [&](std::size_t from) {
+    const auto crossings = crossings_from(network_->graph(), member, leaves_[from]);
+    for (std::size_t to = 0; to + 1 < leaves_.size(); ++to)
+      result.crossings[from * leaves_.size() + to] = crossings[leaves_[to]];
+  });
+  return result;
+}
+
+MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool sending) const {
+  struct Use {
+    double volume = 0;
+    double remote_volume = 0;
+    double gbps = 0;  // for a leaf: of its hosts that have only remote flows
+  };
+  IdVector<EndpointId, Use> hosts(leaf_of_.size());
+  for (const Flow& flow : flows) {
+    Use& host = hosts[sending ? flow.source : flow.destination];
+    host.volume += flow.volume;
+    if (leaf_of_[flow.source] != leaf_of_[flow.destination]) host.remote_volume += flow.volume;
+  }
+  MultipathLimit limit;
+  std::vector<Use> leaves(leaves_.size());
+  for (const EndpointId id : hosts.ids()) {
+    if (hosts[id].volume == 0) continue;
+    const double gbps = network_->rates()[network_->link_from(id)];
+    limit.time = std::max(limit.time, hosts[id].volume / gbps);
+    leaves[leaf_of_[id]].remote_volume += hosts[id].remote_volume;
+    (hosts[id].remote_volume == hosts[id].volume ? leaves[leaf_of_[id]].gbps : limit.total_gbps) += gbps;
+  }
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    if (leaves[leaf].remote_volume == 0) continue;
+    limit.time = std::max(limit.time, leaves[leaf].remote_volume / leaf_gbps_[leaf]);
+    limit.total_gbps += std::min(leaves[leaf].gbps, leaf_gbps_[leaf]);
+  }
+  return limit;
+}
+
+MultipathLimit MultipathBound::limit(std::span<const Flow> flows) const {
+  const MultipathLimit out = limit_at_edge(flows, true);
+  const MultipathLimit in = limit_at_edge(flows, false);
+  MultipathLimit limit{std::min(out.total_gbps, in.total_gbps), std::max(out.time, in.time)};
+  for (const ChannelClass& channels : classes_) {
+    double work = 0;
+    std::array<double, farthest + 1> wanted{};  // Gbit/s, by crossings
+    for (const Flow& flow : flows) {
+      const unsigned crossings = channels.crossings[pair_of(flow)];
+      work += flow.volume * crossings;
+      wanted[crossings] += network_->rates()[network_->link_from(flow.source)];
+    }
+    if (work == 0) continue;
+    limit.time = std::max(limit.time, work / channels.gbps);
+    // The most gets through if the flows with the fewest crossings are served first.
+    double total = wanted[0];
+    double room = channels.gbps;
+    for (unsigned crossings = 1; crossings <= farthest && room > 0; ++crossings) {
+      total += std::min(wanted[crossings], room / crossings);
+      room -= wanted[crossings] * crossings;
+    }
+    limit.total_gbps = std::min(limit.total_gbps, total);
+  }
+  return limit;
+}
+
+}  // namespace weft::traffic

@@ -1,0 +1,81 @@
+// A routed fabric as traffic sees it: directed links with rates, host cables included, and a path for each
+// pair.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "routing/lane_map.hpp"
+#include "routing/verify/exits.hpp"
+
+namespace weft::traffic {
+
+/// One direction of any cable. The channels come first, under their own numbers.
+enum class LinkId : std::uint32_t {};
+constexpr LinkId no_link{UINT32_MAX};
+
+struct Flow {
+  EndpointId source{};
+  EndpointId destination{};
+  double volume = 1;
+};
+
+/// The links of each flow, in order. A flow that does not arrive has none.
+struct Paths {
+  std::vector<LinkId> links;
+  std::vector<std::size_t> first{0};
+
+  std::size_t size() const { return first.size() - 1; }
+  std::span<const LinkId> operator[](std::size_t flow) const {
+    return {links.data() + first[flow], links.data() + first[flow + 1]};
+  }
+};
+
+/// `routing` must outlive it. Traffic goes to a host's base LID.
+class Network {
+ public:
+  Network(Fabric fabric, const Routing& routing, LaneMap lanes = {});
+
+  const Fabric& fabric() const { return fabric_; }
+  const SwitchGraph& graph() const { return *graph_; }
+  const Routing& routing() const { return *routing_; }
+  const LaneMap& lanes() const { return lanes_; }
+
+  /// Gbit/s, as `cable_rates` gives them.
+  const IdVector<LinkId, double>& rates() const { return rates_; }
+  /// The port that sends on the link.
+  PortRef sender(LinkId link) const;
+  bool is_channel(LinkId link) const { return raw(link) < channels_; }
+  LinkId link_from(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host)); }
+  LinkId link_to(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host) + 1); }
+
+  /// The link on which `at` forwards to the host; `no_link` if its entry leads nowhere or to another host.
+  LinkId next_link(SwitchId at, EndpointId destination) const {
+    const Host& host = hosts_[destination];
+    const PortNumber port = host.entries[raw(at)];
+    if (at == host.at && port == host.port) return link_to(destination);
+    return static_cast<LinkId>(exits_(at, port).channel);
+  }
+
+  /// Replaces what `paths` holds, keeping its memory.
+  void find_paths(std::span<const Flow> flows, Paths& paths) const;
+
+ private:
+  struct Host {
+    const PortNumber* entries;  // toward its base LID
+    SwitchId at;
+    PortNumber port;
+  };
+  bool append_path(const Flow& flow, std::vector<LinkId>& links) const;
+
+  Fabric fabric_;
+  const SwitchGraph* graph_;
+  const Routing* routing_;
+  LaneMap lanes_;
+  verifier::Exits exits_;
+  std::size_t channels_;
+  IdVector<EndpointId, Host> hosts_;
+  IdVector<LinkId, double> rates_;
+};
+
+}  // namespace weft::traffic

@@ -1,0 +1,151 @@
+// Returns a benchmark's time as a sum of costs, after the LogGP model (Alexandrov and others, 1995). The
+// fabric enters through each step's longest path and most contended link. Collectives choose among the
+// algorithms of MPICH (Thakur, Rabenseifner, Gropp 2005), and all ranks go from step to step together.
+// Serial.
+
+#include "sim/traffic/osu.hpp"
+
+#include <bit>
+
+#include "sim/traffic/sharing.hpp"
+#include "support/error.hpp"
+
+namespace weft::traffic {
+namespace {
+
+constexpr double max_bruck_bytes = 256;
+constexpr std::size_t min_bruck_ranks = 8;
+constexpr double max_scattered_bytes = 32768;
+constexpr double max_doubling_bytes = 2048;
+
+Pattern pattern_of(OsuTest test, Rank ranks) {
+  if (test == OsuTest::Alltoall) return make_pattern(pattern_spec("shift"), {ranks});
+  if (test == OsuTest::Allreduce) return make_pattern(pattern_spec("recursive-doubling"), {ranks});
+  if (test == OsuTest::Latency)
+    return {2, [](std::size_t phase) { return std::vector{shifted(2, 1)[phase]}; }};
+  std::vector<Transfer> transfers = shifted(ranks, ranks / 2);
+  if (test == OsuTest::GetBw) std::swap(transfers[0], transfers[1]);
+  if (test != OsuTest::Bibw) transfers.resize(ranks / 2);
+  return {1, [transfers](std::size_t) { return transfers; }};
+}
+
+/// Adds one message that is waited for.
+void count_message(OsuModel::Step step, double bytes, OsuParameters& counts) {
+  counts.latency_us += 1;
+  counts.switch_us += step.switches;
+  counts.wire_factor += bytes * step.us_per_byte;
+  if (bytes > counts.eager_bytes) {
+    counts.rendezvous_us += 1;
+  } else {
+    counts.copy_ns += bytes / 1000;
+  }
+}
+
+}  // namespace
+
+OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, const OsuBenchmark& benchmark,
+                   unsigned window)
+    : benchmark_(&benchmark), window_(window), ranks_(benchmark.two_ranks ? 2 : hosts.size()) {
+  if (benchmark.test == OsuTest::MbwMr) ranks_ -= ranks_ % 2;
+  const Job job{"", pattern_of(benchmark.test, ranks_), {hosts.begin(), hosts.end()}};
+  LinkSharing sharing(network.rates());
+  std::vector<Flow> flows;
+  Paths paths;
+  for (std::size_t phase = 0; phase < job.pattern.phases; ++phase) {
+    flows.clear();
+    job.append_flows(phase, flows);
+    network.find_paths(flows, paths);
+    sharing.load(paths);
+    Step& step = steps_.emplace_back();
+    for (std::size_t flow = 0; flow < flows.size(); ++flow) {
+      const auto name = [&](EndpointId host) {
+        return describe(network.fabric().node(network.graph().endpoints()[host].port.node));
+      };
+      if (paths[flow].empty()) {
+        throw JobFailure(fmt::format("{} cannot run: no route from {} to {}", benchmark.name,
+                                     name(flows[flow].source), name(flows[flow].destination)));
+      }
+      step.switches = std::max(step.switches, paths[flow].size() - 1.0);
+      for (const LinkId link : paths[flow])
+        step.us_per_byte = std::max(step.us_per_byte, 8e-3 * sharing.flows_on(link) / network.rates()[link]);
+    }
+  }
+}
+
+/// A window of messages, then the answer that ends it. Copying overlaps with sending.
+void OsuModel::count_stream(double bytes, OsuParameters& counts) const {
+  const bool one_sided = benchmark_->test == OsuTest::PutBw || benchmark_->test == OsuTest::GetBw;
+  (one_sided ? counts.rma_gap_us : counts.gap_us) = window_ * (benchmark_->test == OsuTest::Bibw ? 2 : 1);
+  counts.wire_factor = window_ * bytes * steps_[0].us_per_byte;
+  counts.latency_us = 2;
+  counts.switch_us = 2 * steps_[0].switches;
+  counts.rendezvous_us = !one_sided && bytes > counts.eager_bytes ? 1 : 0;
+}
+
+void OsuModel::count_alltoall(double bytes, OsuParameters& counts) const {
+  if (bytes <= max_bruck_bytes && ranks_ >= min_bruck_ranks) {
+    for (std::size_t distance = 1; distance < ranks_; distance *= 2) {
+      const std::size_t rest = ranks_ % (2 * distance);
+      const std::size_t blocks = (ranks_ - rest) / 2 + (rest > distance ? rest - distance : 0);
+      count_message(steps_[distance - 1], bytes * blocks, counts);
+    }
+  } else if (bytes <= max_scattered_bytes) {
+    Step all;
+    for (const Step step : steps_)
+      all = {all.us_per_byte + step.us_per_byte, std::max(all.switches, step.switches)};
+    count_message(all, bytes, counts);
+    counts.gap_us = 2.0 * (steps_.size() - 1);
+  } else {
+    for (const Step step : steps_) count_message(step, bytes, counts);
+  }
+}
+
+/// Long vectors are halved at each step while they are summed, and then gathered by the same steps backwards.
+void OsuModel::count_allreduce(double bytes, OsuParameters& counts) const {
+  const std::size_t folds = std::has_single_bit(ranks_) ? 0 : 1;
+  if (folds > 0) {
+    count_message(steps_.front(), bytes, counts);
+    count_message(steps_.back(), bytes, counts);
+    counts.reduce_ns += bytes / 1000;
+  }
+  double part = bytes;
+  for (const Step step : std::span(steps_).subspan(folds, steps_.size() - 2 * folds)) {
+    if (bytes > max_doubling_bytes) count_message(step, part /= 2, counts);
+    count_message(step, part, counts);
+    counts.reduce_ns += part / 1000;
+  }
+}
+
+OsuParameters OsuModel::counts(std::uint64_t bytes, std::uint64_t eager_bytes) const {
+  OsuParameters counts{.eager_bytes = eager_bytes};
+  for (const OsuCost& cost : osu_costs) counts.*cost.value = 0;
+  if (benchmark_->test == OsuTest::Latency) {
+    count_message(
+        {(steps_[0].us_per_byte + steps_[1].us_per_byte) / 2, (steps_[0].switches + steps_[1].switches) / 2},
+        bytes, counts);
+  } else if (benchmark_->test == OsuTest::Alltoall) {
+    count_alltoall(bytes, counts);
+  } else if (benchmark_->test == OsuTest::Allreduce) {
+    count_allreduce(bytes, counts);
+  } else {
+    count_stream(bytes, counts);
+  }
+  return counts;
+}
+
+double OsuModel::convert(std::uint64_t bytes, double time_or_figure) const {
+  if (benchmark_->gives_time) return time_or_figure;
+  const double streams = benchmark_->test == OsuTest::Bibw ? 2 : ranks_ / 2.0;
+  return streams * window_ * bytes / time_or_figure;  // a byte a microsecond is 1 MB/s
+}
+
+double OsuModel::predict(std::uint64_t bytes, const OsuParameters& parameters) const {
+  if (bytes > max_message_bytes)
+    throw InputError(fmt::format("a message of {} bytes is past the limit of {}", bytes, max_message_bytes));
+  const OsuParameters paid = counts(bytes, parameters.eager_bytes);
+  double time = 0;
+  for (const OsuCost& cost : osu_costs) time += paid.*cost.value * parameters.*cost.value;
+  return convert(bytes, time);
+}
+
+}  // namespace weft::traffic

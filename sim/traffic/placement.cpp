@@ -1,0 +1,151 @@
+#include "sim/traffic/placement.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/error.hpp"
+#include "topologies/ethernet_management.hpp"
+#include "topologies/formats/scanner.hpp"
+#include "topologies/random.hpp"
+
+namespace weft::traffic {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::size_t max_listed_hosts = max_unicast_lid;
+constexpr std::size_t max_name_bytes = 255;
+
+[[noreturn]] void refuse_list(std::string_view part, std::string_view fault) {
+  throw InputError(fmt::format("host list: '{:.80}' {}", part, fault));
+}
+
+void limit_count(std::string_view part, std::uint64_t count) {
+  if (count > max_listed_hosts) refuse_list(part, fmt::format("goes past {} hosts", max_listed_hosts));
+}
+
+/// What stands between brackets: "01-03,7". Numbers are as wide as the first of their range.
+Names expand_ranges(std::string_view ranges) {
+  Names numbers;
+  Scanner fields(ranges);
+  do {
+    const std::size_t before = fields.rest().size();
+    const auto first = fields.take_number();
+    const std::size_t width = before - fields.rest().size();
+    const auto last = fields.take("-") ? fields.take_number() : first;
+    if (!first || !last || *last < *first || width > 18)
+      refuse_list(ranges, "is not a list of rising ranges, such as 01-16,20");
+    limit_count(ranges, *last - *first);
+    for (auto n = *first; n <= *last; ++n) numbers.push_back(fmt::format("{:0{}}", n, width));
+    limit_count(ranges, numbers.size());
+  } while (fields.take(","));
+  if (!fields.rest().empty()) refuse_list(ranges, "is not a list of rising ranges, such as 01-16,20");
+  return numbers;
+}
+
+bool naturally_before(const std::string& a, const std::string& b) {
+  return ::strverscmp(a.c_str(), b.c_str()) < 0;
+}
+
+}  // namespace
+
+void Job::append_flows(std::size_t phase, std::vector<Flow>& flows) const {
+  const std::vector<Transfer> transfers = pattern.phase(phase);
+  flows.reserve(flows.size() + transfers.size());
+  for (const Transfer& transfer : transfers)
+    flows.push_back({hosts[transfer.from], hosts[transfer.to], transfer.volume});
+}
+
+Names expand_host_list(std::string_view list) {
+  Names all;
+  Names growing{""};
+  for (std::size_t at = 0; at <= list.size(); ++at) {
+    const char next = at < list.size() ? list[at] : ',';
+    if (std::string_view(", \t\r\n").find(next) != std::string_view::npos) {
+      if (!growing.front().empty()) all.insert(all.end(), growing.begin(), growing.end());
+      limit_count(list, all.size());
+      growing = {""};
+    } else if (next == '[') {
+      const std::size_t close = list.find(']', at);
+      if (close == std::string_view::npos) refuse_list(list.substr(at), "lacks its ']'");
+      const Names numbers = expand_ranges(list.substr(at + 1, close - at - 1));
+      limit_count(list, growing.size() * numbers.size());
+      Names longer;
+      for (const std::string& stem : growing) {
+        for (const std::string& number : numbers) longer.push_back(stem + number);
+      }
+      growing = std::move(longer);
+      at = close;
+    } else {
+      for (std::string& name : growing) name += next;
+    }
+    if (growing.front().size() > max_name_bytes)
+      refuse_list(growing.front(), fmt::format("is longer than {} bytes", max_name_bytes));
+  }
+  if (all.empty()) refuse_list(list, "names no host");
+  return all;
+}
+
+HostPool::HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_seed, unsigned ports_per_host)
+    : taken_(fabric.graph().endpoints().size()) {
+  const auto& endpoints = fabric.graph().endpoints();
+  std::map<Guid, std::vector<EndpointId>> by_adapter;
+  for (const EndpointId id : endpoints.ids()) {
+    if (endpoints[id].is_host()) by_adapter[fabric.node(endpoints[id].port.node).guid].push_back(id);
+  }
+  const auto description = [&](EndpointId id) -> const std::string& {
+    return fabric.node(endpoints[id].port.node).description;
+  };
+  std::vector<Machine> all = machines(fabric.draft());
+  std::ranges::sort(all, naturally_before, &Machine::name);
+  if (shuffle_seed) {
+    std::mt19937_64 random(*shuffle_seed);
+    seeded_shuffle(all, random);
+  }
+  for (const Machine& machine : all) {
+    std::vector<EndpointId> own;
+    for (const Guid adapter : machine.adapters)
+      own.insert(own.end(), by_adapter[adapter].begin(), by_adapter[adapter].end());
+    if (own.empty()) continue;
+    std::ranges::sort(own, [&](EndpointId a, EndpointId b) {
+      return description(a) == description(b) ? endpoints[a].port < endpoints[b].port
+                                              : naturally_before(description(a), description(b));
+    });
+    for (const EndpointId id : own) by_name_[std::string(trimmed(description(id)))].push_back(id);
+    if (ports_per_host > 0 && own.size() > ports_per_host) own.resize(ports_per_host);
+    ports_.insert(ports_.end(), own.begin(), own.end());
+    by_name_[machine.name] = std::move(own);
+  }
+}
+
+std::vector<EndpointId> HostPool::take(std::size_t count) {
+  if (count > free_count())
+    throw InputError(fmt::format("{} ranks need as many host ports; {} are free", count, free_count()));
+  std::vector<EndpointId> chosen;
+  for (const EndpointId id : ports_) {
+    if (taken_[id] || chosen.size() == count) continue;
+    taken_[id] = true;
+    chosen.push_back(id);
+  }
+  taken_count_ += count;
+  return chosen;
+}
+
+std::vector<EndpointId> HostPool::take(const std::string& name) {
+  const auto found = by_name_.find(name);
+  if (found == by_name_.end()) {
+    auto near = by_name_.lower_bound(name);
+    if (near == by_name_.end()) near = by_name_.begin();
+    throw InputError(fmt::format("the fabric has no cabled host called '{}'{}", name,
+                                 by_name_.empty() ? "" : fmt::format("; one is called '{}'", near->first)));
+  }
+  for (const EndpointId id : found->second) {
+    if (taken_[id])
+      throw InputError(fmt::format("host '{}' is named twice; ranks cannot share a port", name));
+    taken_[id] = true;
+    taken_count_ += std::ranges::count(ports_, id);
+  }
+  return found->second;
+}
+
+}  // namespace weft::traffic

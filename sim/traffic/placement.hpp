@@ -1,0 +1,45 @@
+// Jobs, and the host ports on which their ranks run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/traffic/network.hpp"
+#include "sim/traffic/patterns.hpp"
+
+namespace weft::traffic {
+
+struct Job {
+  std::string name;
+  Pattern pattern;
+  std::vector<EndpointId> hosts;      // by rank
+  std::optional<ServiceLevel> level;  // for packets, in place of the routing's
+
+  void append_flows(std::size_t phase, std::vector<Flow>& flows) const;
+};
+
+/// "gpu[01-03,7],login" as Slurm expands it. Commas and white space separate names. Throws InputError.
+std::vector<std::string> expand_host_list(std::string_view list);
+
+/// Hands out host ports, each at most once. Every fault is an InputError.
+class HostPool {
+ public:
+  /// Machines are in the natural order of their names, or shuffled if there is a seed. A machine's ports stay
+  /// together; only its first `ports_per_host` are used, or all for 0.
+  HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_seed, unsigned ports_per_host);
+
+  std::size_t free_count() const { return ports_.size() - taken_count_; }
+  std::vector<EndpointId> take(std::size_t count);
+  /// A machine's name stands for its ports, and an adapter's whole description for that adapter's.
+  std::vector<EndpointId> take(const std::string& name);
+
+ private:
+  std::vector<EndpointId> ports_;
+  std::map<std::string, std::vector<EndpointId>> by_name_;
+  IdVector<EndpointId, bool> taken_;
+  std::size_t taken_count_ = 0;
+};
+
+}  // namespace weft::traffic

@@ -1,0 +1,114 @@
+// traffic and osu.
+
+#include <gmock/gmock.h>
+
+#include "support/json_input.hpp"
+#include "tests/helpers/process.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+constexpr const char* ring = "torus:dims=5,hosts=1,rate=4xQDR";
+constexpr const char* pair = "mesh:dims=2,hosts=4,rate=4xQDR";
+
+JsonValue result_of(Words words, int status = 0) {
+  words.emplace_back("--json");
+  const Finished run = run_weft(std::move(words));
+  EXPECT_EQ(run.status, status) << run.err;
+  return parse_json({"output", run.out});
+}
+
+TEST(TrafficCommand, GivesEachJobsSlowdownAndNamesTheCable) {
+  const Words words{
+      "traffic", pair,      "--job", "ring@node[00001,00005]", "--job", "ring@node00002,node00006",
+      "--job",   "incast@2"};
+  const JsonValue result = result_of(words);
+  EXPECT_EQ(result.at("jobs").items()[0].at("slowdown").number(), 2);
+  EXPECT_EQ(result.at("jobs").items()[2].at("slowdown").number(), 1);
+  EXPECT_EQ(result.at("bottlenecks").items().size(), 2);
+  EXPECT_EQ(result.at("bisection").at("upper_gbps").number(), 32);
+  EXPECT_THAT(run_weft(words).out, HasSubstr("ideal multipath (upper bound)"));
+}
+
+TEST(TrafficCommand, ReadsAMatrixOfRanksOrHosts) {
+  const ScratchFolder folder;
+  for (const char* rows : {"0,4,300\n1,5,100\n", "node00001,node00005,300\nnode00002,node00006,100\n"}) {
+    const std::string matrix = folder.write("m.csv", std::string("source,destination,bytes\n") + rows);
+    const JsonValue link = result_of({"traffic", pair, "--matrix", matrix}).at("bottlenecks").items().at(0);
+    EXPECT_EQ(link.at("lowest_gbps").number(), 8);
+  }
+}
+
+TEST(TrafficCommand, RandomPlacementFollowsTheSeed) {
+  const auto rate = [](const char* placement, const char* seed) {
+    const JsonValue result = result_of(
+        {"traffic", "torus:dims=8,hosts=4", "--pattern", "ring", "--placement", placement, "--seed", seed});
+    return result.at("jobs").items()[0].at("max_min").at("share").number();
+  };
+  EXPECT_EQ(rate("linear", "1"), 1);
+  EXPECT_LT(rate("random", "1"), 0.6);
+  EXPECT_EQ(rate("random", "1"), rate("random", "1"));
+  EXPECT_NE(rate("random", "1"), rate("random", "2"));
+}
+
+TEST(TrafficCommand, ShowsTheDeadlockOfWrittenTables) {
+  const ScratchFolder folder;
+  ASSERT_EQ(run_weft({"route", ring, "--engine", "sssp", "--out", folder.path()}).status, 0);
+  const Words words{"traffic",          ring,      "--packets", "--tables", folder.path(), "--pattern",
+                    "shift:distance=2", "--loads", "0.1,1"};
+  const std::vector<JsonValue> loads = result_of(words, 1).at("loads").items();
+  EXPECT_TRUE(loads.at(0).at("deadlock").is_null());
+  EXPECT_EQ(loads.at(1).at("deadlock").at("cycle").items().size(), 5);
+  EXPECT_THAT(run_weft(words).out, HasSubstr("Blocked cycle at load 1"));
+}
+
+TEST(TrafficCommand, ProvokesADeadlockThatUniformTrafficMisses) {
+  const JsonValue result = result_of({"traffic", ring, "--packets", "--engine", "sssp", "--loads", "0.1"}, 1);
+  EXPECT_TRUE(result.at("deadlock").boolean());
+  EXPECT_EQ(result.at("provoked").at("deadlock").at("cycle").items().size(), 5);
+  EXPECT_FALSE(result_of({"traffic", ring, "--packets", "--engine", "dfsssp"}).find("provoked"));
+}
+
+TEST(TrafficCommand, LostFlowsFail) {
+  EXPECT_GT(result_of({"traffic", "torus:dims=5,fail_links=2", "--engine", "minhop", "--pattern", "shift"}, 1)
+                .at("lost")
+                .number(),
+            0);
+}
+
+TEST(OsuCommand, FitsItsOwnOutput) {
+  const ScratchFolder folder;
+  const Finished made =
+      run_weft({"osu", pair, "--latency-us", "2.5", "--wire-factor", "1.2", "--eager-bytes", "1024"});
+  EXPECT_THAT(made.out, ::testing::StartsWith("# PREDICTIONS"));
+  EXPECT_THAT(made.out, HasSubstr("# Size      Bandwidth (MB/s)\n1 "));
+  const JsonValue result =
+      result_of({"osu", pair, "bw", "--ranks", "8", "--fit", folder.write("osu.out", made.out)});
+  EXPECT_NEAR(result.at("parameters").at("latency_us").number(), 2.5, 0.01);
+  EXPECT_NEAR(result.at("parameters").at("wire_factor").number(), 1.2, 0.001);
+  EXPECT_EQ(result.at("parameters").at("eager_bytes").number(), 1024);
+  EXPECT_LT(result.at("fit").at("rms_error").number(), 0.002);
+}
+
+TEST(TrafficCommands, RefuseBadInput) {
+  for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
+           {{"traffic", ring, "--pattern", "spiral"}, "unknown pattern 'spiral'"},
+           {{"traffic", ring, "--ranks", "6"}, "5 are free"},
+           {{"traffic", ring, "--hosts", "node[1-2]"}, "no cabled host called 'node1'"},
+           {{"traffic", ring, "--job", "ring@node0000[1-3]", "--job", "ring@node0000[3-4]"}, "named twice"},
+           {{"traffic", ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},
+           {{"traffic", ring, "--packets", "--loads", "50%"}, "load '50%'"},
+           {{"traffic", ring, "--packets", "--buffer-bytes", "1024"}, "cannot hold a packet"},
+           {{"osu", ring, "-m", "1:1073741825"}, "limit of 1073741824"},
+           {{"osu", ring, "osu_bcast"}, "unknown benchmark"}}) {
+    const Finished run = run_weft(words);
+    EXPECT_EQ(run.status, 2) << message;
+    EXPECT_THAT(run.err, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace weft::test

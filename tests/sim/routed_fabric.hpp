@@ -1,0 +1,33 @@
+#pragma once
+
+#include "routing/engine.hpp"
+#include "sim/traffic/placement.hpp"
+#include "topologies/builder.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::traffic {
+
+inline Fabric one_switch(unsigned hosts) {
+  FabricBuilder builder("one switch");
+  builder.attach_hosts(builder.add_switch("switch"), hosts);
+  return std::move(builder).finish();
+}
+
+struct RoutedFabric {
+  RoutedFabric(Fabric given, const char* engine)
+      : fabric(std::move(given)), routing(route(fabric, find_engine(engine))), network(fabric, routing) {}
+  RoutedFabric(const char* spec, const char* engine) : RoutedFabric(load_fabric(spec), engine) {}
+
+  /// On all hosts, in name order.
+  Job job(std::string_view pattern, unsigned samples = 1) const {
+    const auto ranks = static_cast<Rank>(fabric.graph().host_count());
+    return {std::string(pattern), make_pattern(pattern_spec(pattern), {ranks, samples}),
+            HostPool(fabric, std::nullopt, 0).take(ranks)};
+  }
+
+  Fabric fabric;
+  Routing routing;
+  Network network;
+};
+
+}  // namespace weft::traffic

@@ -1,0 +1,254 @@
+// Returns a lower and an upper bound on the bisection bandwidth.
+//
+// Below: with L the Laplacian of cable rates, M the hosts of each switch and k the second eigenvalue of
+// L x = k M x, a cut with a and b hosts on its sides has at least k a b / (a + b) (Fiedler 1973). Lanczos
+// steps on the shifted inverse find k; conjugate gradients do the solving, as factors of these graphs fill
+// in. Above: the best of several orders of the switches, the eigenvector's among them, each split in the
+// middle and improved by single moves (Fiduccia and Mattheyses 1982). Serial.
+
+#include "topologies/bisection_bounds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <queue>
+
+#include <Eigen/Eigenvalues>
+#include <Eigen/IterativeLinearSolvers>
+
+#include "topologies/random.hpp"
+
+namespace weft {
+namespace {
+
+using Eigen::VectorXd;
+using ChannelRates = IdVector<ChannelId, double>;
+
+constexpr int max_lanczos_steps = 120;
+constexpr unsigned max_passes = 20;
+constexpr unsigned grown_cuts = 8;
+
+struct Spectrum {
+  double value = 0;
+  VectorXd vector;
+};
+
+Eigen::SparseMatrix<double> laplacian(const SwitchGraph& graph, const ChannelRates& rates, double shift) {
+  std::vector<Eigen::Triplet<double>> entries;
+  for (const ChannelId id : rates.ids()) {
+    const Channel& channel = graph.channels()[id];
+    entries.emplace_back(raw(channel.from), raw(channel.from), rates[id]);
+    entries.emplace_back(raw(channel.from), raw(channel.to), -rates[id]);
+  }
+  for (const SwitchId id : graph.switches())
+    entries.emplace_back(raw(id), raw(id), shift * graph.hosts_at(id));
+  Eigen::SparseMatrix<double> matrix(graph.switch_count(), graph.switch_count());
+  matrix.setFromTriplets(entries.begin(), entries.end());
+  return matrix;
+}
+
+/// The value errs low by the residual of the last step.
+Spectrum second_eigenpair(const SwitchGraph& graph, const ChannelRates& rates) {
+  constexpr double shift = 1e-3;  // Gbit/s a host; it makes the matrix definite
+  const Eigen::SparseMatrix<double> matrix = laplacian(graph, rates, shift);
+  Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver(matrix);
+  solver.setTolerance(1e-10).setMaxIterations(10 * matrix.rows() + 100);
+  VectorXd root(matrix.rows());
+  VectorXd next(matrix.rows());
+  std::mt19937_64 random(1);
+  for (const SwitchId id : graph.switches()) {
+    root[raw(id)] = std::sqrt(graph.hosts_at(id));
+    next[raw(id)] = root[raw(id)] * (static_cast<double>(draw_below(random, 1 << 20)) - (1 << 19));
+  }
+  const auto solve = [&](const VectorXd& right) -> VectorXd { return solver.solve(right); };
+  std::vector<VectorXd> basis{root.normalized()};  // the first eigenvector, to be kept out
+  const auto orthogonalize = [&] {
+    for (int pass = 0; pass < 2; ++pass) {
+      for (const VectorXd& earlier : basis) next -= earlier.dot(next) * earlier;
+    }
+  };
+  orthogonalize();
+  VectorXd diagonal(max_lanczos_steps);
+  VectorXd beside(max_lanczos_steps);
+  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> small;
+  for (int step = 0;; ++step) {
+    basis.emplace_back(next.normalized());
+    next = root.cwiseProduct(solve(root.cwiseProduct(basis.back())));
+    diagonal[step] = next.dot(basis.back());
+    orthogonalize();
+    beside[step] = next.norm();
+    small.computeFromTridiagonal(diagonal.head(step + 1), beside.head(step));
+    const double largest = small.eigenvalues()[step];
+    const double residual = std::abs(beside[step] * small.eigenvectors()(step, step));
+    if (residual > 1e-7 * largest && step + 1 < max_lanczos_steps) continue;
+    next.setZero();
+    for (int i = 0; i <= step; ++i) next += small.eigenvectors()(i, step) * basis[i + 1];
+    return {std::max(0.0, 1 / (largest + residual) - shift), solve(root.cwiseProduct(next))};
+  }
+}
+
+class Cut {
+ public:
+  /// Takes switches in the order of their `keys` until half the hosts are inside.
+  Cut(const SwitchGraph& graph, const ChannelRates& rates, const std::vector<double>& keys)
+      : graph_(&graph), rates_(&rates), inside_(graph.switch_count()), gain_(graph.switch_count()) {
+    std::vector<SwitchId> order;
+    for (const SwitchId id : graph.switches()) {
+      order.push_back(id);
+      surplus_ -= graph.hosts_at(id);
+      for (const ChannelId channel : graph.channels_from(id)) gain_[id] -= rates[channel];
+    }
+    std::ranges::stable_sort(order, {}, [&](SwitchId id) { return keys[raw(id)]; });
+    for (const SwitchId id : order) {
+      if (surplus_ + long{graph.hosts_at(id)} < 0) move(id);
+    }
+    for (unsigned pass = 0; pass < max_passes && improve();) ++pass;
+  }
+
+  /// Less is better: evenness comes first.
+  std::pair<long, double> cost() const { return {std::abs(surplus_), gbps_}; }
+  bool on_smaller_side(SwitchId id) const { return inside_[id] == (surplus_ <= 0); }
+
+ private:
+  void move(SwitchId id) {
+    gbps_ -= gain_[id];
+    gain_[id] = -gain_[id];
+    inside_[id] = !inside_[id];
+    surplus_ += (inside_[id] ? 2L : -2L) * graph_->hosts_at(id);
+    for (const ChannelId channel : graph_->channels_from(id)) {
+      const SwitchId to = graph_->channels()[channel].to;
+      gain_[to] += (inside_[to] == inside_[id] ? -2 : 2) * (*rates_)[channel];
+    }
+  }
+
+  /// Moves each switch at most once, never from the lighter side, and keeps the best cut on the way.
+  bool improve() {
+    using Heap = std::priority_queue<std::pair<double, SwitchId>>;
+    std::array<Heap, 3> heaps;  // outside, inside, without hosts
+    IdVector<SwitchId, bool> moved(inside_.size());
+    const auto push = [&](SwitchId id) {
+      if (!moved[id]) heaps[graph_->hosts_at(id) == 0 ? 2 : (inside_[id] ? 1 : 0)].emplace(gain_[id], id);
+    };
+    for (const SwitchId id : graph_->switches()) push(id);
+    std::pair<long, double> best = cost();
+    std::vector<SwitchId> since_best;
+    bool improved = false;
+    while (true) {
+      Heap* chosen = nullptr;
+      const std::array allowed{surplus_ <= 0, surplus_ >= 0, true};
+      for (std::size_t i = 0; i < heaps.size(); ++i) {
+        Heap& heap = heaps[i];
+        while (!heap.empty() && (moved[heap.top().second] || heap.top().first != gain_[heap.top().second]))
+          heap.pop();
+        if (allowed[i] && !heap.empty() && (chosen == nullptr || heap.top() > chosen->top())) chosen = &heap;
+      }
+      if (chosen == nullptr) break;
+      const SwitchId id = chosen->top().second;
+      moved[id] = true;
+      move(id);
+      for (const ChannelId channel : graph_->channels_from(id)) push(graph_->channels()[channel].to);
+      since_best.push_back(id);
+      if (cost() < std::pair(best.first, best.second - 1e-6)) {
+        best = cost();
+        since_best.clear();
+        improved = true;
+      }
+    }
+    for (const SwitchId id : since_best) move(id);
+    return improved;
+  }
+
+  const SwitchGraph* graph_;
+  const ChannelRates* rates_;
+  IdVector<SwitchId, bool> inside_;
+  IdVector<SwitchId, double> gain_;  // what the cut loses if the switch changes sides
+  long surplus_ = 0;                 // hosts inside less hosts outside
+  double gbps_ = 0;
+};
+
+/// The order in which a breadth-first search reaches the switches.
+std::vector<double> grown_from(const SwitchGraph& graph, SwitchId root) {
+  const auto unreached = static_cast<double>(graph.switch_count());
+  std::vector<double> keys(graph.switch_count(), unreached);
+  std::vector<SwitchId> queue{root};
+  keys[raw(root)] = 0;
+  for (std::size_t i = 0; i < queue.size(); ++i) {
+    for (const ChannelId channel : graph.channels_from(queue[i])) {
+      const SwitchId to = graph.channels()[channel].to;
+      if (keys[raw(to)] != unreached) continue;
+      keys[raw(to)] = queue.size();
+      queue.push_back(to);
+    }
+  }
+  return keys;
+}
+
+Cut best_cut(const Fabric& fabric, const ChannelRates& rates, const VectorXd& eigenvector) {
+  const SwitchGraph& graph = fabric.graph();
+  Cut best(graph, rates, {eigenvector.data(), eigenvector.data() + eigenvector.size()});
+  const auto consider = [&](const std::vector<double>& keys) {
+    if (Cut cut(graph, rates, keys); cut.cost() < best.cost()) best = std::move(cut);
+  };
+  std::vector<double> keys(graph.switch_count());
+  consider(keys);  // GUIDs often follow the racks.
+  for (std::size_t axis = 0; axis < fabric.node(SwitchId{0}).coordinates.size(); ++axis) {
+    for (const SwitchId id : graph.switches()) {
+      const std::vector<int>& place = fabric.node(id).coordinates;
+      keys[raw(id)] = axis < place.size() ? place[axis] : 0;
+    }
+    consider(keys);
+  }
+  for (std::size_t i = 0; i < grown_cuts; ++i)
+    consider(grown_from(graph, graph.switches()[i * graph.switch_count() / grown_cuts]));
+  return best;
+}
+
+}  // namespace
+
+IdVector<CableId, double> cable_rates(const Fabric& fabric) {
+  IdVector<CableId, double> rates;
+  std::map<double, std::size_t> counts{{data_rate_gbps(LinkRate{}), 0}};
+  for (const Cable& cable : fabric.cables()) {
+    rates.push_back(data_rate_gbps(cable.rate));
+    if (rates.back() > 0) ++counts[rates.back()];
+  }
+  const auto commonest = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  std::ranges::replace(rates, 0.0, commonest->first);
+  return rates;
+}
+
+std::optional<BisectionBounds> bisection_bounds(const Fabric& fabric) {
+  const SwitchGraph& graph = fabric.graph();
+  std::size_t leaves = 0;
+  for (const SwitchId id : graph.switches()) leaves += graph.hosts_at(id) > 0 ? 1 : 0;
+  if (leaves < 2) return std::nullopt;
+
+  const IdVector<CableId, double> by_cable = cable_rates(fabric);
+  const auto rate_at = [&](PortRef port) { return by_cable[fabric.cable_at(port).value()]; };
+  ChannelRates rates;
+  for (const Channel& channel : graph.channels())
+    rates.push_back(channel.from == channel.to ? 0 : rate_at({graph.node_of(channel.from), channel.port}));
+  const Spectrum spectrum = second_eigenpair(graph, rates);
+  const Cut cut = best_cut(fabric, rates, spectrum.vector);
+
+  BisectionBounds bounds;
+  for (const SwitchId id : graph.switches()) {
+    (cut.on_smaller_side(id) ? bounds.side_hosts : bounds.other_hosts) += graph.hosts_at(id);
+    if (!cut.on_smaller_side(id)) continue;
+    bounds.side.push_back(id);
+    for (const ChannelId channel : graph.channels_from(id)) {
+      if (cut.on_smaller_side(graph.channels()[channel].to)) continue;
+      bounds.upper_gbps += rates[channel];
+      ++bounds.cut_cables;
+    }
+  }
+  for (const Endpoint& host : graph.endpoints()) {
+    if (host.is_host() && host.attached != no_switch) bounds.full_gbps += rate_at(host.port) / 2;
+  }
+  // The factor covers rounding, where the bound is tight.
+  bounds.lower_gbps = std::max(0.0, spectrum.value * (1 - 1e-7) - 1e-9) * bounds.side_hosts *
+                      bounds.other_hosts / (bounds.side_hosts + bounds.other_hosts);
+  return bounds;
+}
+
+}  // namespace weft
