@@ -48,9 +48,9 @@ std::vector<CsvColumn> proposal_columns() {
       {"work", false}};
 }
 
-/// 17 for "17", "P17" or "Port 17".
+/// 17 for "17", "17.0", "P17" or "Port 17".
 std::optional<unsigned> port_number(const std::string& label) {
-  static const RE2 form(R"([A-Za-z]*[ -]?0*([1-9]\d{0,5}))");
+  static const RE2 form(R"([A-Za-z]*[ -]?0*([1-9]\d{0,5})(?:[.,]0+)?)");
   unsigned number = 0;
   return RE2::FullMatch(label, form, &number) ? std::optional(number) : std::nullopt;
 }

@@ -272,7 +272,7 @@ TEST(Plan, NamesTheLineOfAFaultyProposal) {
   };
   EXPECT_INPUT_ERROR(read("a,1,s,1\nb,1,s,1\n"), ":3: port 1 of s is cabled on line 2 too");
   EXPECT_INPUT_ERROR(read("a,1,s,1\nb,1,s,P01\n"), ":3: port P01 of s is cabled twice");
-  EXPECT_INPUT_ERROR(read("a,1,s,9,s8\n"), ":2: s needs 9 ports, but a s8 has 8");
+  EXPECT_INPUT_ERROR(read("a,1,s,9.0,s8\n"), ":2: s needs 9 ports, but a s8 has 8");
   EXPECT_INPUT_ERROR(read("a,1,s,1,s9\nb,1,s,2\n"), "no switch 's9'");
   EXPECT_INPUT_ERROR(read("a,1,s,1,s8,shrt\n"), "did you mean 'short'");
   EXPECT_INPUT_ERROR(read("a,1,b,1\n"), ":2: neither end is a switch");
