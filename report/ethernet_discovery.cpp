@@ -38,6 +38,7 @@ std::string link_list(std::string_view heading, const Topology& topology, bool s
     if (topology.joins_switches(link) != switches) continue;
     std::string& line = lines.emplace_back(fmt::format("{:<24} {:<24} {}", to_string(link.a),
                                                        to_string(link.b), fmt::join(rules_of(link), ", ")));
+    if (link.down) line += "; down";
     if (link.segment) line += fmt::format("; segment {}", *link.segment);
     for (std::size_t i = 0; detail.explain && i < link.evidence.size(); ++i) {
       line += fmt::format("\n      {}: {}", link.evidence[i].rule, link.evidence[i].detail);
@@ -55,6 +56,10 @@ std::vector<TextRow> score_rows(const Score& score) {
                    with_commas(score.found), with_commas(score.expected),
                    with_commas(score.switch_links_found), with_commas(score.switch_links_expected))},
       {"precision", fmt::format("{:.4f}", score.precision())}};
+  if (score.unpaired > 0) {
+    rows.push_back({"aggregates", with_commas(score.unpaired) +
+                                      " cables are in rightly linked aggregates, but not paired"});
+  }
   if (score.duplicates > 0) rows.push_back({"duplicates", with_commas(score.duplicates)});
   if (score.separate_bmcs > 0) {
     rows.push_back(
@@ -79,6 +84,7 @@ Json score_json(const Score& score) {
           {"switch_recall", score.switch_recall()},
           {"expected", score.expected},
           {"found", score.found},
+          {"unpaired", score.unpaired},
           {"duplicates", score.duplicates},
           {"wrong_vlans", score.wrong_vlans.size()},
           {"separate_bmcs", score.separate_bmcs}};
@@ -164,6 +170,7 @@ Json as_json(const DiscoveryRun& run, bool explain) {
               {"b", end_json(link.b)},
               {"kind", topology.joins_switches(link) ? "switch" : "station"},
               {"rules", rules_of(link)}};
+    if (link.down) json["down"] = true;
     if (link.segment) json["segment"] = *link.segment;
     if (!link.vlans.empty()) json["vlans"] = link.vlans;
     for (std::size_t i = 0; explain && i < link.evidence.size(); ++i) {

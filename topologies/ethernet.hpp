@@ -77,10 +77,10 @@ struct EthernetDevice {
 struct EthernetPortRef {
   EthernetDeviceId device{};
   std::uint32_t port = 0;  // position in the device's `ports`
-
+  // NOLINTBEGIN(*-nullptr)
   bool operator==(const EthernetPortRef&) const = default;
   friend std::strong_ordering operator<=>(const EthernetPortRef&, const EthernetPortRef&) = default;
-};
+};  // NOLINTEND(*-nullptr)
 
 struct EthernetLink {
   EthernetPortRef a;

@@ -69,7 +69,8 @@ FabricDraft read_fabric(TextFile file, const ReadOptions& options) {
   make_plain(file);
   const FabricFormat& format = recognise(file);
   FabricDraft draft = format.read(std::move(file), options);
-  if (draft.nodes.empty()) throw InputError(path, "holds no nodes; is the file cut off?");
+  if (draft.nodes.empty() && draft.ethernet.empty())
+    throw InputError(path, "holds no nodes; is the file cut off?");
   if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
   if (const std::size_t assigned = assign_missing_lids(draft)) {
     warn(fmt::format("{}: assigned LIDs to {} of {} ports, whose own were missing, invalid or in use", path,

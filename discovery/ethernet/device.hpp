@@ -15,10 +15,10 @@ using PortIndex = std::uint32_t;
 struct PortId {
   DeviceId device{};
   PortIndex port = 0;
-
+  // NOLINTBEGIN(*-nullptr)
   bool operator==(const PortId&) const = default;
   friend std::strong_ordering operator<=>(const PortId&, const PortId&) = default;
-};
+};  // NOLINTEND(*-nullptr)
 
 struct Port {
   enum class Tree : std::uint8_t { Unknown, Forwarding, Blocked };

@@ -67,11 +67,13 @@ class Finisher {
       segment_of_group[group] = topology_.segments.size();
       Segment& segment = topology_.segments.emplace_back();
       std::size_t switches = 0;
+      std::size_t nameless = 0;
       for (const PortId port : ports) {
         segment.members.push_back(end_of(port));
         switches += topology_.nodes[raw(port.device)].is_switch ? 1 : 0;
+        nameless += segment.members.back().device == station_name(segment.members.back().mac) ? 1 : 0;
       }
-      segment.hidden_switch = ports.size() > 3 || switches > 1;
+      segment.hidden_switch = ports.size() > 3 || switches > 1 || nameless == 0;
     }
     std::sort(findings_.claims.begin(), findings_.claims.end(),
               [](const Claim& x, const Claim& y) { return std::tie(x.a, x.b) < std::tie(y.a, y.b); });
@@ -80,7 +82,8 @@ class Finisher {
       topology_.links.push_back(
           {end_of(claim.a), end_of(claim.b),
            segment == segment_of_group.end() ? std::nullopt : std::optional(segment->second),
-           std::move(claim.vlans), std::move(claim.evidence)});
+           std::move(claim.vlans), std::move(claim.evidence),
+           !findings_.port(claim.a).up || !findings_.port(claim.b).up});
     }
   }
 

@@ -1,6 +1,7 @@
 // Runs the rules, phase by phase.
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include "discovery/ethernet/rule.hpp"
 

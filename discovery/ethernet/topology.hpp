@@ -29,6 +29,7 @@ struct Link {
   std::optional<std::size_t> segment;  // set if more ports hear them
   std::vector<std::uint16_t> vlans;    // where `a` has learned `b`, if that is a host
   std::vector<Evidence> evidence;
+  bool down = false;  // an end reports that it is down, so this is where the cable was last heard
 
   bool operator==(const Link&) const = default;
 };

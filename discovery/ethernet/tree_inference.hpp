@@ -14,10 +14,10 @@ using Address = std::uint32_t;
 struct SwitchPort {
   Address bridge = 0;
   std::uint32_t port = 0;
-
+  // NOLINTBEGIN(*-nullptr)
   bool operator==(const SwitchPort&) const = default;
   friend std::strong_ordering operator<=>(const SwitchPort&, const SwitchPort&) = default;
-};
+};  // NOLINTEND(*-nullptr)
 
 struct TreeProblem {
   struct Switch {

@@ -9,6 +9,7 @@
 #include "discovery/ethernet/tree_order.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace weft::eth {
@@ -140,7 +141,8 @@ void TreeOrder::orient(Address bridge) {
     const auto leads_down = [&](Facing way) {
       return other == root_ || (way.near != any_port && way.near != switches_[other].up);
     };
-    if (ways.empty() || !std::all_of(ways.begin(), ways.end(), leads_down)) continue;
+    if (ways.empty()) return blame(other, bridge);
+    if (!std::all_of(ways.begin(), ways.end(), leads_down)) continue;
     if (ways.front().near != any_port && ways.front().near == ways.back().near)
       record(other, bridge, ways.front().near);
     if (ways.front().far != any_port && ways.front().far == ways.back().far) {
@@ -181,6 +183,35 @@ void TreeOrder::order(Address shared, SwitchPort a, SwitchPort b) {
   } else if (!a_above) {
     blame(shared, a, b);
   }
+}
+
+/// The two cannot face each other by any ports. Blames what the pair of ports that explains most leaves over.
+void TreeOrder::blame(Address near, Address far) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Address>> shared;
+  for (const auto& [address, far_port] : switches_[far].table) {
+    if (side(near, address) != any_port) shared[{side(near, address), far_port}].push_back(address);
+  }
+  std::set<std::uint32_t> near_ports{any_port};
+  std::set<std::uint32_t> far_ports{any_port};
+  for (const auto& entry : shared) {
+    if (entry.first.first != own_address) near_ports.insert(entry.first.first);
+    if (entry.first.second != own_address) far_ports.insert(entry.first.second);
+  }
+  std::pair<std::size_t, std::vector<Address>> best{SIZE_MAX, {}};
+  for (const std::uint32_t x : near_ports) {
+    for (const std::uint32_t y : far_ports) {
+      std::pair<std::size_t, std::vector<Address>> left;
+      for (const auto& [ports, addresses] : shared) {
+        if (ports.first == x || ports.second == y) continue;
+        left.second.insert(left.second.end(), addresses.begin(), addresses.end());
+        // Switches move less than stations do.
+        for (const Address address : addresses) left.first += address < switches_.size() ? 2 : 1;
+        if (left.first >= best.first) break;
+      }
+      if (left.first < best.first) best = std::move(left);
+    }
+  }
+  contradictions_.insert(best.second.begin(), best.second.end());
 }
 
 /// Neither can be the upper one. Either they should not share an address, or a few others are misplaced.

@@ -50,6 +50,7 @@ class TreeOrder {
   void orient_by_known_segments(const TreeProblem& problem);
   void orient(Address bridge);
   void order(Address shared, SwitchPort a, SwitchPort b);
+  void blame(Address near, Address far);
   void blame(Address shared, SwitchPort a, SwitchPort b);
   void index_down_ports();
 

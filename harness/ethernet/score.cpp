@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "harness/ethernet/true_ends.hpp"
@@ -34,7 +35,11 @@ class Scorer {
     score_.separate_bmcs = bmc_links_.size();
     for (const auto& pairs : aggregate_links_) {
       const auto is_joined = [&](const EthernetLink& pair) { return part(pair.a) == part(pair.b); };
-      if (std::any_of(pairs.begin(), pairs.end(), is_joined)) ++score_.duplicates;
+      if (std::any_of(pairs.begin(), pairs.end(), is_joined)) {
+        ++score_.duplicates;
+      } else {
+        score_.unpaired += pairs.size();
+      }
     }
     for (const auto* doubts : {&found.undecided, &found.conflicts}) {
       for (const Doubt& doubt : *doubts) {
@@ -53,19 +58,24 @@ class Scorer {
     return truth_.devices[port.device].name + " " + truth_.port(port).name;
   }
 
+  /// Discovery knows a device that it has not polled only by what that announces, which may name no port. So
+  /// does a tool for a host, or for a switch without an agent. Such an end stands for all the device's ports.
   std::optional<TrueEnd> resolve(const End& end) const {
-    return ends_.find(end, end.node < found_.nodes.size() && !found_.nodes[end.node].sources.empty());
+    const bool listed = end.node < found_.nodes.size();
+    const bool hearsay = listed && found_.nodes[end.node].sources.empty();
+    std::optional<TrueEnd> found = ends_.find(end, listed && !hearsay);
+    if (!found || !found->ports.empty()) return found;
+    const EthernetDevice& device = truth_.devices[found->device];
+    if (hearsay || device.is_host() || !is_polled(found->device)) {
+      found->ports.resize(device.ports.size());
+      std::iota(found->ports.begin(), found->ports.end(), 0);
+    }
+    return found;
   }
 
-  /// Only its own agent can be asked for a switch's port names, so other devices may be known as a whole.
-  std::vector<EthernetPortRef> candidates(const std::optional<TrueEnd>& end) const {
+  static std::vector<EthernetPortRef> candidates(const std::optional<TrueEnd>& end) {
     std::vector<EthernetPortRef> ports;
-    if (!end) return ports;
-    for (const std::uint32_t port : end->ports) ports.push_back({end->device, port});
-    const EthernetDevice& device = truth_.devices[end->device];
-    const bool whole = ports.empty() && (device.is_host() || !is_polled(end->device));
-    for (std::uint32_t port = 0; whole && port < device.ports.size(); ++port)
-      ports.push_back({end->device, port});
+    for (std::size_t i = 0; end && i < end->ports.size(); ++i) ports.push_back({end->device, end->ports[i]});
     return ports;
   }
 
@@ -84,14 +94,17 @@ class Scorer {
     const std::string text = fmt::format("{} - {}", to_string(link.a), to_string(link.b));
     // A port that is named on a switch that was not polled must be the very port.
     const auto is_named_stub = [&](const std::optional<TrueEnd>& end, const End& said) {
-      return said.port != no_port_name && !end->ports.empty() &&
+      return said.port != no_port_name && end->ports.size() == 1 &&
              truth_.devices[end->device].is_managed_switch() && !is_polled(end->device);
     };
     if (!reaches || (direct.empty() && (is_named_stub(a, link.a) || is_named_stub(b, link.b))))
       return score_.wrong.push_back(text);
     if (direct.empty()) return;
     check_vlans(link, direct.front(), text);
-    if (direct.size() > 1) return aggregate_links_.push_back(std::move(direct));
+    if (direct.size() > 1) {
+      if (truth_.port(direct.front().a).aggregate != 0) aggregate_links_.push_back(std::move(direct));
+      return;
+    }
     if ((a->is_bmc && link.a.port != "bmc") || (b->is_bmc && link.b.port != "bmc"))
       return bmc_links_.push_back(direct.front());
     if (!joined_.join(part(direct.front().a), part(direct.front().b))) ++score_.duplicates;

@@ -19,6 +19,7 @@ struct Score {
   std::size_t reported = 0;
   std::size_t duplicates = 0;     // right links that repeat another, as when one device is taken for two
   std::size_t separate_bmcs = 0;  // placed rightly, but not known to be part of their hosts
+  std::size_t unpaired = 0;       // cables of rightly linked aggregates whose members could not be paired
   std::vector<std::string> wrong;
   std::vector<std::string> wrong_vlans;
   std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends

@@ -28,6 +28,7 @@ std::vector<Figure> figures_of(const eth::Score& score, const eth::DiscoveryRun&
           {"duplicates", score.duplicates},
           {"wrong_vlans", score.wrong_vlans.size()},
           {"separate_bmcs", score.separate_bmcs},
+          {"unpaired", score.unpaired},
           {"faults", score.faults()},
           {"links", score.reported},
           {"hidden_switches", std::ranges::count(run.topology.segments, true, &eth::Segment::hidden_switch)},

@@ -5,7 +5,7 @@
 namespace weft::snmp {
 namespace {
 
-constexpr std::size_t one_frame_bytes = 1400;
+constexpr std::size_t small_reply_bytes = 484;  // what RFC 3417 obliges every agent to handle
 
 /// The positions of one column's rows.
 struct Span {
@@ -152,7 +152,7 @@ std::optional<Pdu> answer(const Pdu& request, Version version, const Mib& mib,
   } else if (request.type == PduType::GetBulk && !v1) {
     fill_bulk(request, std::move(*names), view, response);
     const auto fate =
-        response.size() > one_frame_bytes ? misbehaviour.large_bulk : Misbehaviour::LargeBulk::Sent;
+        response.size() > small_reply_bytes ? misbehaviour.large_bulk : Misbehaviour::LargeBulk::Sent;
     if (fate == Misbehaviour::LargeBulk::Lost) return std::nullopt;
     if (fate == Misbehaviour::LargeBulk::TooBig) return error(ErrorStatus::TooBig, 0);
   } else if (request.type == PduType::Set) {

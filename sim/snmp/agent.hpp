@@ -15,7 +15,7 @@ struct Misbehaviour {
   bool get_fails = false;            // though walks work
   bool unordered_rows = false;       // neighbours and forwarding entries come last first
   bool endless_time_filter = false;  // neighbours come again under every later time mark
-  enum class LargeBulk : std::uint8_t { Sent, Lost, TooBig } large_bulk = LargeBulk::Sent;  // past one frame
+  enum class LargeBulk : std::uint8_t { Sent, Lost, TooBig } large_bulk = LargeBulk::Sent;  // above 484 bytes
   std::optional<Column> stalls_at;  // a reply that would hold this column is never sent
 };
 

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "support/error.hpp"
+#include "support/stopwatch.hpp"
 #include "wire/snmp/net_snmp.hpp"
 
 namespace weft::snmp {
@@ -108,13 +109,15 @@ struct Session::State {
   void* handle = nullptr;
   netsnmp_session* session = nullptr;
   int request_id = 0;
+  Stopwatch since_sent;
   netsnmp_pdu* held = nullptr;  // the request that waits for engine discovery
   std::optional<EngineUser> user;
   std::optional<Reply> reply;
 
-  static int on_event(int event, netsnmp_session* /*session*/, int id, netsnmp_pdu* pdu, void* magic) {
+  static int on_event(int event, netsnmp_session* /*session*/, int /*id*/, netsnmp_pdu* pdu, void* magic) {
     State& state = *static_cast<State*>(magic);
-    if (id != state.request_id || event == NETSNMP_CALLBACK_OP_RESEND) return 1;
+    // The ID is no guide: a report on a request that the agent could not decrypt lacks it.
+    if (state.request_id == 0 || event == NETSNMP_CALLBACK_OP_RESEND) return 1;
     const bool received = event == NETSNMP_CALLBACK_OP_RECEIVED_MESSAGE;
     // net-snmp repeats the request by itself once it has learned the agent's clock.
     if (received && pdu->command == SNMP_MSG_REPORT &&
@@ -128,7 +131,16 @@ struct Session::State {
     return 1;
   }
 
+  /// net-snmp drops some requests without a word.
+  void expire_if_forgotten() {
+    const double limit = 1 + 2e-6 * static_cast<double>(session->timeout) * (session->retries + 2);
+    if (request_id == 0 || since_sent.seconds() < limit) return;
+    request_id = 0;
+    reply = Reply{Reply::Status::Timeout};
+  }
+
   void transmit(netsnmp_pdu* pdu) {
+    since_sent = {};
     request_id = snmp_sess_async_send(handle, pdu, on_event, this);
     if (request_id != 0) return;
     snmp_free_pdu(pdu);
@@ -235,6 +247,7 @@ void Session::wait(std::span<Session* const> sessions) {
       netsnmp_large_fd_set_cleanup(&readable);
     }
     snmp_sess_timeout(handle);
+    sessions[i]->state_->expire_if_forgotten();
   }
 }
 

@@ -16,10 +16,10 @@ constexpr std::uint16_t standard_port = 161;
 struct Endpoint {
   Ipv4Address address = no_ip;
   std::uint16_t port = standard_port;
-
+  // NOLINTBEGIN(*-nullptr)
   bool operator==(const Endpoint&) const = default;
   friend std::strong_ordering operator<=>(const Endpoint&, const Endpoint&) = default;
-};
+};  // NOLINTEND(*-nullptr)
 
 /// "127.1.0.1:1161"; the standard port is left out.
 std::string to_string(Endpoint endpoint);

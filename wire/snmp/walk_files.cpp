@@ -36,6 +36,15 @@ std::string label_of(const fs::path& file) {
   return (real ? file.stem() : file.filename()).string();
 }
 
+std::string file_name_for(std::string_view label) {
+  std::string name;
+  for (const unsigned char c : label) {
+    const bool plain = std::isalnum(c) != 0 || c == '-' || c == '_' || (c == '.' && !name.empty());
+    name += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::vector<Walk> read_walks(const std::string& path) {
@@ -68,17 +77,11 @@ void write_snmprec(const Walk& walk, const std::string& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw InputError(folder, fmt::format("cannot make the folder: {}", error.message()));
-  const auto write = [&](const std::string& label, const Mib& mib) {
-    std::string name;
-    for (const unsigned char c : label) {
-      const bool plain = std::isalnum(c) != 0 || c == '-' || c == '_' || (c == '.' && !name.empty()) ||
-                         (c == '@' && name.size() >= walk.label.size());
-      name += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-    }
-    write_file(fmt::format("{}/{}.snmprec", folder, name), snmprec_text(mib));
-  };
-  write(walk.label, walk.values);
-  for (const auto& [context, mib] : walk.contexts) write(walk.label + "@" + context, mib);
+  const std::string stem = fmt::format("{}/{}", folder, file_name_for(walk.label));
+  write_file(stem + ".snmprec", snmprec_text(walk.values));
+  for (const auto& [context, mib] : walk.contexts) {
+    write_file(fmt::format("{}@{}.snmprec", stem, file_name_for(context)), snmprec_text(mib));
+  }
 }
 
 }  // namespace weft::snmp

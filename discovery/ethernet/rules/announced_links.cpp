@@ -66,6 +66,30 @@ std::optional<PortIndex> port_with_stp_id(const Device& device, std::uint16_t id
 
 }  // namespace
 
+/// The columns of a walk are read at different times, so one status alone does not overrule the only word on
+/// a neighbour. Such a link stays, marked as down.
+void stale_neighbours(Findings& findings) {
+  const auto identity = [](const Neighbour& row) {
+    return std::tuple(row.chassis.bytes, row.name, row.port_id.bytes);
+  };
+  std::set<std::tuple<std::string, std::string, std::string>> alive;
+  for (const Device& device : findings.devices) {
+    for (const Neighbour& row : device.neighbours) {
+      if (!row.local_port || device.ports[*row.local_port].up) alive.insert(identity(row));
+    }
+  }
+  for (const DeviceId id : findings.devices.ids()) {
+    std::erase_if(findings.devices[id].neighbours, [&](const Neighbour& row) {
+      if (!row.local_port || findings.port({id, *row.local_port}).up) return false;
+      if (!alive.contains(identity(row)) && !(row.device && findings.devices[*row.device].polled()))
+        return false;
+      findings.doubts.emplace(PortId{id, *row.local_port},
+                              fmt::format("is down, though it still lists '{}'", readable(row.name)));
+      return true;
+    });
+  }
+}
+
 void two_sided_links(Findings& findings) {
   const std::map<PortId, Heard> heard = hearing(findings);
   for (const auto& [at, here] : heard) {

@@ -39,8 +39,8 @@ void resolve_neighbours(Findings& findings, const Resolver& resolve) {
 
 /// Names and addresses are reused; two different chassis MAC addresses outweigh them.
 std::optional<DeviceId> unless_contradicted(const Findings& findings, std::optional<DeviceId> found,
-                                            DeviceId observer, const Neighbour& neighbour) {
-  if (!found || found == observer) return std::nullopt;
+                                            const Neighbour& neighbour) {
+  if (!found) return std::nullopt;
   const MacAddress own = chassis_mac(findings.devices[*found].chassis);
   const MacAddress announced = chassis_mac(neighbour.chassis);
   return own != no_mac && announced != no_mac && own != announced ? std::nullopt : found;
@@ -145,8 +145,13 @@ void neighbour_by_address(Findings& findings) {
     std::set<std::optional<DeviceId>> owners;
     for (const Ipv4Address ip : neighbour.addresses) owners.insert(index.find(ip));
     owners.erase(std::nullopt);
-    return unless_contradicted(findings, owners.size() == 1 ? *owners.begin() : std::nullopt, observer,
-                               neighbour);
+    // The observer's own address is more likely a shared default than a loop, unless it is the chassis ID.
+    const auto is_chassis = [&](Ipv4Address ip) {
+      return neighbour.chassis.bytes == '\1' + snmp::bytes_of(ip);
+    };
+    if (owners.contains(observer) && std::ranges::none_of(findings.devices[observer].addresses, is_chassis))
+      owners.clear();
+    return unless_contradicted(findings, owners.size() == 1 ? *owners.begin() : std::nullopt, neighbour);
   });
 }
 
@@ -170,7 +175,9 @@ void neighbour_by_name(Findings& findings) {
     if (!found)
       found = name.find('.') == std::string::npos ? shortened.find(short_name(name))
                                                   : whole.find(short_name(name));
-    return unless_contradicted(findings, found, observer, neighbour);
+    // A neighbour with the observer's own name is more likely a namesake than a loop.
+    if (found == observer && name != neighbour.chassis.bytes) return std::nullopt;
+    return unless_contradicted(findings, found, neighbour);
   });
 }
 

@@ -45,8 +45,7 @@ std::size_t fit(const std::map<std::int64_t, PortIndex>& numbering, const std::s
     const auto port = find_port(numbering, number);
     const auto known = find_port(device.by_lldp_port, number);
     if (port && known && device.logical(*port) != device.logical(*known)) return 0;
-    if (port && (device.ports[*port].physical || device.members(*port).size() == 1 ||
-                 device.ports[*port].name.ends_with(".0"))) {
+    if (port && (device.ports[*port].physical || device.ports[*port].name.ends_with(".0"))) {
       ++count;
     }
   }

@@ -107,6 +107,12 @@ void cdp_copies(const Tables& /*tables*/, Device& device) {
     const auto mac = parse_mac(row.name);
     return chassis_ids.contains(row.name) || (mac && chassis_ids.contains(bytes_of(*mac)));
   });
+  // A copy whose original is gone still has a chassis ID for a name.
+  for (Neighbour& row : device.neighbours) {
+    if (row.protocol != Protocol::Cdp || row.name.size() != 6 || is_printable(row.name)) continue;
+    row.chassis = {chassis_subtype::mac, row.name};
+    row.name.clear();
+  }
 }
 
 /// Switches of other makes pass CDP on like any multicast, but not LLDP.
@@ -119,11 +125,6 @@ void relayed_cdp(const Tables& /*tables*/, Device& device) {
     return std::any_of(beside.begin(), beside.end(), is_switch) &&
            std::none_of(beside.begin(), beside.end(), is_same);
   });
-}
-
-void down_ports(const Tables& /*tables*/, Device& device) {
-  std::erase_if(device.neighbours,
-                [&](const Neighbour& row) { return row.local_port && !device.ports[*row.local_port].up; });
 }
 
 }  // namespace weft::eth::rules

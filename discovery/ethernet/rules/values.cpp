@@ -32,7 +32,17 @@ constexpr Column mac_columns[] = {ifPhysAddress,
                                   dot3adAggPortPartnerOperSystemID,
                                   mtxrNeighborMacAddress};
 
+/// Some recorders decode only the first line of a hex dump, which is 16 bytes.
+void join_half_decoded(std::string& bytes) {
+  constexpr std::size_t line_bytes = 16;
+  if (bytes.size() <= line_bytes + 2 || bytes[line_bytes] != '\n' || bytes.find('\n') != line_bytes) return;
+  const std::string_view tail = std::string_view(bytes).substr(line_bytes + 1);
+  const auto rest = tail.size() == 2 || tail[2] == ' ' ? parse_hex_bytes(tail) : std::nullopt;
+  if (rest) bytes = bytes.substr(0, line_bytes) + *rest;
+}
+
 void trim(std::string& bytes) {
+  join_half_decoded(bytes);
   std::string_view text = trimmed(bytes);
   for (const auto& [open, close] :
        {std::pair<std::string_view, std::string_view>{"\u201c", "\u201d"}, {"\"", "\""}}) {

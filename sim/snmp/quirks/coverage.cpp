@@ -1,4 +1,6 @@
 // Tables that are partial, missing, stale, or somewhere else.
+#include <set>
+
 #include "sim/snmp/quirk.hpp"
 
 namespace weft::snmp::effects {
@@ -34,11 +36,9 @@ QuirkEffect port_zero_rows() {
 QuirkEffect mac_in_two_vlans() {
   return {nullptr, [](Tables& tables, const Persona&) {
             const Oid virtual_router{0, 0, 0x5e, 0, 1, 1};
-            std::vector<std::int64_t> ports;
-            for (const Row& row : tables[dot1qTpFdbPort]) {
-              if (row.value.number != 0 && (ports.empty() || ports[0] != row.value.number))
-                ports.push_back(row.value.number);
-            }
+            std::set<std::int64_t> used;
+            for (const Row& row : tables[dot1qTpFdbPort]) used.insert(row.value.number);
+            const std::vector<std::int64_t> ports(used.upper_bound(0), used.end());
             for (std::uint32_t i = 0; i < 2 && ports.size() >= 2; ++i) {
               tables.add(dot1qTpFdbPort, Oid{max_vlan - 1 - i} + virtual_router, integer(ports[i]));
               tables.add(dot1qTpFdbStatus, Oid{max_vlan - 1 - i} + virtual_router,
@@ -51,7 +51,7 @@ QuirkEffect ragged_columns() {
   return {nullptr, [](Tables& tables, const Persona&) {
             for (const Column column : {dot1dTpFdbStatus, dot1qTpFdbStatus}) {
               std::erase_if(tables[column], [](const Row& row) {
-                return row.value.number == fdb_status::learned && row.index.back() % 2 == 1;
+                return row.value.number == fdb_status::learned && row.index.back() % 3 != 0;
               });
             }
           }};
@@ -64,12 +64,11 @@ QuirkEffect relayed_lldp() {
 QuirkEffect stale_neighbour() {
   return {[](Persona& self) { self.spare_ports = 1; },
           [](Tables& tables, const Persona& self) {
-            if (!self.hears_lldp) return;
-            const Oid index{0, self.lldp_port(self.physical_ports() - 1), 1'000'000};
-            tables.add(lldpRemChassisIdSubtype, index, integer(chassis_subtype::local));
-            tables.add(lldpRemChassisId, index, octets("retired-from-" + self.device->name));
-            tables.add(lldpRemPortIdSubtype, index, integer(port_subtype::name));
-            tables.add(lldpRemPortId, index, octets("eth0"));
+            for (const Column column : table_of(lldpRemChassisId)) {
+              if (tables[column].empty()) continue;
+              tables.add(column, {0, self.lldp_port(self.physical_ports() - 1), 1'000'000},
+                         tables[column].back().value);
+            }
           }};
 }
 

@@ -1,0 +1,279 @@
+#include <algorithm>
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "discovery/ethernet/collector.hpp"
+#include "discovery/ethernet/tree_inference.hpp"
+#include "sim/snmp/emulation.hpp"
+#include "sim/snmp/server.hpp"
+#include "support/json_input.hpp"
+#include "tests/helpers/ethernet_lab.hpp"
+#include "tests/helpers/expect_error.hpp"
+#include "wire/snmp/walk_files.hpp"
+
+namespace weft::eth {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::IsSupersetOf;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+using ::testing::UnorderedElementsAreArray;
+using Words = std::vector<std::string>;
+
+std::string link_text(const std::string& a, const std::string& b) {
+  return std::min(a, b) + " = " + std::max(a, b);
+}
+
+Words links_of(const Topology& topology) {
+  Words links;
+  for (const Link& link : topology.links) links.push_back(link_text(to_string(link.a), to_string(link.b)));
+  return links;
+}
+
+/// The rows of a file of tab-separated cells, less its header.
+std::vector<Words> rows_of(const std::string& path) {
+  std::vector<Words> rows;
+  std::istringstream lines(read_text_file(path).text);
+  for (std::string line; std::getline(lines, line);) {
+    std::istringstream cells(line);
+    rows.emplace_back();
+    for (std::string cell; std::getline(cells, cell, '\t');) rows.back().push_back(cell);
+  }
+  return {rows.begin() + 1, rows.end()};
+}
+
+TEST(EthernetCaptures, CiscoLabGivesExactlyItsLinks) {
+  CAPTURE_OR_SKIP(folder, "snmp/cisco-lab");
+  Words expected;
+  for (const Words& row : rows_of(folder + "/expected.tsv"))
+    expected.push_back(link_text(row[0] + " " + row[1], row[2] + " " + row[3]));
+  ASSERT_EQ(expected.size(), 13U);
+  EXPECT_THAT(links_of(infer_topology(snmp::read_walks(folder + "/walks"))),
+              UnorderedElementsAreArray(expected));
+}
+
+TEST(EthernetCaptures, HiddenSegmentIsFoundAndItsHostsArePlaced) {
+  CAPTURE_OR_SKIP(folder, "snmp/hidden-segment");
+  const std::vector<snmp::Walk> walks = snmp::read_walks(folder + "/walks");
+  const auto end = [&](const std::string& label, const std::string& bridge_port) {
+    if (bridge_port == "-") return label;
+    const Device device = device_of(*std::ranges::find(walks, label, &snmp::Walk::label), {});
+    return device.system_name + " " + device.ports[device.by_bridge_port.at(std::stoi(bridge_port))].name;
+  };
+  Words expected;
+  for (const Words& row : rows_of(folder + "/expected.tsv"))
+    expected.push_back(link_text(end(row[0], row[1]), end(row[2], row[3])));
+  ASSERT_EQ(expected.size(), 2 + 13U);
+  const Topology topology = infer_topology(walks);
+  EXPECT_THAT(links_of(topology), IsSupersetOf(expected));
+  std::vector<std::optional<std::size_t>> segments;
+  for (const Link& link : topology.links) {
+    if (topology.joins_switches(link)) segments.push_back(link.segment);
+  }
+  ASSERT_EQ(segments.size(), 2U);
+  EXPECT_EQ(segments[0], segments[1]);
+  EXPECT_TRUE(topology.segments[segments[0].value()].hidden_switch);
+}
+
+TEST(EthernetCaptures, TenDevicesHaveTheirNeighboursOnTheRightPorts) {
+  CAPTURE_OR_SKIP(folder, "snmp/devices");
+  const std::vector<snmp::Walk> walks = snmp::read_walks(folder);
+  ASSERT_EQ(walks.size(), 10U);
+  for (const snmp::Walk& walk : walks) {
+    const Device device = device_of(walk, {});
+    EXPECT_THAT(device.neighbours, Not(IsEmpty())) << walk.label;
+    for (const Neighbour& neighbour : device.neighbours) EXPECT_TRUE(neighbour.local_port) << walk.label;
+  }
+  const Topology topology = infer_topology(walks);
+  for (const Words& row : rows_of(folder + "/librenms-links.tsv")) {
+    const auto fits = [&](const Link& link) {
+      return link.a.device == row[0] && link.a.port == row[1] &&
+             (link.b.device == row[2] || link.b.port == row[3]);
+    };
+    EXPECT_TRUE(std::ranges::any_of(topology.links, fits)) << row[0] << " " << row[1];
+  }
+  EXPECT_THAT(topology.conflicts, IsEmpty());  // so forwarding tables put each neighbour where LLDP does
+}
+
+/// A device from lines such as "ifName.1 Gi1". Ports 1 to 4 are called p1 to p4 unless the lines say
+/// otherwise.
+snmp::Walk device(const std::string& name, const Words& lines) {
+  std::string text = fmt::format("sysName.0 = STRING: {}\n", name);
+  for (int port = 1; port <= 4; ++port)
+    text += fmt::format("ifName.{0} = STRING: p{0}\ndot1dBasePortIfIndex.{0} = {0}\n", port);
+  for (const std::string& line : lines) {
+    const std::string value = line.substr(line.find(' ') + 1);
+    text += fmt::format("{} = {}\n", line.substr(0, line.find(' ')),
+                        std::isdigit(value[0]) != 0 ? value : "STRING: " + value);
+  }
+  return {name, snmp::parse_snmpwalk({name, text})};
+}
+
+Words hears(int port, const std::string& name, const std::string& far_port) {
+  return {fmt::format("lldpRemChassisId.0.{}.1 {}", port, name),
+          fmt::format("lldpRemSysName.0.{}.1 {}", port, name),
+          fmt::format("lldpRemPortId.0.{}.1 {}", port, far_port),
+          fmt::format("lldpRemSysCapEnabled.0.{}.1 (", port)};
+}
+
+/// The station 02:00:00:00:00:NN.
+Words learns(int port, int station, int vlan = 1) {
+  return {fmt::format("dot1qTpFdbPort.{}.2.0.0.0.0.{} {}", vlan, station, port)};
+}
+
+Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+Words links_among(const std::vector<snmp::Walk>& walks, const std::string& rules_json = "{}") {
+  RuleSet rules;
+  rules.read(parse_json({"rules", rules_json}));
+  return links_of(infer_topology(walks, rules));
+}
+
+TEST(EthernetRules, ReadNamesThatARecorderHalfDecoded) {
+  EXPECT_THAT(
+      links_among({device("a", hears(40, "b", "x") +
+                                   Words{"ifName.2 gigabitEthernet 1/0/2 : fiber",
+                                         "lldpLocPortId.40 \u201cFiberEthernet\n31 2F 30 2F 32 E2 80 9D"})}),
+      ElementsAre("a gigabitEthernet 1/0/2 : fiber = b x"));
+}
+
+TEST(EthernetRules, KeepTheOnlyWordOnANeighbourOfADownPortAndMarkIt) {
+  const std::vector walks{device("a", hears(1, "b", "p2") + Words{"ifOperStatus.1 2"}), device("b", {})};
+  EXPECT_TRUE(infer_topology({walks.data(), 1}).links.at(0).down);
+  EXPECT_THAT(links_among(walks), IsEmpty());
+}
+
+TEST(EthernetRules, DropCdpThatCrossedAnotherSwitchAndReportWhatLoses) {
+  EXPECT_THAT(links_among({device(
+                  "a", hears(1, "b", "p2") + Words{"cdpCacheDeviceId.1.1 c", "cdpCacheDevicePort.1.1 p1"})}),
+              ElementsAre("a p1 = b p2"));
+  const Topology topology = infer_topology(std::vector{
+      device("a", hears(1, "b", "p1")), device("b", hears(1, "c", "p1")), device("c", hears(1, "b", "p1"))});
+  EXPECT_THAT(links_of(topology), ElementsAre("b p1 = c p1"));
+  EXPECT_THAT(topology.conflicts.at(0).reason, HasSubstr("hears another port"));
+}
+
+TEST(EthernetRules, PlaceHostsOnEdgePortsWhereEachVlanHasItsOwnTree) {
+  const std::vector walks{
+      device("a", hears(1, "b", "p1") + hears(2, "c", "p1") + learns(3, 1) + learns(1, 2) + learns(2, 3, 2)),
+      device("b", hears(1, "a", "p1") + hears(2, "c", "p2") + learns(3, 2) + learns(1, 1) + learns(2, 3, 3)),
+      device("c", hears(1, "a", "p2") + hears(2, "b", "p2") + learns(3, 3, 2) + learns(1, 1, 2) +
+                      learns(2, 2, 3))};
+  EXPECT_THAT(links_among(walks),
+              UnorderedElementsAre("a p1 = b p1", "a p2 = c p1", "b p2 = c p2", "a p3 = mac:020000000001",
+                                   "b p3 = mac:020000000002", "c p3 = mac:020000000003"));
+}
+
+TEST(EthernetRules, ObeyTheRulesFile) {
+  const std::vector walks{device("a", hears(1, "b", "p1") + learns(3, 1) + learns(3, 2) + learns(4, 3) +
+                                          Words{"dot1dStpPortState.1 5"}),
+                          device("b", hears(1, "a", "p1") + learns(1, 1))};
+  const std::string inventory = R"("rename": {"a": "top"}, "ignore_macs": ["0200.0000.0003"],
+      "hosts": [{"name": "n1", "interfaces": {"eno1": "02:00:00:00:00:01"}, "bmc": "02:00:00:00:00:02"}])";
+  EXPECT_THAT(links_among(walks, "{" + inventory + "}"),
+              UnorderedElementsAre("b p1 = top p1", "n1 eno1 = top p3"));
+  const std::string stated =
+      R"("links": [{"a": {"device": "a", "port": "p1"}, "b": {"device": "pdu", "port": "1"}}])";
+  EXPECT_THAT(links_among(walks, "{" + stated + "}"),
+              AllOf(Contains("a p1 = pdu 1"), Not(Contains("a p1 = b p1"))));
+  EXPECT_THAT(links_among(walks, "{" + stated + R"(, "order": ["two-sided-links", "site-links"]})"),
+              Contains("a p1 = b p1"));
+  for (const char* rules :
+       {R"({"not_links": [{"a": {"device": "b", "port": "p1"}, "b": {"device": "a", "port": "p1"}}]})",
+        R"({"ignore_ports": [{"device": "b", "port": "p1"}]})", R"({"disable": ["lldp", "q-bridge"]})"}) {
+    EXPECT_THAT(links_among(walks, rules), Not(Contains("a p1 = b p1"))) << rules;
+  }
+  EXPECT_INPUT_ERROR(links_among(walks, R"({"disable": ["ldp"]})"), "rules:1: disable[0]");
+}
+
+TEST(EthernetRules, TakeARuleOfTheCallersOwn) {
+  RuleSet rules;
+  const InferRule by_alias = [](Findings& findings) {
+    for (const DeviceId id : findings.devices.ids()) {
+      for (PortIndex port = 0; port < findings.devices[id].ports.size(); ++port) {
+        const std::string& alias = findings.port({id, port}).alias;
+        const auto far = findings.find({alias.substr(0, alias.find(':')), alias.substr(alias.find(':') + 1)});
+        if (far) findings.link({id, port}, *far, "labelled " + alias);
+      }
+    }
+  };
+  rules.add({"by-alias", "trust labels", by_alias}, "lacp");
+  const Topology topology =
+      infer_topology(std::vector{device("a", {"ifAlias.2 b:p3"}), device("b", {})}, rules);
+  EXPECT_THAT(links_of(topology), ElementsAre("a p2 = b p3"));
+  EXPECT_THAT(topology.links.at(0).evidence, ElementsAre(Evidence{"by-alias", "labelled b:p3"}));
+}
+
+TEST(TreeInference, LinksByThreeSharedAddressesAndDoubtsWhatASilentSwitchCouldHide) {
+  TreeProblem problem{{{{{10, 1}, {11, 2}, {12, 2}, {13, 3}}}, {{{10, 7}, {11, 5}, {12, 6}, {13, 7}}}}};
+  const TreeSolution solution = solve_tree(problem).value();
+  const auto branch = std::ranges::find(solution.branches, SwitchPort{0, 2}, &TreeSolution::Branch::at);
+  ASSERT_NE(branch, solution.branches.end());
+  EXPECT_THAT(branch->switches, ElementsAre(SwitchPort{1, 7}));
+  problem.switches.emplace_back();
+  EXPECT_THAT(solve_tree(problem).value().branches, IsEmpty());
+}
+
+TEST(TreeInference, LeavesOutAStationThatHasMoved) {
+  const TreeProblem problem{{{{{1, 1}, {2, 2}, {10, 1}, {11, 2}, {12, 2}}},
+                             {{{0, 9}, {10, 1}, {12, 2}}},
+                             {{{0, 9}, {11, 1}, {12, 2}}}}};
+  const TreeSolution solution = solve_tree(problem).value();
+  EXPECT_THAT(solution.contradictory, ElementsAre(12));
+  EXPECT_EQ(solution.branches.size(), 4U);
+}
+
+TEST(Scope, ReadsListsAndRanges) {
+  const test::ScratchFolder folder;
+  Words targets;
+  for (const snmp::Endpoint target : parse_targets(
+           {"127.1.0.0/30:1161", "@" + folder.write("list", "# racks\r\n127.2.0.255 - 127.2.1.0\r\n")})) {
+    targets.push_back(to_string(target));
+  }
+  EXPECT_THAT(targets, ElementsAre("127.1.0.1:1161", "127.1.0.2:1161", "127.2.0.255", "127.2.1.0"));
+  for (const char* bad : {"switch1", "127.1.0.9-127.1.0.1", "127.1.0.1/33", "127.1.0.1:0", "127.0.0.0/8"})
+    EXPECT_INPUT_ERROR(parse_targets({bad}), bad);
+}
+
+TEST(Collector, NeverLeavesItsScope) {
+  const snmp::Server server(snmp::emulate(test::lab()));  // node1, node2, node4, rack1, rack2, core
+  CollectOptions options{
+      {server.endpoints().back()}, Scope({parse_range("127.1.0.9-127.1.0.10")}), Crawl::Neighbours};
+  const Collection collection = collect(options);
+  EXPECT_EQ(collection.walks.size(), 2U);
+  EXPECT_THAT(collection.out_of_scope,
+              ElementsAre(parse_ipv4("127.1.0.8").value(), parse_ipv4("127.2.0.4").value()));
+  options.crawl = Crawl::NeighboursAndArp;
+  EXPECT_EQ(collect(options).walks.size(), 2U);
+  options.targets = server.endpoints();
+  EXPECT_INPUT_ERROR(collect(options), "outside the scope");
+  for (std::size_t agent = 0; agent < 4; ++agent) EXPECT_EQ(server.requests_to(agent), 0U) << agent;
+}
+
+TEST(Collector, TriesCredentialsInTurnAndKeepsToItsLimits) {
+  const snmp::Credential right{snmp::Version::V3, "",    "user",         "SHA-256",
+                               "right-password",  "AES", "priv-password"};
+  snmp::Credential wrong = right;
+  wrong.auth_password = "wrong-password";
+  const snmp::Server server(snmp::emulate(test::lab()), {.credentials = {right}});
+  CollectOptions options{server.endpoints(), Scope::of(server.endpoints()), Crawl::No, {wrong}};
+  EXPECT_THAT(collect(options).problems, Contains("127.1.0.10: refused credential 1"));
+  options.credentials = {wrong, right};
+  options.limits = {.concurrency = 2, .max_values = 100};
+  const Collection collection = collect(options);
+  ASSERT_EQ(collection.walks.size(), 6U);
+  for (const snmp::Walk& walk : collection.walks) EXPECT_LE(walk.values.size(), 100U);
+  EXPECT_THAT(collection.problems, Contains(HasSubstr("127.1.0.10: reached the limit of 100 values")));
+}
+
+}  // namespace
+}  // namespace weft::eth
