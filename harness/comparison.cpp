@@ -14,6 +14,10 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
     for (const Engine& engine : engines()) chosen.push_back(&engine);
   }
   const EngineOptions options = engine_options(fabric, request.routing);
+  const auto enter = [&](Contender& contender, const SourcedRouting& routing) {
+    contender.judgement = judge(fabric, routing, request.judging);
+    if (request.for_page) contender.view = view_routing(fabric, routing.routing, *contender.judgement);
+  };
 
   // Tables are judged first, so that a bad file shows before the engines take their time.
   std::vector<Contender> contenders;
@@ -22,12 +26,12 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
     const std::string name = entry.substr(0, equals);
     const std::string path = equals == std::string::npos ? entry : entry.substr(equals + 1);
     if (name.empty() || path.empty()) throw InputError(fmt::format("--tables '{}' is not NAME=PATH", entry));
-    contenders.push_back({name, judge(fabric, read_routing(fabric, {path}), request.judging)});
+    enter(contenders.emplace_back(Contender{name}), read_routing(fabric, {path}));
   }
   for (const Engine* engine : chosen) {
     Contender& contender = contenders.emplace_back(Contender{std::string(engine->name)});
     try {
-      contender.judgement = judge(fabric, run_engine(fabric, *engine, options), request.judging);
+      enter(contender, run_engine(fabric, *engine, options));
     } catch (const JobFailure& failure) {
       contender.failure = failure.what();
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/judging.hpp"
+#include "harness/cables/fabric_view.hpp"
 
 namespace weft {
 
@@ -9,12 +9,14 @@ struct ComparisonRequest {
   std::vector<std::string> tables;   // "NAME=PATH", or a path alone
   EngineRequest routing;
   JudgeRequest judging;
+  bool for_page = false;
 };
 
 struct Contender {
   std::string name;
   std::optional<Judgement> judgement;
-  std::string failure;  // why an engine could not route
+  std::string failure;                      // why an engine could not route
+  std::shared_ptr<const RoutingView> view;  // only `for_page`
 };
 
 /// Engines first, then tables, all judged on the same bisections. One routing is in memory at a time.

@@ -75,12 +75,17 @@ std::vector<StepReport> run_steps(const Scenario& scenario) {
   if (scenario.skip_reason) return {{"load", Outcome::Skipped, 0, {{}, *scenario.skip_reason}}};
   std::optional<StepContext> context;
   std::vector<StepReport> reports{run_step(scenario, {{"load"}}, [&] {
-    context = {scenario.load(), scenario.seed};
+    context = {scenario.load(), scenario.seed, {}, scenario.for_page};
     return StepResult{{}, context->truth.name()};
   })};
+  const auto keep_fabric = [&] {
+    if (context && scenario.for_page) reports.back().fabric = context->discovered.value_or(context->truth);
+  };
+  keep_fabric();
   for (const ScenarioStep& planned : scenario.steps) {
     if (!context || reports.back().outcome == Outcome::Error) break;
     reports.push_back(run_step(scenario, planned, [&] { return planned.step.run(*context); }));
+    keep_fabric();
   }
   return reports;
 }

@@ -20,6 +20,7 @@ struct StepReport {
   StepResult result;
   std::vector<Check> checks;
   std::vector<std::string> problems;  // why it did not pass
+  std::optional<Fabric> fabric;       // only `for_page`: the discovered one after the step, else the true one
 };
 
 struct ScenarioReport {

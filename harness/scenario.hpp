@@ -28,6 +28,7 @@ struct Scenario {
   std::function<Fabric()> load;
   std::vector<ScenarioStep> steps;
   std::optional<std::string> skip_reason;
+  bool for_page = false;  // keep fabrics and routings in the report
 };
 
 /// Checks every setting and expectation. The fabric is loaded only when the scenario runs.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -17,18 +18,22 @@
 
 namespace weft {
 
+struct RoutingView;
+
 /// What the steps of one scenario share.
 struct StepContext {
   Fabric truth;
   std::uint64_t seed = 1;
   /// What InfiniBand discovery found. Once it is set, routing works on it.
   std::optional<Fabric> discovered;
+  bool for_page = false;
 };
 
 struct StepResult {
   std::vector<Figure> figures;
-  std::string summary;  // one short line
-  std::string details;  // lines that explain a failure, such as the missing links
+  std::string summary;                         // one short line
+  std::string details;                         // lines that explain a failure, such as the missing links
+  std::shared_ptr<const RoutingView> routing;  // only `for_page`
 };
 
 /// For `details`: a line for each of the first few entries.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cables/fabric_view.hpp"
 #include "harness/verdict_figures.hpp"
 
 namespace weft {
@@ -71,11 +72,13 @@ Step verdict_step(std::string name, const JudgeRequest& request,
     const Fabric fabric = context.discovered.value_or(context.truth);
     JudgeRequest seeded = request;
     seeded.seed = context.seed;
-    const Judgement judgement = judge(fabric, get_routing(fabric), seeded);
+    const SourcedRouting routing = get_routing(fabric);
+    const Judgement judgement = judge(fabric, routing, seeded);
     return StepResult{
         figures_of(judgement, request),
         summary_of(judgement.verdict) + (judgement.assumes_one_lane ? "; one lane assumed" : ""),
-        details_of(fabric, judgement.verdict)};
+        details_of(fabric, judgement.verdict),
+        context.for_page ? view_routing(fabric, routing.routing, judgement) : nullptr};
   };
   return step;
 }

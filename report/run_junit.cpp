@@ -3,22 +3,12 @@
 
 #include <fmt/format.h>
 #include <pugixml.hpp>
-#include <unicode/unistr.h>
 
 #include "report/run_summary.hpp"
 #include "report/text_table.hpp"
 
 namespace weft {
 namespace {
-
-/// XML cannot hold control characters, U+FFFE, U+FFFF or bytes that are not UTF-8, even escaped.
-std::string xml_characters(const std::string& text) {
-  std::string result;
-  return icu::UnicodeString::fromUTF8(printable(text))
-      .findAndReplace(u'\uFFFE', u'?')
-      .findAndReplace(u'\uFFFF', u'?')
-      .toUTF8String(result);
-}
 
 void set(pugi::xml_node node, const char* attribute, const std::string& value) {
   node.append_attribute(attribute) = xml_characters(value).c_str();

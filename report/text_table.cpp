@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include <fmt/format.h>
+#include <unicode/unistr.h>
 
 namespace weft {
 
@@ -28,6 +29,14 @@ std::string printable(std::string_view text) {
   std::ranges::replace_if(
       result, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\n' && c != '\t'; }, '?');
   return result;
+}
+
+std::string xml_characters(const std::string& text) {
+  std::string result;
+  return icu::UnicodeString::fromUTF8(printable(text))
+      .findAndReplace(u'\uFFFE', u'?')
+      .findAndReplace(u'\uFFFF', u'?')
+      .toUTF8String(result);
 }
 
 std::string with_commas(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }

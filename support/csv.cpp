@@ -218,11 +218,11 @@ std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& column
 
 std::vector<CsvRow> read_csv_grid(TextFile file) {
   std::string_view last(file.text);
-  last = last.substr(0, last.find_last_of("0123456789") + 1);
+  last = last.substr(0, last.find_first_of("\r\n", last.find_last_of("0123456789")));
   last.remove_prefix(last.find_last_of("\r\n") + 1);
-  const auto used = std::ranges::find_first_of(separators, last);
-  const auto layout =
-      std::make_shared<CsvLayout>(CsvLayout{file.name, used == separators.end() ? ',' : *used});
+  const auto cells = [&](char separator) { return Splitter(separator).feed(last).value_or(Cells()).size(); };
+  const char used = cells('\t') > 1 ? '\t' : std::ranges::max(std::string_view(";|,"), {}, cells);
+  const auto layout = std::make_shared<CsvLayout>(CsvLayout{file.name, cells(used) > 1 ? used : ','});
   LineReader lines(std::move(file));
   return read_rows(lines, layout, {});
 }

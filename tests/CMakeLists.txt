@@ -29,6 +29,15 @@ if(TARGET test_cli)
   endif()
 endif()
 
+# Exports are read by Tulip's library, and pages by Chromium.
+find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
+target_link_libraries(test_report PRIVATE ${TULIP_CORE} pugixml::pugixml)
+target_link_options(test_report PRIVATE LINKER:--no-as-needed) # Debian's libgzstream uses zlib without linking it.
+add_dependencies(test_report weft)
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has Debian's Selenium
+add_test(NAME report.page COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/page_test.py $<TARGET_FILE:weft>)
+set_tests_properties(report.page PROPERTIES TIMEOUT 600)
+
 # Each scenario is a test.
 file(GLOB_RECURSE scenarios CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/scenarios/*.json)
 foreach(scenario IN LISTS scenarios)

@@ -56,27 +56,12 @@ Cases duplicate_port_guids(const Fabric& fabric) {
   return cases;
 }
 
-/// Generations mix in a fabric, so a cable is judged by the like cables (to switches, or to hosts) of its
-/// switches.
 Cases slow_cables(const Fabric& fabric) {
-  std::map<std::pair<NodeId, NodeKind>, std::map<double, std::size_t>> rates;
-  for (const Cable& cable : fabric.cables()) {
-    ++rates[{cable.a.node, fabric.node(cable.b.node).kind}][data_rate_gbps(cable.rate)];
-    ++rates[{cable.b.node, fabric.node(cable.a.node).kind}][data_rate_gbps(cable.rate)];
-  }
   Cases cases;
-  for (const Cable& cable : fabric.cables()) {
-    std::optional<double> usual;
-    for (const auto& [here, there] :
-         {std::pair(cable.a.node, cable.b.node), std::pair(cable.b.node, cable.a.node)}) {
-      if (!fabric.node(here).is_switch()) continue;
-      const double common = commonest(rates[{here, fabric.node(there).kind}]);
-      usual = std::min(usual.value_or(common), common);
-    }
-    const double rate = data_rate_gbps(cable.rate);
-    if (rate == 0 || rate >= usual.value_or(0)) continue;
+  for (const SlowCable& slow : find_slow_cables(fabric)) {
+    const Cable& cable = fabric.cables()[slow.cable];
     cases.push_back(fmt::format("{}: {}, {:.0f} Gbit/s where {:.0f} is usual", describe(fabric, cable),
-                                to_string(cable.rate), rate, *usual));
+                                to_string(cable.rate), data_rate_gbps(cable.rate), slow.usual_gbps));
   }
   return cases;
 }
@@ -162,6 +147,28 @@ constexpr auto checks = std::to_array<Check>({
 });
 
 }  // namespace
+
+std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
+  std::map<std::pair<NodeId, NodeKind>, std::map<double, std::size_t>> rates;
+  for (const Cable& cable : fabric.cables()) {
+    ++rates[{cable.a.node, fabric.node(cable.b.node).kind}][data_rate_gbps(cable.rate)];
+    ++rates[{cable.b.node, fabric.node(cable.a.node).kind}][data_rate_gbps(cable.rate)];
+  }
+  std::vector<SlowCable> slow;
+  for (const CableId id : fabric.cables().ids()) {
+    const Cable& cable = fabric.cables()[id];
+    std::optional<double> usual;
+    for (const auto& [here, there] :
+         {std::pair(cable.a.node, cable.b.node), std::pair(cable.b.node, cable.a.node)}) {
+      if (!fabric.node(here).is_switch()) continue;
+      const double common = commonest(rates[{here, fabric.node(there).kind}]);
+      usual = std::min(usual.value_or(common), common);
+    }
+    const double rate = data_rate_gbps(cable.rate);
+    if (rate > 0 && rate < usual.value_or(0)) slow.push_back({id, *usual});
+  }
+  return slow;
+}
 
 std::vector<Anomaly> find_anomalies(const Fabric& fabric) {
   std::vector<Anomaly> anomalies;

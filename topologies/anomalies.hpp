@@ -18,4 +18,13 @@ struct Anomaly {
 /// Only the kinds that have cases, the gravest first.
 std::vector<Anomaly> find_anomalies(const Fabric& fabric);
 
+struct SlowCable {
+  CableId cable{};
+  double usual_gbps = 0;
+};
+
+/// Generations mix in a fabric, so a cable is judged by the like cables (to switches, or to hosts) of its
+/// switches.
+std::vector<SlowCable> find_slow_cables(const Fabric& fabric);
+
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "cli/routing_flags.hpp"
+#include "cli/view_flags.hpp"
 #include "report/comparison.hpp"
+#include "report/page/sheets.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -8,6 +10,7 @@ void declare_compare(const Command& weft) {
   struct Arguments {
     std::string fabric;
     ComparisonRequest request;
+    std::string html;
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("compare", "Judge engines and tables side by side");
@@ -23,12 +26,18 @@ void declare_compare(const Command& weft) {
       .value_name("NAME=PATH");
   add_engine_flags(command, given->request.routing);
   add_judge_flags(command, given->request.judging);
+  add_html_flag(command, given->html);
   command.examples(
       "  weft compare fattree:radix=36,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    console.show(render(fabric, compare(fabric, given->request)));
+    refuse_overwriting(given->fabric, given->html);
+    PageFile page(given->html);
+    given->request.for_page = page.wanted();
+    const std::vector<Contender> contenders = compare(fabric, given->request);
+    if (page.wanted()) page.write({comparison_sheet(fabric, contenders)});
+    console.show(render(fabric, contenders));
     return ExitStatus::Fine;
   });
 }

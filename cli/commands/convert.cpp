@@ -1,7 +1,8 @@
-#include "cli/command.hpp"
+#include "cli/routing_flags.hpp"
+#include "cli/view_flags.hpp"
+#include "report/exports/exports.hpp"
 #include "report/fabric_info.hpp"
 #include "support/output_file.hpp"
-#include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -11,21 +12,31 @@ void declare_convert(const Command& weft) {
     std::string fabric;
     std::string format;
     std::string output;
+    std::string engine;
+    ViewRequest request;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command convert = weft.subcommand("convert", "Write a fabric in another format");
   convert.fabric(arguments->fabric);
-  convert.option("--to", arguments->format, "The format to write").required().choices(writable_formats());
+  convert.option("--to", arguments->format, "The format to write").required().choices(conversion_formats());
   convert.option("-o,--output", arguments->output, "The file to write; standard output by default")
       .value_name("FILE");
+  const Option tables = add_tables_flags(convert, arguments->request.tables);
+  convert.option("--engine", arguments->engine, "Put this engine's routes on the cables").excludes(tables);
+  add_engine_flags(convert, arguments->request.routing);
+  add_counter_flags(convert, arguments->request);
   convert.examples(
       "  weft convert site.txt --to json -o site.json\n"
-      "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n");
+      "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n"
+      "  weft convert site.txt --to tlp --tables opensm-lfts.dump --counters ports.csv -o site.tlp\n"
+      "  weft convert site.txt --to slurm -o topology.conf\n");
   convert.on_run([arguments](const Console& console) {
-    const auto& [source, format, output] = *arguments;
+    auto& [source, format, output, engine, request] = *arguments;
+    if (!engine.empty()) request.engines = {engine};
+    refuse_overwriting(request, output);
     refuse_overwriting(source, output);
     const Fabric fabric = load_fabric(source);
-    std::string text = write_fabric(fabric, format);
+    std::string text = convert_fabric(fabric, format, request);
     if (!output.empty()) write_file(output, text);
     console.show(output.empty() ? render_file_text(std::move(text), format)
                                 : render_written(fabric, format, output));

@@ -1,7 +1,9 @@
 #include "report/plan.hpp"
 
-#include "cli/command.hpp"
+#include "cli/view_flags.hpp"
+#include "report/page/sheets.hpp"
 #include "routing/verify/verify.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::cli {
 namespace {
@@ -92,6 +94,7 @@ void declare_plan(const Command& weft) {
     Overrides overrides;
     plan::PlanRequest request;
     bool all = false;
+    std::string html;
   };
   const auto given = std::make_shared<Arguments>();
   plan::PlanRequest& request = given->request;
@@ -111,6 +114,7 @@ void declare_plan(const Command& weft) {
   command.flag("--all", given->all, "List every design");
   command.option("--out", request.out, "Write the chosen design's parts list, cable list and fabric here")
       .value_name("DIR");
+  add_html_flag(command, given->html);
   command.examples(
       "  weft plan --catalogue quotes.csv --hosts 2000 --max-cost 9000000\n"
       "  weft plan needs.json --choose fattree-3 --out order\n"
@@ -120,7 +124,13 @@ void declare_plan(const Command& weft) {
     const std::string& file = given->requirements;
     given->request.needs =
         given->overrides.applied_to(file.empty() ? plan::Requirements{} : plan::read_requirements(file));
+    for (const std::string& input :
+         {file, given->request.needs.catalogue, given->request.proposal, given->request.expand}) {
+      if (!input.empty()) refuse_overwriting(input, given->html);
+    }
+    if (given->request.out.empty()) const PageFile probe(given->html);  // else its folder may be new
     const plan::Plan plan = plan::make_plan(given->request);
+    if (!given->html.empty()) PageFile(given->html).write({plan_sheet(plan)});
     console.show(render(plan, given->all));
     return status_if(plan.passed());
   });

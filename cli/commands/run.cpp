@@ -1,7 +1,9 @@
-#include "cli/command.hpp"
+#include "cli/view_flags.hpp"
 #include "harness/scenario_files.hpp"
+#include "report/page/sheets.hpp"
 #include "report/run_summary.hpp"
 #include "support/output_file.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::cli {
 namespace {
@@ -11,18 +13,24 @@ struct Arguments {
   std::optional<std::uint64_t> seed;
   std::string json_file;
   std::string junit_file;
+  std::string html_file;
 };
 
 ExitStatus run(const Arguments& arguments, const Console& console) {
   std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios);
-  for (Scenario& scenario : scenarios) scenario.seed = arguments.seed.value_or(scenario.seed);
-  for (const std::string& path : {arguments.json_file, arguments.junit_file}) {
+  for (Scenario& scenario : scenarios) {
+    scenario.seed = arguments.seed.value_or(scenario.seed);
+    scenario.for_page = !arguments.html_file.empty();
+    refuse_overwriting(scenario.source, arguments.html_file);
+  }
+  for (const std::string& path : {arguments.json_file, arguments.junit_file, arguments.html_file}) {
     if (!path.empty()) require_report_path(path);
   }
   const RunReport report = run_scenarios(scenarios);
   const Rendered rendered = render(report);
   if (!arguments.json_file.empty()) write_file(arguments.json_file, rendered.json);
   if (!arguments.junit_file.empty()) write_file(arguments.junit_file, junit_xml(report));
+  if (!arguments.html_file.empty()) write_file(arguments.html_file, html_page(run_sheets(report)));
   console.show(rendered);
   return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput
                                           : status_if(report.count(Outcome::Failed) == 0);
@@ -40,6 +48,7 @@ void declare_run(const Command& weft) {
       .required();
   command.option("-o,--output", arguments->json_file, "Also write the result as JSON").value_name("FILE");
   command.option("--junit", arguments->junit_file, "Also write the result as JUnit XML").value_name("FILE");
+  add_html_flag(command, arguments->html_file);
   command.option("--seed", arguments->seed, "Use this seed in place of each scenario's own");
   command.examples(
       "  weft run lomonosov\n"

@@ -1,6 +1,9 @@
 #include "report/sweep.hpp"
 
 #include "cli/routing_flags.hpp"
+#include "cli/view_flags.hpp"
+#include "report/page/sheets.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::cli {
 namespace {
@@ -12,6 +15,7 @@ struct Arguments {
   std::optional<unsigned> slurm;
   std::vector<std::string> merge;
   unsigned top = 10;
+  std::string html;
 };
 
 /// Returns those that name what to study.
@@ -41,10 +45,14 @@ std::vector<Option> add_study_flags(const Command& command, sweep::StudyRequest&
 
 Rendered conclude(const sweep::SweepResult& result, const std::string& folder, const Arguments& given) {
   if (!folder.empty()) write_sweep_files(folder, result, given.top);
+  if (!given.html.empty()) PageFile(given.html).write({sweep_sheet(result)});
   return render(result, given.top);
 }
 
 Rendered run(const Arguments& given) {
+  for (const std::string& fabric : given.study.fabrics) refuse_overwriting(fabric, given.html);
+  if (given.out.empty())
+    const PageFile probe(given.html);  // else the runs are kept, and the folder may be new
   if (!given.merge.empty())
     return conclude(sweep::merge_shards(given.merge), given.out.empty() ? given.merge.front() : given.out,
                     given);
@@ -79,6 +87,7 @@ void declare_sweep(const Command& weft) {
           .value_name("DIR")
           .excludes(shard)
           .excludes(slurm);
+  add_html_flag(command, given->html).excludes(shard).excludes(slurm);
   for (const Option option : study) merge.excludes(option);
   command.examples(
       "  weft sweep fattree:radix=16 torus:dims=4x4,hosts=8 --engines weave,updn --fail-links 1%,2%,5%\n"

@@ -1,6 +1,8 @@
 #include "report/traffic.hpp"
 
+#include "cli/view_flags.hpp"
 #include "cli/workload_flags.hpp"
+#include "report/page/sheets.hpp"
 #include "support/registry.hpp"
 #include "topologies/load.hpp"
 
@@ -13,6 +15,7 @@ struct Arguments {
   bool congestion_only = false;
   bool packets = false;
   std::vector<std::string> loads;
+  std::string html;
 };
 
 void add_job_flags(const Command& command, TrafficRequest& request) {
@@ -45,6 +48,7 @@ void add_model_flags(const Command& command, Arguments& given) {
   command.option("--loads", given.loads, "Offered loads, as shares of the link rate; 0.1 to 1 by default")
       .comma_separated()
       .needs(packets);
+  add_html_flag(command, given.html).needs(packets);
   traffic::PacketOptions& options = given.request.packets;
   command.option("--duration", options.duration, "Length of a run, in packet times")
       .range(10, 1e7)
@@ -75,7 +79,10 @@ void declare_traffic(const Command& weft) {
     if (!given->loads.empty()) request.loads = parse_loads(given->loads);
     const Fabric fabric = load_fabric(given->fabric);
     if (given->packets) {
+      refuse_overwriting(given->fabric, given->html);
+      PageFile page(given->html);
       const PacketStudy study = study_packets(fabric, request);
+      if (page.wanted()) page.write({load_curve_sheet(fabric, study.curve)});
       console.show(render(fabric, study));
       return status_if(study.passed());
     }

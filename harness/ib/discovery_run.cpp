@@ -41,4 +41,14 @@ DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options
   return run;
 }
 
+Fabric with_structure(const Fabric& found, const Fabric& truth) {
+  FabricDraft draft = found.draft();
+  draft.name = truth.name();
+  draft.family = truth.draft().family;
+  for (Node& node : draft.nodes) {
+    if (const auto real = truth.find_node(node.guid)) node.coordinates = truth.node(*real).coordinates;
+  }
+  return Fabric(std::move(draft));
+}
+
 }  // namespace weft::ib

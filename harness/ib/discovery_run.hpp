@@ -36,4 +36,7 @@ DiscoveryRun discover_emulated(const Fabric& fabric,
                                const DiscoveryOptions& options = {});
 DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options = {});
 
+/// No packet tells a generated switch's place in its structure, which some engines use.
+Fabric with_structure(const Fabric& found, const Fabric& truth);
+
 }  // namespace weft::ib

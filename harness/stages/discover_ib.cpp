@@ -22,24 +22,13 @@ std::vector<std::string> read_faults(const JsonValue& list) {
   return faults;
 }
 
-/// No packet tells a generated switch's place in its structure, which some engines use.
-Fabric with_structure(const Fabric& found, const Fabric& truth) {
-  FabricDraft draft = found.draft();
-  draft.name = truth.name();
-  draft.family = truth.draft().family;
-  for (Node& node : draft.nodes) {
-    if (const auto real = truth.find_node(node.guid)) node.coordinates = truth.node(*real).coordinates;
-  }
-  return Fabric(std::move(draft));
-}
-
 StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
                     const ib::DiscoveryOptions& options) {
   emulation.seed = context.seed;
   const ib::DiscoveryRun run = ib::discover_emulated(context.truth, emulation, options);
   const Fabric& found = run.found.fabric;
   const ib::Score& score = *run.score;
-  context.discovered = with_structure(found, context.truth);
+  context.discovered = ib::with_structure(found, context.truth);
   return {{{"missing", score.missing.size()},
            {"wrong", score.wrong.size()},
            {"undecided", score.undecided.size()},

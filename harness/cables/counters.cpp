@@ -1,0 +1,171 @@
+#include "harness/cables/counters.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <re2/re2.h>
+
+#include "harness/cables/counter_table.hpp"
+#include "routing/formats/guid_index.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+constexpr double all_ports = 255;
+constexpr double bytes_per_data_unit = 4;
+
+struct Sample {
+  double time = 0;
+  const CsvRow* row = nullptr;
+};
+using Samples = std::vector<Sample>;
+
+std::vector<Guid> read_guid(const CsvRow& row, std::size_t column) {
+  const std::string_view cell = cell_at(row, column);
+  std::vector<Guid> readings = guid_readings(cell);
+  if (!readings.empty()) return readings;
+  row.fail(fmt::format(
+      "expected a GUID, found '{:.80}'{}", cell,
+      row.number_at(column) ? "; a spreadsheet has rounded it, so import that column as text" : ""));
+}
+
+/// Counts a row that matches no cable in `join`.
+std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& table, const Fabric& fabric,
+                                     const GuidIndex& index, CounterJoin& join) {
+  const std::vector<Guid> readings = read_guid(row, table.guid);
+  const std::string_view port_cell = cell_at(row, table.port);
+  const double port = plain_name(port_cell) == "all" ? all_ports : row.number_at(table.port).value_or(-1);
+  if (port < 0 || port > all_ports || port != std::floor(port))
+    row.fail(fmt::format("expected a port number, found '{:.80}'", port_cell));
+  if (port == all_ports) {
+    ++join.whole_node_rows;
+    return std::nullopt;
+  }
+  const auto number = static_cast<PortNumber>(static_cast<unsigned>(port));
+  for (const Guid guid : readings) {
+    const auto owners = index.node(guid);
+    if (owners.empty()) continue;
+    const NodeId node = fabric.graph().endpoints()[owners[0]].port.node;
+    const auto direction = direction_from(fabric, {node, number});
+    if (!direction)
+      join.uncabled_ports.push_back(
+          fmt::format("line {}: {}", row.line(), describe(fabric.node(node), number)));
+    return direction;
+  }
+  join.unknown_guids.push_back(fmt::format("line {}: {}", row.line(), cell_at(row, table.guid)));
+  return std::nullopt;
+}
+
+std::optional<double> value_of(const CsvRow& row, const CounterTable::Metric& metric) {
+  const std::string_view cell = cell_at(row, metric.column);
+  if (const auto value = row.number_at(metric.column); value || holds_no_value(cell)) return value;
+  row.fail(fmt::format("{}: expected a number, found '{:.80}'", metric.name, cell));
+}
+
+/// Sorts by time. Two rows for one port and time must agree.
+void put_in_order(Samples& samples, const CounterTable& table) {
+  std::ranges::stable_sort(samples, {}, &Sample::time);
+  const auto repeats = [&](const Sample& kept, const Sample& next) {
+    if (kept.time != next.time) return false;
+    for (const CounterTable::Metric& metric : table.metrics) {
+      if (value_of(*kept.row, metric) == value_of(*next.row, metric)) continue;
+      next.row->fail(
+          fmt::format("line {} has another {} for this port{}", kept.row->line(), metric.name,
+                      table.time ? " and time" : "; name the column of time stamps with --time-column"));
+    }
+    return true;
+  };
+  samples.erase(std::unique(samples.begin(), samples.end(), repeats), samples.end());
+}
+
+/// The growth per second. InfiniBand's counters stop at their ceiling and restart only when reset, so an
+/// interval that ends lower, or at the ceiling of 32 bits, tells nothing.
+std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric& metric, CounterJoin& join) {
+  double growth = 0, seconds = 0, last_time = 0, last = 0;
+  bool started = false;
+  for (const Sample& sample : samples) {
+    const auto value = value_of(*sample.row, metric);
+    if (!value) continue;
+    if (started && (*value < last || *value == UINT32_MAX)) {
+      ++join.skipped_intervals;
+    } else if (started) {
+      growth += *value - last;
+      seconds += sample.time - last_time;
+    }
+    std::tie(started, last, last_time) = std::tuple(true, *value, sample.time);
+  }
+  return seconds > 0 ? std::optional(growth / seconds) : std::nullopt;
+}
+
+CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<Samples>& samples,
+                          bool as_rate, CounterJoin& join) {
+  static const RE2 data_counter(
+      ".*(xmit|xmt|rcv|transmit|receive|tx|rx)data.*|.*data(transmitted|received).*");
+  static const RE2 byte_counter(".*(bytes|octets).*");
+  const std::string name = plain_name(column.name);
+  const bool in_bytes = RE2::FullMatch(name, byte_counter);
+  const bool in_words = !in_bytes && RE2::FullMatch(name, data_counter);
+  CounterMetric metric{column.name,
+                       fmt::format("{}{}", in_bytes || in_words ? "B" : "", as_rate ? "/s" : "")};
+  for (const Samples& port : samples) {
+    std::optional<double> value;
+    if (!port.empty()) value = as_rate ? rate_of(port, column, join) : value_of(*port[0].row, column);
+    if (value && in_words) *value *= bytes_per_data_unit;
+    metric.values.push_back(value);
+  }
+  return metric;
+}
+
+void report_join(const std::string& file, const CounterJoin& join) {
+  const auto first_of = [](const std::vector<std::string>& rows, std::string_view what) {
+    return rows.empty() ? "" : fmt::format("; {} with {} ({})", rows.size(), what, rows[0]);
+  };
+  const std::string unmatched = fmt::format(
+      "{} of {} rows match no cable{}{}{}", join.unmatched(), join.rows,
+      first_of(join.unknown_guids, "an unknown GUID"),
+      first_of(join.uncabled_ports, "a port that has no cable"),
+      join.whole_node_rows == 0 ? "" : fmt::format("; {} for all ports of a node", join.whole_node_rows));
+  if (join.matched == 0) throw InputError(file, unmatched);
+  if (join.unmatched() > 0) warn(fmt::format("{}: {}", file, unmatched));
+  if (join.skipped_intervals > 0) {
+    warn(fmt::format("{}: intervals left out of rates, as a counter was reset or full: {}", file,
+                     join.skipped_intervals));
+  }
+  if (join.lone_samples > 0)
+    warn(fmt::format("{}: ports with one time stamp, and so no rate: {}", file, join.lone_samples));
+}
+
+}  // namespace
+
+bool CounterMetric::counts_errors() const {
+  static const RE2 errors("err|discard|drop|downed|recover|overrun");
+  return RE2::PartialMatch(plain_name(name), errors);
+}
+
+Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns& columns) {
+  Counters counters{file.name};
+  CounterJoin& join = counters.join;
+  const CounterTable table = read_counter_table(std::move(file), columns);
+  const std::vector<double> times =
+      table.time ? read_time_stamps(table) : std::vector<double>(table.rows.size());
+  const GuidIndex index(fabric);
+  ByDirection<Samples> samples(directions(fabric).size());
+  for (const CsvRow& row : table.rows) {
+    if (const auto direction = match_row(row, table, fabric, index, join)) {
+      samples[*direction].push_back({times[join.rows], &row});
+      ++join.matched;
+    }
+    ++join.rows;
+  }
+  for (Samples& port : samples) put_in_order(port, table);
+  const bool as_rates = std::ranges::any_of(samples, [](const Samples& port) { return port.size() > 1; });
+  if (as_rates) join.lone_samples = std::ranges::count(samples, 1U, &Samples::size);
+  for (const CounterTable::Metric& metric : table.metrics)
+    counters.metrics.push_back(read_metric(metric, samples, as_rates, join));
+  report_join(counters.file, join);
+  return counters;
+}
+
+}  // namespace weft

@@ -1,0 +1,65 @@
+// A fabric with all that a page or an export shows on it.
+#pragma once
+
+#include <memory>
+
+#include "harness/cables/counters.hpp"
+#include "harness/judging.hpp"
+
+namespace weft {
+
+/// Past this many switches times hosts, a view holds no tables and its page traces no routes.
+constexpr std::size_t max_view_table_entries = 50'000'000;
+
+/// What is kept of a routing once it has been judged.
+struct RoutingView {
+  Judgement judgement;
+  CableRoutes cables;
+  /// A zlib stream: for each host in endpoint order, every switch's port towards its base LID.
+  std::string packed_tables;
+};
+
+std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Routing& routing,
+                                                Judgement judgement);
+
+struct NamedRouting {
+  std::string name;
+  std::shared_ptr<const RoutingView> view;  // null if the engine failed
+  std::string failure;
+};
+
+struct DiscoveryScore {
+  std::string name;
+  std::size_t missing = 0;
+  std::size_t wrong = 0;
+  std::size_t undecided = 0;
+};
+
+struct FabricView {
+  Fabric fabric;
+  std::optional<Fabric> expected;  // what `fabric` should be; nodes are matched by GUID
+  std::vector<NamedRouting> routings;
+  std::vector<DiscoveryScore> discoveries;
+  std::optional<Counters> counters;
+};
+
+/// An empty path means that there is no such file.
+struct ViewRequest {
+  TablesRequest tables;
+  std::vector<std::string> engines;
+  EngineRequest routing;
+  JudgeRequest judging;
+  std::string counters;
+  CounterColumns columns;
+  std::string expected;             // a fabric file or spec
+  bool discover = false;            // emulate the fabric, and view what discovery finds
+  std::vector<std::string> faults;  // for the emulator
+};
+
+/// The tables come before the engines in `routings`.
+FabricView view_fabric(const Fabric& fabric, const ViewRequest& request);
+
+/// Throws InputError if `output` is one of the request's files.
+void refuse_overwriting(const ViewRequest& request, const std::string& output);
+
+}  // namespace weft

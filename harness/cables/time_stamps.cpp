@@ -1,0 +1,108 @@
+// The time column of a counter file.
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include <re2/re2.h>
+
+#include "harness/cables/counter_table.hpp"
+
+namespace weft {
+namespace {
+
+struct DateAndTime {
+  int first = 0;  // the date's three numbers, as written
+  int second = 0;
+  int third = 0;
+  std::string separator;
+  double seconds = 0;  // since midnight UTC
+};
+
+DateAndTime split_date(const CsvRow& row, std::string_view cell) {
+  static const RE2 form(R"((?i)(\d{1,4})([-/.])(\d{1,2})[-/.](\d{1,4}))"
+                        R"((?:[T, ]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)?)"
+                        R"( ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?)?)");
+  DateAndTime date;
+  std::string hour, minute, second, half, sign, zone_hours, zone_minutes;
+  const bool matched =
+      RE2::FullMatch(std::string(cell), form, &date.first, &date.separator, &date.second, &date.third, &hour,
+                     &minute, &second, &half, &sign, &zone_hours, &zone_minutes);
+  std::ranges::replace(second, ',', '.');
+  const auto value = [](const std::string& text) { return text.empty() ? 0 : std::stod(text); };
+  if (!matched || value(hour) > 24 || value(minute) >= 60 || value(second) >= 61)
+    row.fail(fmt::format("expected a Unix time or one like 2025-03-14 09:30:00, found '{:.80}'", cell));
+  const double hours =
+      half.empty() ? value(hour) : std::fmod(value(hour), 12) + (plain_name(half) == "pm" ? 12 : 0);
+  const double zone = (value(zone_hours) * 60 + value(zone_minutes)) * (sign == "-" ? -60 : 60);
+  date.seconds = hours * 3600 + value(minute) * 60 + value(second) - zone;
+  return date;
+}
+
+bool starts_with_year(const DateAndTime& date) { return date.first > 31; }
+
+/// Whether 01/02/2025 is in February. If all dates are the same, either answer gives the same intervals.
+bool day_comes_first(const CounterTable& table, const std::vector<DateAndTime>& dates) {
+  std::optional<std::size_t> other_day;
+  for (std::size_t i = 0; i < dates.size(); ++i) {
+    const DateAndTime& date = dates[i];
+    if (starts_with_year(date)) continue;
+    if (date.separator == "." || date.first > 12) return true;
+    if (date.second > 12) return false;
+    if (date.first != dates[0].first || date.second != dates[0].second) other_day = i;
+  }
+  if (!other_day) return true;
+  const CsvRow& row = table.rows[*other_day];
+  row.fail(fmt::format("'{}' may have the day or the month first; write dates as 2025-03-14",
+                       cell_at(row, *table.time)));
+}
+
+std::vector<double> read_dates(const CounterTable& table) {
+  std::vector<DateAndTime> dates;
+  dates.reserve(table.rows.size());
+  for (const CsvRow& row : table.rows) dates.push_back(split_date(row, cell_at(row, *table.time)));
+  const bool day_first = day_comes_first(table, dates);
+  std::vector<double> times;
+  for (const DateAndTime& date : dates) {
+    using std::chrono::year;
+    const year last(date.third < 100 ? date.third + 2000 : date.third);
+    const auto day = starts_with_year(date) ? year(date.first) / date.second / std::min(date.third, 32)
+                     : day_first            ? last / date.second / date.first
+                                            : last / date.first / date.second;
+    const CsvRow& row = table.rows[times.size()];
+    if (!day.ok()) row.fail(fmt::format("'{}' is no date", cell_at(row, *table.time)));
+    times.push_back(86400.0 * std::chrono::sys_days(day).time_since_epoch().count() + date.seconds);
+  }
+  return times;
+}
+
+/// By the heading, else by the size that a Unix time of these decades has in each unit.
+double units_per_second(const CounterTable& table, double first) {
+  static const RE2 stated("time(?:stamp)?([mun]?s)");
+  if (std::string unit; RE2::FullMatch(plain_name(table.time_heading), stated, &unit))
+    return unit == "ns" ? 1e9 : unit == "us" ? 1e6 : unit == "ms" ? 1e3 : 1;
+  if (first > 36526 && first < 73051) {
+    table.rows[0].fail(
+        fmt::format("the time {} may be seconds or a spreadsheet's count of days; save dates as "
+                    "text, or head the column 'time (s)'",
+                    first));
+  }
+  return first > 1e17 ? 1e9 : first > 1e14 ? 1e6 : first > 1e11 ? 1e3 : 1;
+}
+
+}  // namespace
+
+std::vector<double> read_time_stamps(const CounterTable& table) {
+  const auto first = table.rows[0].number_at(*table.time);
+  if (!first) return read_dates(table);
+  const double units = units_per_second(table, *first);
+  std::vector<double> times;
+  for (const CsvRow& row : table.rows) {
+    const auto time = row.number_at(*table.time);
+    if (!time)
+      row.fail(fmt::format("expected a time as a number, found '{:.80}'", cell_at(row, *table.time)));
+    times.push_back((*time - *first) / units);
+  }
+  return times;
+}
+
+}  // namespace weft

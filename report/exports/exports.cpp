@@ -1,0 +1,76 @@
+#include "report/exports/exports.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/csv_output.hpp"
+#include "support/error.hpp"
+#include "topologies/format.hpp"
+
+namespace weft {
+
+std::span<const Export> exports() {
+  static constexpr auto registry = std::to_array<Export>({
+      {"tlp", true, write_tlp},
+      {"graphml", true, write_graphml},
+      {"dot", true, write_dot},
+      {"slurm", false, write_slurm_topology},
+      {"csv", true, write_cable_list},
+  });
+  return registry;
+}
+
+std::vector<std::string> conversion_formats() {
+  std::vector<std::string> names = writable_formats();
+  for (const Export& entry : exports()) names.emplace_back(entry.name);
+  return names;
+}
+
+std::string convert_fabric(const Fabric& fabric, std::string_view format, ViewRequest request) {
+  const std::span<const Export> all = exports();
+  const auto found = std::ranges::find(all, format, &Export::name);
+  const bool has_data = !request.tables.path.empty() || !request.engines.empty() || !request.counters.empty();
+  if (has_data && (found == all.end() || !found->carries_data))
+    throw InputError(fmt::format("the {} format has no place for routes or counters", format));
+  if (found == all.end()) return write_fabric(fabric, format);
+  request.judging.bisections = 0;
+  const FabricView view = view_fabric(fabric, request);
+  if (!view.routings.empty() && !view.routings[0].view) throw JobFailure(view.routings[0].failure);
+  return found->write(view);
+}
+
+std::string write_cable_list(const FabricView& view) {
+  const Fabric& fabric = view.fabric;
+  const CableRoutes* routes = view.routings.empty() ? nullptr : &view.routings[0].view->cables;
+  const std::span<const CounterMetric> metrics =
+      view.counters ? view.counters->metrics : std::span<const CounterMetric>();
+  std::vector<std::string> cells{"from_device", "from_port", "to_device", "to_port",
+                                 "rate",        "from_guid", "to_guid"};
+  for (const std::string_view end : {"from", "to"}) {
+    if (routes)
+      cells.insert(cells.end(), {fmt::format("{}_destinations", end), fmt::format("{}_routes", end)});
+    for (const CounterMetric& metric : metrics)
+      cells.push_back(
+          fmt::format("{}_{}{}", end, metric.name, metric.unit.empty() ? "" : " (" + metric.unit + ")"));
+  }
+  std::string text = csv_line(cells);
+  for (const Cable& cable : fabric.cables()) {
+    const Node &from = fabric.node(cable.a.node), &to = fabric.node(cable.b.node);
+    cells = {from.description,      std::to_string(raw(cable.a.port)),
+             to.description,        std::to_string(raw(cable.b.port)),
+             to_string(cable.rate), to_string(from.guid),
+             to_string(to.guid)};
+    for (const PortRef end : {cable.a, cable.b}) {
+      const DirectionId id = direction_from(fabric, end).value();
+      if (routes)
+        cells.insert(cells.end(),
+                     {std::to_string(routes->destinations[id]), std::to_string(routes->routes[id])});
+      for (const CounterMetric& metric : metrics)
+        cells.push_back(metric.values[id] ? fmt::format("{}", *metric.values[id]) : "");
+    }
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+}  // namespace weft

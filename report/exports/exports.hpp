@@ -1,0 +1,33 @@
+// Formats for other tools. Unlike a fabric format, an export is not read back and may carry data on cables.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/cables/fabric_view.hpp"
+
+namespace weft {
+
+struct Export {
+  std::string_view name;
+  bool carries_data = false;  // the first routing's counts, and the counters
+  std::string (*write)(const FabricView& view) = nullptr;
+};
+
+std::span<const Export> exports();
+
+/// The writable fabric formats, then the exports.
+std::vector<std::string> conversion_formats();
+
+/// Writes any of those. Throws InputError if the request asks for data that the format cannot carry, and
+/// JobFailure if its engine cannot route.
+std::string convert_fabric(const Fabric& fabric, std::string_view format, ViewRequest request);
+
+std::string write_tlp(const FabricView& view);
+std::string write_graphml(const FabricView& view);
+std::string write_dot(const FabricView& view);
+std::string write_slurm_topology(const FabricView& view);
+std::string write_cable_list(const FabricView& view);
+
+}  // namespace weft

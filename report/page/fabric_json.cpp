@@ -1,0 +1,213 @@
+#include "report/page/fabric_json.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <nlohmann/json.hpp>
+
+#include "harness/verdict_figures.hpp"
+#include "report/layout/layout.hpp"
+#include "topologies/anomalies.hpp"
+#include "topologies/diff.hpp"
+#include "topologies/node_kind.hpp"
+
+namespace weft {
+namespace {
+
+/// Without padding, which browsers do not need.
+std::string base64(const std::string& bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  return {Digits(bytes.data()), Digits(bytes.data() + bytes.size())};
+}
+
+/// The fabric's nodes in their order, then the expected ones that it lacks. Switches stand where the expected
+/// fabric has them if it has them all, so that a fault does not change the picture.
+class Map {
+ public:
+  explicit Map(const FabricView& view) : fabric_(view.fabric), drawn_(view.fabric) {
+    const auto is_expected = [&](const Node& node) {
+      const auto id = view.expected->find_node(node.guid);
+      return !node.is_switch() || (id && view.expected->node(*id).is_switch());
+    };
+    if (view.expected && std::ranges::all_of(fabric_.nodes(), is_expected)) drawn_ = *view.expected;
+    layout_ = lay_out(drawn_);
+    for (const Node& node : fabric_.nodes()) add_node(node, false);
+    if (!view.expected) return;
+    for (const Node& node : view.expected->nodes()) {
+      if (!index_of_.contains(node.guid)) add_node(node, true);
+    }
+  }
+
+  Json take_nodes() { return std::move(nodes_); }
+  std::string_view shape() const { return to_string(layout_.structure.shape); }
+
+  Json cable(Guid a, PortNumber a_port, Guid b, PortNumber b_port, LinkRate rate) const {
+    Json json{{"a", index_of_.at(a)},
+              {"aPort", raw(a_port)},
+              {"b", index_of_.at(b)},
+              {"bPort", raw(b_port)},
+              {"rate", to_string(rate)}};
+    const SwitchId from = drawn_switch(a), to = drawn_switch(b);
+    if (from != no_switch && to != no_switch && layout_.passes_others(from, to)) json["arched"] = true;
+    return json;
+  }
+
+ private:
+  SwitchId drawn_switch(Guid guid) const {
+    const auto id = drawn_.find_node(guid);
+    return id ? drawn_.graph().switch_of(*id) : no_switch;
+  }
+
+  void add_node(const Node& node, bool absent) {
+    index_of_[node.guid] = nodes_.size();
+    Json& json = nodes_.emplace_back(Json{{"name", node.description},
+                                          {"guid", to_string(node.guid)},
+                                          {"kind", to_string(node.kind)},
+                                          {"ports", node.port_count()}});
+    if (absent) json["absent"] = true;
+    const SwitchId id = drawn_switch(node.guid);
+    if (id == no_switch) return;
+    const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+    json["place"] = {rounded(layout_.places[id].x), rounded(layout_.places[id].y)};
+    if (layout_.structure.shape == Shape::Tiers) json["tier"] = layout_.structure.coordinates[id][0];
+  }
+
+  const Fabric& fabric_;
+  Fabric drawn_;
+  Layout layout_;
+  std::map<Guid, std::size_t> index_of_;
+  Json nodes_ = Json::array();
+};
+
+Json differences_json(const FabricView& view, const Map& map) {
+  Json marks = Json::array();
+  if (!view.expected) return marks;
+  const auto add = [&](const char* kind, const CableLabel& cable) -> Json& {
+    Json& mark = marks.emplace_back(
+        map.cable(cable.a.node.guid, cable.a.port, cable.b.node.guid, cable.b.port, cable.rate));
+    mark["kind"] = kind;
+    return mark;
+  };
+  const FabricDiff found = diff(*view.expected, view.fabric);
+  for (const CableLabel& cable : found.missing_cables) add("missing", cable);
+  for (const CableLabel& cable : found.extra_cables) add("wrong", cable);
+  for (const CableChange& change : found.moved_cables) {
+    add("missing", change.expected);
+    add("wrong", change.actual);
+  }
+  for (const CableChange& change : found.degraded_cables)
+    add("degraded", change.actual)["expectedRate"] = to_string(change.expected.rate);
+  return marks;
+}
+
+Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
+  const Judgement& judgement = routing.view->judgement;
+  const SwitchGraph& graph = fabric.graph();
+  Json figures, loop = Json::array();
+  for_each_figure(judgement.verdict, [&](const char* name, auto value) { figures[name] = value; });
+  for (const Dependency& step : judgement.verdict.credit_loop) {
+    const Channel& channel = graph.channels()[step.from.channel];
+    loop.push_back(
+        {{"direction", raw(direction_from(fabric, {graph.node_of(channel.from), channel.port}).value())},
+         {"lane", raw(step.from.lane)},
+         {"source", raw(step.route.source)},
+         {"lid", raw(step.route.destination)}});
+  }
+  Json faults = Json::array();
+  for (const TableFault& fault : judgement.verdict.faults)
+    faults.push_back({{"node", raw(fault.node)}, {"kind", to_string(fault.kind)}, {"lids", fault.lids}});
+  const std::string& tables = routing.view->packed_tables;
+  const bool fits = tables.size() <= table_budget;
+  if (fits) table_budget -= tables.size();
+  return {{"name", routing.name},
+          {"figures", figures},
+          {"seconds", judgement.route_seconds ? Json(*judgement.route_seconds) : Json()},
+          {"assumesOneLane", judgement.assumes_one_lane},
+          {"damagedTables", judgement.damaged.size()},
+          {"starvedLanes", judgement.starved_lanes.size()},
+          {"creditLoop", loop},
+          {"faults", faults},
+          {"routes", routing.view->cables.routes},
+          {"destinations", routing.view->cables.destinations},
+          {"tables", fits ? base64(tables) : ""}};
+}
+
+Json counters_json(const Counters& counters) {
+  Json json = counter_join_json(counters);
+  for (const CounterMetric& metric : counters.metrics) {
+    Json values = Json::array();
+    for (const std::optional<double>& value : metric.values) {
+      const bool whole = value && *value == std::trunc(*value) && std::abs(*value) < 0x1p53;
+      values.push_back(whole ? Json(static_cast<std::int64_t>(*value)) : value ? Json(*value) : Json());
+    }
+    json["metrics"].push_back({{"name", metric.name},
+                               {"unit", metric.unit},
+                               {"errors", metric.counts_errors()},
+                               {"values", std::move(values)}});
+  }
+  return json;
+}
+
+}  // namespace
+
+Json counter_join_json(const Counters& counters) {
+  const CounterJoin& join = counters.join;
+  return {{"rows", join.rows},
+          {"matched", join.matched},
+          {"unmatched", join.unmatched()},
+          {"unknown_guid", join.unknown_guids.size()},
+          {"uncabled_port", join.uncabled_ports.size()},
+          {"all_ports", join.whole_node_rows},
+          {"skipped_intervals", join.skipped_intervals},
+          {"lone_samples", join.lone_samples}};
+}
+
+Json view_json(const FabricView& view, std::size_t& table_budget) {
+  const Fabric& fabric = view.fabric;
+  Map map(view);
+  Json cables = Json::array(), endpoints = Json::array(), routings = Json::array(), failures = Json::array();
+  Json rates = Json::object(), switches = Json::array(), discoveries = Json::array();
+  for (const Cable& cable : fabric.cables()) {
+    cables.push_back(map.cable(fabric.node(cable.a.node).guid, cable.a.port, fabric.node(cable.b.node).guid,
+                               cable.b.port, cable.rate));
+    rates[to_string(cable.rate)] = data_rate_gbps(cable.rate);
+  }
+  for (const SlowCable& slow : find_slow_cables(fabric))
+    cables[raw(slow.cable)]["usualGbps"] = slow.usual_gbps;
+  for (const SwitchId id : fabric.graph().switches()) switches.push_back(raw(fabric.graph().node_of(id)));
+  for (const Endpoint& endpoint : fabric.graph().endpoints()) {
+    endpoints.push_back({{"node", raw(endpoint.port.node)},
+                         {"port", raw(endpoint.port.port)},
+                         {"guid", to_string(endpoint.address.guid)},
+                         {"lid", raw(endpoint.address.lid)},
+                         {"lids", endpoint.address.lid_count()}});
+  }
+  for (const NamedRouting& routing : view.routings) {
+    if (routing.view) routings.push_back(routing_json(fabric, routing, table_budget));
+    if (!routing.view) failures.push_back({{"name", routing.name}, {"reason", routing.failure}});
+  }
+  for (const DiscoveryScore& score : view.discoveries)
+    discoveries.push_back({{"name", score.name},
+                           {"missing", score.missing},
+                           {"wrong", score.wrong},
+                           {"undecided", score.undecided}});
+  Json json{{"shape", map.shape()},
+            {"differences", differences_json(view, map)},
+            {"compared", view.expected.has_value()},
+            {"rates", rates},
+            {"switches", switches},
+            {"failures", failures},
+            {"discoveries", discoveries}};
+  json["nodes"] = map.take_nodes();
+  json["cables"] = std::move(cables);
+  json["endpoints"] = std::move(endpoints);
+  json["routings"] = std::move(routings);
+  json["counters"] = view.counters ? counters_json(*view.counters) : Json();
+  return json;
+}
+
+}  // namespace weft

@@ -1,0 +1,114 @@
+#include "report/page/page.hpp"
+
+#include <array>
+
+#include <nlohmann/json.hpp>
+
+#include "report/page/fabric_json.hpp"
+#include "report/text_table.hpp"
+#include "support/error.hpp"
+
+namespace weft {
+
+/// web/page.html with its style and scripts, before and after the data. The build writes their source.
+extern const std::string_view page_head;
+extern const std::string_view page_tail;
+
+namespace {
+
+Json json_of(const Plot& plot) {
+  Json all = Json::array();
+  for (const PlotSeries& series : plot.series) {
+    Json points = Json::array();
+    for (const PlotPoint& point : series.points)
+      points.push_back({{"x", point.x}, {"y", point.y}, {"margin", point.margin}, {"label", point.label}});
+    all.push_back(
+        {{"name", series.name}, {"joined", series.joined}, {"muted", series.muted}, {"points", points}});
+  }
+  return {{"title", plot.title},
+          {"xLabel", plot.x_label},
+          {"yLabel", plot.y_label},
+          {"note", plot.note},
+          {"series", all}};
+}
+
+Json json_of(const PageTable& table) {
+  Json rows = Json::array();
+  for (const std::vector<TableCell>& row : table.rows) {
+    Json& cells = rows.emplace_back(Json::array());
+    for (const TableCell& cell : row) std::visit([&](const auto& value) { cells.push_back(value); }, cell);
+  }
+  return {{"title", table.title}, {"columns", table.columns}, {"rows", rows}};
+}
+
+Json json_of(const Tile& tile) {
+  return {{"label", tile.label},
+          {"value", tile.value},
+          {"detail", tile.detail},
+          {"standing", std::array{"neutral", "good", "doubtful", "bad"}.at(raw(tile.standing))}};
+}
+
+template <class T>
+Json json_of(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(json_of(item));
+  return list;
+}
+
+}  // namespace
+
+std::string html_page(const std::vector<Sheet>& sheets) {
+  Json data{{"format", "weft-page"}, {"version", page_version}, {"sheets", Json::array()}};
+  std::size_t table_budget = max_page_table_bytes;
+  for (const Sheet& sheet : sheets) {
+    Json& json = data["sheets"].emplace_back(Json{{"title", sheet.title},
+                                                  {"subtitle", sheet.subtitle},
+                                                  {"tiles", json_of(sheet.tiles)},
+                                                  {"plots", json_of(sheet.plots)},
+                                                  {"tables", json_of(sheet.tables)}});
+    json["view"] = sheet.view ? view_json(*sheet.view, table_budget) : Json();
+  }
+  // Without a "<", no name can end the script element that holds the data.
+  std::string page(page_head);
+  for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    if (c == '<') {
+      page += "\\u003c";
+    } else {
+      page += c;
+    }
+  }
+  return page.append(page_tail);
+}
+
+std::size_t PageFile::write(const std::vector<Sheet>& sheets) {
+  if (!file_) throw InputError("the page's file name is empty");
+  const std::string page = html_page(sheets);
+  file_->write(page);
+  file_->commit();
+  return page.size();
+}
+
+Sheet fabric_sheet(FabricView view) {
+  const SwitchGraph& graph = view.fabric.graph();
+  Sheet sheet{view.fabric.name(),
+              fmt::format("{} switches, {} hosts, {} cables", with_commas(graph.switch_count()),
+                          with_commas(graph.host_count()), with_commas(view.fabric.cables().size()))};
+  sheet.view = std::move(view);
+  return sheet;
+}
+
+Rendered render_page_written(const FabricView& view, const std::string& path, std::size_t bytes) {
+  Json json{{"file", path}, {"bytes", bytes}, {"routings", Json::array()}};
+  std::string text = fmt::format("wrote {} ({:.1f} MB)\n", path, static_cast<double>(bytes) / 1e6);
+  for (const NamedRouting& routing : view.routings) {
+    Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
+    if (routing.view) entry["passed"] = routing.view->judgement.passed();
+    if (routing.view) continue;
+    entry["error"] = routing.failure;
+    text += fmt::format("{}: {}\n", routing.name, routing.failure);
+  }
+  if (view.counters) json["counters"] = counter_join_json(*view.counters);
+  return {text, json_text(json)};
+}
+
+}  // namespace weft

@@ -1,0 +1,31 @@
+// The sheets of each command that takes --html.
+#pragma once
+
+#include "report/page/page.hpp"
+
+namespace weft {
+
+struct Contender;
+struct RunReport;
+namespace plan {
+struct Plan;
+}
+namespace sweep {
+struct SweepResult;
+}
+namespace traffic {
+struct LoadPoint;
+}
+
+/// The comparison must have been made `for_page`.
+Sheet comparison_sheet(const Fabric& fabric, const std::vector<Contender>& contenders);
+
+/// A sheet for each fabric of each scenario: the true one, or what a discovery step found. Those that failed
+/// come first. The scenarios must have run `for_page`.
+std::vector<Sheet> run_sheets(const RunReport& run);
+
+Sheet sweep_sheet(const sweep::SweepResult& result);
+Sheet plan_sheet(const plan::Plan& plan);
+Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve);
+
+}  // namespace weft

@@ -1,0 +1,237 @@
+// The sheets of sweeps, plans and packet simulations: plots and tables, without a map.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "harness/plan/planning.hpp"
+#include "harness/sweep/summary.hpp"
+#include "report/page/sheets.hpp"
+#include "report/text_table.hpp"
+#include "sim/traffic/load_curve.hpp"
+
+namespace weft {
+namespace {
+
+using Row = std::vector<TableCell>;
+
+TableCell count(std::uint64_t value) { return static_cast<double>(value); }
+
+PlotSeries& series_named(Plot& plot, const std::string& name, bool joined = true) {
+  const auto found = std::ranges::find(plot.series, name, &PlotSeries::name);
+  return found != plot.series.end() ? *found : plot.series.emplace_back(PlotSeries{name, {}, joined});
+}
+
+/// A curve for each fabric and engine, of a share in per cent.
+Plot failure_plot(const sweep::SweepResult& result, sweep::FailureKind kind, Estimate sweep::Point::*figure,
+                  std::string_view title, std::string y_label) {
+  const bool one_fabric = result.points.front().fabric == result.points.back().fabric;
+  Plot plot{fmt::format("{} against failed {}", title, to_string(kind)),
+            fmt::format("Failed {} (%)", to_string(kind)),
+            std::move(y_label),
+            {},
+            "Means over the seeds, with 95% confidence intervals."};
+  for (const sweep::Point& point : result.points) {
+    if ((point.failure != kind && point.failure != sweep::FailureKind::None) || point.errors == point.runs)
+      continue;
+    const Estimate& value = point.*figure;
+    series_named(plot, one_fabric ? point.engine : point.fabric + " " + point.engine)
+        .points.push_back({100 * point.failed_share, 100 * value.mean, 100 * value.margin.value_or(0)});
+  }
+  for (PlotSeries& series : plot.series) std::ranges::stable_sort(series.points, {}, &PlotPoint::x);
+  return plot;
+}
+
+PageTable points_table(const sweep::SweepResult& result) {
+  PageTable table{"Levels of failure",
+                  {"Fabric", "Engine", "Failure", "Failed", "Runs", "Not routed", "Deadlock-free",
+                   "Bandwidth (%)", "Lanes", "Lost pairs", "Changed entries"}};
+  for (const sweep::Point& point : result.points) {
+    Row& row = table.rows.emplace_back(Row{point.fabric, point.engine, std::string(to_string(point.failure)),
+                                           count(point.failed), count(point.runs), count(point.errors),
+                                           count(point.deadlock_free)});
+    if (point.errors < point.runs)
+      row.insert(row.end(),
+                 {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean});
+    row.resize(table.columns.size());
+  }
+  return table;
+}
+
+PageTable ranking_table(const sweep::Ranking& ranking) {
+  const sweep::Run& worst = ranking.runs.front();
+  PageTable table{fmt::format("Single failures, the worst first: {}, {}", worst.fabric, worst.engine),
+                  {worst.failure == sweep::FailureKind::OneLink ? "Link" : "Switch", "Deadlock-free",
+                   "Lost pairs", "Bandwidth (%)", "Change", "Max load", "Changed entries"}};
+  for (const sweep::Run& run : ranking.runs) {
+    Row row{run.element,
+            run.deadlock_free ? "yes" : "no",
+            count(run.lost_pairs),
+            100 * run.ebb,
+            100 * (run.ebb - ranking.intact_ebb),
+            count(run.max_load),
+            count(run.changed_entries)};
+    table.rows.push_back(run.error.empty() ? row : Row{run.element, "not routed", "", "", "", "", ""});
+  }
+  return table;
+}
+
+Plot cost_plot(const plan::Plan& plan, const std::string& cost_label, Estimate plan::Performance::*figure,
+               std::string title) {
+  Plot plot{std::move(title),
+            cost_label,
+            "Bisection bandwidth (Gb/s an adapter)",
+            {},
+            "The front also weighs power. Designs that were screened out or rejected are in the table."};
+  for (const bool front : {true, false}) {
+    for (const plan::Design& design : plan.designs) {
+      if (!design.bill || !design.performance || (design.standing == plan::Standing::Front) != front)
+        continue;
+      if (design.standing == plan::Standing::Rejected && design.family != plan::proposal_family) continue;
+      const Estimate& value = *design.performance.*figure;
+      PlotSeries& series = series_named(
+          plot, front || design.family == plan::proposal_family ? design.family : "dominated", false);
+      series.muted = series.name == "dominated";
+      series.points.push_back(
+          {design.bill->cost, value.mean, value.margin.value_or(0), design.id + ", " + design.shape});
+    }
+  }
+  return plot;
+}
+
+PageTable designs_table(const plan::Plan& plan) {
+  PageTable table{"Designs",
+                  {"Design", "Standing", "Switch", "Shape", "Switches", "Cost", "kW", "Gb/s",
+                   "After failures", "Remarks"}};
+  std::vector<const plan::Design*> designs;
+  designs.reserve(plan.designs.size());
+  for (const plan::Design& design : plan.designs) designs.push_back(&design);
+  std::ranges::stable_sort(designs, {}, &plan::Design::standing);
+  for (const plan::Design* design : designs) {
+    Row& row =
+        table.rows.emplace_back(Row{design->id, std::string(plan::standing_names.at(raw(design->standing))),
+                                    design->model, design->shape, count(design->structure.switches)});
+    if (design->bill) row.insert(row.end(), {design->bill->cost, design->bill->watts / 1000});
+    if (design->bill && design->performance)
+      row.insert(row.end(), {design->performance->gbps.mean, design->performance->gbps_after_failures.mean});
+    row.resize(table.columns.size());
+    row.back() = design->beaten_by.empty() ? fmt::format("{}", fmt::join(design->problems, "; "))
+                                           : "beaten by " + design->beaten_by;
+  }
+  return table;
+}
+
+void add_chosen_design(const plan::Plan& plan, const plan::Design& design, Sheet& sheet) {
+  sheet.tiles.push_back({"Chosen design", design.id, plan.passed() ? design.shape : design.problems.front(),
+                         plan.passed() ? Standing::Good : Standing::Bad});
+  if (!design.bill) return;
+  const plan::Bill& bill = *design.bill;
+  sheet.tiles.push_back({"Cost", with_commas(std::llround(bill.cost)) + " " + plan.currency,
+                         plan.illustrative ? "illustrative prices, not quotes" : ""});
+  sheet.tiles.push_back(
+      {"Power", fmt::format("{:.1f} kW", bill.watts / 1000), fmt::format("{} racks", bill.racks)});
+  if (design.performance) {
+    sheet.tiles.push_back(
+        {"Bisection bandwidth", fmt::format("{:.1f} Gb/s", design.performance->gbps.mean),
+         fmt::format("an adapter; {:.1f} after failures", design.performance->gbps_after_failures.mean)});
+  }
+  PageTable parts{"Parts of " + design.id, {"Part", "Count", "Each", "Cost", "Later, for growth"}};
+  for (const plan::PartCount& line : bill.parts) {
+    parts.rows.push_back({line.part.name, count(line.count), line.part.price,
+                          line.part.price * static_cast<double>(line.count), count(line.for_growth)});
+  }
+  sheet.tables.push_back(std::move(parts));
+}
+
+}  // namespace
+
+Sheet sweep_sheet(const sweep::SweepResult& result) {
+  using sweep::FailureKind;
+  const bool one_fabric = result.runs.front().fabric == result.runs.back().fabric;
+  Sheet sheet{"Failure study", one_fabric ? result.runs.front().fabric : ""};
+  const auto tally = [&](std::string label, bool (*passes)(const sweep::Run&), Standing otherwise) {
+    const std::size_t passed = std::ranges::count_if(result.runs, passes);
+    sheet.tiles.push_back({std::move(label), with_commas(passed),
+                           "of " + with_commas(result.runs.size()) + " runs",
+                           passed == result.runs.size() ? Standing::Good : otherwise});
+  };
+  tally(
+      "Routed", [](const sweep::Run& run) { return run.error.empty(); }, Standing::Bad);
+  tally(
+      "Deadlock-free", [](const sweep::Run& run) { return run.deadlock_free; }, Standing::Bad);
+  tally(
+      "No pair lost", [](const sweep::Run& run) { return run.error.empty() && run.lost_pairs == 0; },
+      Standing::Doubtful);
+  for (const FailureKind kind : {FailureKind::Links, FailureKind::Switches}) {
+    if (std::ranges::count(result.points, kind, &sweep::Point::failure) == 0) continue;
+    sheet.plots.push_back(
+        failure_plot(result, kind, &sweep::Point::ebb, "Bandwidth", "Bisection bandwidth (% of link rate)"));
+    sheet.plots.push_back(
+        failure_plot(result, kind, &sweep::Point::changed_share, "Rerouting", "Changed table entries (%)"));
+  }
+  sheet.tables.push_back(points_table(result));
+  for (const sweep::Ranking& ranking : result.rankings) sheet.tables.push_back(ranking_table(ranking));
+  return sheet;
+}
+
+Sheet plan_sheet(const plan::Plan& plan) {
+  Sheet sheet{
+      "Network plan",
+      fmt::format("{} designs, {} on the Pareto front, routed by {}", with_commas(plan.designs.size()),
+                  std::ranges::count(plan.designs, plan::Standing::Front, &plan::Design::standing),
+                  plan.needs.engine)};
+  const std::string cost_label =
+      fmt::format("Cost{}{}", plan.currency.empty() ? "" : " (" + plan.currency + ")",
+                  plan.illustrative ? ", at illustrative prices" : "");
+  sheet.plots = {cost_plot(plan, cost_label, &plan::Performance::gbps, "Cost against bandwidth"),
+                 cost_plot(plan, cost_label, &plan::Performance::gbps_after_failures,
+                           "Cost against bandwidth after failures")};
+  sheet.tables.push_back(designs_table(plan));
+  if (plan.chosen) add_chosen_design(plan, plan.designs[*plan.chosen], sheet);
+  if (!plan.chosen)
+    sheet.tiles.push_back({"Chosen design", "None", "no design meets the requirements", Standing::Bad});
+  return sheet;
+}
+
+Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve) {
+  const std::string offered = "Offered load (% of link rate)";
+  Plot latency{"Latency against load",
+               offered,
+               "Latency (µs)",
+               {{"mean"}, {"median"}, {"99th percentile"}},
+               "Simulated, from a packet's creation to its arrival. Loads that deadlock are left out."};
+  Plot throughput{"Throughput against load", offered, "Accepted load (% of link rate)", {{"accepted"}}};
+  PageTable table{"Loads",
+                  {"Offered (%)", "Accepted (%)", "Mean (µs)", "Median (µs)", "99th percentile (µs)",
+                   "Delivered", "Lost", "Stuck"}};
+  Tile deadlock{"Deadlock", "None", "at the loads that were tried", Standing::Good};
+  double peak = 0;
+  std::uint64_t lost = 0;
+  std::ranges::stable_sort(curve, {}, &traffic::LoadPoint::offered);
+  for (const traffic::LoadPoint& point : curve) {
+    const double load = 100 * point.offered;
+    table.rows.push_back({load, 100 * point.accepted, point.mean_latency_us, point.median_latency_us,
+                          point.p99_latency_us, count(point.delivered), count(point.lost),
+                          count(point.stuck)});
+    throughput.series[0].points.push_back({load, 100 * point.accepted});
+    peak = std::max(peak, 100 * point.accepted);
+    lost += point.lost;
+    if (point.deadlock && deadlock.standing == Standing::Good)
+      deadlock = {"Deadlock", fmt::format("At {:.3g}% load", load),
+                  fmt::format("a cycle of {} buffers", point.deadlock->cycle.size()), Standing::Bad};
+    if (point.deadlock || point.mean_latency_us == 0) continue;
+    latency.series[0].points.push_back({load, point.mean_latency_us});
+    latency.series[1].points.push_back({load, point.median_latency_us});
+    latency.series[2].points.push_back({load, point.p99_latency_us});
+  }
+  return {.title = fabric.name(),
+          .subtitle = "Packet simulation",
+          .tiles = {deadlock,
+                    {"Lost packets", with_commas(lost), "for want of a route",
+                     lost == 0 ? Standing::Good : Standing::Bad},
+                    {"Highest throughput", fmt::format("{:.1f}%", peak), "of link rate"}},
+          .plots = {latency, throughput},
+          .tables = {table}};
+}
+
+}  // namespace weft

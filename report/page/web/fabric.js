@@ -1,0 +1,162 @@
+// Look-ups in a view: ports, names and routes.
+
+const noRoute = 255;
+
+export class Fabric {
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.nodes = view.nodes;
+    /**
+     * For each node, the direction that leaves each cabled port.
+     * @type {Map<number, number>[]}
+     */
+    this.exits = view.nodes.map(() => new Map());
+    view.cables.forEach((cable, i) => {
+      this.exits[cable.a].set(cable.aPort, 2 * i);
+      this.exits[cable.b].set(cable.bPort, 2 * i + 1);
+    });
+    this.directions = Array.from({ length: 2 * view.cables.length }, (_, direction) => direction);
+    this.hosts = view.endpoints.filter((endpoint) => this.isHost(endpoint));
+    /** @type {Endpoint[][]} */
+    this.endpointsOf = view.nodes.map(() => []);
+    for (const endpoint of view.endpoints) this.endpointsOf[endpoint.node].push(endpoint);
+    this.columns = new Map(view.switches.map((node, column) => [node, column]));
+    /** @type {Map<Routing, Promise<ArrayBuffer>>} */
+    this.unpacked = new Map();
+    const names = view.nodes.flatMap(({ kind }, node) =>
+      kind === "switch" ? [this.name(node).split(" ")] : [],
+    );
+    this.sharedWords = (names[0] || []).findIndex((word, i) =>
+      names.some((name) => name[i] !== word || i === name.length - 1),
+    );
+  }
+
+  /** @param {Endpoint} endpoint */
+  isHost(endpoint) {
+    return this.nodes[endpoint.node].kind === "adapter";
+  }
+
+  /** @param {number} direction */
+  cable(direction) {
+    return this.view.cables[direction >> 1];
+  }
+
+  /** @param {number} direction */
+  sender(direction) {
+    const cable = this.cable(direction);
+    return direction % 2 ? { node: cable.b, port: cable.bPort } : { node: cable.a, port: cable.aPort };
+  }
+
+  /** @param {number} direction */
+  receiver(direction) {
+    return this.sender(direction ^ 1);
+  }
+
+  /** @param {Cable} cable */
+  joinsSwitches(cable) {
+    return this.nodes[cable.a].kind === "switch" && this.nodes[cable.b].kind === "switch";
+  }
+
+  /**
+   * Without the frame that a managed switch puts around its name.
+   * @param {number} node
+   */
+  name(node) {
+    const { name, guid } = this.nodes[node];
+    return name.replace(/^MF0;(.+):[^/]*(\/[LS]\d+)?\/U1$/, "$1$2") || guid;
+  }
+
+  /**
+   * Without the words that every switch's name starts with, such as a director's model.
+   * @param {number} node
+   */
+  shortName(node) {
+    return this.name(node).split(" ").slice(this.sharedWords).join(" ");
+  }
+
+  /** @param {{node: number, port: number}} end */
+  portName(end) {
+    return `${this.name(end.node)} [${end.port}]`;
+  }
+
+  /** @param {number} node @param {number} port */
+  endpointAt(node, port) {
+    return this.endpointsOf[node].find((endpoint) => endpoint.port === port || endpoint.port === 0);
+  }
+
+  /**
+   * Those with that LID, GUID or name come first, then those whose name or GUID holds the text.
+   * @param {string} text @param {Endpoint[]} among
+   */
+  search(text, among) {
+    const query = text.trim().toLowerCase();
+    if (!query) return [];
+    const lid = Number(query.replace(/^lid\s*/, ""));
+    const digits = query.replace(/^0x|:/g, "");
+    /** @param {Endpoint} endpoint */
+    const rank = (endpoint) => {
+      const node = this.nodes[endpoint.node];
+      const name = node.name.toLowerCase();
+      const guids = [node.guid, endpoint.guid];
+      if (name === query || this.name(endpoint.node).toLowerCase() === query) return 1;
+      if (lid >= endpoint.lid && lid < endpoint.lid + endpoint.lids) return 2;
+      if (digits && guids.includes(`0x${digits.padStart(16, "0")}`)) return 3;
+      if (name.split(" ")[0] === query) return 4;
+      if (name.includes(query)) return 5;
+      return digits.length >= 4 && guids.some((guid) => guid.includes(digits)) ? 6 : 0;
+    };
+    return among
+      .map((endpoint) => ({ endpoint, rank: rank(endpoint) }))
+      .filter((match) => match.rank > 0)
+      .sort((a, b) => a.rank - b.rank)
+      .map((match) => match.endpoint);
+  }
+
+  /**
+   * Every switch's port towards a host.
+   * @param {Routing} routing @param {Endpoint} host
+   */
+  async entriesToward(routing, host) {
+    let tables = this.unpacked.get(routing);
+    if (!tables) {
+      const text = atob(routing.tables);
+      const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+      tables = new Response(
+        new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+      ).arrayBuffer();
+      this.unpacked.set(routing, tables);
+    }
+    return new Uint8Array(await tables, this.hosts.indexOf(host) * this.columns.size, this.columns.size);
+  }
+
+  /**
+   * The directions that a packet takes, and why it does not arrive, if so.
+   * @param {Routing} routing @param {Endpoint} from @param {Endpoint} to
+   * @returns {Promise<{hops: number[], fault: string}>}
+   */
+  async trace(routing, from, to) {
+    /** @type {number[]} */
+    const hops = [];
+    if (from === to) return { hops, fault: "" };
+    const entries = await this.entriesToward(routing, to);
+    const seen = new Set();
+    let { node, port } = from;
+    for (;;) {
+      const direction = this.exits[node].get(port);
+      if (direction === undefined) {
+        const cause =
+          port === noRoute ? "has no entry for it" : `sends it to port ${port}, which has no cable`;
+        return { hops, fault: `${this.name(node)} ${cause}` };
+      }
+      hops.push(direction);
+      const next = this.receiver(direction);
+      if (next.node === to.node && next.port === to.port) return { hops, fault: "" };
+      const column = this.columns.get(next.node);
+      if (column === undefined) return { hops, fault: `it ends at ${this.portName(next)}` };
+      if (seen.has(column)) return { hops, fault: `it comes back to ${this.name(next.node)}` };
+      seen.add(column);
+      [node, port] = [next.node, entries[column]];
+    }
+  }
+}

@@ -1,0 +1,195 @@
+// The map's canvas and its gestures. While one lasts, the last full drawing is moved as a picture, so that a
+// frame costs the same on any fabric; the scene is drawn again when the pointer rests.
+import { element } from "./dom.js";
+import { Geometry } from "./geometry.js";
+import { paintMarks, paintScene } from "./paint.js";
+
+/** @typedef {{node: number, port: number}} End */
+
+const restMs = 180;
+
+/** @param {HTMLCanvasElement} canvas */
+function cleared(canvas) {
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, canvas.width / devicePixelRatio, canvas.height / devicePixelRatio);
+  return pen;
+}
+
+export class FabricMap {
+  /** @param {import("./fabric.js").Fabric} fabric @param {(end: End | undefined) => void} onPick */
+  constructor(fabric, onPick) {
+    this.geometry = new Geometry(fabric);
+    this.picture = element("canvas", { id: "picture" });
+    this.overlay = element("canvas", { id: "map", tabIndex: 0, ariaLabel: "Map of the fabric" });
+    this.tip = element("div", { className: "tip", hidden: true });
+    /** @param {string} text @param {string} title @param {() => void} onclick */
+    const button = (text, title, onclick) => element("button", { title, onclick }, text);
+    const buttons = element(
+      "div",
+      { className: "zoom" },
+      button("+", "Zoom in", () => this.zoom(1.6, this.middle)),
+      button("−", "Zoom out", () => this.zoom(1 / 1.6, this.middle)),
+      button("Fit", "Show the whole fabric", () => this.fit()),
+    );
+    this.element = element("div", { className: "map" }, this.picture, this.overlay, buttons, this.tip);
+    /** @type {import("./paint.js").Scene} */
+    this.scene = { bundles: [], hosts: new Map() };
+    /** @type {Mark[]} */
+    this.marks = [];
+    /** @type {End[]} */
+    this.named = [];
+    /** @type {Point} */
+    this.size = [0, 0];
+    this.pictureCamera = this.geometry.camera;
+    this.timer = 0;
+    this.listen(onPick);
+    new ResizeObserver(() => this.resize()).observe(this.element);
+  }
+
+  /** @returns {Point} */
+  get middle() {
+    return [this.size[0] / 2, this.size[1] / 2];
+  }
+
+  /** @param {(end: End | undefined) => void} onPick */
+  listen(onPick) {
+    const { overlay } = this;
+    /** @param {MouseEvent} event @returns {Point} */
+    const pointOf = (event) => [event.offsetX, event.offsetY];
+    /** @type {Point | undefined} */
+    let held;
+    let dragged = false;
+    overlay.onpointerdown = (event) => {
+      overlay.setPointerCapture(event.pointerId);
+      [held, dragged] = [pointOf(event), false];
+    };
+    overlay.onpointermove = (event) => {
+      const at = pointOf(event);
+      if (!held) return this.hover(at);
+      if (!dragged && Math.hypot(at[0] - held[0], at[1] - held[1]) < 4) return undefined;
+      this.pan(at[0] - held[0], at[1] - held[1]);
+      [held, dragged] = [at, true];
+      return undefined;
+    };
+    overlay.onpointerup = (event) => {
+      if (held && !dragged) onPick(this.geometry.pick(pointOf(event)));
+      held = undefined;
+    };
+    overlay.onpointerleave = () => {
+      this.tip.hidden = true;
+    };
+    overlay.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), pointOf(event));
+      },
+      { passive: false },
+    );
+    overlay.onkeydown = (event) => {
+      const step = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[
+        event.key
+      ];
+      if (!step) return;
+      event.preventDefault();
+      this.pan(step[0], step[1]);
+    };
+  }
+
+  /** @param {Point} at */
+  hover(at) {
+    const found = this.geometry.pick(at);
+    this.tip.hidden = !found;
+    this.overlay.style.cursor = found ? "pointer" : "";
+    if (!found) return;
+    this.tip.textContent = this.geometry.fabric.name(found.node);
+    this.tip.style.left = `${Math.min(at[0] + 14, this.size[0] - this.tip.offsetWidth)}px`;
+    this.tip.style.top = `${at[1] + 14}px`;
+  }
+
+  resize() {
+    const { clientWidth, clientHeight } = this.element;
+    if (!clientWidth || (clientWidth === this.size[0] && clientHeight === this.size[1])) return;
+    this.size = [clientWidth, clientHeight];
+    for (const canvas of [this.picture, this.overlay]) {
+      Object.assign(canvas, {
+        width: clientWidth * devicePixelRatio,
+        height: clientHeight * devicePixelRatio,
+      });
+    }
+    this.fit();
+  }
+
+  fit() {
+    this.geometry.fit(...this.size);
+    this.redraw();
+  }
+
+  /** @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    this.geometry.pan(dx, dy);
+    this.follow();
+  }
+
+  /** @param {number} factor @param {Point} about */
+  zoom(factor, about) {
+    this.geometry.zoom(factor, about);
+    this.follow();
+  }
+
+  /**
+   * Brings a port into sight, with room for names.
+   * @param {End} end
+   */
+  reveal(end) {
+    const at = this.geometry.portAt(end.node, end.port);
+    if (
+      !at ||
+      (this.geometry.pitch >= 18 && this.size.every((length, axis) => at[axis] > 0 && at[axis] < length))
+    )
+      return;
+    this.geometry.zoom(Math.max(1, 18 / this.geometry.pitch), at);
+    this.geometry.pan(this.middle[0] - at[0], this.middle[1] - at[1]);
+    this.redraw();
+  }
+
+  follow() {
+    const [now, then] = [this.geometry.camera, this.pictureCamera];
+    const [across, up] = [now.scaleX / then.scaleX, now.scaleY / then.scaleY];
+    this.picture.style.transform = `matrix(${across},0,0,${up},${now.x - then.x * across},${now.y - then.y * up})`;
+    this.tip.hidden = true;
+    this.redrawMarks();
+    clearTimeout(this.timer);
+    this.timer = window.setTimeout(() => this.redraw(), restMs);
+  }
+
+  redraw() {
+    clearTimeout(this.timer);
+    if (!this.size[0]) return;
+    paintScene(cleared(this.picture), this.geometry, this.scene, this.size);
+    this.pictureCamera = this.geometry.camera;
+    this.picture.style.transform = "";
+    this.redrawMarks();
+  }
+
+  redrawMarks() {
+    paintMarks(cleared(this.overlay), this.geometry, this.marks, this.named);
+  }
+
+  /** @param {import("./paint.js").Scene} scene */
+  setScene(scene) {
+    this.scene = scene;
+    this.redraw();
+  }
+
+  /**
+   * The rest of the map fades while some ports are named.
+   * @param {Mark[]} marks @param {End[]} named
+   */
+  setMarks(marks, named) {
+    [this.marks, this.named] = [marks, named];
+    this.picture.classList.toggle("faded", named.length > 0);
+    this.redrawMarks();
+  }
+}

@@ -1,0 +1,164 @@
+// Plots, drawn by Chart.js.
+import { noValue, palette, rampColour } from "./colours.js";
+import { card, element, note, number } from "./dom.js";
+
+Chart.defaults.animation = false;
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.locale = "en-US";
+Chart.defaults.color = "#4a5866";
+Chart.defaults.borderColor = "#e9edf1";
+Chart.defaults.font.family = "system-ui, sans-serif";
+
+/** @type {import("chart.js").PointStyle[]} */
+const pointStyles = ["circle", "rect", "triangle", "rectRot", "rectRounded"];
+
+/** @param {Plot["series"][0]} series @param {number} index */
+function colourOf(series, index) {
+  return series.muted ? noValue : palette[index % palette.length];
+}
+
+export function destroyCharts() {
+  for (const chart of Object.values(Chart.instances)) chart.destroy();
+}
+
+/**
+ * Draws once the card is on the page.
+ * @param {string} title @param {string} text @param {(canvas: HTMLCanvasElement) => void} draw
+ */
+function chartCard(title, text, draw) {
+  const canvas = element("canvas", { ariaLabel: title });
+  queueMicrotask(() => draw(canvas));
+  return card(title, element("div", { className: "chart" }, canvas), note(text));
+}
+
+/** @param {string} text */
+function axis(text) {
+  return { title: { display: true, text } };
+}
+
+/**
+ * Draws each point's confidence interval.
+ * @param {Plot} plot @returns {import("chart.js").Plugin<"scatter">}
+ */
+function errorBars(plot) {
+  return {
+    id: "errorBars",
+    beforeDatasetsDraw(chart) {
+      const { ctx: pen, scales } = chart;
+      plot.series.forEach((series, i) => {
+        if (!chart.isDatasetVisible(i)) return;
+        Object.assign(pen, { strokeStyle: colourOf(series, i), lineWidth: 1 });
+        for (const { x, y, margin } of series.points.filter((point) => point.margin > 0)) {
+          const [at, top, bottom] = [
+            scales.x.getPixelForValue(x),
+            ...[y + margin, y - margin].map((end) => scales.y.getPixelForValue(end)),
+          ];
+          pen.stroke(new Path2D(`M${at - 4} ${top}h8M${at} ${top}V${bottom}M${at - 4} ${bottom}h8`));
+        }
+      });
+    },
+  };
+}
+
+/** @param {Plot} plot */
+export function plotCard(plot) {
+  const datasets = plot.series.map((series, i) => ({
+    label: series.name,
+    data: series.points,
+    showLine: series.joined,
+    borderWidth: 2,
+    borderColor: colourOf(series, i),
+    backgroundColor: colourOf(series, i),
+    pointStyle: pointStyles[i % pointStyles.length],
+    pointRadius: series.joined || series.muted ? 3.5 : 5.5,
+  }));
+  const highest = plot.series
+    .flatMap((series) => series.points)
+    .reduce((most, { y, margin }) => Math.max(most, y + margin), 0);
+  /** @param {import("chart.js").TooltipItem<"scatter">} item */
+  const label = (item) => {
+    const series = plot.series[item.datasetIndex];
+    const point = series.points[item.dataIndex];
+    const margin = point.margin ? ` ± ${number(point.margin)}` : "";
+    return `${point.label || series.name}: ${number(point.x)}, ${number(point.y)}${margin}`;
+  };
+  const made = chartCard(
+    plot.title,
+    plot.note,
+    (canvas) =>
+      new Chart(canvas, {
+        type: "scatter",
+        data: { datasets },
+        plugins: [errorBars(plot)],
+        options: {
+          scales: {
+            x: { ...axis(plot.xLabel), ticks: { maxRotation: 0, maxTicksLimit: 7 } },
+            y: { ...axis(plot.yLabel), beginAtZero: true, suggestedMax: 1.03 * highest },
+          },
+          plugins: {
+            legend: { labels: { usePointStyle: true, boxHeight: 7 } },
+            tooltip: { callbacks: { label } },
+          },
+        },
+      }),
+  );
+  made.classList.add("plot");
+  return made;
+}
+
+/**
+ * A histogram for each routing, all on the same axes.
+ * @param {import("./fabric.js").Fabric} fabric
+ */
+export function histogramCards(fabric) {
+  const { routings } = fabric.view;
+  const inner = fabric.directions.filter((direction) => fabric.joinsSwitches(fabric.cable(direction)));
+  if (!inner.length) return [];
+  const most = Math.max(1, ...routings.map((routing) => routing.figures.max_load));
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
+  const width = power * ([1, 2, 5].find((step) => most / (step * power) <= 40) || 10);
+  const starts = Array.from({ length: Math.floor(most / width) + 1 }, (_, bin) => bin * width);
+  const counts = routings.map(({ routes }) => {
+    const bins = starts.map(() => 0);
+    for (const direction of inner) bins[Math.floor(routes[direction] / width)] += 1;
+    return bins;
+  });
+  /** @param {{dataIndex: number}[]} items */
+  const title = ([{ dataIndex }]) =>
+    `${number(starts[dataIndex])} to ${number(starts[dataIndex] + width - 1)} routes`;
+  return routings.map(({ name, figures }, i) => {
+    const bound = number(figures.mean_shortest_load);
+    const text = `Max ${number(figures.max_load)}. No routing can have a max below ${bound}.`;
+    const least = starts[counts[i].findIndex((count) => count > 0)];
+    const backgroundColor = starts.map((start) =>
+      rampColour((start - least) / (figures.max_load - least) || 0),
+    );
+    return chartCard(
+      `Route load: ${name}`,
+      text,
+      (canvas) =>
+        new Chart(canvas, {
+          type: "bar",
+          data: {
+            labels: starts.map(number),
+            datasets: [{ data: counts[i], backgroundColor, categoryPercentage: 1 }],
+          },
+          options: {
+            scales: {
+              x: {
+                ...axis("Routes on a cable, one way"),
+                grid: { display: false },
+                ticks: { maxRotation: 0, maxTicksLimit: 7 },
+              },
+              y: {
+                ...axis("Cable directions"),
+                suggestedMax: Math.max(...counts.flat()),
+                ticks: { precision: 0 },
+              },
+            },
+            plugins: { legend: { display: false }, tooltip: { callbacks: { title } } },
+          },
+        }),
+    );
+  });
+}

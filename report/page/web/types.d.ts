@@ -1,0 +1,138 @@
+// The page's data, as page.cpp and fabric_json.cpp write it. Nodes, cables and endpoints go by their index.
+// Cable n is direction 2n from its end a, and direction 2n + 1 from its end b.
+
+declare const Chart: typeof import("chart.js").Chart;
+declare const DecompressionStream: new (format: string) => TransformStream<Uint8Array, Uint8Array>;
+
+type Point = [number, number];
+type Standing = "neutral" | "good" | "doubtful" | "bad";
+
+interface FabricNode {
+  name: string;
+  guid: string;
+  kind: "switch" | "adapter" | "aggregation" | "router";
+  ports: number;
+  /** Expected, but not in the fabric. */
+  absent?: boolean;
+  place?: Point;
+  tier?: number;
+}
+
+interface Cable {
+  a: number;
+  aPort: number;
+  b: number;
+  bPort: number;
+  rate: string;
+  arched?: boolean;
+  /** Only on a cable that is slower than its like. */
+  usualGbps?: number;
+}
+
+interface Difference extends Cable {
+  kind: "missing" | "wrong" | "degraded";
+  expectedRate?: string;
+}
+
+interface Endpoint { node: number; port: number; guid: string; lid: number; lids: number }
+
+interface Figures {
+  host_pairs: number;
+  unreachable: number;
+  unreachable_other: number;
+  forwarding_loops: number;
+  deadlock_free: boolean;
+  credit_loop_hosts: boolean;
+  lanes: number;
+  lanes_hosts: number;
+  stretch: number;
+  max_load: number;
+  mean_shortest_load: number;
+  ebb: number;
+  ebb_margin: number;
+  bisections: number;
+}
+
+interface Routing {
+  name: string;
+  figures: Figures;
+  seconds: number | null;
+  assumesOneLane: boolean;
+  damagedTables: number;
+  starvedLanes: number;
+  creditLoop: { direction: number; lane: number; source: number; lid: number }[];
+  faults: { node: number; kind: string; lids: number }[];
+  routes: number[];
+  destinations: number[];
+  /** Base64 of a zlib stream with a row for each host and a column for each switch; empty if left out. */
+  tables: string;
+}
+
+interface Counters {
+  rows: number;
+  matched: number;
+  unmatched: number;
+  metrics: { name: string; unit: string; errors: boolean; values: (number | null)[] }[];
+}
+
+interface View {
+  shape: "tiers" | "grid" | "groups" | "spectral";
+  nodes: FabricNode[];
+  switches: number[];
+  endpoints: Endpoint[];
+  cables: Cable[];
+  rates: Record<string, number>;
+  compared: boolean;
+  differences: Difference[];
+  routings: Routing[];
+  failures: { name: string; reason: string }[];
+  discoveries: { name: string; missing: number; wrong: number; undecided: number }[];
+  counters: Counters | null;
+}
+
+interface Tile { label: string; value: string; detail: string; standing: Standing }
+interface PlotPoint { x: number; y: number; margin: number; label: string }
+
+interface Plot {
+  title: string;
+  xLabel: string;
+  yLabel: string;
+  note: string;
+  series: { name: string; joined: boolean; muted: boolean; points: PlotPoint[] }[];
+}
+
+interface Sheet {
+  title: string;
+  subtitle: string;
+  tiles: Tile[];
+  view: View | null;
+  plots: Plot[];
+  tables: { title: string; columns: string[]; rows: (string | number)[][] }[];
+}
+
+// What the script makes of it.
+
+/** A table cell: text, a number, or content that sorts by `value`. */
+type Cell = string | number | { value: number; content: string | Node };
+interface Row { cells: Cell[]; pick?: () => void }
+
+/** What colours the cables. */
+interface Metric {
+  name: string;
+  values: ArrayLike<number | null>;
+  format: (value: number) => string;
+  /** Whether the cables to hosts count. Their route loads say nothing about balance. */
+  onHosts: boolean;
+  /** For a metric with few values, each with a colour and a name of its own. */
+  classes?: Map<number, string>;
+}
+
+interface Scale {
+  /** From 0 to 1; the higher, the more a cable stands out. */
+  heat: (value: number) => number;
+  colour: (value: number) => string;
+  legend: HTMLElement;
+}
+
+/** A cable drawn over the others. */
+interface Mark { cable: Cable; colour: string; dashed?: boolean; thin?: boolean; arrow?: "ab" | "ba" }

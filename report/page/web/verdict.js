@@ -1,0 +1,158 @@
+// The row of headline figures.
+import { card, counted, element, note, number } from "./dom.js";
+import { sortableTable } from "./table.js";
+
+/** @param {string} label @param {string} value @param {string} detail @param {Standing} standing @returns {Tile} */
+function tile(label, value, detail, standing = "neutral") {
+  return { label, value, detail, standing };
+}
+
+/** @param {Routing} routing */
+function reachTile({ figures, damagedTables }) {
+  const { host_pairs: pairs, unreachable, unreachable_other: others } = figures;
+  if (unreachable) {
+    const share = Math.floor(1e4 * (1 - unreachable / pairs)) / 100;
+    return tile(
+      "Reachable",
+      `${share}%`,
+      `${number(unreachable)} of ${number(pairs)} host pairs are not`,
+      "bad",
+    );
+  }
+  if (damagedTables)
+    return tile("Reachable", "All hosts", `but ${counted(damagedTables, "damaged table")}`, "doubtful");
+  return others
+    ? tile("Reachable", "All hosts", `but not ${counted(others, "other pair")}`, "doubtful")
+    : tile("Reachable", "100%", counted(pairs, "host pair"), "good");
+}
+
+/** @param {Routing} routing */
+function deadlockTile({ figures, creditLoop }) {
+  const label = "Deadlock-free";
+  const loop = `credit loop of ${counted(creditLoop.length, "cable")}`;
+  if (figures.deadlock_free) return tile(label, "Yes", "no credit loop", "good");
+  if (figures.forwarding_loops)
+    return tile(label, "No", counted(figures.forwarding_loops, "forwarding loop"), "bad");
+  return figures.credit_loop_hosts
+    ? tile(label, "No", loop, "bad")
+    : tile(label, "Hosts only", `switch routes make a ${loop}`, "doubtful");
+}
+
+/** @param {Routing} routing */
+function routingTiles(routing) {
+  const { figures, starvedLanes } = routing;
+  const bound = figures.mean_shortest_load;
+  const tiles = [
+    reachTile(routing),
+    deadlockTile(routing),
+    starvedLanes
+      ? tile("Lanes", number(figures.lanes), `${starvedLanes} without an arbitration weight`, "bad")
+      : tile(
+          "Lanes",
+          number(figures.lanes),
+          routing.assumesOneLane ? "assumed: no path levels given" : `${figures.lanes_hosts} for host routes`,
+        ),
+  ];
+  if (bound) {
+    const detail = `max load ${number(figures.max_load)}, bound ${number(bound)}`;
+    tiles.push(tile("Balance", `${(figures.max_load / bound).toFixed(2)}× bound`, detail));
+  }
+  if (figures.bisections) {
+    const detail = `of link rate, ± ${(100 * figures.ebb_margin).toFixed(2)}`;
+    tiles.push(tile("Bisection bandwidth", `${(100 * figures.ebb).toFixed(1)}%`, detail));
+  }
+  return tiles;
+}
+
+/** @param {View} view @param {Routing | undefined} routing */
+export function viewTiles(view, routing) {
+  const tiles = routing
+    ? routingTiles(routing)
+    : view.failures.map(({ name, reason }) => tile(name, "Cannot route", reason, "bad"));
+  for (const { name, missing, wrong, undecided } of view.discoveries) {
+    const value = missing + wrong ? counted(missing + wrong, "fault") : undecided ? "Partial" : "Exact";
+    const detail = `${number(missing)} missing, ${number(wrong)} wrong, ${number(undecided)} undecided`;
+    tiles.push(
+      tile(`${name} discovery`, value, detail, missing + wrong ? "bad" : undecided ? "doubtful" : "good"),
+    );
+  }
+  const changes = view.differences.length;
+  if (changes || (view.compared && !view.discoveries.length)) {
+    tiles.push(
+      tile(
+        "Cabling",
+        changes ? counted(changes, "difference") : "As expected",
+        "against the expected fabric",
+        changes ? "bad" : "good",
+      ),
+    );
+  }
+  if (view.counters) {
+    const { matched, unmatched } = view.counters;
+    tiles.push(
+      tile(
+        "Counters",
+        counted(matched, "row"),
+        `${number(unmatched)} more match no cable`,
+        unmatched ? "doubtful" : "neutral",
+      ),
+    );
+  }
+  return tiles;
+}
+
+/**
+ * A sign tells the standing as well as a colour.
+ * @param {Tile[]} tiles
+ */
+export function tileElements(tiles) {
+  const signs = { neutral: "", good: "✓ ", doubtful: "! ", bad: "✕ " };
+  return tiles.map(({ label, value, detail, standing }) =>
+    element(
+      "div",
+      { className: `tile ${standing}` },
+      element("h2", {}, label),
+      element("strong", {}, signs[standing] + value),
+      element("span", {}, detail),
+    ),
+  );
+}
+
+/** @param {View} view @param {(index: number) => void} choose */
+export function routingsCard(view, choose) {
+  /** @type {Row[]} */
+  const rows = view.routings.map((routing, i) => {
+    const { figures, seconds } = routing;
+    const bandwidth = { value: figures.ebb, content: `${(100 * figures.ebb).toFixed(1)}%` };
+    return {
+      cells: [
+        routing.name,
+        figures.unreachable,
+        deadlockTile(routing).value,
+        figures.lanes,
+        figures.stretch,
+        figures.max_load,
+        figures.mean_shortest_load,
+        figures.bisections ? bandwidth : "",
+        seconds === null ? "" : seconds,
+      ],
+      pick: () => choose(i),
+    };
+  });
+  const columns = [
+    "Routing",
+    "Unreachable",
+    "Deadlock-free",
+    "Lanes",
+    "Stretch",
+    "Max load",
+    "Bound",
+    "Bisection bandwidth",
+    "Seconds",
+  ];
+  return card(
+    "Routings",
+    sortableTable(columns, rows),
+    ...view.failures.map(({ name, reason }) => note(`${name}: ${reason}`)),
+  );
+}

@@ -1,0 +1,216 @@
+"""Drives Weft's pages in Chromium. Usage: page_test.py WEFT [TEST...]"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import cast
+
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
+
+from browser import Browser
+
+SOURCE = Path(__file__).resolve().parents[2]
+TREE = "fattree:radix=4,levels=3"
+RING = "torus:dims=5"
+BLUE, VERMILION, PURPLE = (0, 114, 178), (213, 94, 0), (176, 48, 124)
+
+
+class PageTest(unittest.TestCase):
+    command: str
+    browser: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.quit)
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.page = self.folder / "page.html"
+        self.browser.get("about:blank")
+        self.browser.requests()
+
+    def tearDown(self) -> None:
+        self.assertEqual(self.browser.messages("browser"), [])
+        requests = {url for url in self.browser.requests() if not url.startswith("data:")}
+        self.assertEqual(requests, {self.page.as_uri()})
+
+    def weft(self, *words: str) -> str:
+        done = subprocess.run([self.command, *words], capture_output=True, text=True, cwd=self.folder)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def open(self, *words: str) -> None:
+        self.weft(*words, "-o" if words[0] == "report" else "--html", str(self.page))
+        self.browser.get(self.page.as_uri())
+        self.browser.settle()
+
+    def find(self, selector: str) -> WebElement:
+        wait = WebDriverWait(self.browser, 30, 0.05)
+        found: WebElement = wait.until(lambda browser: browser.find_element(By.CSS_SELECTOR, selector))
+        return found
+
+    def column(self, within: str, number: int) -> list[str]:
+        cells = self.browser.find_elements(By.CSS_SELECTOR, f"{within} td:nth-child({number})")
+        return [cell.text for cell in cells]
+
+    def enter(self, field: str, text: str) -> None:
+        self.find(field).clear()
+        self.find(field).send_keys(text, Keys.ENTER)
+
+    def choose(self, menu: str, text: str) -> None:
+        Select(self.find(menu)).select_by_visible_text(text)  # type: ignore[no-untyped-call]
+        self.browser.settle()
+
+    def is_marked_in(self, colour: tuple[int, int, int]) -> bool:
+        """Reads a copy, since reading the map's own pixels again draws a warning from the browser."""
+        return bool(self.browser.evaluate(f"""
+            (pen => (pen.drawImage(map, 0, 0), pen.getImageData(0, 0, map.width, map.height).data))
+              (new OffscreenCanvas(map.width, map.height).getContext("2d"))
+              .some((_, i, all) => i % 4 == 0 && {list(colour)}.every((part, j) => all[i + j] == part))"""))
+
+    def picture(self) -> object:
+        return self.browser.evaluate("picture.toDataURL()")
+
+    def plotted(self, what: str) -> list[list[object]]:
+        charts = self.browser.evaluate(f"Object.values(Chart.instances).map(chart => {what})")
+        return cast(list[list[object]], charts)
+
+    def test_searches_traces_and_switches_metric(self) -> None:
+        nodes = json.loads(self.weft("convert", TREE, "--to", "json"))["nodes"]
+        hosts = [node["description"] for node in nodes if node["kind"] == "adapter"]
+        spine = next(node for node in nodes if node["description"] == "spine0003")
+        (self.folder / "c.csv").write_text(f"guid,port,SymbolErrors\n{spine['guid']},2,77\n")
+        self.open("report", TREE, "--counters", "c.csv")
+        self.assertRegex(self.find("#verdict").text, r"(?s)Reachable\n. 100%.*Deadlock-free\n. Yes.*bound")
+
+        for query in ["SPINE0003", spine["guid"], str(spine["addresses"][0]["lid"])]:
+            self.enter("#search", query)
+            self.assertEqual(self.find("#panel h3").text, "spine0003")
+            self.assertEqual(self.column("#panel", 4), ["", "77", "", ""])
+            self.find("#panel .close").click()
+        self.assertEqual(self.column("#degraded", 4), ["SymbolErrors 77"])
+
+        self.assertFalse(self.is_marked_in(BLUE))
+        for source, destination in [(hosts[0], hosts[-1]), (hosts[9], hosts[2])]:
+            self.enter("#from", source)
+            self.enter("#to", destination)
+            self.find("#arrival")
+            self.browser.settle()
+            hops = json.loads(self.weft("trace", TREE, source, destination, "--json"))["hops"]
+            exits = [f"{hop['description']} [{hop['out_port']}]" for hop in hops]
+            self.assertEqual(self.column("#panel", 2), exits)
+        self.assertTrue(self.is_marked_in(BLUE))
+
+        pictures = {self.picture()}
+        self.choose("#metric", "Route load")
+        busiest = json.loads(self.weft("route", TREE, "--json"))["max_load"]
+        self.assertEqual(self.column("#hottest", 4)[0], str(busiest))
+        pictures.add(self.picture())
+        self.choose("#metric", "Link speed")
+        self.assertIn("4xQDR (32 Gbit/s)", self.find("#legend").text)
+        pictures.add(self.picture())
+        self.find(".zoom button").click()
+        WebDriverWait(self.browser, 30, 0.05).until(lambda _: self.picture() not in pictures)
+        self.assertEqual(len(pictures), 3)
+
+    def test_a_click_shows_ports_and_a_heading_sorts(self) -> None:
+        self.open("report", "mesh:dims=3x3")
+        self.find("#map").click()
+        self.assertEqual(self.find("#panel h3").text, "sw-1-1")
+        self.assertEqual(self.column("#panel", 1), ["1", "2", "3", "4", "5"])
+        self.find("#panel th").click()
+        self.assertEqual(self.column("#panel", 1), ["5", "4", "3", "2", "1"])
+
+    def test_compare_draws_the_credit_loop_of_the_chosen_routing(self) -> None:
+        self.open("compare", RING, "--engines", "sssp,dfsssp")
+        self.assertIn("credit loop of 5 cables", self.find("#verdict").text)
+        self.assertTrue(self.is_marked_in(VERMILION))
+        self.assertEqual(self.plotted("chart.data.datasets[0].data"), [[0, 0, 0, 10]] * 2)
+        self.choose("#routing", "dfsssp")
+        self.assertIn("no credit loop", self.find("#verdict").text)
+        self.assertFalse(self.is_marked_in(VERMILION))
+
+    def test_run_draws_what_each_discovery_found(self) -> None:
+        self.open("run", str(SOURCE / "scenarios/infiniband/broken-fabric.json"))
+        self.assertIn("0 missing, 0 wrong, 9 undecided", self.find("#verdict").text)
+        self.choose("#sheet", "broken-fabric: cold")
+        self.assertFalse(self.is_marked_in(VERMILION) or self.is_marked_in(PURPLE))
+        self.choose("#sheet", "broken-fabric: miscabled")
+        self.assertTrue(self.is_marked_in(VERMILION) and self.is_marked_in(PURPLE))
+
+    def test_sweep_plots_bandwidth_against_failures(self) -> None:
+        study = ["sweep", "torus:dims=4x4", "--engines", "sssp", "--fail-links", "4", "--seeds", "2"]
+        self.open(*study)
+        points = json.loads(self.weft(*study, "--json"))["points"]
+        self.assertEqual(self.plotted("chart.data.datasets[0].data.map(({x, y}) => [x, y])")[0],
+                         [[0, 100 * points[0]["ebb"]["mean"]], [12.5, 100 * points[1]["ebb"]["mean"]]])
+
+    def test_plan_plots_cost_against_bandwidth(self) -> None:
+        catalogue = str(SOURCE / "examples/planning/catalogue.csv")
+        search = ["plan", "--catalogue", catalogue, "--hosts", "90", "--families", "fattree", "--seeds", "1"]
+        self.open(*search)
+        chosen = json.loads(self.weft(*search, "--json"))["chosen"]
+        self.assertIn(chosen["id"], self.find("#verdict").text)
+        self.assertIn([chosen["cost"], chosen["gbps"]["mean"]],
+                      self.plotted("chart.data.datasets[0].data.map(({x, y}) => [x, y])")[0])
+
+    def test_traffic_plots_latency_against_load(self) -> None:
+        study = ["traffic", TREE, "--packets", "--loads", "0.25,0.5", "--duration", "100"]
+        self.open(*study)
+        self.assertEqual(self.column("main", 1), ["25", "50"])
+        low, high = cast(list[float], self.plotted("chart.data.datasets[0].data.map(({y}) => y)")[0])
+        self.assertTrue(0 < low < high)
+
+    def test_a_route_that_does_not_arrive_says_where_it_ends(self) -> None:
+        self.weft("route", "mesh:dims=2", "--out", "tables")
+        self.open("report", "mesh:dims=2,fail_links=1", "--tables", "tables", "--expected", "mesh:dims=2")
+        self.assertEqual(self.column("#degraded", 4), ["missing"])
+        self.enter("#from", "node00001")
+        self.enter("#to", "node00002")
+        self.assertRegex(self.find("#arrival").text, r"Does not arrive: sw-0 .* has no cable")
+
+    def test_descriptions_stay_text(self) -> None:
+        names = ["</script><script>window.ran=1</script>", "<!--<script>",
+                 "=1+1 \"a\" 'b' <img src=x onerror=window.ran=1>"]
+        fabric = json.loads(self.weft("convert", RING, "--to", "json"))
+        fabric["name"] = names[0]
+        for node, name in zip(fabric["nodes"], names):
+            node["description"] = name
+        (self.folder / "f.json").write_text(json.dumps(fabric))
+        (self.folder / "c.csv").write_text(f"guid,port,<img src=x>\n{fabric['nodes'][0]['guid']},1,5\n")
+        self.open("report", "f.json", "--counters", "c.csv")
+        self.assertEqual(self.find("h1").text, names[0])
+        self.assertEqual(self.find("#legend b").text, "<img src=x>")
+        for name in names:
+            self.enter("#search", name)
+            self.assertEqual(self.find("#panel h3").text, name)
+        self.assertEqual(self.browser.evaluate("[window.ran, document.images.length]"), [None, 0])
+
+    def test_a_fabric_without_switches(self) -> None:
+        (self.folder / "pair.net").write_text('Hca 1 "a"\n[1] "b"[1]\n\nHca 1 "b"\n[1] "a"[1]\n')
+        self.open("report", "pair.net")
+        self.enter("#from", "a")
+        self.enter("#to", "b")
+        self.assertIn("over 1 cable", self.find("#arrival").text)
+
+    @unittest.skipUnless(os.environ.get("WEFT_CAPTURES"), "WEFT_CAPTURES is not set")
+    def test_selene_takes_under_ten_megabytes(self) -> None:
+        self.open("report", os.environ["WEFT_CAPTURES"] + "/ib/selene-compute.txt", "--engine", "sssp")
+        self.assertLess(self.page.stat().st_size, 10_000_000)
+        self.enter("#from", "luna-0030 mlx5_0")
+        self.enter("#to", "luna-0478 mlx5_8")
+        self.assertIn("Arrives", self.find("#arrival").text)
+
+
+if __name__ == "__main__":
+    PageTest.command = str(Path(sys.argv.pop(1)).resolve())
+    unittest.main()
