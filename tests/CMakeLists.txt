@@ -22,6 +22,7 @@ foreach(folder support topologies routing wire sim discovery harness report cli)
   gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
+target_link_libraries(test_routing PRIVATE hwy::hwy)
 if(TARGET test_cli)
   add_dependencies(test_cli weft)
   if(TARGET weft_opensm)

@@ -6,7 +6,7 @@
 // lower the peak.
 //
 // If those routes fit the lanes, as on most fabrics, that is the result. Otherwise it starts from a routing
-// that does fit (weave/starting_point.cpp) and never leaves the budget again. Rounds of two steps move it
+// that does fit (weave/starting_point.hpp) and never leaves the budget again. Rounds of two steps move it
 // toward the free result: the lanes drop the turns that no route uses and take in as many of the free routes
 // as they can; then each lane is frozen into an order of the channels, and a sweep routes within those
 // orders. Sweeps thus search for no cycles, and run in parallel.
@@ -85,8 +85,7 @@ void widen_lanes(const Problem& problem, const ForwardingTables& wanted, Woven& 
   for (AcyclicTurns& lane : woven.lanes) lane.clear_and_freeze();
 }
 
-Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wanted) {
-  Woven woven = starting_point(problem, wanted);
+Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
   ChannelLoads loads(problem.graph, problem.options.weigh_by_rate);
   for (const DestinationGroups& groups : problem.destinations.host_classes) {
     add_loads(problem, groups, woven.tables, loads);
@@ -105,6 +104,22 @@ Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wan
   return {std::move(woven.tables), std::move(levels)};
 }
 
+/// Up*/down* leaves the most choice, so it is tried first where it is nearly shortest, as in trees.
+Routing fit_to_lanes(const Problem& problem, const ForwardingTables& wanted) {
+  const std::uint64_t shortest = host_hops(problem, wanted);
+  Woven escape = escape_start(problem);
+  std::optional<Routing> with_detours;
+  if (host_hops(problem, escape.tables) <= shortest + shortest / 1000) {
+    Routing routing = balance_within_lanes(problem, wanted, escape);
+    if (host_hops(problem, routing.tables) == shortest) return routing;
+    with_detours = std::move(routing);
+  }
+  if (auto start = shortest_start(problem)) return balance_within_lanes(problem, wanted, std::move(*start));
+  if (with_detours) return std::move(*with_detours);
+  shape_spare_lanes(problem, escape);
+  return balance_within_lanes(problem, wanted, std::move(escape));
+}
+
 }  // namespace
 }  // namespace weft::weave
 
@@ -116,7 +131,7 @@ Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
   if (auto levels = assign_lanes(fabric, problem.sources, routing.tables, options.lanes)) {
     routing.levels = std::move(*levels);
   } else {
-    routing = weave::balance_within_lanes(problem, routing.tables);
+    routing = weave::fit_to_lanes(problem, routing.tables);
   }
   if (options.spread_lanes) spread_over_lanes(fabric, problem.sources, options.lanes, routing.levels);
   return routing;

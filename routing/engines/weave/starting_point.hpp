@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "routing/engines/common/lane_assignment.hpp"
 #include "routing/engines/weave/problem.hpp"
 
@@ -11,8 +13,18 @@ struct Woven {
   Lanes lanes;
 };
 
-/// A routing within the lane budget, as short as can be found but not balanced. It always succeeds.
-/// `shortest` is any routing with shortest paths, to compare lengths with.
-Woven starting_point(const Problem& problem, const ForwardingTables& shortest);
+// Starts are within the lane budget, but not balanced.
+
+/// Up*/down* in the first lane, with detours where it must. It always exists.
+Woven escape_start(const Problem& problem);
+
+/// Shortest paths fitted into all lanes, if a greedy search finds them.
+std::optional<Woven> shortest_start(const Problem& problem);
+
+/// Shapes the lanes that an escape start leaves empty by as many shortest paths as they take.
+void shape_spare_lanes(const Problem& problem, Woven& escape);
+
+/// The channels on all host-to-host routes together.
+std::uint64_t host_hops(const Problem& problem, const ForwardingTables& tables);
 
 }  // namespace weft::weave
