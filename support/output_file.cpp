@@ -18,12 +18,19 @@ namespace {
 constexpr std::size_t buffer_bytes = 1 << 20;
 std::atomic<unsigned> temporaries_made;
 
+bool is_standard_output(const struct stat& file) {
+  struct stat output {};
+  return ::fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
   struct stat earlier {};
   const bool exists = ::stat(path_.c_str(), &earlier) == 0;
-  if (exists && !S_ISREG(earlier.st_mode)) {
+  if (exists && is_standard_output(earlier)) {
+    descriptor_ = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+  } else if (exists && !S_ISREG(earlier.st_mode)) {
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     if (exists) target_ = std::filesystem::canonical(path_);

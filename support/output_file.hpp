@@ -6,7 +6,8 @@
 namespace weft {
 
 /// A file that appears whole, on `commit`, or not at all; what was there before stays until then.
-/// A device or a pipe is written to directly. Every failure is an InputError that names the file.
+/// A device, a pipe or standard output is written to directly. Every failure is an InputError that names the
+/// file.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "tests/cli/weft_json.hpp"
 #include "tests/helpers/process.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
@@ -24,13 +25,6 @@ namespace {
 using nlohmann::json;
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-json weft_json(std::vector<std::string> arguments, int status = 0) {
-  arguments.emplace_back("--json");
-  const Finished finished = run_weft(arguments);
-  EXPECT_EQ(finished.status, status) << finished.err;
-  return json::parse(finished.out);
-}
 
 /// The plan as a site would capture it: real GUIDs, other LIDs and, unless `named`, names that say nothing.
 FabricDraft as_built(const std::string& plan, bool named, std::uint64_t seed = 1) {
@@ -131,6 +125,12 @@ TEST_F(FabricCommands, DiffLetsLidsNamesAndPortsPassAsAsked) {
   std::swap(cable_at(draft, plan_, "leaf0001", 5).a, cable_at(draft, plan_, "leaf0001", 6).a);
   EXPECT_EQ(weft_json({"diff", before, save("ports", draft)}, 1)["moved_cables"].size(), 2U);
   EXPECT_EQ(run_weft({"diff", "--ignore-ports", before, folder_.path("ports")}).status, 0);
+}
+
+TEST(Output, AFileNamedForStandardOutputKeepsWhatIsPrintedAfterIt) {
+  const Finished finished = run_weft({"run", "torus:dims=3", "--junit", "/dev/stdout"});
+  EXPECT_THAT(finished.out, HasSubstr("</testsuites>"));
+  EXPECT_THAT(finished.out, HasSubstr("1 passed"));
 }
 
 TEST(DesignDiff, FindsSwappedCablesWithoutNamesOrGuids) {

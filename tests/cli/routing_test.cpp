@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "tests/cli/weft_json.hpp"
 #include "tests/helpers/ibsim.hpp"
 
 namespace weft::test {
@@ -18,13 +19,6 @@ using ::testing::Not;
 
 constexpr const char* ring = "torus:dims=5,hosts=1";
 constexpr const char* torus = "torus:dims=5x5,hosts=2";
-
-json weft_json(std::vector<std::string> words, int status = 0) {
-  words.emplace_back("--json");
-  const Finished run = run_weft(std::move(words));
-  EXPECT_EQ(run.status, status) << run.err;
-  return json::parse(run.out);
-}
 
 /// Without what depends on where the routing came from.
 json figures(json verdict) {
