@@ -13,9 +13,9 @@
 namespace weft {
 namespace {
 
-class Matcher {
+class CablingMatcher {
  public:
-  Matcher(const Fabric& expected, const Fabric& actual, const Matching& given)
+  CablingMatcher(const Fabric& expected, const Fabric& actual, const Matching& given)
       : expected_(expected), actual_(actual), given_(given) {}
 
   Matching extended(Matching matching) const {
@@ -162,7 +162,7 @@ class Matcher {
 }  // namespace
 
 void match_by_cabling(const Fabric& expected, const Fabric& actual, Matching& matching) {
-  const Matcher matcher(expected, actual, matching);
+  const CablingMatcher matcher(expected, actual, matching);
   Matching best = matcher.extended(matching);
   const SwitchGraph& graph = expected.graph();
   const bool started =

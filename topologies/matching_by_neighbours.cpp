@@ -25,9 +25,9 @@ Neighbours neighbours_in(const Fabric& fabric) {
   return neighbours;
 }
 
-class Matcher {
+class NeighbourMatcher {
  public:
-  Matcher(const Fabric& expected, const Fabric& actual, Matching& matching)
+  NeighbourMatcher(const Fabric& expected, const Fabric& actual, Matching& matching)
       : expected_(expected),
         actual_(actual),
         ours_(neighbours_in(expected)),
@@ -120,7 +120,7 @@ class Matcher {
 
 void match_by_neighbours(const Fabric& expected, const Fabric& actual, Matching& matching) {
   constexpr unsigned max_rounds = 8;
-  Matcher matcher(expected, actual, matching);
+  NeighbourMatcher matcher(expected, actual, matching);
   matcher.grow();
   for (unsigned round = 0; round < max_rounds && matcher.exchange(); ++round) matcher.grow();
 }

@@ -7,7 +7,7 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct DiscoverEthArguments {
   eth::DiscoveryRequest request;
   std::optional<unsigned> timeout_ms;
   EthernetDetail detail;
@@ -24,7 +24,7 @@ std::optional<Fabric> load_if_named(const std::string& fabric) {
   return fabric.empty() ? std::nullopt : std::optional(load_fabric(fabric));
 }
 
-ExitStatus run(Arguments arguments, const Console& console) {
+ExitStatus run(DiscoverEthArguments arguments, const Console& console) {
   eth::DiscoveryRequest& request = arguments.request;
   request.limits.timeout_ms =
       arguments.timeout_ms.value_or(arguments.ablation ? ablation_timeout_ms : request.limits.timeout_ms);
@@ -48,7 +48,7 @@ ExitStatus run(Arguments arguments, const Console& console) {
   return status_if(result.score ? result.score->passed() : !result.collection.walks.empty());
 }
 
-void declare_polling(const Command& command, Arguments& arguments, Option walks, Option target) {
+void declare_polling(const Command& command, DiscoverEthArguments& arguments, Option walks, Option target) {
   eth::DiscoveryRequest& request = arguments.request;
   command.option("--scope", request.scope, "Ranges outside which nothing is sent; by default the targets")
       .value_name("RANGE")
@@ -80,7 +80,7 @@ void declare_polling(const Command& command, Arguments& arguments, Option walks,
 }  // namespace
 
 void declare_discover_eth(const Command& discover) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DiscoverEthArguments>();
   eth::DiscoveryRequest& request = arguments->request;
   const Command command = discover.subcommand(
       "eth", "Discover an Ethernet network over SNMP: emulated and scored, recorded, or real");

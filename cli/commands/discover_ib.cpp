@@ -9,7 +9,7 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct DiscoverIbArguments {
   std::string fabric;
   bool live = false;
   ib::LivePort live_port;
@@ -20,7 +20,7 @@ struct Arguments {
   std::string format = "ibnetdiscover";
 };
 
-ExitStatus run(Arguments arguments, const Console& console) {
+ExitStatus run(DiscoverIbArguments arguments, const Console& console) {
   arguments.discovery.with_routing = !arguments.routing_folder.empty();
   if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
   if (!arguments.live) refuse_overwriting(arguments.fabric, arguments.output);
@@ -38,7 +38,7 @@ ExitStatus run(Arguments arguments, const Console& console) {
 }  // namespace
 
 void declare_discover_ib(const Command& discover) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DiscoverIbArguments>();
   const Command command =
       discover.subcommand("ib", "Discover an InfiniBand fabric, emulated and scored or real");
   const Option emulate =

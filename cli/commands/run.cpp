@@ -8,7 +8,7 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct RunArguments {
   std::vector<std::string> scenarios;
   std::optional<std::uint64_t> seed;
   std::string json_file;
@@ -16,7 +16,7 @@ struct Arguments {
   std::string html_file;
 };
 
-ExitStatus run(const Arguments& arguments, const Console& console) {
+ExitStatus run(const RunArguments& arguments, const Console& console) {
   std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios);
   for (Scenario& scenario : scenarios) {
     scenario.seed = arguments.seed.value_or(scenario.seed);
@@ -39,7 +39,7 @@ ExitStatus run(const Arguments& arguments, const Console& console) {
 }  // namespace
 
 void declare_run(const Command& weft) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RunArguments>();
   const Command command = weft.subcommand("run", "Emulate, discover, route and verify, against expectations");
   command
       .option(

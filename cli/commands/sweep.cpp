@@ -8,7 +8,7 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct SweepArguments {
   sweep::StudyRequest study;
   std::string out;
   std::string shard = "1/1";
@@ -43,13 +43,13 @@ std::vector<Option> add_study_flags(const Command& command, sweep::StudyRequest&
   return options;
 }
 
-Rendered conclude(const sweep::SweepResult& result, const std::string& folder, const Arguments& given) {
+Rendered conclude(const sweep::SweepResult& result, const std::string& folder, const SweepArguments& given) {
   if (!folder.empty()) write_sweep_files(folder, result, given.top);
   if (!given.html.empty()) PageFile(given.html).write({sweep_sheet(result)});
   return render(result, given.top);
 }
 
-Rendered run(const Arguments& given) {
+Rendered run(const SweepArguments& given) {
   for (const std::string& fabric : given.study.fabrics) refuse_overwriting(fabric, given.html);
   if (given.out.empty())
     const PageFile probe(given.html);  // else the runs are kept, and the folder may be new
@@ -65,7 +65,7 @@ Rendered run(const Arguments& given) {
 }  // namespace
 
 void declare_sweep(const Command& weft) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<SweepArguments>();
   const Command command =
       weft.subcommand("sweep", "Study fabrics and engines under failures, over many seeds");
   const std::vector<Option> study = add_study_flags(command, given->study);

@@ -9,7 +9,7 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct TrafficArguments {
   std::string fabric;
   TrafficRequest request;
   bool congestion_only = false;
@@ -35,7 +35,7 @@ void add_job_flags(const Command& command, TrafficRequest& request) {
   for (const Option single : add_workload_flags(command, request.workload)) jobs.excludes(single);
 }
 
-void add_model_flags(const Command& command, Arguments& given) {
+void add_model_flags(const Command& command, TrafficArguments& given) {
   const Option packets = command.flag("--packets", given.packets, "Simulate packets and credits, not flows");
   command.option("--samples", given.request.samples, "Draws of a random pattern")
       .range(1, max_bisections)
@@ -64,7 +64,7 @@ void add_model_flags(const Command& command, Arguments& given) {
 }  // namespace
 
 void declare_traffic(const Command& weft) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<TrafficArguments>();
   const Command command = weft.subcommand("traffic", "Load a routed fabric with flows or packets");
   command.fabric(given->fabric);
   add_job_flags(command, given->request);

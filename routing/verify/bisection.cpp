@@ -45,7 +45,7 @@ IdVector<HostId, Host> list_hosts(const Fabric& fabric, const ForwardingTables& 
   return hosts;
 }
 
-struct Shared {
+struct SharedPaths {
   const Fabric& fabric;
   const Routing& routing;
   const LaneMap& lanes;
@@ -59,7 +59,7 @@ struct Shared {
 /// One thread's scratch state.
 class Evaluator {
  public:
-  explicit Evaluator(const Shared& shared)
+  explicit Evaluator(const SharedPaths& shared)
       : in_(shared), flows_on_(shared.fabric.graph().channels().size()), worst_(shared.hosts.size() / 2) {}
 
   /// The mean bandwidth when each even place of `order` sends to the next.
@@ -130,7 +130,7 @@ class Evaluator {
     return {steps_.data(), taken};
   }
 
-  const Shared& in_;
+  const SharedPaths& in_;
   IdVector<ChannelId, std::uint16_t> flows_on_;
   std::vector<std::uint16_t> worst_;  // by flow; 0 if it is lost
   std::vector<Walker> walkers_;
@@ -138,7 +138,7 @@ class Evaluator {
   std::vector<Step> steps_;
 };
 
-std::vector<double> sample(const Shared& shared, const VerifyOptions& options) {
+std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& options) {
   struct Batch {
     std::size_t first = 0;
     std::vector<HostId> orders;

@@ -11,7 +11,7 @@ namespace {
 using ::testing::HasSubstr;
 using Words = std::vector<std::string>;
 
-constexpr const char* ring = "torus:dims=5,hosts=1,rate=4xQDR";
+constexpr const char* qdr_ring = "torus:dims=5,hosts=1,rate=4xQDR";
 constexpr const char* pair = "mesh:dims=2,hosts=4,rate=4xQDR";
 
 JsonValue result_of(Words words, int status = 0) {
@@ -56,9 +56,9 @@ TEST(TrafficCommand, RandomPlacementFollowsTheSeed) {
 
 TEST(TrafficCommand, ShowsTheDeadlockOfWrittenTables) {
   const ScratchFolder folder;
-  ASSERT_EQ(run_weft({"route", ring, "--engine", "sssp", "--out", folder.path()}).status, 0);
-  const Words words{"traffic",          ring,      "--packets", "--tables", folder.path(), "--pattern",
-                    "shift:distance=2", "--loads", "0.1,1"};
+  ASSERT_EQ(run_weft({"route", qdr_ring, "--engine", "sssp", "--out", folder.path()}).status, 0);
+  const Words words{"traffic",   qdr_ring,           "--packets", "--tables", folder.path(),
+                    "--pattern", "shift:distance=2", "--loads",   "0.1,1"};
   const std::vector<JsonValue> loads = result_of(words, 1).at("loads").items();
   EXPECT_TRUE(loads.at(0).at("deadlock").is_null());
   EXPECT_EQ(loads.at(1).at("deadlock").at("cycle").items().size(), 5);
@@ -66,10 +66,11 @@ TEST(TrafficCommand, ShowsTheDeadlockOfWrittenTables) {
 }
 
 TEST(TrafficCommand, ProvokesADeadlockThatUniformTrafficMisses) {
-  const JsonValue result = result_of({"traffic", ring, "--packets", "--engine", "sssp", "--loads", "0.1"}, 1);
+  const JsonValue result =
+      result_of({"traffic", qdr_ring, "--packets", "--engine", "sssp", "--loads", "0.1"}, 1);
   EXPECT_TRUE(result.at("deadlock").boolean());
   EXPECT_EQ(result.at("provoked").at("deadlock").at("cycle").items().size(), 5);
-  EXPECT_FALSE(result_of({"traffic", ring, "--packets", "--engine", "dfsssp"}).find("provoked"));
+  EXPECT_FALSE(result_of({"traffic", qdr_ring, "--packets", "--engine", "dfsssp"}).find("provoked"));
 }
 
 TEST(TrafficCommand, LostFlowsFail) {
@@ -95,15 +96,16 @@ TEST(OsuCommand, FitsItsOwnOutput) {
 
 TEST(TrafficCommands, RefuseBadInput) {
   for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
-           {{"traffic", ring, "--pattern", "spiral"}, "unknown pattern 'spiral'"},
-           {{"traffic", ring, "--ranks", "6"}, "5 are free"},
-           {{"traffic", ring, "--hosts", "node[1-2]"}, "no cabled host called 'node1'"},
-           {{"traffic", ring, "--job", "ring@node0000[1-3]", "--job", "ring@node0000[3-4]"}, "named twice"},
-           {{"traffic", ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},
-           {{"traffic", ring, "--packets", "--loads", "50%"}, "load '50%'"},
-           {{"traffic", ring, "--packets", "--buffer-bytes", "1024"}, "cannot hold a packet"},
-           {{"osu", ring, "-m", "1:1073741825"}, "limit of 1073741824"},
-           {{"osu", ring, "osu_bcast"}, "unknown benchmark"}}) {
+           {{"traffic", qdr_ring, "--pattern", "spiral"}, "unknown pattern 'spiral'"},
+           {{"traffic", qdr_ring, "--ranks", "6"}, "5 are free"},
+           {{"traffic", qdr_ring, "--hosts", "node[1-2]"}, "no cabled host called 'node1'"},
+           {{"traffic", qdr_ring, "--job", "ring@node0000[1-3]", "--job", "ring@node0000[3-4]"},
+            "named twice"},
+           {{"traffic", qdr_ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},
+           {{"traffic", qdr_ring, "--packets", "--loads", "50%"}, "load '50%'"},
+           {{"traffic", qdr_ring, "--packets", "--buffer-bytes", "1024"}, "cannot hold a packet"},
+           {{"osu", qdr_ring, "-m", "1:1073741825"}, "limit of 1073741824"},
+           {{"osu", qdr_ring, "osu_bcast"}, "unknown benchmark"}}) {
     const Finished run = run_weft(words);
     EXPECT_EQ(run.status, 2) << message;
     EXPECT_THAT(run.err, HasSubstr(message));

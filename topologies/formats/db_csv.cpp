@@ -86,20 +86,20 @@ std::optional<std::string> section_name(std::string_view text) {
   return std::string(line.rest().substr(0, line.rest().find(',')));
 }
 
-class Reader {
+class DbCsvReader {
  public:
-  explicit Reader(const TextFile& file) : file_(file) {}
+  explicit DbCsvReader(const TextFile& file) : file_(file) {}
 
   FabricDraft read(const ReadOptions& options) && {
-    read_section("NODES", &Reader::add_node);
-    read_section("PORTS", &Reader::add_port);
-    read_section("LINKS", &Reader::add_link);
+    read_section("NODES", &DbCsvReader::add_node);
+    read_section("PORTS", &DbCsvReader::add_port);
+    read_section("LINKS", &DbCsvReader::add_link);
     join_sightings(draft_, sightings_, CableListing::FromEitherEnd, file_.name, options);
     return std::move(draft_);
   }
 
  private:
-  void read_section(const std::string& name, void (Reader::*add)(const Section&, const LineReader&)) {
+  void read_section(const std::string& name, void (DbCsvReader::*add)(const Section&, const LineReader&)) {
     LineReader lines(file_);
     while (const auto text = lines.next()) {
       if (section_name(*text) != name) continue;
@@ -172,6 +172,6 @@ class Reader {
 bool is_db_csv_line(std::string_view line) { return section_name(line) == "NODES"; }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is FabricFormat's
-FabricDraft read_db_csv(TextFile file, const ReadOptions& options) { return Reader(file).read(options); }
+FabricDraft read_db_csv(TextFile file, const ReadOptions& options) { return DbCsvReader(file).read(options); }
 
 }  // namespace weft

@@ -23,7 +23,7 @@ void read_address(const JsonValue& value, Node& node) {
   if (const auto lmc = value.find("lmc")) address.lmc = lmc->integer(0U, max_lmc);
 }
 
-class Reader {
+class FabricJsonReader {
  public:
   FabricDraft read(const JsonValue& root) && {
     root.require_format(fabric_json_format, fabric_json_version);
@@ -124,6 +124,8 @@ bool is_fabric_json_line(std::string_view line) {
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is FabricFormat's
-FabricDraft read_fabric_json(TextFile file, const ReadOptions&) { return Reader().read(parse_json(file)); }
+FabricDraft read_fabric_json(TextFile file, const ReadOptions&) {
+  return FabricJsonReader().read(parse_json(file));
+}
 
 }  // namespace weft

@@ -14,7 +14,7 @@
 namespace weft {
 namespace {
 
-struct End {
+struct LinkEnd {
   std::optional<Guid> guid;
   Lid lid{};
   PortNumber port{};
@@ -22,8 +22,8 @@ struct End {
 };
 
 struct Row {
-  End own;
-  std::optional<End> peer;
+  LinkEnd own;
+  std::optional<LinkEnd> peer;
   LinkRate rate = unknown_rate;
   std::size_t line = 0;
   std::optional<std::size_t> heading;
@@ -56,7 +56,7 @@ std::optional<Heading> take_heading(Scanner line) {
   return heading;
 }
 
-void read_numbers(Scanner& line, End& end) {
+void read_numbers(Scanner& line, LinkEnd& end) {
   end.lid = line.lid();
   end.port = line.port();
   line.expect("[");
@@ -91,7 +91,7 @@ Row read_row(std::string_view text, const LineReader& lines) {
   if (state.find("Down/") != std::string_view::npos || Scanner(line).take("[") || Scanner(line).take("\""))
     return row;
   row.rate = read_rate(Scanner(state));
-  End& peer = row.peer.emplace();
+  LinkEnd& peer = row.peer.emplace();
   if (Scanner(line).take("0x")) peer.guid = line.guid();
   read_numbers(line, peer);
   line.expect("\"");
@@ -103,15 +103,15 @@ Row read_row(std::string_view text, const LineReader& lines) {
 /// Without GUIDs, an end is known by its LID and port, and by its description too while it has no valid LID.
 using EndKey = std::tuple<std::uint64_t, PortNumber, std::string_view>;
 
-EndKey key_of(const End& end, bool by_guid) {
+EndKey key_of(const LinkEnd& end, bool by_guid) {
   if (by_guid) return {raw(end.guid.value_or(Guid{})), end.port, ""};
   const bool valid = end.lid != no_lid && raw(end.lid) <= max_unicast_lid;
   return {raw(end.lid), end.port, valid ? "" : trimmed(end.description)};
 }
 
-class Reader {
+class LinkInfoReader {
  public:
-  explicit Reader(TextFile file) : lines_(std::move(file)) {}
+  explicit LinkInfoReader(TextFile file) : lines_(std::move(file)) {}
 
   FabricDraft read(const ReadOptions& options) && {
     ScanErrors errors;
@@ -202,7 +202,7 @@ bool is_iblinkinfo_line(std::string_view line) {
 }
 
 FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options) {
-  return Reader(std::move(file)).read(options);
+  return LinkInfoReader(std::move(file)).read(options);
 }
 
 }  // namespace weft

@@ -80,9 +80,9 @@ struct Preamble {
   std::size_t line = 0;  // 0 while there is none
 };
 
-class Reader {
+class RecordReader {
  public:
-  Reader(TextFile file, const ReadOptions& options)
+  RecordReader(TextFile file, const ReadOptions& options)
       : options_(options),
         ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
         lines_(&files_.emplace_back(std::move(file))) {}
@@ -283,7 +283,7 @@ bool is_ibnetdiscover_line(std::string_view line) {
 }
 
 FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options) {
-  return Reader(std::move(file), options).read();
+  return RecordReader(std::move(file), options).read();
 }
 
 }  // namespace weft

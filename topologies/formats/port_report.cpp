@@ -30,9 +30,9 @@ End read_end(Scanner& line) {
   return {*kind, line.lid(), line.port(), line.guid()};
 }
 
-class Reader {
+class PortReportReader {
  public:
-  explicit Reader(TextFile file) : lines_(std::move(file)) {}
+  explicit PortReportReader(TextFile file) : lines_(std::move(file)) {}
 
   FabricDraft read(ReadOptions options) && {
     ScanErrors errors;
@@ -132,7 +132,7 @@ bool is_port_report_line(std::string_view line) {
 }
 
 FabricDraft read_port_report(TextFile file, const ReadOptions& options) {
-  return Reader(std::move(file)).read(options);
+  return PortReportReader(std::move(file)).read(options);
 }
 
 std::string write_port_report(const Fabric& fabric) {

@@ -32,9 +32,9 @@ void write_end(std::string& text, const Node& node, PortNumber port, bool master
                  raw(port));
 }
 
-class Reader {
+class LstReader {
  public:
-  explicit Reader(TextFile file) : lines_(std::move(file)) {}
+  explicit LstReader(TextFile file) : lines_(std::move(file)) {}
 
   FabricDraft read(const ReadOptions& options) && {
     while (const auto text = lines_.next()) {
@@ -172,7 +172,7 @@ bool is_subnet_lst_line(std::string_view line) {
 }
 
 FabricDraft read_subnet_lst(TextFile file, const ReadOptions& options) {
-  return Reader(std::move(file)).read(options);
+  return LstReader(std::move(file)).read(options);
 }
 
 }  // namespace weft

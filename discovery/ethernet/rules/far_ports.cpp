@@ -7,9 +7,9 @@ namespace weft::eth::rules {
 
 namespace {
 
-using Resolver = std::function<std::optional<PortIndex>(const Device& far, const Neighbour&)>;
+using FarPortResolver = std::function<std::optional<PortIndex>(const Device& far, const Neighbour&)>;
 
-void resolve_ports(Findings& findings, const Resolver& resolve) {
+void resolve_ports(Findings& findings, const FarPortResolver& resolve) {
   for (Device& device : findings.devices) {
     for (Neighbour& neighbour : device.neighbours) {
       if (!neighbour.device || neighbour.port) continue;

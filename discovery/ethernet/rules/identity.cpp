@@ -25,9 +25,9 @@ class UniqueIndex {
   std::map<Key, std::optional<DeviceId>> owners_;
 };
 
-using Resolver = std::function<std::optional<DeviceId>(DeviceId observer, const Neighbour&)>;
+using IdentityResolver = std::function<std::optional<DeviceId>(DeviceId observer, const Neighbour&)>;
 
-void resolve_neighbours(Findings& findings, const Resolver& resolve) {
+void resolve_neighbours(Findings& findings, const IdentityResolver& resolve) {
   for (const DeviceId id : findings.devices.ids()) {
     for (Neighbour& neighbour : findings.devices[id].neighbours) {
       if (neighbour.device) continue;
