@@ -44,9 +44,10 @@ void run_sweeps(std::span<const Sweep> steps, const DestinationGroups& groups, c
                 Run sweep) {
   const std::size_t largest = batch_size_for(groups);
   int settled = -1;
+  ChannelLoads::Counts before;
   for (const Sweep& step : steps) {
     if (step.squarings <= settled) continue;
-    const ChannelLoads::Counts before = loads.routes();
+    before = loads.routes();
     const std::size_t batch_size =
         std::max(largest >> step.batch_halvings, std::min<std::size_t>(largest, 2));
     sweep(step, batch_size, LoadCost{loads.peak(), step.squarings});
