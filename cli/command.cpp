@@ -127,7 +127,8 @@ void Command::on_run(Action action) const {
   app_->callback([invocation = invocation_, chosen = std::move(action)] { invocation->action = chosen; });
 }
 
-ExitStatus Command::main(int argc, char** argv, const std::string& version, void (*declare)(const Command&)) {
+ExitStatus Command::execute(int argc, char** argv, const std::string& version,
+                            void (*declare)(const Command&)) {
   set_log_sink([](LogLevel level, std::string_view message) {
     print_error_line(level == LogLevel::Warning ? "warning: " : "", message);
   });

@@ -68,7 +68,8 @@ class Command {
   void on_run(Action action) const;
 
   /// Parses the command line against what `declare` sets up, runs the chosen command and reports errors.
-  static ExitStatus main(int argc, char** argv, const std::string& version, void (*declare)(const Command&));
+  static ExitStatus execute(int argc, char** argv, const std::string& version,
+                            void (*declare)(const Command&));
 
  private:
   struct Invocation;

@@ -15,5 +15,5 @@ static void declare_commands(const Command& weft) {
 }  // namespace weft::cli
 
 int main(int argc, char** argv) {
-  return static_cast<int>(weft::cli::Command::main(argc, argv, WEFT_VERSION, weft::cli::declare_commands));
+  return static_cast<int>(weft::cli::Command::execute(argc, argv, WEFT_VERSION, weft::cli::declare_commands));
 }

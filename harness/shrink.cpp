@@ -22,6 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the check follows a path that a null Json never takes.
 struct Candidate {
   Json scenario;  // the stage that fails is the last
   FabricDraft fabric;

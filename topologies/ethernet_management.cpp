@@ -38,9 +38,9 @@ std::string_view host_name(std::string_view description) {
   return factory_default ? std::string_view() : word;
 }
 
-class Generator {
+class ManagementBuilder {
  public:
-  Generator(const ManagementLayout& layout, std::vector<Machine> hosts) : layout_(layout) {
+  ManagementBuilder(const ManagementLayout& layout, std::vector<Machine> hosts) : layout_(layout) {
     for (Machine& machine : hosts) add_host(std::move(machine));
     for (const EthernetDevice& host : result_.devices) names_.insert(host.name);
     const IdRange<EthernetDeviceId> host_ids = result_.devices.ids();
@@ -205,7 +205,7 @@ EthernetNetwork generate_management_network(const FabricDraft& draft, const Mana
   check_range("networks", layout.networks, 1, max_networks);
   std::vector<Machine> hosts = machines(draft);
   if (hosts.empty()) return {};
-  return Generator(layout, std::move(hosts)).finish();
+  return ManagementBuilder(layout, std::move(hosts)).finish();
 }
 
 }  // namespace weft

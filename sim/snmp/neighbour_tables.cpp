@@ -5,9 +5,9 @@ namespace {
 
 using enum Column;
 
-constexpr int ipv4 = 1, by_if_index = 2, transmit_only = 1, transmit_and_receive = 3;
+constexpr int ipv4_family = 1, by_if_index = 2, transmit_only = 1, transmit_and_receive = 3;
 
-Oid address_index(Ipv4Address ip) { return Oid{ipv4, 4} + arcs_of(bytes_of(ip)); }
+Oid address_index(Ipv4Address ip) { return Oid{ipv4_family, 4} + arcs_of(bytes_of(ip)); }
 
 void add_local(const Persona& self, Tables& tables) {
   tables.add(lldpLocChassisIdSubtype, {0}, integer(self.chassis.subtype));
@@ -45,7 +45,7 @@ void add_lldp(const Oid& index, const Persona& far, Slot slot, Tables& tables) {
 }
 
 void add_cdp(const Oid& index, const Persona& far, Slot slot, Tables& tables) {
-  tables.add(cdpCacheAddressType, index, integer(ipv4));
+  tables.add(cdpCacheAddressType, index, integer(ipv4_family));
   tables.add(cdpCacheAddress, index, octets(bytes_of(far.address)));
   tables.add(cdpCacheDeviceId, index, octets(far.device->name));
   tables.add(cdpCacheDevicePort, index, octets(far.name(slot)));

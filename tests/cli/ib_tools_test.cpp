@@ -25,7 +25,7 @@ auto has(const Words&... words) {
 /// A ring of switches s1 to s5 with LIDs 1 to 5, and hosts node00001 to node00005 with LIDs 6 to 10. A switch
 /// has its host on port 1; s2 has s1 on port 2 and s3 on port 3. The cable from s3 to s4 is FDR10, the rest
 /// HDR.
-Fabric ring() {
+Fabric ring_fabric() {
   FabricBuilder builder("ring", {LinkWidth::X4, LinkSpeed::Hdr});
   std::vector<NodeId> switches;
   for (const char* name : {"s1", "s2", "s3", "s4", "s5"}) switches.push_back(builder.add_switch(name, 4));
@@ -45,7 +45,7 @@ class IbTools : public IbToolTest {
     return output_of(options, script);
   }
 
-  std::string ring_ = folder_.write("ring.txt", write_ibnetdiscover(ring()));
+  std::string ring_ = folder_.write("ring.txt", write_ibnetdiscover(ring_fabric()));
 };
 
 TEST_F(IbTools, Ibnetdiscover) {
