@@ -14,6 +14,7 @@ option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
 
