@@ -30,6 +30,8 @@ if(TARGET test_cli)
   endif()
 endif()
 
+add_subdirectory(fuzz)
+
 # Exports are read by Tulip's library, and pages by Chromium.
 find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
 target_link_libraries(test_report PRIVATE ${TULIP_CORE} pugixml::pugixml)

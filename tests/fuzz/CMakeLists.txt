@@ -1,0 +1,18 @@
+# One executable holds every fuzz target. In any build, a test for each replays its kept inputs.
+weft_sources(sources)
+add_executable(weft_fuzz ${sources})
+set_target_properties(weft_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(weft_fuzz PRIVATE weft_test_helpers weft::report Boost::headers)
+if(WEFT_FUZZ)
+  target_compile_definitions(weft_fuzz PRIVATE WEFT_FUZZ)
+  target_link_options(weft_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS targets.def)
+file(STRINGS targets.def targets REGEX "^WEFT_FUZZ_TARGET")
+list(TRANSFORM targets REPLACE ".*\\((.*)\\).*" "\\1")
+foreach(target IN LISTS targets)
+  file(GLOB inputs CONFIGURE_DEPENDS inputs/${target}/*)
+  add_test(NAME fuzz.${target} COMMAND weft_fuzz --target=${target} -runs=1 ${inputs})
+  set_tests_properties(fuzz.${target} PROPERTIES TIMEOUT 600)
+endforeach()
