@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "support/interruption.hpp"
 
 namespace weft::cli {
 
@@ -15,5 +16,6 @@ static void declare_commands(const Command& weft) {
 }  // namespace weft::cli
 
 int main(int argc, char** argv) {
+  weft::clean_up_when_interrupted();
   return static_cast<int>(weft::cli::Command::execute(argc, argv, WEFT_VERSION, weft::cli::declare_commands));
 }

@@ -7,6 +7,7 @@
 #include "routing/formats/routing_folder.hpp"
 #include "support/log.hpp"
 #include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "support/stopwatch.hpp"
 
 namespace weft {

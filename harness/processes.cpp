@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@
 namespace weft {
 namespace {
 
-constexpr std::array caught_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGCHLD};
+constexpr std::array caught_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGPIPE, SIGCHLD};
 std::array<struct sigaction, caught_signals.size()> earlier_actions;
 std::array<int, 2> pipe_ends;  // handlers may run on any thread, so they only write here
 
@@ -70,8 +71,11 @@ StopSignals::StopSignals() {
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   for (std::size_t i = 0; i < caught_signals.size(); ++i) {
     ::sigaction(caught_signals[i], &action, &earlier_actions[i]);
-    const bool under_nohup = caught_signals[i] == SIGHUP && earlier_actions[i].sa_handler == SIG_IGN;
-    if (under_nohup) ::sigaction(SIGHUP, &earlier_actions[i], nullptr);
+    // As under nohup. A shell also ignores INT and QUIT for what it starts with &, but scripts send those.
+    const int number = caught_signals[i];
+    const bool stays_ignored = (number == SIGHUP || number == SIGUSR1 || number == SIGUSR2) &&
+                               earlier_actions[i].sa_handler == SIG_IGN;
+    if (stays_ignored) ::sigaction(number, &earlier_actions[i], nullptr);
   }
 }
 
@@ -88,6 +92,10 @@ void StopSignals::wait() const {
 
 int StopSignals::run(const std::vector<std::string>& command, const Environment& additions) const {
   std::vector<std::string> words = command, entries = environment_with(additions);
+  // The terminal cannot have sent the command a signal that came before it.
+  for (pollfd noted{pipe_ends[0], POLLIN}; ::poll(&noted, 1, 0) > 0;) {
+    if (const Caught caught = next_signal(); caught.asks_to_stop()) return 128 + caught.number;
+  }
   pid_t child = 0;
   const int error = ::posix_spawnp(&child, words.at(0).c_str(), nullptr, nullptr, pointers_to(words).data(),
                                    pointers_to(entries).data());

@@ -18,7 +18,7 @@ class StopSignals {
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals();
 
-  /// Returns at INT, TERM, HUP or QUIT.
+  /// Returns at INT, TERM, HUP, QUIT, USR1 or USR2.
   void wait() const;
 
   /// Runs a command found on PATH, passes those signals on to it, and returns its exit status as a shell

@@ -13,7 +13,7 @@
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/log.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "support/stopwatch.hpp"
 #include "topologies/format.hpp"
 
@@ -212,8 +212,9 @@ Shrunk shrink_scenario(const std::string& path, const std::string& output) {
   const fs::path fabric_path = fs::path(output).replace_extension(".fabric.json");
   if (std::error_code ignored; fs::equivalent(path, output, ignored))
     throw InputError(output, "is the scenario itself; choose another name");
-  OutputFile scenario_file(output);
-  OutputFile fabric_file(fabric_path.string());
+  OutputSet outputs;
+  OutputFile& scenario_file = outputs.open(output);
+  OutputFile& fabric_file = outputs.open(fabric_path.string());
   Shrinker shrinker(path);
   shrinker.shrink();
   Json& scenario = shrinker.best.scenario;
@@ -222,10 +223,7 @@ Shrunk shrink_scenario(const std::string& path, const std::string& output) {
       "Shrunk from " + fs::path(path).filename().string() + ": " + shrinker.failure.text;
   scenario_file.write(json_text(scenario));
   fabric_file.write(write_fabric(Fabric(shrinker.best.fabric), "json"));
-  scenario_file.finish();
-  fabric_file.finish();
-  scenario_file.commit();
-  fabric_file.commit();
+  outputs.commit();
   return {shrinker.failure.text, shrinker.before, shrinker.best.size(),
           shrinker.trials,       output,          fabric_path.string()};
 }

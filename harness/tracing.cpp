@@ -1,6 +1,9 @@
 #include "harness/tracing.hpp"
 
+#include <algorithm>
+
 #include "routing/formats/guid_index.hpp"
+#include "sim/ib/locate.hpp"
 #include "support/error.hpp"
 #include "topologies/formats/scanner.hpp"
 
@@ -8,14 +11,12 @@ namespace weft {
 namespace {
 
 std::vector<EndpointId> described_as(const Fabric& fabric, std::string_view name) {
-  std::vector<EndpointId> whole;
-  std::vector<EndpointId> first_word;
+  const std::vector<NodeId> nodes = ib::nodes_described_as(fabric, name);
+  std::vector<EndpointId> ports;
   for (const EndpointId id : fabric.graph().endpoints().ids()) {
-    const std::string& description = fabric.node(fabric.graph().endpoints()[id].port.node).description;
-    if (trimmed(description) == trimmed(name)) whole.push_back(id);
-    if (Scanner(description).take_word() == name) first_word.push_back(id);
+    if (std::ranges::binary_search(nodes, fabric.graph().endpoints()[id].port.node)) ports.push_back(id);
   }
-  return whole.empty() ? first_word : whole;
+  return ports;
 }
 
 }  // namespace

@@ -3,14 +3,13 @@
 #include "report/octotron.hpp"
 
 #include <filesystem>
-#include <list>
 #include <map>
 
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
 #include "support/json.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 
 namespace weft {
 namespace {
@@ -75,15 +74,10 @@ void write_octotron_model(const MachineModel& model, const std::string& folder) 
   }
   files["model.py"] = script;
 
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(folder, fmt::format("cannot make the folder: {}", error.message()));
-  std::list<OutputFile> outputs;
-  for (const auto& [name, text] : files) {
-    outputs.emplace_back(fmt::format("{}/{}", folder, name)).write(text);
-    outputs.back().finish();
-  }
-  for (OutputFile& output : outputs) output.commit();
+  make_folder(folder);
+  OutputSet outputs;
+  for (const auto& [name, text] : files) outputs.add(fmt::format("{}/{}", folder, name), text);
+  outputs.commit();
 }
 
 }  // namespace weft

@@ -120,6 +120,7 @@ std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout
       if (!(line = lines.next())) throw InputError(layout->file_name, first, "a quote is not closed");
     }
     if (*cells == headings) continue;
+    const std::size_t given = cells->size();
     while (!cells->empty() && cells->back().empty()) cells->pop_back();
     if (cells->empty()) continue;
     if (layout->width > 0 && cells->size() > layout->width)
@@ -127,6 +128,7 @@ std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout
           fmt::format("{} cells under {} headings; is a separator unquoted?", cells->size(), layout->width));
     if (rows.size() == max_csv_rows) lines.fail(fmt::format("more than the limit of {} rows", max_csv_rows));
     note_decimal_marks(*cells, *layout);
+    if (layout->width > 0) cells->resize(std::min(given, layout->width));
     rows.emplace_back(layout, first, std::move(*cells));
   }
   return rows;
@@ -158,6 +160,11 @@ std::string_view CsvRow::text(std::string_view column) const {
   const auto found = layout_->positions.find(column);
   if (found == layout_->positions.end() || found->second >= cells_.size()) return {};
   return cells_[found->second];
+}
+
+bool CsvRow::reaches(std::string_view column) const {
+  const auto found = layout_->positions.find(column);
+  return found != layout_->positions.end() && found->second < cells_.size();
 }
 
 std::optional<double> CsvRow::number_at(std::size_t position) const {

@@ -33,6 +33,8 @@ class CsvRow {
   /// `column` is a CsvColumn's name. Empty if the file lacks the column or the cell is blank.
   std::string_view text(std::string_view column) const;
   bool has(std::string_view column) const { return !text(column).empty(); }
+  /// Whether the cell is there, blank or not; it is not in a row that is cut short.
+  bool reaches(std::string_view column) const;
   /// 1,234 and 1.234 follow the file's other numbers. Failing that, they are refused unless commas split the
   /// cells.
   double number(std::string_view column, double least = 0,

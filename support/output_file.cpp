@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "support/error.hpp"
+#include "support/interruption.hpp"
 
 namespace weft {
 namespace {
@@ -23,6 +24,12 @@ bool is_standard_output(const struct stat& file) {
   return ::fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
 }
 
+/// Hidden, so that no reader of the folder takes it up, and short enough whatever the target's name.
+std::string temporary_beside(const std::filesystem::path& target) {
+  return target.parent_path() / fmt::format(".{}.part-{}-{}", target.filename().string().substr(0, 200),
+                                            ::getpid(), temporaries_made++);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_) {
@@ -33,17 +40,26 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
   } else if (exists && !S_ISREG(earlier.st_mode)) {
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
+    if (exists && ::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail();
     if (exists) target_ = std::filesystem::canonical(path_);
-    temporary_ = fmt::format("{}.part-{}-{}", target_, ::getpid(), temporaries_made++);
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                         exists ? earlier.st_mode & 0777 : 0666);
+    const Uninterrupted section;
+    // A killed run in a container, where process numbers repeat, may have left this name.
+    while (descriptor_ < 0) {
+      temporary_ = temporary_beside(target_);
+      descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                           exists ? earlier.st_mode & 0777 : 0666);
+      if (descriptor_ < 0 && errno != EEXIST) fail();
+    }
+    remove_if_interrupted(temporary_);
   }
   if (descriptor_ < 0) fail();
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  if (temporary_.empty()) return;
+  ::unlink(temporary_.c_str());
+  keep_if_interrupted(temporary_);
 }
 
 void OutputFile::write(std::string_view text) {
@@ -63,13 +79,15 @@ void OutputFile::flush() {
 void OutputFile::finish() {
   if (descriptor_ < 0) return;
   flush();
+  buffer_.shrink_to_fit();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
 void OutputFile::commit() {
   finish();
-  if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
-  temporary_.clear();
+  if (temporary_.empty()) return;
+  if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  keep_if_interrupted(std::exchange(temporary_, {}));
 }
 
 void OutputFile::fail() const {

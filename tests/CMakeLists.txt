@@ -7,8 +7,8 @@ add_compile_options(-O0) # The work under test is in the libraries; this halves 
 file(GLOB helper_sources CONFIGURE_DEPENDS helpers/*.cpp)
 add_library(weft_test_helpers STATIC ${helper_sources})
 target_link_libraries(weft_test_helpers PUBLIC weft::topologies GTest::gmock rapidcheck)
-set_source_files_properties(helpers/paths.cpp PROPERTIES COMPILE_DEFINITIONS
-  "WEFT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";WEFT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+target_compile_definitions(weft_test_helpers PRIVATE
+  WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 # One executable for each folder; tests/cli drives the built command.
 foreach(folder support topologies routing wire sim discovery harness report cli)

@@ -2,7 +2,7 @@
 #include "harness/scenario_files.hpp"
 #include "report/page/sheets.hpp"
 #include "report/run_summary.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -28,9 +28,11 @@ ExitStatus run(const RunArguments& arguments, const Console& console) {
   }
   const RunReport report = run_scenarios(scenarios);
   const Rendered rendered = render(report);
-  if (!arguments.json_file.empty()) write_file(arguments.json_file, rendered.json);
-  if (!arguments.junit_file.empty()) write_file(arguments.junit_file, junit_xml(report));
-  if (!arguments.html_file.empty()) write_file(arguments.html_file, html_page(run_sheets(report)));
+  OutputSet outputs;
+  if (!arguments.json_file.empty()) outputs.add(arguments.json_file, rendered.json);
+  if (!arguments.junit_file.empty()) outputs.add(arguments.junit_file, junit_xml(report));
+  if (!arguments.html_file.empty()) outputs.add(arguments.html_file, html_page(run_sheets(report)));
+  outputs.commit();
   console.show(rendered);
   return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput
                                           : status_if(report.count(Outcome::Failed) == 0);

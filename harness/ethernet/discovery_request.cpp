@@ -29,6 +29,8 @@ DiscoverySetup setup_for(const DiscoveryRequest& request) {
 
 DiscoveryRun discover(const DiscoveryRequest& request, const std::optional<Fabric>& truth) {
   const DiscoverySetup setup = setup_for(request);
+  std::optional<snmp::WalkFolder> record;
+  if (!request.record.empty()) record.emplace(request.record);  // a bad path shows before a long poll
   DiscoveryRun run;
   if (truth) {
     run = discover_emulated(truth->ethernet(), setup);
@@ -41,8 +43,9 @@ DiscoveryRun discover(const DiscoveryRequest& request, const std::optional<Fabri
   } else {
     throw InputError("give --emulate FABRIC, --walks DIR, --replay DIR or --target ADDR");
   }
-  for (std::size_t i = 0; !request.record.empty() && i < run.collection.walks.size(); ++i) {
-    snmp::write_snmprec(run.collection.walks[i], request.record);
+  if (record) {
+    for (const snmp::Walk& walk : run.collection.walks) record->add(walk);
+    record->commit();
   }
   return run;
 }

@@ -28,7 +28,9 @@ std::vector<snmp::Credential> credentials_or_public(const std::string& file) {
 }
 
 void export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder) {
-  for (const snmp::Agent& agent : agents) snmp::write_snmprec(*agent.values(), folder);
+  snmp::WalkFolder walks(folder);
+  for (const snmp::Agent& agent : agents) walks.add(*agent.values());
+  walks.commit();
 }
 
 }  // namespace weft

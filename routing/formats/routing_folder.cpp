@@ -1,26 +1,19 @@
 #include "routing/formats/routing_folder.hpp"
 
-#include <deque>
 #include <filesystem>
 
 #include "routing/formats/qos_options.hpp"
 #include "routing/formats/table_writers.hpp"
-#include "support/error.hpp"
+#include "support/output_folder.hpp"
 #include "topologies/formats/subnet_lst.hpp"
 
 namespace weft {
 
-void make_folder(const std::string& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(folder, "cannot make this folder: " + error.message());
-}
-
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing) {
   make_folder(folder);
-  std::deque<OutputFile> files;
+  OutputSet files;
   const auto path = [&](std::string_view name) { return (std::filesystem::path(folder) / name).string(); };
-  const auto open = [&](std::string_view name) -> OutputFile& { return files.emplace_back(path(name)); };
+  const auto open = [&](std::string_view name) -> OutputFile& { return files.open(path(name)); };
   const LevelSet levels = levels_in_use(fabric, routing.levels);
   if (levels.count() > 1) {
     write_path_levels(open(file_names::path_levels), fabric, routing.levels);
@@ -30,17 +23,10 @@ void write_routing_folder(const std::string& folder, const Fabric& fabric, const
   write_lfts(open(file_names::lfts), fabric, routing.tables);
   write_fdbs(open(file_names::fdbs), fabric, routing.tables);
   open(file_names::multicast);  // empty, but ibdmchk needs it
-  for (OutputFile& file : files) file.finish();
-
   if (levels.count() == 1) {
-    for (const std::string_view name : {file_names::path_levels, file_names::qos}) {
-      std::error_code error;
-      std::filesystem::remove(path(name), error);
-      if (error)
-        throw InputError(path(name), "cannot remove this file of an earlier run: " + error.message());
-    }
+    for (const std::string_view name : {file_names::path_levels, file_names::qos}) files.remove(path(name));
   }
-  for (OutputFile& file : files) file.commit();
+  files.commit();
 }
 
 }  // namespace weft

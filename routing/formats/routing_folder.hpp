@@ -16,9 +16,6 @@ constexpr std::string_view path_levels = "opensm.psl";
 constexpr std::string_view qos = "opensm-qos.conf";
 }  // namespace file_names
 
-/// With its parents; nothing happens if it is there.
-void make_folder(const std::string& folder);
-
 /// Writes the files above, the last two only if some route has a level above 0, and creates `folder` if need
 /// be. Nothing there changes until all are written; then any that this routing does not need is removed.
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing);

@@ -36,10 +36,7 @@ std::vector<NodeId> nodes_called(const Fabric& fabric, std::string_view name) {
       return std::ranges::count(node.ports, *guid, &PortAddress::guid) > 0;
     });
   }
-  auto found =
-      nodes_where(fabric, [&](const Node& node) { return trimmed(node.description) == trimmed(name); });
-  if (!found.empty()) return found;
-  return nodes_where(fabric, [&](const Node& node) { return Scanner(node.description).take_word() == name; });
+  return nodes_described_as(fabric, name);
 }
 
 PortRef first_end_port(const Fabric& fabric, NodeId id) {
@@ -67,6 +64,13 @@ PortRef default_port(const Fabric& fabric) {
 }
 
 }  // namespace
+
+std::vector<NodeId> nodes_described_as(const Fabric& fabric, std::string_view name) {
+  auto found =
+      nodes_where(fabric, [&](const Node& node) { return trimmed(node.description) == trimmed(name); });
+  if (!found.empty()) return found;
+  return nodes_where(fabric, [&](const Node& node) { return Scanner(node.description).take_word() == name; });
+}
 
 NodeId locate_node(const Fabric& fabric, std::string_view name) {
   const std::vector<NodeId> found = nodes_called(fabric, name);

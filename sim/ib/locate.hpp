@@ -7,6 +7,9 @@
 
 namespace weft::ib {
 
+/// In order, the nodes whose description is `name` or, if there is none, starts with that word.
+std::vector<NodeId> nodes_described_as(const Fabric& fabric, std::string_view name);
+
 /// `name` is a node or port GUID after "0x", a description, or the first word of one, such as a host name.
 /// Throws InputError unless exactly one node fits.
 NodeId locate_node(const Fabric& fabric, std::string_view name);

@@ -48,8 +48,7 @@ class Server::Loop {
     try {
       acceptor_.open();
       ::fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
-      acceptor_.bind(place_.path());
-      place_.bound();
+      place_.bind_with([this](const std::string& path) { acceptor_.bind(path); });
       if (::chmod(place_.path().c_str(), S_IRUSR | S_IWUSR) != 0)
         throw InputError(place_.path(), std::strerror(errno));
       acceptor_.listen();
@@ -99,7 +98,7 @@ class Server::Loop {
     const auto room = asio::buffer(connection->input.data() + connection->received, read_bytes);
     connection->socket.async_read_some(room, [this, connection](Error error, std::size_t count) {
       connection->received += count;
-      scheduler_.run_until(elapsed());
+      run_until(elapsed());
       const bool sound = !error && handle_frames(*connection);
       if (!sound) {
         sessions_.disconnect(connection->session);
@@ -112,16 +111,10 @@ class Server::Loop {
 
   /// Returns false if the other end does not speak the protocol.
   bool handle_frames(Connection& connection) try {
-    ConstBytes rest(connection.input.data(), connection.received);
-    for (FrameHeader header; rest.size() >= sizeof header;) {
-      std::memcpy(&header, rest.data(), sizeof header);
-      if (header.version != protocol_version || header.length > max_message_bytes) return false;
-      if (rest.size() < sizeof header + header.padded_length()) break;
-      sessions_.handle(connection.session, header, rest.subspan(sizeof header, header.length));
-      rest = rest.subspan(sizeof header + header.padded_length());
-    }
-    if (rest.size() != connection.received) std::memmove(connection.input.data(), rest.data(), rest.size());
-    connection.received = rest.size();
+    const auto used = sessions_.receive(connection.session, {connection.input.data(), connection.received});
+    if (!used) return false;
+    connection.input.erase(connection.input.begin(), connection.input.begin() + *used);
+    connection.received -= *used;
     return true;
   } catch (const std::exception& error) {
     warn(fmt::format("the InfiniBand emulator dropped a client: {}", error.what()));
@@ -162,9 +155,20 @@ class Server::Loop {
     return std::chrono::duration_cast<Scheduler::Time>(Clock::now() - start_);
   }
 
+  /// An event that fails must not keep the others from running, or a client from being read again.
+  void run_until(Scheduler::Time now) {
+    for (;;) {
+      try {
+        return scheduler_.run_until(now);
+      } catch (const std::exception& error) {
+        warn(fmt::format("the InfiniBand emulator dropped a packet: {}", error.what()));
+      }
+    }
+  }
+
   /// Runs what is due, sends what that gave, and sets the alarm for the next event.
   void catch_up() {
-    scheduler_.run_until(scheduler_.now());
+    run_until(scheduler_.now());
     for (const ConnectionPointer& connection : to_flush_) flush(connection);
     to_flush_.clear();
     const auto due = scheduler_.next_due();
@@ -174,7 +178,7 @@ class Server::Loop {
     alarm_.async_wait([this](Error error) {
       if (error) return;
       alarm_time_.reset();
-      scheduler_.run_until(elapsed());
+      run_until(elapsed());
       catch_up();
     });
   }

@@ -24,6 +24,8 @@ class Sessions {
   SessionId connect(Writer writer);
   /// Drops the session's agents, and with them its requests.
   void disconnect(SessionId id);
+  /// Handles the whole frames that start `stream` and returns their size; nothing if it is another protocol.
+  std::optional<std::size_t> receive(SessionId id, ConstBytes stream);
   /// Takes any frame: one that makes no sense gets an error or is ignored.
   void handle(SessionId id, const FrameHeader& header, ConstBytes body);
 

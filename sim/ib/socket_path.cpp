@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "support/error.hpp"
+#include "support/interruption.hpp"
 #include "wire/ib/socket_client.hpp"
 
 namespace weft::ib {
@@ -22,8 +23,10 @@ std::string make_private_folder() {
   std::string folder =
       fmt::format("{}/weft-XXXXXX", temporary != nullptr && *temporary == '/' ? temporary : "/tmp");
   if (folder.size() + socket_name.size() > max_path_bytes) folder = "/tmp/weft-XXXXXX";
+  const Uninterrupted section;
   if (::mkdtemp(folder.data()) == nullptr)
     throw InputError(folder, fmt::format("cannot make a folder for the socket: {}", std::strerror(errno)));
+  remove_if_interrupted(folder);
   return folder;
 }
 
@@ -54,8 +57,18 @@ SocketPath::SocketPath(const std::string& wanted)
 }
 
 SocketPath::~SocketPath() {
+  const Uninterrupted section;
   if (bound_) ::unlink(path_.c_str());
   if (!folder_.empty()) ::rmdir(folder_.c_str());
+  if (bound_) keep_if_interrupted(path_);
+  keep_if_interrupted(folder_);
+}
+
+void SocketPath::bind_with(const std::function<void(const std::string&)>& bind) {
+  const Uninterrupted section;
+  bind(path_);
+  bound_ = true;
+  remove_if_interrupted(path_);
 }
 
 }  // namespace weft::ib

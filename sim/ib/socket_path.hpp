@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace weft::ib {
@@ -16,8 +17,8 @@ class SocketPath {
 
   /// Absolute, so that it holds wherever a client runs.
   const std::string& path() const { return path_; }
-  /// Says that the socket there is now ours to remove.
-  void bound() { bound_ = true; }
+  /// Lets `bind` make the socket. Unless that throws, the socket is then ours to remove.
+  void bind_with(const std::function<void(const std::string&)>& bind);
 
  private:
   std::string folder_;

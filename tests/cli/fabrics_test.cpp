@@ -1,18 +1,13 @@
 // weft info, convert, diff and anonymize, and the formats against the real tools on ibsim.
-#include <chrono>
 #include <filesystem>
-#include <fstream>
 #include <random>
-#include <sstream>
-#include <thread>
 
-#include <glob.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "tests/cli/weft_json.hpp"
-#include "tests/helpers/process.hpp"
+#include "tests/helpers/ibsim.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
 #include "topologies/diff.hpp"
@@ -208,41 +203,6 @@ TEST_F(FabricCommands, AnonymizeHidesNamesAndKeepsStructure) {
   EXPECT_EQ(run_weft({"anonymize", site, "-o", site}).status, 2);
 }
 
-/// ibsim on a socket of its own.
-class Ibsim {
- public:
-  explicit Ibsim(const Fabric& fabric)
-      : socket_(fmt::format("weft-formats-{}", ::getpid())),
-        process_({"env", "IBSIM_SOCKNAME=" + socket_, "ibsim", "-s", "-n",
-                  folder_.write("net", write_fabric(fabric, "ibnetdiscover"))}) {
-    for (int attempt = 0; attempt < 3000 && !listening(); ++attempt)
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-
-  std::string run(std::vector<std::string> words) const {
-    glob_t libraries{};
-    EXPECT_EQ(::glob("/usr/lib/*/umad2sim/libumad2sim.so", 0, nullptr, &libraries), 0);
-    const std::string preload = libraries.gl_pathc > 0 ? libraries.gl_pathv[0] : "";
-    ::globfree(&libraries);
-    if (preload.empty() || !listening())
-      throw std::runtime_error("ibsim is not running: " + process_.output_so_far());
-    words.insert(words.begin(),
-                 {"env", "-C", folder_.path(), "IBSIM_SOCKNAME=" + socket_, "LD_PRELOAD=" + preload});
-    return run_program(words).out;
-  }
-
- private:
-  bool listening() const {
-    std::stringstream sockets;
-    sockets << std::ifstream("/proc/net/unix").rdbuf();
-    return sockets.str().find(socket_ + ":ctl") != std::string::npos;
-  }
-
-  ScratchFolder folder_;
-  std::string socket_;
-  Process process_;
-};
-
 TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
   FabricBuilder builder("mixed", {LinkWidth::X4, LinkSpeed::Hdr});
   const NodeId left = builder.add_switch("MF0;left:MQM8700/U1", 12);
@@ -257,7 +217,8 @@ TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
   builder.draft().cables.back().rate = {LinkWidth::X1, LinkSpeed::Ddr};
   const Fabric fabric = std::move(builder).finish();
 
-  const Ibsim ibsim(fabric);
+  const ScratchFolder folder;
+  const Ibsim ibsim(folder.write("net", write_fabric(fabric, "ibnetdiscover")), folder);
   for (const std::vector<std::string>& command :
        std::initializer_list<std::vector<std::string>>{{"ibnetdiscover"},
                                                        {"ibnetdiscover", "-g"},
@@ -266,7 +227,7 @@ TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
                                                        {"iblinkinfo"},
                                                        {"iblinkinfo", "-l"},
                                                        {"iblinkinfo", "-p"}}) {
-    const std::string output = ibsim.run(command);
+    const std::string output = ibsim.run(command).out;
     const Fabric seen = fabric_from(output);
     EXPECT_TRUE(diff(fabric, seen).empty()) << output;
     EXPECT_TRUE(diff(seen, fabric).empty()) << output;

@@ -163,8 +163,8 @@ TEST(EthernetScore, TellsRightFromWrongInAnotherToolsLinks) {
   EXPECT_DOUBLE_EQ(result.precision(), 4.0 / 7);
   EXPECT_DOUBLE_EQ(result.recall(), 0.2);
   EXPECT_DOUBLE_EQ(result.switch_recall(), 0.25);
-  EXPECT_INPUT_ERROR(score_of("core,Eth1/4,rack2,Eth1/3\n"), "needs a header");
-  EXPECT_INPUT_ERROR(score_of("device_a,port_a,device_b,port_b\ncore,Eth1/4,ra"), "links.csv:2:");
+  EXPECT_INPUT_ERROR(score_of("core,Eth1/4,rack2,Eth1/3\n"), "no line has the headings");
+  EXPECT_INPUT_ERROR(score_of("device_a,port_a,device_b,port_b\ncore,Eth1/4,ra"), "links.csv:2: port_b");
 }
 
 TEST(EthernetAblation, ShowsTheRuleThatAQuirkNeeds) {

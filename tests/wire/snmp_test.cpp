@@ -90,11 +90,39 @@ TEST(WalkFiles, SayWhatIsLost) {
   EXPECT_INPUT_ERROR(as_snmprec(start + ".1.3.6.2 = STRING: \"half"), "walk:2: the last value");
 }
 
+TEST(WalkFiles, WarnOfACutBetweenLinesOrWithinTheLastValue) {
+  const std::string names = "1.3.6.1.2.1.2.2.1.2.1|4|e1\n1.3.6.1.2.1.2.2.1.2.2|4|e2\n";
+  const std::string types = names + "1.3.6.1.2.1.2.2.1.3.1|2|6\n1.3.6.1.2.1.2.2.1.3.2|2|6\n";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {names, "it ends before ifType"},
+      {names + "1.3.6.1.2.1.2.2.1.3.1|2|6\n", "it ends at row 1 of a table whose ifDescr goes on to row 2"},
+      {types + "1.3.6.1.2.1.2.2.1.10.1|65|9\n", "it ends at row 1 of a table whose ifType goes on to row 2"},
+      {"ifDescr.1 = STRING: a\nifDescr.2 = STRING: b\nifType.1 = INTEGER: 6\n",
+       "it ends at row 1 of a table whose ifDescr goes on to row 2"},
+      {"sysName.0 = STRING: rack1", "its last line has no line end"},
+      {"1.3.6.1.2.1.1.5.0|4|rack1", "its last line has no line end"}};
+  for (const auto& entry : cases) {
+    EXPECT_EQ(warnings_of([&] { as_snmprec(entry.first); }),
+              "walk: the walk may be cut off: " + entry.second + "\n");
+  }
+  EXPECT_EQ(warnings_of([&] { as_snmprec(types); }), "");
+}
+
+TEST(WalkFiles, TakeNothingOfAPastedSessionIntoAValue) {
+  const std::string next = "\nop@host:~$ snmpwalk -c \"s3cret\" sw2 .1\n";
+  EXPECT_EQ(as_snmprec("sysDescr.0 = STRING: a\nb" + next), "1.3.6.1.2.1.1.1.0|4x|610a62\n");
+  EXPECT_EQ(as_snmprec("sysName.0 = STRING: sw1\nop@host:~$ exit\nlogout\n"), "1.3.6.1.2.1.1.5.0|4|sw1\n");
+  EXPECT_EQ(as_snmprec("sysName.0 = STRING:\nop@host:~$ \n"), "1.3.6.1.2.1.1.5.0|4|\n");
+  EXPECT_EQ(as_snmprec("sysName.0 = STRING: \"sw1\"\n$ echo \"done\"\n"), "1.3.6.1.2.1.1.5.0|4|sw1\n");
+}
+
 TEST(WalkFiles, KeepContextsWithTheirDeviceAndNamesInsideTheFolder) {
   const test::ScratchFolder folder;
   const Mib mib = parse_snmprec({"", "1.3.6.1|2|7\n"});
-  write_snmprec({"10.0.0.1", mib, {{"10", mib}}}, folder.path("out"));
-  write_snmprec({"../up@1", mib}, folder.path("out"));
+  WalkFolder out(folder.path("out"));
+  out.add({"10.0.0.1", mib, {{"10", mib}}});
+  out.add({"../up@1", mib});
+  out.commit();
   folder.write("out/notes.txt", "nothing here\n");
   std::vector<Walk> walks;
   EXPECT_THAT(warnings_of([&] { walks = read_walks(folder.path("out")); }), HasSubstr("notes.txt: skipped"));

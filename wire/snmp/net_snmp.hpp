@@ -1,4 +1,4 @@
-// The net-snmp library, for the three sources of this folder that use it. Not for other headers.
+// The net-snmp library, for the few sources that use it. Not for other headers.
 #pragma once
 
 // clang-format off
@@ -13,6 +13,10 @@ namespace weft::snmp {
 
 /// Starts the library once, without configuration files, MIB files, stored state or logging.
 void start_net_snmp();
+
+struct Reply;
+/// What a response or report means to a session.
+Reply reply_of(const netsnmp_pdu& pdu);
 
 /// net-snmp takes its input through pointers that are not const.
 inline u_char* unsigned_bytes(std::string_view bytes) {

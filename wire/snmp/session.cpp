@@ -41,19 +41,6 @@ Value value_of(const netsnmp_variable_list& variable) {
   }
 }
 
-Reply reply_of(const netsnmp_pdu& pdu) {
-  using enum Reply::Status;
-  if (pdu.command != SNMP_MSG_RESPONSE || pdu.errstat == SNMP_ERR_AUTHORIZATIONERROR) return {Refused};
-  if (pdu.errstat == SNMP_ERR_TOOBIG) return {TooBig};
-  if (pdu.errstat == SNMP_ERR_NOSUCHNAME) return {NoSuchName};
-  if (pdu.errstat != SNMP_ERR_NOERROR) return {Error};
-  Reply reply{Data};
-  for (const netsnmp_variable_list* at = pdu.variables; at != nullptr; at = at->next_variable) {
-    reply.bindings.push_back({Oid(at->name, at->name + at->name_length), value_of(*at)});
-  }
-  return reply;
-}
-
 void set_user(netsnmp_session& settings, const Login& login) {
   settings.securityName = const_cast<char*>(login.credential.user.c_str());
   settings.securityNameLen = login.credential.user.size();
@@ -104,6 +91,19 @@ class EngineUser {
 };
 
 }  // namespace
+
+Reply reply_of(const netsnmp_pdu& pdu) {
+  using enum Reply::Status;
+  if (pdu.command != SNMP_MSG_RESPONSE || pdu.errstat == SNMP_ERR_AUTHORIZATIONERROR) return {Refused};
+  if (pdu.errstat == SNMP_ERR_TOOBIG) return {TooBig};
+  if (pdu.errstat == SNMP_ERR_NOSUCHNAME) return {NoSuchName};
+  if (pdu.errstat != SNMP_ERR_NOERROR) return {Error};
+  Reply reply{Data};
+  for (const netsnmp_variable_list* at = pdu.variables; at != nullptr; at = at->next_variable) {
+    reply.bindings.push_back({Oid(at->name, at->name + at->name_length), value_of(*at)});
+  }
+  return reply;
+}
 
 struct Session::State {
   void* handle = nullptr;

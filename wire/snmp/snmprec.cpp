@@ -51,6 +51,7 @@ Mib parse_snmprec(const TextFile& file) {
   LineReader lines(file);
   Mib::Builder builder;
   SkippedLines skipped(file.name);
+  Oid last;
   while (const auto line = lines.next()) {
     if (trimmed(*line).empty() || trimmed(*line).starts_with('#')) continue;
     const std::size_t first = line->find('|');
@@ -62,6 +63,7 @@ Mib parse_snmprec(const TextFile& file) {
     }
     if (second == std::string_view::npos)
       lines.fail(fmt::format("'{}' is cut off: expected OID|tag|value", *line));
+    last = *name;
     const std::string_view tag = trimmed(line->substr(first + 1, second - first - 1));
     if (tag.find(':') != std::string_view::npos) {
       skipped.add(lines.line_number(), "calls an snmpsim variation module");
@@ -73,7 +75,9 @@ Mib parse_snmprec(const TextFile& file) {
     }
   }
   skipped.report();
-  return std::move(builder).finish();
+  Mib mib = std::move(builder).finish();
+  warn_if_cut_off(file, mib, last);
+  return mib;
 }
 
 std::string snmprec_text(const Mib& mib) {

@@ -1,5 +1,6 @@
 // What net-snmp's tools print: NAME = TYPE: value, where strings and hex dumps may run over several lines.
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <unordered_map>
 #include <utility>
@@ -80,6 +81,7 @@ Name parse_name(std::string_view text) {
     if (const Oid* object = named_object(part)) {
       name = {*object};
     } else if (const auto arcs = name.oid ? index_part(part) : std::nullopt) {
+      if (name.oid->size() + arcs->size() > max_oid_arcs) return {};
       name.oid = *name.oid + *arcs;
     } else {
       name = {.index_lost = name.index_lost || (name.oid && quoted)};
@@ -99,16 +101,37 @@ std::size_t name_end(std::string_view line) {
   return spaced != npos && !parse_oid(word) ? spaced + 1 : line.find('=');
 }
 
+/// A quoted string ends at the first bare quote that ends a line; old agents' tools escape none before it.
 std::optional<Value> string_value(std::string_view text) {
   if (!text.starts_with('"')) return octets(std::string(text));
   std::string bytes;
-  const std::size_t end = text.rfind('"');
-  if (end == 0) return std::nullopt;
-  for (std::size_t at = 1; at < end; ++at) {
-    if (text[at] == '\\' && at + 1 < end && (text[at + 1] == '"' || text[at + 1] == '\\')) ++at;
+  std::optional<std::size_t> at_last_quote;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == '\\' && at + 2 < text.size() && (text[at + 1] == '"' || text[at + 1] == '\\')) {
+      ++at;
+    } else if (text[at] == '"') {
+      at_last_quote = bytes.size();
+      const std::size_t next = text.find_first_not_of(" \t", at + 1);
+      if (next == npos || text[next] == '\n') break;
+    }
     bytes.push_back(text[at]);
   }
-  return octets(std::move(bytes));
+  if (!at_last_quote) return std::nullopt;
+  return octets(bytes.substr(0, *at_last_quote));
+}
+
+/// Nothing ends a string without quotes. Names and addresses take one line, so what follows is not theirs.
+bool may_span_lines(const Oid& name) {
+  return std::none_of(columns().begin(), columns().end(), [&](const ColumnInfo& column) {
+    return starts_with(name, column.oid) && column.id != Column::sysDescr &&
+           column.id != Column::lldpRemSysDesc;
+  });
+}
+
+/// The next command of a pasted session, which may hold a community or a password.
+bool is_command(std::string_view line) {
+  constexpr std::array tools{"snmpwalk ", "snmpbulkwalk ", "snmpget ", "snmpbulkget ", "snmpgetnext "};
+  return std::any_of(tools.begin(), tools.end(), [&](const char* tool) { return line.find(tool) != npos; });
 }
 
 /// The hex bytes that start the text; BITS go on with names, and a prompt may follow the last value.
@@ -133,7 +156,7 @@ std::string_view number_in(std::string_view text) {
   return text.substr(0, text.find(' '));
 }
 
-std::optional<Value> parse_value(std::string_view text) {
+std::optional<Value> parse_value(const Oid& name, std::string_view text) {
   static const std::unordered_map<std::string, Type> numbers{
       {"integer", Type::Integer},    {"integer32", Type::Integer},   {"counter32", Type::Counter32},
       {"counter", Type::Counter32},  {"counter64", Type::Counter64}, {"gauge32", Type::Gauge32},
@@ -145,7 +168,10 @@ std::optional<Value> parse_value(std::string_view text) {
   std::transform(type.begin(), type.end(), type.begin(), [](unsigned char c) { return std::tolower(c); });
   const std::string_view rest = text.find(':') == npos ? "" : trimmed(text.substr(text.find(':') + 1));
   const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
-  if (type == "string") return string_value(rest);
+  if (type == "string") {
+    const bool whole = text.find('\n') == npos || text.find('"') < text.find('\n') || may_span_lines(name);
+    return whole ? string_value(rest) : parse_value(name, trimmed(text.substr(0, text.find('\n'))));
+  }
   if (type == "hex-string") return hex_value(rest, '\n');
   if (type == "bits") return hex_value(line, ' ');
   if (type == "ipaddress") return parse_plain_value(Type::IpAddress, line);
@@ -163,7 +189,7 @@ std::optional<Value> parse_value(std::string_view text) {
 
 class Parser {
  public:
-  explicit Parser(const TextFile& file) : lines_(file), skipped_(file.name) {}
+  explicit Parser(const TextFile& file) : file_(file), lines_(file), skipped_(file.name) {}
 
   Mib parse() && {
     while (const auto raw_line = lines_.next()) {
@@ -182,13 +208,18 @@ class Parser {
                  (line.starts_with(".1.") && parse_oid(line.substr(0, line.size() - 1)))) {
         finish_value(false);
         if (line != "End of MIB") skipped_.add(lines_.line_number(), "is cut off after the OID");
+      } else if (is_command(line)) {
+        finish_value(false);
       } else if (line_ != 0 && value_.size() < max_line_bytes) {
         value_.append("\n").append(*raw_line);
       }
     }
+    const bool ends_in_value = line_ != 0;
     finish_value(true);
     skipped_.report();
-    return std::move(builder_).finish();
+    Mib mib = std::move(builder_).finish();
+    if (ends_in_value) warn_if_cut_off(file_, mib, name_.oid.value_or(Oid()));
+    return mib;
   }
 
  private:
@@ -198,7 +229,7 @@ class Parser {
     if (name_.index_lost) skipped_.add(line, "has an index that net-snmp printed as dots (walk with -On)");
     if (!name_.oid || !is_encodable(*name_.oid)) return;
     const std::string_view text = trimmed(value_);
-    const auto value = parse_value(text);
+    const auto value = parse_value(*name_.oid, text);
     if (!value && last) {
       throw InputError(lines_.file_name(), line,
                        fmt::format("the last value, '{:.60}', is cut off or unreadable", text));
@@ -207,6 +238,7 @@ class Parser {
     if (value && !is_exception(value->type)) builder_.add(*name_.oid, *value);
   }
 
+  const TextFile& file_;
   LineReader lines_;
   SkippedLines skipped_;
   Mib::Builder builder_;

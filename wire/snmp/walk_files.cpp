@@ -6,7 +6,6 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "support/output_file.hpp"
 
 namespace weft::snmp {
 namespace {
@@ -73,14 +72,13 @@ std::vector<Walk> read_walks(const std::string& path) {
   return list;
 }
 
-void write_snmprec(const Walk& walk, const std::string& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw InputError(folder, fmt::format("cannot make the folder: {}", error.message()));
-  const std::string stem = fmt::format("{}/{}", folder, file_name_for(walk.label));
-  write_file(stem + ".snmprec", snmprec_text(walk.values));
+WalkFolder::WalkFolder(std::string path) : path_(std::move(path)) { make_folder(path_); }
+
+void WalkFolder::add(const Walk& walk) {
+  const std::string stem = fmt::format("{}/{}", path_, file_name_for(walk.label));
+  files_.add(stem + ".snmprec", snmprec_text(walk.values));
   for (const auto& [context, mib] : walk.contexts) {
-    write_file(fmt::format("{}@{}.snmprec", stem, file_name_for(context)), snmprec_text(mib));
+    files_.add(fmt::format("{}@{}.snmprec", stem, file_name_for(context)), snmprec_text(mib));
   }
 }
 

@@ -1,6 +1,7 @@
 // Recorded walks: snmprec files and the output of net-snmp's snmpwalk.
 #pragma once
 
+#include "support/output_folder.hpp"
 #include "support/text_input.hpp"
 #include "wire/snmp/mib.hpp"
 
@@ -17,7 +18,20 @@ Mib parse_snmpwalk(const TextFile& file);
 std::vector<Walk> read_walks(const std::string& path);
 
 std::string snmprec_text(const Mib& mib);
-/// Writes LABEL.snmprec and LABEL@VLAN.snmprec into the folder, which is made if need be.
-void write_snmprec(const Walk& walk, const std::string& folder);
+
+/// Writes walks as LABEL.snmprec and LABEL@VLAN.snmprec: all of them or none, as some would pass for a
+/// smaller network.
+class WalkFolder {
+ public:
+  /// Makes the folder if need be.
+  explicit WalkFolder(std::string path);
+
+  void add(const Walk& walk);
+  void commit() { files_.commit(); }
+
+ private:
+  std::string path_;
+  OutputSet files_;
+};
 
 }  // namespace weft::snmp

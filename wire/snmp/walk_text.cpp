@@ -1,8 +1,10 @@
 #include "wire/snmp/walk_text.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "support/log.hpp"
+#include "wire/snmp/tables.hpp"
 
 namespace weft::snmp {
 namespace {
@@ -13,6 +15,42 @@ std::optional<Value> number_value(Type type, std::string_view text) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc() || end != text.end()) return std::nullopt;
   return Value{type, static_cast<std::int64_t>(number)};
+}
+
+/// The index of the column's last row; empty if it has none.
+Oid last_index(const Mib& mib, const Oid& column) {
+  Oid after = column;
+  ++after.back();
+  const std::size_t end = mib.lower_bound(after);
+  const Oid name = end > 0 ? mib[end - 1].name : Oid();
+  return starts_with(name, column) ? Oid(name.begin() + column.size(), name.end()) : Oid();
+}
+
+/// A walk goes column by column, so a cut leaves one column shorter than the one before, or the first alone.
+std::optional<std::string> unfinished_table(const Mib& mib, const Oid& last) {
+  const ColumnInfo* before = nullptr;
+  const ColumnInfo* after = nullptr;
+  for (const ColumnInfo& column : columns()) {
+    const std::size_t arcs = column.oid.size();
+    if (last.size() <= arcs || !std::equal(column.oid.begin(), column.oid.end() - 1, last.begin())) continue;
+    const Oid index = last_index(mib, column.oid);
+    const bool scalar = Oid(last.begin() + arcs, last.end()) == Oid{0};
+    if (scalar || (column.oid.back() > last[arcs - 1] && !index.empty())) return std::nullopt;
+    if (column.oid.back() < last[arcs - 1] && !index.empty()) before = &column;
+    if (column.oid.back() > last[arcs - 1] && column.use != ColumnUse::Served && !after) after = &column;
+  }
+  if (before == nullptr) {
+    return after == nullptr ? std::nullopt : std::optional(fmt::format("it ends before {}", after->name));
+  }
+  const Oid column(last.begin(), last.begin() + before->oid.size());
+  // Vendors' tables have columns for some rows only.
+  if (!starts_with(column, {1, 3, 6, 1, 2, 1}) &&
+      std::ranges::count(columns(), column, &ColumnInfo::oid) == 0)
+    return std::nullopt;
+  const Oid reached = last_index(mib, column), expected = last_index(mib, before->oid);
+  if (reached >= expected || !mib.find(before->oid + reached)) return std::nullopt;
+  return fmt::format("it ends at row {} of a table whose {} goes on to row {}", dotted(reached), before->name,
+                     dotted(expected));
 }
 
 }  // namespace
@@ -69,6 +107,13 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text) {
       return Value{type};
   }
   return std::nullopt;
+}
+
+void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
+  auto sign = unfinished_table(mib, last);
+  if (!sign && !last.empty() && !file.text.ends_with('\n') && !file.text.ends_with('\r'))
+    sign = "its last line has no line end";
+  if (sign) warn(fmt::format("{}: the walk may be cut off: {}", file.name, *sign));
 }
 
 void SkippedLines::add(std::size_t line, std::string_view reason) {

@@ -1,6 +1,7 @@
-// Takes the place of the other files here when the libraries are not there.
+// Takes the place of the files in the folder above when the libraries are not there.
 
 #include "discovery/ib/live.hpp"
+
 #include "support/error.hpp"
 
 namespace weft::ib {
