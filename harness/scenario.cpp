@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "support/error.hpp"
 #include "support/spelling.hpp"
@@ -34,13 +35,13 @@ std::optional<std::string> read_expected_failure(const JsonValue& entry) {
 }
 
 /// Reports tell steps apart by name.
-std::string unused_name(const std::string& name, const std::vector<ScenarioStep>& steps) {
-  std::string unused = name;
-  const auto taken = [&](const ScenarioStep& earlier) { return earlier.step.name == unused; };
-  for (unsigned n = 2; unused == "load" || std::ranges::any_of(steps, taken); ++n) {
-    unused = fmt::format("{} ({})", name, n);
+void number_repeated_names(std::vector<ScenarioStep>& steps) {
+  std::map<std::string, unsigned> uses{{"load", 1}};
+  for (ScenarioStep& planned : steps) {
+    const std::string given = planned.step.name;
+    while (!uses.emplace(planned.step.name, 1).second)
+      planned.step.name = fmt::format("{} ({})", given, ++uses[given]);
   }
-  return unused;
 }
 
 void add_stage(const JsonValue& entry, Scenario& scenario) {
@@ -51,7 +52,6 @@ void add_stage(const JsonValue& entry, Scenario& scenario) {
     if (const auto name = entry.find("name")) {
       step.name = steps.size() == 1 ? name->text() : fmt::format("{}: {}", name->text(), step.name);
     }
-    step.name = unused_name(step.name, scenario.steps);
     scenario.steps.push_back({std::move(step), read_expected_failure(entry)});
   }
 }
@@ -104,6 +104,7 @@ Scenario read_scenario(const JsonValue& file) {
   } else {
     add_default_stages(scenario);
   }
+  number_repeated_names(scenario.steps);
   return scenario;
 }
 

@@ -55,8 +55,10 @@ class Splitter {
   static void add_cell(void* bytes, std::size_t size, void* self) {
     static const RE2 padded(R"((?s)[\s\pZ]*(.*?)[\s\pZ]*)");
     const std::string_view given(static_cast<const char*>(bytes), size);
-    std::string cell;
-    RE2::FullMatch(re2::StringPiece(given.data(), given.size()), padded, &cell);
+    const auto is_visible = [](unsigned char c) { return c > ' ' && c < 0x80; };
+    std::string cell(given);
+    if (!given.empty() && !(is_visible(given.front()) && is_visible(given.back())))
+      RE2::FullMatch(re2::StringPiece(given.data(), given.size()), padded, &cell);
     if (cell.starts_with('\'') && starts_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
     static_cast<Splitter*>(self)->cells_.push_back(std::move(cell));
   }
@@ -85,6 +87,10 @@ Readings read_number(std::string text) {
   static const RE2 decoration(R"(\p{Sc}|[\pZ'\x{2019}](\d{3})\b|^\pZ+|\pZ+\p{Sc}$|^\+)");
   static const RE2 with_point(R"( ?-?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?)");
   static const RE2 with_comma(R"( ?-?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?)");
+  if (std::uint64_t whole = 0;
+      text.size() < 20 && !text.empty() &&
+      std::from_chars(text.data(), text.data() + text.size(), whole).ptr == text.data() + text.size())
+    return {static_cast<double>(whole), static_cast<double>(whole)};
   if (text.find_first_not_of("0123456789.,") != std::string::npos)
     RE2::GlobalReplace(&text, decoration, "\\1");
   const auto read = [&](const RE2& form, char group) -> std::optional<double> {
@@ -108,12 +114,22 @@ void note_decimal_marks(const Cells& cells, CsvLayout& layout) {
   }
 }
 
+/// Comments, and Markdown's fences and rules. A spreadsheet's #N/A or #REF! is a cell.
+bool holds_no_row(std::string_view line) {
+  static const RE2 error_value(R"(^#(?:N/A|[A-Z][A-Z/0]+[!?]))");
+  static const RE2 rule(R"((?:\|? *:?-{3,}:? *)(?:\| *:?-{3,}:? *)+\|? *)");
+  const re2::StringPiece text(line.data(), line.size());
+  if (line.starts_with('#')) return !RE2::PartialMatch(text, error_value);
+  return line.starts_with("```") ||
+         (line.find("---") != std::string_view::npos && RE2::FullMatch(text, rule));
+}
+
 std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout>& layout,
                               const Cells& headings) {
   std::vector<CsvRow> rows;
   Splitter splitter(layout->separator);
   while (auto line = lines.next()) {
-    if (line->starts_with('#')) continue;
+    if (holds_no_row(*line)) continue;
     const std::size_t first = lines.line_number();
     std::optional<Cells> cells;
     while (!(cells = splitter.feed(*line))) {
@@ -134,6 +150,16 @@ std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout
   return rows;
 }
 
+/// Headings match without their part in brackets, so feet would pass for metres.
+void refuse_other_units(const std::string& heading, const LineReader& lines) {
+  static const RE2 other(
+      R"((?i)[(\[] *(?:in +)?(ft|feet|foot|in|inch|inches|yd|yards|[mck]m|[mk]w|btu\S*|[km] ?(?:\p{Sc}|usd|eur|gbp)|)"
+      R"(\p{Sc} ?[km]|thousands|millions|\p{Sc}?'?000s?)\.? *[)\]])");
+  if (std::string unit; RE2::PartialMatch(heading, other, &unit))
+    lines.fail(
+        fmt::format("the column '{:.80}' is in {}; give metres, watts and whole prices", heading, unit));
+}
+
 bool place_columns(const Cells& headings, const std::vector<CsvColumn>& columns, const LineReader& lines,
                    CsvLayout& layout) {
   Cells keys(headings.size());
@@ -149,9 +175,31 @@ bool place_columns(const Cells& headings, const std::vector<CsvColumn>& columns,
   for (const auto& [name, position] : layout.positions) {
     if (std::ranges::count(keys, keys[position]) > 1)
       lines.fail(fmt::format("two columns are headed '{}'", name));
+    refuse_other_units(headings[position], lines);
   }
   layout.width = headings.size();
   return !layout.positions.empty();
+}
+
+/// The one that cuts most numbers out of the last lines; a decimal comma cuts out fewer than it spoils.
+char separator_of_grid(std::string_view text) {
+  constexpr std::size_t sample_bytes = 4096;
+  text = text.substr(0, text.find_last_of("0123456789") + 1);
+  text.remove_prefix(text.find_last_of("\r\n", text.size() - std::min(text.size(), sample_bytes)) + 1);
+  const auto numbers = [&](char separator) {
+    std::size_t count = 0;
+    for (LineReader lines(TextFile{"", std::string(text.substr(0, max_line_bytes))});
+         const auto line = lines.next();) {
+      const Cells cells = holds_no_row(*line) ? Cells() : Splitter(separator).feed(*line).value_or(Cells());
+      for (const std::string& cell : cells) {
+        const Readings readings = read_number(cell);
+        count += cells.size() > 1 && (readings.point || readings.comma) ? 1 : 0;
+      }
+    }
+    return count;
+  };
+  const char best = std::ranges::max(separators, {}, numbers);
+  return numbers(best) > 0 ? best : ',';
 }
 
 }  // namespace
@@ -224,12 +272,7 @@ std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& column
 }
 
 std::vector<CsvRow> read_csv_grid(TextFile file) {
-  std::string_view last(file.text);
-  last = last.substr(0, last.find_first_of("\r\n", last.find_last_of("0123456789")));
-  last.remove_prefix(last.find_last_of("\r\n") + 1);
-  const auto cells = [&](char separator) { return Splitter(separator).feed(last).value_or(Cells()).size(); };
-  const char used = cells('\t') > 1 ? '\t' : std::ranges::max(std::string_view(";|,"), {}, cells);
-  const auto layout = std::make_shared<CsvLayout>(CsvLayout{file.name, cells(used) > 1 ? used : ','});
+  const auto layout = std::make_shared<CsvLayout>(CsvLayout{file.name, separator_of_grid(file.text)});
   LineReader lines(std::move(file));
   return read_rows(lines, layout, {});
 }

@@ -1,5 +1,6 @@
 // Tables as spreadsheets save them: split by commas, semicolons, tabs or bars, with title rows, empty rows,
-// "#" comments, and numbers such as 1,234.5, 1.234,5 or $1 200. Every fault is an InputError with the line.
+// "#" comments, Markdown's fences, and numbers such as 1,234.5, 1.234,5 or $1 200. Every fault is an
+// InputError with the line.
 #pragma once
 
 #include <cstdint>
@@ -61,7 +62,7 @@ class CsvRow {
 std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns);
 /// The same, but the headings must be there.
 std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns);
-/// Every row that holds something. The last line with a digit tells the separator.
+/// Every row that holds something. The numbers of the last lines tell the separator.
 std::vector<CsvRow> read_csv_grid(TextFile file);
 
 }  // namespace weft

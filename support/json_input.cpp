@@ -118,8 +118,12 @@ std::optional<JsonValue> JsonValue::find(std::string_view key) const {
 
 JsonValue JsonValue::at(std::string_view key) const {
   std::optional<JsonValue> member = find(key);
-  if (!member) fail(fmt::format("the key '{}' is missing", key));
-  return std::move(*member);
+  if (member) return std::move(*member);
+  for (const JsonValue& other : children()) {
+    if (may_misspell(other.key(), key))
+      other.fail(fmt::format("the key '{0}' is missing; did you mean '{0}'?", key));
+  }
+  fail(fmt::format("the key '{}' is missing", key));
 }
 
 void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
@@ -133,7 +137,9 @@ void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
 }
 
 unsigned JsonValue::require_format(std::string_view format, unsigned newest_version) const {
-  if (!find("format")) fail(fmt::format(R"(expected "format": "{}" among the keys)", format));
+  const auto misspells = [](const JsonValue& member) { return may_misspell(member.key(), "format"); };
+  if (std::ranges::none_of(members(), misspells))
+    fail(fmt::format(R"(expected "format": "{}" among the keys)", format));
   if (at("format").text() != format) at("format").expected(fmt::format("\"{}\"", format));
   const unsigned version = at("version").integer(1U);
   if (version > newest_version) {

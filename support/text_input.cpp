@@ -85,12 +85,14 @@ bool LineReader::refill() {
 }
 
 std::optional<std::string_view> LineReader::next() {
+  constexpr std::size_t most_returns = 8;  // before a line feed; each careless conversion adds one
   for (;;) {
     const std::string_view rest = std::string_view(file_.text).substr(position_);
     const std::size_t length =
         std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin();
-    const std::size_t after_returns = std::min(rest.find_first_not_of('\r', length), rest.size());
-    if (after_returns > max_line_bytes) {
+    const std::string_view ahead = rest.substr(0, length + most_returns);
+    const std::size_t after_returns = std::min(ahead.find_first_not_of('\r', length), ahead.size());
+    if (length > max_line_bytes) {
       ++line_number_;
       fail(fmt::format("line longer than the limit of {} MiB", max_line_bytes >> 20));
     }

@@ -34,30 +34,44 @@ void extend_guids(const Fabric& fabric, std::map<Guid, Guid>& guids) {
   }
 }
 
-const std::string& pseudonym(std::map<std::string, std::string>& names, std::string_view name,
-                             std::string_view stem) {
-  const std::string fresh = fmt::format("{}{:04}", stem, names.size() + 1);
-  return names.emplace(name, fresh).first->second;
-}
+/// Hands out pseudonyms that no other name has, also where entries were deleted from the map.
+class Namer {
+ public:
+  Namer(std::map<std::string, std::string>& names, std::string_view stem) : names_(names), stem_(stem) {
+    for (const auto& entry : names) used_.insert(entry.second);
+  }
+
+  const std::string& operator()(std::string_view name) {
+    const auto [entry, fresh] = names_.emplace(name, "");
+    while (fresh && (entry->second.empty() || used_.contains(entry->second)))
+      entry->second = fmt::format("{}{:04}", stem_, ++last_);
+    return entry->second;
+  }
+
+ private:
+  std::map<std::string, std::string>& names_;
+  std::string_view stem_;
+  std::set<std::string> used_;
+  std::size_t last_ = names_.size();
+};
 
 /// Keeps the model and a director's slot, which tie its chips together.
-std::string switch_description(const std::string& description, Pseudonyms& pseudonyms) {
+std::string switch_description(const std::string& description, Namer& switches) {
   static const RE2 managed(R"(MF0;(.*)(:(?:[A-Z]{2,4}\d{4}[A-Z]?|NA)(?:/[LS]\d{1,2})?/U\d))");
   std::string name;
   std::string model;
-  if (!RE2::FullMatch(description, managed, &name, &model))
-    return pseudonym(pseudonyms.switches, description, "switch");
-  return "MF0;" + pseudonym(pseudonyms.switches, name, "switch") + model;
+  if (!RE2::FullMatch(description, managed, &name, &model)) return switches(description);
+  return "MF0;" + switches(name) + model;
 }
 
 /// A computer's adapters keep one host name. A card's name stays only if it is one that a driver gives.
-std::string adapter_description(std::string_view description, Pseudonyms& pseudonyms) {
+std::string adapter_description(std::string_view description, Namer& hosts, Namer& cards) {
   static const RE2 driver_name(R"((?:HCA-|mlx[45]_|hfi1_|qib|mthca|ib)\d{1,2}|ibp\d{1,3}s\d{1,2}(?:f\d)?)");
   Scanner words(description);
-  std::string host = pseudonym(pseudonyms.hosts, words.take_word(), "host");
+  std::string host = hosts(words.take_word());
   const std::string card(words.rest());
   if (card.empty()) return host;
-  return host + ' ' + (RE2::FullMatch(card, driver_name) ? card : pseudonym(pseudonyms.cards, card, "card"));
+  return host + ' ' + (RE2::FullMatch(card, driver_name) ? card : cards(card));
 }
 
 }  // namespace
@@ -65,6 +79,9 @@ std::string adapter_description(std::string_view description, Pseudonyms& pseudo
 Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms) {
   extend_guids(fabric, pseudonyms.guids);
   const auto replace = [&](Guid& guid) { guid = guid == Guid{} ? guid : pseudonyms.guids.at(guid); };
+  Namer switches(pseudonyms.switches, "switch");
+  Namer hosts(pseudonyms.hosts, "host");
+  Namer cards(pseudonyms.cards, "card");
   FabricDraft draft = fabric.draft();
   draft.name = "anonymized";
   for (Node& node : draft.nodes) {
@@ -74,8 +91,8 @@ Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms) {
     if (node.kind == NodeKind::Aggregation) {
       node.description = "Aggregation Node";
     } else {
-      node.description = node.is_switch() ? switch_description(node.description, pseudonyms)
-                                          : adapter_description(node.description, pseudonyms);
+      node.description = node.is_switch() ? switch_description(node.description, switches)
+                                          : adapter_description(node.description, hosts, cards);
     }
   }
   draft.ethernet = generate_management_network(draft);

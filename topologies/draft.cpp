@@ -26,7 +26,7 @@ class LidPool {
          next += address.lid_count()) {
       if (claim(next, address.lid_count())) return static_cast<Lid>(next);
     }
-    throw InputError(fmt::format("the fabric needs more than the {} unicast LIDs", max_unicast_lid));
+    throw InputError(fmt::format("the fabric needs more than the limit of {} unicast LIDs", max_unicast_lid));
   }
 
  private:
@@ -41,7 +41,8 @@ NodeId FabricDraft::add_node(NodeKind kind, Guid guid, std::string description, 
     throw InputError(fmt::format("'{}' has {} ports; the limit is {}", description, port_count, max_ports));
   }
   if (nodes.size() >= max_unicast_lid) {
-    throw InputError(fmt::format("the fabric has more nodes than the {} unicast LIDs", max_unicast_lid));
+    throw InputError(
+        fmt::format("the fabric has more nodes than the limit of {} unicast LIDs", max_unicast_lid));
   }
   Node node{.kind = kind, .guid = guid, .system_guid = guid, .description = std::move(description)};
   node.ports.resize(port_count + 1);

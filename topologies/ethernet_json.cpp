@@ -1,12 +1,12 @@
 #include "topologies/ethernet_json.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <unordered_map>
 
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
+#include "topologies/formats/fabric_json.hpp"
 
 namespace weft {
 namespace {
@@ -45,15 +45,6 @@ Json device_json(const EthernetDevice& device) {
 
 VlanId read_vlan(const JsonValue& value) { return VlanId{value.integer<std::uint16_t>(1, max_vlan)}; }
 
-Guid read_guid(const JsonValue& value) {
-  const std::string text = value.text();
-  const std::string_view digits = std::string_view(text).substr(text.starts_with("0x") ? 2 : 0);
-  std::uint64_t guid = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), guid, 16);
-  if (error != std::errc() || end != digits.end()) value.expected("a GUID such as \"0x0002c90200000010\"");
-  return Guid{guid};
-}
-
 EthernetPort read_port(const JsonValue& entry) {
   entry.allow_keys({"name", "mac", "ip", "megabits", "untagged_vlan", "tagged_vlans", "aggregate"});
   EthernetPort port{.name = entry.at("name").text()};
@@ -91,9 +82,12 @@ EthernetDevice read_device(const JsonValue& entry) {
   if (const auto value = entry.find("gateway")) device.gateway = value->boolean();
   if (const auto value = entry.find("bmc")) device.bmc = read_bmc(*value);
   if (const auto value = entry.find("adapters")) {
-    for (const JsonValue& guid : value->items()) device.adapters.push_back(read_guid(guid));
+    for (const JsonValue& guid : value->items()) device.adapters.push_back(read_guid_value(guid));
   }
-  for (const JsonValue& port : entry.at("ports").items()) device.ports.push_back(read_port(port));
+  const std::vector<JsonValue> ports = entry.at("ports").items();
+  if (ports.size() > max_ethernet_ports)
+    entry.fail(fmt::format("{} ports; the limit is {}", ports.size(), max_ethernet_ports));
+  for (const JsonValue& port : ports) device.ports.push_back(read_port(port));
   return device;
 }
 

@@ -2,10 +2,9 @@
 
 #include <array>
 
-#include <re2/re2.h>
-
 #include "support/log.hpp"
 #include "support/registry.hpp"
+#include "support/terminal_text.hpp"
 #include "topologies/formats/formats.hpp"
 #include "topologies/formats/subnet_lst.hpp"
 
@@ -26,14 +25,27 @@ const FabricFormat& recognise(const TextFile& file) {
                                           registered_names(fabric_formats())));
 }
 
-/// Drops the colour codes of a terminal log and the no-break spaces of text copied from a page.
+/// JSON keeps its text as it is.
 void make_plain(TextFile& file) {
-  if (file.text.find('\x1b') == std::string::npos && file.text.find("\u00a0") == std::string::npos) return;
-  static const RE2 control_sequence(R"(\x1b\[[0-9;?]*[A-Za-z])");
-  TextFile plain = file;
-  RE2::GlobalReplace(&plain.text, control_sequence, "");
-  RE2::GlobalReplace(&plain.text, "\u00a0", " ");
+  TextFile plain{file.name};
+  if (plain_text(file.text, plain.text).size() == file.text.size()) return;
   if (recognise(plain).read != read_fabric_json) file = std::move(plain);
+}
+
+FabricDraft read_checked(TextFile file, const ReadOptions& options) {
+  const std::string path = file.name;
+  make_plain(file);
+  const FabricFormat& format = recognise(file);
+  FabricDraft draft = format.read(std::move(file), options);
+  if (draft.nodes.empty() && draft.ethernet.empty()) throw InputError("holds no nodes; is the file cut off?");
+  if (format.read != read_fabric_json && draft.cables.empty() && draft.nodes.front().is_switch())
+    warn(fmt::format("{}: holds a switch but no cable; is the file cut off?", path));
+  if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
+  if (const std::size_t assigned = assign_missing_lids(draft)) {
+    warn(fmt::format("{}: assigned LIDs to {} of {} ports, whose own were missing, invalid or in use", path,
+                     assigned, addressed_ports(draft).size()));
+  }
+  return draft;
 }
 
 }  // namespace
@@ -66,17 +78,13 @@ std::string write_fabric(const Fabric& fabric, std::string_view format_name) {
 
 FabricDraft read_fabric(TextFile file, const ReadOptions& options) {
   const std::string path = file.name;
-  make_plain(file);
-  const FabricFormat& format = recognise(file);
-  FabricDraft draft = format.read(std::move(file), options);
-  if (draft.nodes.empty() && draft.ethernet.empty())
-    throw InputError(path, "holds no nodes; is the file cut off?");
-  if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
-  if (const std::size_t assigned = assign_missing_lids(draft)) {
-    warn(fmt::format("{}: assigned LIDs to {} of {} ports, whose own were missing, invalid or in use", path,
-                     assigned, addressed_ports(draft).size()));
+  try {
+    return read_checked(std::move(file), options);
+  } catch (const InputError& error) {
+    // The model's own limits know no file, and an included file's faults do not name this one.
+    if (std::string_view(error.what()).starts_with(path + ':')) throw;
+    throw InputError(path, error.what());
   }
-  return draft;
 }
 
 }  // namespace weft

@@ -5,9 +5,10 @@
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
-#include <fmt/format.h>
+#include <strings.h>
 
 #include "support/error.hpp"
+#include "support/spelling.hpp"
 #include "topologies/formats/scanner.hpp"
 
 namespace weft {
@@ -46,7 +47,7 @@ void FabricSpec::allow_only(std::string_view keys) const {
   const std::vector<std::string> allowed = split(trimmed(keys), " ");
   for (const auto& [key, value] : values_) {
     if (std::ranges::find(allowed, key) == allowed.end()) {
-      fail(fmt::format("unknown key '{}'; choose from {}", key, fmt::join(allowed, ", ")));
+      fail(fmt::format("unknown key '{}'; {}", key, suggest(key, {allowed.begin(), allowed.end()})));
     }
   }
 }
@@ -97,8 +98,11 @@ std::uint64_t FabricSpec::seed(std::string_view key, std::uint64_t fallback) con
 
 bool FabricSpec::flag(std::string_view key) const {
   const std::string given = text(key).value_or("no");
-  if (given != "yes" && given != "no") refuse(key, "yes or no");
-  return given == "yes";
+  for (const auto& [yes, no] : {std::pair("yes", "no"), {"true", "false"}, {"on", "off"}, {"1", "0"}}) {
+    if (::strcasecmp(given.c_str(), yes) == 0) return true;
+    if (::strcasecmp(given.c_str(), no) == 0) return false;
+  }
+  refuse(key, "yes or no");
 }
 
 std::vector<unsigned> FabricSpec::sizes(std::string_view key) const {

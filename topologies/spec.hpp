@@ -27,7 +27,7 @@ class FabricSpec {
   /// A count, or a percentage of `total` such as "2.5%", rounded down. Zero when the key is absent.
   std::size_t part_of(std::string_view key, std::size_t total) const;
   std::uint64_t seed(std::string_view key, std::uint64_t fallback) const;
-  /// "yes" or "no"; no when absent.
+  /// "yes" or "no", "true" or "false", "on" or "off", or 1 or 0; no when absent.
   bool flag(std::string_view key) const;
   /// Required; sizes such as "6x6x4".
   std::vector<unsigned> sizes(std::string_view key) const;

@@ -16,6 +16,8 @@ namespace {
 using Names = std::vector<std::string_view>;
 using Cells = std::vector<std::string>;
 
+constexpr std::size_t max_columns = 2000;
+
 const Names guid_headings{"guid", "nodeguid", "portguid", "switchguid", "ibguid", "srcguid", "sourceguid"};
 const Names port_headings{"port", "portnum", "portnumber", "portno", "ibportnum", "srcport", "sourceport"};
 const Names time_headings{"timestamp",   "time",        "datetime",    "date",        "epoch",   "ts",
@@ -41,18 +43,30 @@ std::optional<std::size_t> find_column(const Cells& headings, const std::string&
   return std::nullopt;
 }
 
+/// Scripts write "# guid,port,..." so that their own readers pass over it.
+void uncomment_headings(std::string& text) {
+  static const RE2 commented(
+      R"((?i)^((?:#.*\n|\r?\n)*?)#+ *((?:[\w .()/-]*[,;\t|])*\w*guid *[,;\t|] *[a-z_ ]*port))");
+  RE2::Replace(&text, commented, R"(\1\2)");
+}
+
 class TableReader {
  public:
   TableReader(TextFile file, const CounterColumns& columns)
-      : columns_(columns), file_name_(file.name), ends_in_line_(!file.text.ends_with('\n')) {
+      : columns_(columns),
+        file_name_(file.name),
+        ends_in_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')) {
+    uncomment_headings(file.text);
     table_.rows = read_csv_grid(std::move(file));
   }
 
   CounterTable read() && {
     find_keys();
+    take_units();
     drop_other_rows();
     table_.time = columns_.time.empty() ? find_column(headings_, "", time_headings) : required(columns_.time);
-    if (table_.time) table_.time_heading = heading(*table_.time);
+    if (table_.time) table_.time_heading = heading_with_unit(*table_.time);
+    if (const auto date = find_column(headings_, "", {"date"}); date != table_.time) table_.date = date;
     for (const std::string& entry : columns_.metrics) add_chosen_metric(entry);
     if (columns_.metrics.empty()) add_numeric_columns();
     check_metrics();
@@ -95,10 +109,21 @@ class TableReader {
                                  columns_.port.empty() ? "port" : columns_.port));
   }
 
+  /// A row below the headings that has no number gives units.
+  void take_units() {
+    if (headings_.empty() || table_.rows.empty()) return;
+    const CsvRow& row = table_.rows.front();
+    for (std::size_t column = 0; column < row.cells().size(); ++column) {
+      if (row.number_at(column)) return;
+    }
+    if (is_data(row) || cell_at(row, table_.guid).starts_with("0x")) return;
+    units_ = row.cells();
+  }
+
   /// Headings come again where files were joined, and a spreadsheet may end in totals or a note.
   void drop_other_rows() {
     std::vector<CsvRow>& rows = table_.rows;
-    std::erase_if(rows, [&](const CsvRow& row) { return row.cells() == headings_; });
+    std::erase_if(rows, [&](const CsvRow& row) { return row.cells() == headings_ || row.cells() == units_; });
     while (!rows.empty() && cell_at(rows.back(), table_.port).empty() &&
            guid_readings(cell_at(rows.back(), table_.guid)).empty()) {
       warn(fmt::format("{}:{}: left out a last row without GUID or port", file_name_, rows.back().line()));
@@ -111,6 +136,7 @@ class TableReader {
                              headings_.size()));
       }
       width_ = std::max(width_, row.cells().size());
+      if (width_ > max_columns) row.fail(fmt::format("more than the limit of {} columns", max_columns));
     }
     if (ends_in_line_ && rows.back().cells().size() < width_)
       warn(fmt::format("{}:{}: the last row is short; is the file cut off?", file_name_, rows.back().line()));
@@ -119,6 +145,12 @@ class TableReader {
   std::string heading(std::size_t column) const {
     return column < headings_.size() && !headings_[column].empty() ? headings_[column]
                                                                    : fmt::format("column {}", column + 1);
+  }
+
+  std::string heading_with_unit(std::size_t column) const {
+    return column < units_.size() && !units_[column].empty()
+               ? fmt::format("{} ({})", heading(column), units_[column])
+               : heading(column);
   }
 
   std::size_t required(const std::string& given) const {
@@ -135,14 +167,15 @@ class TableReader {
     const std::size_t equals = entry.rfind('=');
     const bool renamed = equals != std::string::npos && equals > 0;
     const std::size_t column = required(renamed ? entry.substr(equals + 1) : entry);
-    table_.metrics.push_back({renamed ? entry.substr(0, equals) : heading(column), column});
+    table_.metrics.push_back(
+        {renamed ? entry.substr(0, equals) : heading(column), column, heading_with_unit(column)});
   }
 
   /// A column with a few faulty cells among numbers is taken, so that they are reported.
   void add_numeric_columns() {
     static const RE2 label(".*(guid|lid|port|portnum|portnumber|name|desc|description)");
     for (std::size_t column = 0; column < width_; ++column) {
-      if (column == table_.guid || column == table_.port || column == table_.time ||
+      if (column == table_.guid || column == table_.port || column == table_.time || column == table_.date ||
           RE2::FullMatch(plain_name(heading(column)), label)) {
         continue;
       }
@@ -151,7 +184,8 @@ class TableReader {
         if (!holds_no_value(cell_at(table_.rows[i], column)))
           ++(table_.rows[i].number_at(column) ? numbers : words);
       }
-      if (numbers > 0 && numbers >= words) table_.metrics.push_back({heading(column), column});
+      if (numbers > 0 && numbers >= words)
+        table_.metrics.push_back({heading(column), column, heading_with_unit(column)});
     }
   }
 
@@ -176,6 +210,7 @@ class TableReader {
   std::string file_name_;
   bool ends_in_line_;
   Cells headings_;
+  Cells units_;
   std::size_t width_ = 0;
   CounterTable table_;
 };

@@ -10,13 +10,15 @@ struct CounterTable {
   struct Metric {
     std::string name;
     std::size_t column = 0;
+    std::string heading;  // with what a row of units says
   };
 
   std::vector<CsvRow> rows;
   std::size_t guid = 0;
   std::size_t port = 1;
   std::optional<std::size_t> time;
-  std::string time_heading;
+  std::optional<std::size_t> date;  // if it has a column apart from the time of day
+  std::string time_heading;         // with what a row of units says
   std::vector<Metric> metrics;
 };
 

@@ -14,6 +14,8 @@ namespace weft {
 namespace {
 
 constexpr double all_ports = 255;
+constexpr double largest_value = 1e30;
+constexpr double shortest_seconds = 1e-12;
 constexpr double bytes_per_data_unit = 4;
 
 struct Sample {
@@ -60,7 +62,8 @@ std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& tabl
 
 std::optional<double> value_of(const CsvRow& row, const CounterTable::Metric& metric) {
   const std::string_view cell = cell_at(row, metric.column);
-  if (const auto value = row.number_at(metric.column); value || holds_no_value(cell)) return value;
+  const auto value = row.number_at(metric.column);
+  if (value ? std::abs(*value) <= largest_value : holds_no_value(cell)) return value;
   row.fail(fmt::format("{}: expected a number, found '{:.80}'", metric.name, cell));
 }
 
@@ -96,7 +99,7 @@ std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric
     }
     std::tie(started, last, last_time) = std::tuple(true, *value, sample.time);
   }
-  return seconds > 0 ? std::optional(growth / seconds) : std::nullopt;
+  return seconds > shortest_seconds ? std::optional(growth / seconds) : std::nullopt;
 }
 
 CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<Samples>& samples,
@@ -104,9 +107,13 @@ CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<
   static const RE2 data_counter(
       ".*(xmit|xmt|rcv|transmit|receive|tx|rx)data.*|.*data(transmitted|received).*");
   static const RE2 byte_counter(".*(bytes|octets).*");
+  static const RE2 other_unit(R"((?i)(?:^|[^a-z])(?:[kmgt]i?(?:b|bps|bytes?|bits?)|bits?|bps)(?:$|[^a-z]))");
+  static const RE2 stated_bytes(R"([(\[]B[)\]])");
   const std::string name = plain_name(column.name);
-  const bool in_bytes = RE2::FullMatch(name, byte_counter);
-  const bool in_words = !in_bytes && RE2::FullMatch(name, data_counter);
+  const bool scaled = RE2::PartialMatch(column.name + ' ' + column.heading, other_unit);
+  const bool in_bytes = !scaled && (RE2::FullMatch(name + plain_name(column.heading), byte_counter) ||
+                                    RE2::PartialMatch(column.heading, stated_bytes));
+  const bool in_words = !scaled && !in_bytes && RE2::FullMatch(name, data_counter);
   CounterMetric metric{column.name,
                        fmt::format("{}{}", in_bytes || in_words ? "B" : "", as_rate ? "/s" : "")};
   for (const Samples& port : samples) {

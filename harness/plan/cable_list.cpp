@@ -134,7 +134,7 @@ class ProposalReader {
     const std::string work = boost::to_lower_copy(std::string(row.text("work")));
     if (!work.empty() && work != "new" && work != "growth") row.expected("work", "new or growth");
     if (work == "growth") order.work = Work::Growth;
-    static const RE2 with_unit(R"((\d+)(?:[.,](\d\d?))? ?[mM])");
+    static const RE2 with_unit(R"((\d{1,5})(?:[.,](\d\d?))? ?[mM])");
     std::string whole;
     std::string decimals;
     if (RE2::FullMatch(std::string(row.text("length_m")), with_unit, &whole, &decimals)) {

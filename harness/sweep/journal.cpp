@@ -12,6 +12,7 @@
 
 #include "support/error.hpp"
 #include "support/json.hpp"
+#include "support/json_input.hpp"
 
 namespace weft::sweep {
 namespace {
@@ -31,33 +32,49 @@ std::size_t for_whole_lines(const std::string& path, const std::function<void(co
 
 std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-void read_heading(const std::string& path, const Json& heading, Recorded& recorded) {
-  if (heading.at("format") != journal_format || heading.at("version") != journal_version)
+/// The study's fingerprint and its number of runs.
+std::pair<std::string, std::size_t> parse_heading(const std::string& path, const std::string& line) {
+  try {
+    const JsonValue heading = parse_json({path, line});
+    heading.require_format(journal_format, journal_version);
+    return {heading.at("study").text(), heading.at("runs").integer<std::size_t>(1, max_runs)};
+  } catch (const InputError&) {
     throw InputError(path, 1, fmt::format("not a sweep journal of version {}", journal_version));
-  if (recorded.fingerprint.empty()) {
-    heading.at("study").get_to(recorded.fingerprint);
-    recorded.run_count = std::min(heading.at("runs").get<std::size_t>(), max_runs);
   }
-  if (heading.at("study") != recorded.fingerprint)
+}
+
+void read_heading(const std::string& path, const std::string& line, Recorded& recorded) {
+  const auto [study, runs] = parse_heading(path, line);
+  if (recorded.fingerprint.empty())
+    std::tie(recorded.fingerprint, recorded.run_count) = std::pair(study, runs);
+  if (study != recorded.fingerprint)
     throw InputError(path,
                      "belongs to a sweep with other settings or fabrics; give each sweep its own folder");
+}
+
+void read_field(const JsonValue& value, std::string& field) { field = value.text(); }
+void read_field(const JsonValue& value, bool& field) { field = value.boolean(); }
+void read_field(const JsonValue& value, double& field) { field = value.number(0, 1e15); }
+void read_field(const JsonValue& value, FailureKind& field) {
+  field = static_cast<FailureKind>(value.integer<std::size_t>(0, failure_kind_names.size() - 1));
+}
+template <std::unsigned_integral Number>
+void read_field(const JsonValue& value, Number& field) {
+  field = value.integer<Number>();
 }
 
 void read_journal(const std::string& path, Recorded& recorded) {
   std::size_t number = 0;
   for_whole_lines(path, [&](const std::string& line) {
-    const auto damaged = [&] {
-      return InputError(path, number, "this line is damaged; delete it, and the sweep will redo its run");
-    };
+    if (++number == 1) return read_heading(path, line, recorded);
     Run run;
     try {
-      if (++number == 1) return read_heading(path, Json::parse(line), recorded);
-      const Json entry = Json::parse(line);
-      for_each_field(run, [&](const char* name, auto& member) { entry.at(name).get_to(member); });
-    } catch (const Json::exception&) {
-      throw number == 1 ? InputError(path, 1, "not a sweep journal") : damaged();
+      const JsonValue entry = parse_json({path, line});
+      for_each_field(run, [&](const char* name, auto& member) { read_field(entry.at(name), member); });
+      entry.at("run").integer<std::size_t>(0, recorded.run_count - 1);
+    } catch (const InputError&) {
+      throw InputError(path, number, "this line is damaged; delete it, and the sweep will redo its run");
     }
-    if (run.number >= recorded.run_count || raw(run.failure) >= failure_kind_names.size()) throw damaged();
     if (recorded.runs.emplace(run.number, run).first->second != run)
       throw InputError(path, number,
                        fmt::format("run {} is recorded elsewhere with another result", run.number));

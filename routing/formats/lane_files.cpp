@@ -1,6 +1,7 @@
 #include "routing/formats/lane_files.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <map>
 
 #include "routing/formats/guid_index.hpp"
@@ -92,6 +93,45 @@ LaneTable read_lane_table(Scanner& fields) {
   return table;
 }
 
+/// Whether seven bytes are written as 0x01, and the last is shorter.
+bool ends_within_byte(Scanner fields) {
+  constexpr std::size_t full = std::string_view("0x01").size();
+  for (unsigned byte = 1; byte < service_levels / 2; ++byte) {
+    if (fields.take_word().size() < full) return false;
+  }
+  return fields.rest().size() < full;
+}
+
+/// For each port in, the ports out that have a row. Empty for a node without rows.
+using PortPairs = IdVector<PortNumber, std::bitset<max_ports + 1>>;
+
+bool covers_cabled_ports(const Fabric& fabric, NodeId node, const PortPairs& rows) {
+  std::bitset<max_ports + 1> cabled;
+  for (const PortNumber port : fabric.node(node).external_ports())
+    cabled[raw(port)] = fabric.cable_at({node, port}).has_value();
+  for (const PortNumber in : fabric.node(node).external_ports()) {
+    if (cabled[raw(in)] && (rows.empty() || (cabled & ~rows[in]).reset(raw(in)).any())) return false;
+  }
+  return true;
+}
+
+/// A file may be about switches alone; one that has rows for some adapters should have them for all.
+void warn_of_missing_rows(const std::string& path, const Fabric& fabric,
+                          const IdVector<NodeId, PortPairs>& rows) {
+  std::size_t switches = 0;
+  for (const SwitchId id : fabric.graph().switches()) {
+    const NodeId node = fabric.graph().node_of(id);
+    switches += covers_cabled_ports(fabric, node, rows[node]) ? 0 : 1;
+  }
+  std::size_t hosts = 0;
+  for (const Endpoint& endpoint : fabric.graph().endpoints())
+    hosts += endpoint.is_host() && rows[endpoint.port.node].empty() ? 1 : 0;
+  if (hosts == fabric.graph().host_count()) hosts = 0;
+  if (switches + hosts == 0) return;
+  warn(fmt::format("{}: rows are missing for {} switches and {} hosts, and taken as level n on lane n", path,
+                   switches, hosts));
+}
+
 }  // namespace
 
 PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const LidTranslation& lids) {
@@ -142,7 +182,8 @@ LaneMap read_lane_map(const std::string& path, const Fabric& fabric) {
   LineReader lines(path);
   RowCount count(lines);
   std::optional<Guid> block;
-  std::vector<bool> has_row(fabric.nodes().size());
+  IdVector<NodeId, PortPairs> rows(fabric.nodes().size());
+  bool cut_byte = false;
   while (const auto line = lines.next()) {
     Scanner fields(line->substr(0, line->find('#')), &lines);
     if (fields.rest().empty()) continue;
@@ -153,11 +194,13 @@ LaneMap read_lane_map(const std::string& path, const Fabric& fabric) {
     const std::span<const EndpointId> owners = block ? index.port(*block) : index.node(fields.guid());
     const PortNumber in = fields.port();
     const PortNumber out = fields.port();
+    cut_byte = ends_within_byte(fields);
     const LaneTable table = read_lane_table(fields);
     if (!fields.rest().empty()) fields.fail_expecting("the end of the line");
     const NodeId node = owners.empty() ? NodeId{} : endpoints[owners[0]].port.node;
     if (!count.add(!owners.empty() && raw(std::max(in, out)) <= fabric.node(node).port_count())) continue;
-    has_row[raw(node)] = true;
+    rows[node].resize(fabric.node(node).ports.size());
+    rows[node][in].set(raw(out));
     if (fabric.node(node).is_switch()) {
       map.set(fabric, node, in, out, table);
       continue;
@@ -167,12 +210,9 @@ LaneMap read_lane_map(const std::string& path, const Fabric& fabric) {
       if (out == management_port || out == port) map.set(fabric, node, management_port, port, table);
     }
   }
+  if (cut_byte) lines.fail("the last row ends within a byte; is the file cut off?");
   count.finish("SL-to-VL table");
-  std::size_t without = 0;
-  for (const SwitchId id : fabric.graph().switches())
-    without += has_row[raw(fabric.graph().node_of(id))] ? 0 : 1;
-  if (without > 0)
-    warn(fmt::format("{}: switches without a row, taken as level n on lane n: {}", path, without));
+  warn_of_missing_rows(path, fabric, rows);
   return map;
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/terminal_text.hpp"
 #include "topologies/formats/scanner.hpp"
 
 namespace weft {
@@ -16,13 +17,15 @@ class DumpReader {
   DumpReader(LineReader& lines, TableDump& dump) : lines_(lines), dump_(dump) {}
 
   void read() {
-    while (const auto line = lines_.next()) {
-      Scanner fields(*line, &lines_);
+    std::string buffer;
+    while (const auto given = lines_.next()) {
+      const std::string_view line = plain_text(*given, buffer);
+      Scanner fields(line, &lines_);
       if (fields.rest().empty()) continue;
       cut_row_ = false;
       if (fields.take("0x")) {
         read_row(fields);
-      } else if (const auto dialect = table_heading(*line)) {
+      } else if (const auto dialect = table_heading(line)) {
         begin_table(*dialect, fields);
       } else if (fields.take("Multicast mlids")) {
         end_table();
@@ -31,11 +34,10 @@ class DumpReader {
         choose_private_table(fields.number("a table number", UINT8_MAX));
       } else if (const auto count = fields.take_number(); count && guid_) {
         read_last_line(*count, fields);
-      } else {
-        refuse_if_disguised(*line);
       }
     }
     if (cut_row_) lines_.fail("the last row ends within its port number; is the file cut off?");
+    table_.may_be_cut = true;
     end_table();
     if (!any_table_) {
       throw InputError(
@@ -51,19 +53,14 @@ class DumpReader {
     end_table();
     fields.until(dialect == DumpDialect::Lfts ? "guid" : "Switch");
     guid_ = fields.guid();
+    if (dump_.tables.size() > max_unicast_lid)
+      lines_.fail(fmt::format("more tables than the limit of {} unicast LIDs", max_unicast_lid));
     table_ = {.place = fmt::format("{}:{}", lines_.file_name(), lines_.line_number()),
-              .lacks_last_line = dialect == DumpDialect::Lfts};
+              .may_be_cut = dialect == DumpDialect::Lfts};
     seen_.assign(max_unicast_lid + 1, false);
     rows_ = repeats_ = 0;
     skipping_ = false;
     any_table_ = true;
-  }
-
-  /// Other text is passed over, but not a row or a heading that only looks right on a screen.
-  void refuse_if_disguised(std::string_view line) const {
-    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-    if (has("0x") && has("\x1b[")) lines_.fail("holds terminal colour codes; save the dump without them");
-    if (has("0x") && has("\u00a0")) lines_.fail("holds no-break spaces; replace them with blanks");
   }
 
   void choose_private_table(std::uint64_t number) {
@@ -84,6 +81,7 @@ class DumpReader {
       port = static_cast<PortNumber>(fields.number("a port number", raw(no_route)));
     }
     ++rows_;
+    table_.highest_row = std::max(table_.highest_row, lid);
     if (seen_[raw(lid)]) {
       if (table_.ports[lid] != port && repeats_++ == 0) first_repeat_ = {lid, lines_.line_number()};
       return;
@@ -111,7 +109,7 @@ class DumpReader {
     if (!fields.take("lids")) return;
     if (counts_rows && count != rows_)
       table_.damage.push_back(fmt::format("it has {} rows, but its last line counts {}", rows_, count));
-    table_.lacks_last_line = false;
+    table_.may_be_cut = false;
     end_table();
   }
 

@@ -20,7 +20,8 @@ struct DumpedTable {
   std::string place;                // file and line of the heading
   IdVector<Lid, PortNumber> ports;  // by the dump's LIDs
   std::vector<std::string> damage;  // what shows that the dump is not the switch's table
-  bool lacks_last_line = false;     // in a dialect that ends a table with a count
+  Lid highest_row{};
+  bool may_be_cut = false;  // it lacks the count that ends a table of its dialect, or the file ends in it
 };
 
 /// What the files say, before it is matched with a fabric.

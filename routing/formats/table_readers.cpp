@@ -7,6 +7,7 @@
 #include "routing/formats/table_dump.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/terminal_text.hpp"
 
 namespace weft {
 namespace {
@@ -62,9 +63,8 @@ bool has_other_lid(const DumpedTable& table, const Node& node, const LidTranslat
 std::string damage_of(const DumpedTable& table, std::size_t top_of_dump) {
   std::string reason;
   for (const std::string& damage : table.damage) reason += (reason.empty() ? "" : "; ") + damage;
-  if (table.lacks_last_line && table.ports.size() < top_of_dump) {
-    reason += fmt::format("{}it is cut off after LID {}", reason.empty() ? "" : "; ",
-                          std::max<std::size_t>(table.ports.size(), 1) - 1);
+  if (table.may_be_cut && raw(table.highest_row) + 1U < top_of_dump) {
+    reason += fmt::format("{}it is cut off after LID {}", reason.empty() ? "" : "; ", table.highest_row);
   }
   return reason.empty() ? reason : table.place + ": " + reason;
 }
@@ -73,8 +73,9 @@ std::optional<DumpDialect> dialect_of(const std::string& path) {
   constexpr std::size_t lines_searched = 200;
   try {
     LineReader lines(path);
+    std::string buffer;
     for (auto line = lines.next(); line && lines.line_number() <= lines_searched; line = lines.next()) {
-      if (const auto dialect = table_heading(*line)) return dialect;
+      if (const auto dialect = table_heading(plain_text(*line, buffer))) return dialect;
     }
   } catch (const InputError& error) {
     warn(fmt::format("passed over {}", error.what()));
@@ -98,7 +99,8 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
   }
   const std::string name = files.size() == 1 ? files[0] : fmt::format("{} and the rest", files.at(0));
   ReadTables result{ForwardingTables(fabric), translate_lids(dump, fabric, name)};
-  std::size_t top_of_dump = 0;
+  // A lone table has only the fabric to be held against.
+  std::size_t top_of_dump = dump.tables.size() == 1 ? fabric.graph().endpoints().size() + 1 : 0;
   for (const auto& [guid, table] : dump.tables) top_of_dump = std::max(top_of_dump, table.ports.size());
 
   std::size_t renumbered = 0;

@@ -6,6 +6,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/registry.hpp"
+#include "support/terminal_text.hpp"
 #include "topologies/formats/scanner.hpp"
 
 namespace weft::traffic {
@@ -37,10 +38,12 @@ class Reader {
       : ends_in_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')), lines_(std::move(file)) {}
 
   std::vector<OsuTable> read() && {
-    while (const auto line = lines_.next()) {
-      Scanner fields(*line, &lines_);
+    std::string buffer;
+    while (const auto given = lines_.next()) {
+      const std::string_view line = plain_text(*given, buffer);
+      Scanner fields(line, &lines_);
       // Launchers label each line with its rank: "0: " or "[1,0]<stdout>:".
-      if (const std::size_t label = line->find("<stdout>:"); label != std::string_view::npos)
+      if (const std::size_t label = line.find("<stdout>:"); label != std::string_view::npos)
         fields.until("<stdout>:");
       if (Scanner after = fields; after.take_number() && after.take(": ")) fields = after;
       if (fields.take("#")) {

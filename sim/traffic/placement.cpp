@@ -116,6 +116,8 @@ HostPool::HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_se
     ports_.insert(ports_.end(), own.begin(), own.end());
     by_name_[machine.name] = std::move(own);
   }
+  sorted_ports_ = ports_;
+  std::ranges::sort(sorted_ports_);
 }
 
 std::vector<EndpointId> HostPool::take(std::size_t count) {
@@ -143,7 +145,7 @@ std::vector<EndpointId> HostPool::take(const std::string& name) {
     if (taken_[id])
       throw InputError(fmt::format("host '{}' is named twice; ranks cannot share a port", name));
     taken_[id] = true;
-    taken_count_ += std::ranges::count(ports_, id);
+    taken_count_ += std::ranges::binary_search(sorted_ports_, id) ? 1 : 0;
   }
   return found->second;
 }

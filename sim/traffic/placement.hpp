@@ -37,6 +37,7 @@ class HostPool {
 
  private:
   std::vector<EndpointId> ports_;
+  std::vector<EndpointId> sorted_ports_;
   std::map<std::string, std::vector<EndpointId>> by_name_;
   IdVector<EndpointId, bool> taken_;
   std::size_t taken_count_ = 0;

@@ -30,6 +30,9 @@ TextFile text_file(std::string_view bytes);
 /// too.
 std::string_view take_until(std::string_view& bytes, char separator);
 
+/// Whether a path in quotes might lead out of the folder of the file that has this text.
+bool may_leave_folder(std::string_view text);
+
 /// Makes a finding of a broken `promise`.
 void require(bool holds, std::string_view promise);
 

@@ -109,8 +109,54 @@ TEST_F(TableFiles, NamesDamagedTables) {
               HasSubstr("it has 1 rows, but its last line counts 4"));
 }
 
+TEST_F(TableFiles, ReadsThroughColourCodesAndNoBreakSpaces) {
+  EXPECT_EQ(
+      read_with_right("\x1b[1m0x0001\x1b[m 002\n\ufeff0x0002 000\n0x0003\u00a0002\n0x0004 001\n").tables,
+      routing.tables);
+}
+
+TEST_F(TableFiles, EveryCutOfADumpIsReported) {
+  const auto check = [&](const std::string& text, const auto& is_whole) {
+    const std::string path = file(text);
+    for (std::size_t size = text.size() + 1; size-- > 0;) {
+      std::filesystem::resize_file(path, size);
+      warnings.clear();
+      try {
+        ASSERT_TRUE(is_whole(path) || (size < text.size() && !warnings.empty())) << text.substr(0, size);
+      } catch (const InputError&) {
+        EXPECT_LT(size, text.size());
+      }
+    }
+  };
+  for (const Fabric& small : {fabric, load_fabric("mesh:dims=1,hosts=11")}) {
+    const Routing whole = route(small, find_engine("minhop"));
+    write_routing_folder(folder.path("out"), small, whole);
+    for (const char* name : {"out/opensm-lfts.dump", "out/opensm.fdbs"}) {
+      check(folder.read(name), [&](const std::string& path) {
+        const ReadTables found = read_tables({path}, small);
+        return found.tables == whole.tables || !found.damaged.empty();
+      });
+    }
+  }
+  std::string levels;
+  for (unsigned pair = 0; pair < 16; ++pair)
+    levels += fmt::format("0x{}0 {} 2\n", 4 - pair / 4, 4 - pair % 4);
+  check(levels, [&](const std::string& path) {
+    return read_path_levels(path, fabric).level(EndpointId{0}, Lid{2}) == ServiceLevel{2};
+  });
+  std::string lanes;
+  for (const char* ports : {"0x10 1 2", "0x10 2 1", "0x20 1 2", "0x20 2 1"})
+    lanes += fmt::format("{} 0x01 0x23 0x45 0x67 0x01 0x23 0x45 0x32\n", ports);
+  check(lanes, [&](const std::string& path) {
+    return read_lane_map(path, fabric).lane(NodeId{1}, PortNumber{2}, PortNumber{1}, ServiceLevel{15}) ==
+           VirtualLane{2};
+  });
+  const ChannelOrder order{{ChannelId{1}, VirtualLane{0}}, {ChannelId{0}, VirtualLane{3}}};
+  check(write_certificate(fabric, order),
+        [&](const std::string& path) { return read_certificate(path, fabric) == order; });
+}
+
 TEST_F(TableFiles, RefusesWhatItCannotRead) {
-  EXPECT_INPUT_ERROR(read_with_right("\x1b[1m0x0001 002\n"), "file:10: holds terminal colour codes");
   EXPECT_INPUT_ERROR(read("hello\n"), "holds no forwarding table");
   EXPECT_INPUT_ERROR(read("0x0001 000\n"), "file:1: a row outside any table");
   EXPECT_INPUT_ERROR(read_with_right("0x0001 002\n0x0002 00"), "file:11: the last row ends within its port");

@@ -84,6 +84,13 @@ TEST(Csv, ReadsWhatSpreadsheetsSave) {
   EXPECT_EQ(read_csv_grid({"grid", "Title\n0;1,5\n2;0\n"}).at(1).number_at(1), 1.5);
 }
 
+TEST(Csv, ReadsMarkdownButTakesNoErrorValueForAComment) {
+  EXPECT_EQ(parts("```\n| name | price |\n|:---|---:|\n| a | 5 |\n```\n").at(0).number("price"), 5);
+  EXPECT_EQ(parts("```csv\nname,price\na,5\n```\n").size(), 1U);
+  EXPECT_INPUT_ERROR(parts("price,name\n#REF!,a\n").at(0).number("price"), "found '#REF!'");
+  EXPECT_INPUT_ERROR(parts("name,Price (k$)\na,5\n"), "is in k$");
+}
+
 TEST(Csv, ReadsAnAmbiguousNumberOnlyAsTheOthersTell) {
   EXPECT_EQ(parts("name;price;watts\na;1.234;0,5\n")[0].number("price"), 1234);
   EXPECT_EQ(parts("name;price;watts\na;1.234;0.5\n")[0].number("price"), 1.234);

@@ -47,6 +47,8 @@ TEST(JsonInput, NeverBendsAValueIntoShape) {
 
 TEST(JsonInput, RefusesUnknownAndRepeatedKeys) {
   EXPECT_INPUT_ERROR(parse(R"({"Lanse": 1})").allow_keys({"seed", "lanes"}), "did you mean 'lanes'?");
+  EXPECT_INPUT_ERROR(parse(R"({"nmae": 1})").at("name"),
+                     "nmae: the key 'name' is missing; did you mean 'name'?");
   EXPECT_INPUT_ERROR(parse(R"({"x": 1})").allow_keys({"seed", "lanes"}), "choose from seed, lanes");
   EXPECT_INPUT_ERROR(parse("{\"a\": {\"a\": 1},\n\"b\": 2,\n\"a\": 3}"),
                      "f.json:3: key 'a' is already given on line 1");

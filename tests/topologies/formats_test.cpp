@@ -3,8 +3,10 @@
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "tests/topologies/helpers.hpp"
+#include "topologies/anonymize.hpp"
 #include "topologies/diff.hpp"
 #include "topologies/load.hpp"
+#include "topologies/random.hpp"
 #include "topologies/summary.hpp"
 
 namespace weft::test {
@@ -174,6 +176,65 @@ TEST(Formats, NoCutOffFileIsTakenForASmallerFabric) {
   }
 }
 
+TEST(Formats, NoCutIsSilentWhateverTheOrderOfNodes) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    FabricDraft draft = load_fabric("mesh:dims=2").draft();
+    std::vector<NodeId> order{NodeId{0}, NodeId{1}, NodeId{2}, NodeId{3}};
+    std::mt19937_64 random(seed);
+    seeded_shuffle(order, random);
+    const auto nodes = draft.nodes;
+    for (const NodeId id : nodes.ids()) draft.nodes[order[raw(id)]] = nodes[id];
+    for (Cable& cable : draft.cables) {
+      for (PortRef* end : {&cable.a, &cable.b}) end->node = order[raw(end->node)];
+    }
+    for (const std::string format : {"ibnetdiscover", "ibnetdiscover-p", "lst"}) {
+      const std::string text = write_fabric(Fabric(draft), format);
+      for (std::size_t size = 0; size < text.size(); ++size) {
+        const CollectedWarnings warnings;
+        try {
+          const Fabric cut = fabric_from(text.substr(0, size));
+          // The one cut that lst cannot show leaves a switch and the hosts that were listed before it.
+          const bool unseen = format == "lst" && cut.graph().switch_count() == 1 && cut.cables().size() == 1;
+          ASSERT_TRUE(cut.cables().size() == 3 || unseen ||
+                      warnings.text().find("cut off") != std::string::npos)
+              << text.substr(0, size);
+        } catch (const InputError&) {
+        }
+      }
+    }
+  }
+}
+
+TEST(Formats, AWrappedLineGivesAWarning) {
+  const CollectedWarnings warnings;
+  fabric_from(replace_all_copy(std::string(capture), "port 0 lid 2 lmc", "port 0 lid 2\n5 lmc"));
+  EXPECT_THAT(warnings.text(), HasSubstr("input:19: other text within a record"));
+}
+
+TEST(Formats, EachRefusesAFabricPastTheUnicastLids) {
+  const auto listing = [](std::string text, std::string_view node, unsigned count = max_unicast_lid + 1) {
+    for (unsigned guid = 1; guid <= count; ++guid) text += fmt::format(fmt::runtime(node), guid);
+    return text;
+  };
+  const std::string end =
+      "{{ SW Ports:1 SystemGUID:0 NodeGUID:@ PortGUID:0 VenID:0 DevID:0 Rev:0 {{}} LID:0 PN:1 }} ";
+  for (const std::string& text :
+       {listing("", "Switch 1 \"S-{:016x}\"\n"), listing("", "SW 0 1 0x{:x} 4x SDR 's'\n"),
+        listing("", "Switch: 0x{:x} s:\n 0 1[ ] ==( Down/ Polling)==> [ ] \"\" ( )\n"),
+        listing("START_NODES\nNodeDesc,NumPorts,NodeType,NodeGUID\n", "s,1,2,{}\n"),
+        listing("",
+                replace_all_copy(end, "@", "{0}a") + replace_all_copy(end, "@", "{0}b") + "PHY=4x LOG=ACT\n",
+                24576),
+        listing(R"({"format": "weft-fabric", "version": 1, "cables": [], "nodes": [)",
+                R"({{"kind": "switch", "description": "", "ports": 1}},)") +
+            "{}]}"}) {
+    EXPECT_INPUT_ERROR(fabric_from(text),
+                       "input: the fabric has more nodes than the limit of 49151 unicast LIDs");
+  }
+  EXPECT_INPUT_ERROR(fabric_from(listing("", "Switch 1 \"s{}\" # \"\" base port 0 lid 0 lmc 7\n", 384)),
+                     "input: the fabric needs more than the limit of 49151 unicast LIDs");
+}
+
 TEST(Formats, APartialCaptureIsReadOnRequest) {
   const std::string text = std::string(capture).substr(0, std::string(capture).rfind("\nvendid"));
   EXPECT_INPUT_ERROR(fabric_from(text), "input:20: the file is cut off or edited");
@@ -319,6 +380,12 @@ TEST(FileKeys, NameMapAndLmc) {
   EXPECT_EQ(warnings.text(), "");
   EXPECT_EQ(count_contents(load_fabric("ring.lst:lmc=3", folder.path())).lids, 27U);
   EXPECT_THAT(warnings.text(), HasSubstr("assigned all afresh"));
+}
+
+TEST(Pseudonyms, StayDistinctAfterTheMapWasEdited) {
+  Pseudonyms pseudonyms{.hosts = {{"node00002", "host0002"}}};
+  anonymize(load_fabric("mesh:dims=2"), pseudonyms);
+  EXPECT_EQ(pseudonyms.hosts.at("node00001"), "host0003");
 }
 
 TEST(Captures, LoadWithTheirKnownCountsAndRoundTrip) {

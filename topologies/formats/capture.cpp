@@ -47,7 +47,7 @@ class CableJoiner {
     const Node& node = draft_.nodes[port.node];
     if (port.port == management_port || raw(port.port) > node.port_count()) {
       throw InputError(
-          file_, sighting.line,
+          file_of(sighting), sighting.line,
           fmt::format("{} does not exist; the node has ports 1 to {}", name(port), node.port_count()));
     }
     Plug& plug = plugs_[port.node][port.port];
@@ -134,12 +134,13 @@ LinkSpeed speed_in_mask(std::uint64_t mask) {
   return Unknown;
 }
 
-void ScanErrors::note(std::string_view line, const LineReader& lines) {
+bool ScanErrors::note(std::string_view line, const LineReader& lines) {
   for (const std::string_view mark : {"ibwarn:", "iberror:", "; umad ("}) {
     if (line.find(mark) == std::string_view::npos) continue;
     if (count_++ == 0) first_line_ = lines.line_number();
-    return;
+    return true;
   }
+  return false;
 }
 
 void ScanErrors::warn_if_any(const std::string& file) const {

@@ -46,7 +46,8 @@ LinkSpeed speed_in_mask(std::uint64_t mask);
 /// Counts the error messages that a scan left between the lines of its output.
 class ScanErrors {
  public:
-  void note(std::string_view line, const LineReader& lines);
+  /// Says whether the line is one.
+  bool note(std::string_view line, const LineReader& lines);
   void warn_if_any(const std::string& file) const;
 
  private:

@@ -2,8 +2,10 @@
 // All are node records followed by port lines. Net files may use any string as an id and omit the rest.
 #include <deque>
 #include <unordered_map>
+#include <utility>
 
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
 #include "topologies/formats/net_file.hpp"
@@ -132,8 +134,7 @@ class RecordReader {
     } else if (line.take("#")) {
       read_comment(line);
     } else if (!read_preamble(line) && !settings_.read(line, *lines_)) {
-      errors_.note(text, *lines_);
-      if (!line.rest().empty()) stray_line_ = lines_->line_number();
+      if (!errors_.note(text, *lines_) && !line.rest().empty()) stray_line_ = lines_->line_number();
     }
   }
 
@@ -202,6 +203,11 @@ class RecordReader {
       lines_->fail(fmt::format("this port follows line {}, which is no header such as Switch 36 \"name\"",
                                stray_line_));
     }
+    if (stray_line_ != 0 && !std::exchange(warned_of_wrapping_, true)) {
+      warn(fmt::format(
+          "{}:{}: other text within a record; if a terminal wrapped lines, LIDs and rates may be wrong",
+          lines_->file_name(), stray_line_));
+    }
     const auto id = static_cast<NodeId>(draft_.nodes.size() - 1);
     Node& node = draft_.nodes[id];
     Sighting sighting{.line = lines_->line_number(), .included_file = lines_->file_name()};
@@ -268,6 +274,7 @@ class RecordReader {
   std::vector<Sighting> sightings_;
   ScanErrors errors_;
   bool hand_written_ = false;
+  bool warned_of_wrapping_ = false;
   std::size_t stray_line_ = 0;  // the last that was not understood, since the last header
   Guid origin_node_{};
   Guid origin_port_{};

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "support/log.hpp"
+#include "support/terminal_text.hpp"
 #include "topologies/formats/scanner.hpp"
 
 namespace weft {
@@ -10,14 +11,16 @@ namespace weft {
 void apply_node_name_map(TextFile map, FabricDraft& draft) {
   std::unordered_map<Guid, std::string> names;
   LineReader lines(std::move(map));
-  while (const auto text = lines.next()) {
-    Scanner line(*text, &lines);
+  std::string buffer;
+  while (const auto given = lines.next()) {
+    const std::string_view text = plain_text(*given, buffer);
+    Scanner line(text, &lines);
     if (line.rest().empty() || line.take("#")) continue;
     const int base = Scanner(line).take("0x") ? 16 : line.rest().starts_with('0') ? 8 : 10;
     const std::string_view word = Scanner(line).take_word();
     const auto guid = static_cast<Guid>(line.number("a GUID", UINT64_MAX, base));
     const bool whole_word =
-        line.rest().starts_with('"') || trimmed(*text).size() - line.rest().size() >= word.size();
+        line.rest().starts_with('"') || trimmed(text).size() - line.rest().size() >= word.size();
     if (!whole_word) lines.fail(fmt::format("'{}' is not a GUID; one in hex starts with 0x", word));
     const bool quoted = line.take("\"");
     if (quoted) Scanner(line).until("\"");

@@ -1,0 +1,1 @@
+flatfly:k=2,n=3,hosts=1

@@ -1,0 +1,1 @@
+hyperx:dims=2x3,fail_switches=1,fail_seed=2

@@ -1,0 +1,1 @@
+rail:radix=4,rails=2,nodes=3

@@ -1,0 +1,1 @@
+random:switches=6,degree=3,seed=3

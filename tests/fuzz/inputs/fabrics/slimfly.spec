@@ -1,0 +1,1 @@
+slimfly:q=3,hosts=1

@@ -1,0 +1,60 @@
+// Below a line that says which: "osu" output, a "hosts" list, "jobs" one a line, "options", or else any text.
+#include <algorithm>
+#include <cmath>
+
+#include "harness/sweep/sweep.hpp"
+#include "harness/traffic.hpp"
+#include "support/terminal_text.hpp"
+#include "tests/fuzz/fuzz.hpp"
+#include "tests/fuzz/small_fabric.hpp"
+
+namespace weft::fuzz {
+namespace {
+
+void run_jobs(std::string_view lines) {
+  if (lines.find("matrix") != lines.npos) return;  // it names a file
+  static const SourcedRouting routing = run_engine(small_fabric(), find_engine("minhop"), {});
+  TrafficRequest request{.samples = 1, .cut = false};
+  while (!lines.empty()) request.jobs.emplace_back(take_until(lines, '\n'));
+  study_flows(small_fabric(), routing, request);
+}
+
+void fit_osu_output(std::string_view text) {
+  const MemoryFile file(text);
+  const OsuStudy study =
+      study_osu(small_fabric(),
+                {.workload = {.engine = "minhop", .ranks = 4}, .benchmarks = {"bw"}, .fit = {file.path()}});
+  for (const traffic::OsuRow& row : study.predictions[0].rows)
+    require(std::isfinite(row.value), "a fitted prediction is finite");
+}
+
+void read_options(std::string_view lines) {
+  sweep::parse_shard(std::string(take_until(lines, '\n')));
+  parse_loads({std::string(take_until(lines, '\n'))});
+  study_osu(small_fabric(),
+            {.workload = {.engine = "minhop"}, .benchmarks = {"bw"}, .sizes = std::string(lines)});
+}
+
+void decode(std::string_view bytes) {
+  LineReader streamed(MemoryFile(bytes).path());
+  LineReader whole(text_file(bytes));
+  std::string plain;
+  while (const auto line = whole.next()) {
+    require(line == streamed.next(), "a stream has the lines of the whole file");
+    require(plain_text(*line, plain).size() <= line->size(), "plain text is no longer");
+  }
+  require(!streamed.next(), "a stream ends with the file");
+}
+
+}  // namespace
+
+void fuzz_traffic_text(std::string_view bytes) {
+  const std::string_view kind = take_until(bytes, '\n');
+  if (kind == "osu") return fit_osu_output(bytes);
+  if (kind == "jobs") return run_jobs(bytes);
+  if (kind == "options") return read_options(bytes);
+  if (kind != "hosts") return decode(bytes);
+  require(traffic::expand_host_list(bytes).size() <= max_unicast_lid, "a host list keeps to its limit");
+}
+
+}  // namespace weft::fuzz
