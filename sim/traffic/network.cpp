@@ -1,5 +1,8 @@
 #include "sim/traffic/network.hpp"
 
+#include <array>
+#include <numeric>
+
 #include "routing/verify/trace.hpp"
 #include "topologies/bisection_bounds.hpp"
 
@@ -34,35 +37,69 @@ PortRef Network::sender(LinkId link) const {
   return offset % 2 == 0 ? host : fabric_.peer(host).value_or(host);
 }
 
-bool Network::append_path(const Flow& flow, std::vector<LinkId>& links) const {
-  SwitchId at = hosts_[flow.source].at;
-  if (at == no_switch || !lanes_.is_default()) {
-    const Route route{flow.source, graph_->endpoints()[flow.destination].address.lid};
-    if (trace_route(fabric_, *routing_, route, lanes_).end != RouteEnd::Delivered) return false;
+bool Network::is_delivered(const Flow& flow) const {
+  const Route route{flow.source, graph_->endpoints()[flow.destination].address.lid};
+  return trace_route(fabric_, *routing_, route, lanes_).end == RouteEnd::Delivered;
+}
+
+// All flows advance a hop at a time, so that their cache misses in the tables overlap.
+void Network::append_paths(std::span<const Flow> flows, Paths& paths) const {
+  struct Walker {
+    const PortNumber* entries;
+    SwitchId at;
+    std::uint32_t flow;
+  };
+  std::array<Walker, flows_at_once> walkers;
+  std::array<PortNumber, flows_at_once> ports;
+  std::array<std::uint32_t, flows_at_once> lengths;  // 0 for a flow that is lost
+  std::size_t walking = 0;
+  for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
+    const SwitchId at = hosts_[flows[flow].source].at;
+    const bool sound = (at != no_switch && lanes_.is_default()) || is_delivered(flows[flow]);
+    lengths[flow] = sound && at == no_switch ? 1 : 0;
+    walkers[walking] = {hosts_[flows[flow].destination].entries, at, flow};
+    walking += sound && at != no_switch ? 1 : 0;
   }
-  links.push_back(link_from(flow.source));
-  if (at == no_switch) return true;
-  const Host& to = hosts_[flow.destination];
-  for (std::size_t hops = graph_->switch_count(); hops > 0; --hops) {
-    const PortNumber port = to.entries[raw(at)];
-    const verifier::Exit exit = exits_(at, port);
-    if (exit.to == no_switch) {
-      links.push_back(link_to(flow.destination));
-      return at == to.at && port == to.port;
+
+  // Row h holds each flow's link out of its h-th switch.
+  std::vector<LinkId>& rows = paths.scratch;
+  for (std::uint32_t hop = 0; walking > 0 && hop < graph_->switch_count(); ++hop) {
+    rows.resize(std::max<std::size_t>(rows.size(), (hop + 1) * flows_at_once));
+    LinkId* const row = rows.data() + hop * flows_at_once;
+    for (std::size_t i = 0; i < walking; ++i) ports[i] = walkers[i].entries[raw(walkers[i].at)];
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < walking; ++i) {
+      const Walker walker = walkers[i];
+      const verifier::Exit exit = exits_(walker.at, ports[i]);
+      if (exit.to == no_switch) {
+        const Host& to = hosts_[flows[walker.flow].destination];
+        lengths[walker.flow] = walker.at == to.at && ports[i] == to.port ? hop + 2 : 0;
+      } else {
+        row[walker.flow] = static_cast<LinkId>(exit.channel);
+        walkers[kept++] = {walker.entries, exit.to, walker.flow};
+      }
     }
-    links.push_back(static_cast<LinkId>(exit.channel));
-    at = exit.to;
+    walking = kept;
   }
-  return false;
+
+  std::size_t end = paths.links.size();
+  paths.links.resize(std::accumulate(lengths.begin(), lengths.begin() + flows.size(), end));
+  for (std::size_t flow = 0; flow < flows.size(); ++flow) {
+    LinkId* const links = paths.links.data() + end;
+    const std::uint32_t length = lengths[flow];
+    paths.first.push_back(end += length);
+    if (length == 0) continue;
+    links[length - 1] = link_to(flows[flow].destination);
+    links[0] = link_from(flows[flow].source);
+    for (std::uint32_t hop = 0; hop + 2 < length; ++hop) links[hop + 1] = rows[hop * flows_at_once + flow];
+  }
 }
 
 void Network::find_paths(std::span<const Flow> flows, Paths& paths) const {
   paths.links.clear();
   paths.first.resize(1);
-  for (const Flow& flow : flows) {
-    if (!append_path(flow, paths.links)) paths.links.resize(paths.first.back());
-    paths.first.push_back(paths.links.size());
-  }
+  for (std::size_t first = 0; first < flows.size(); first += flows_at_once)
+    append_paths(flows.subspan(first, std::min(flows_at_once, flows.size() - first)), paths);
 }
 
 }  // namespace weft::traffic

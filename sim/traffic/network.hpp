@@ -24,6 +24,7 @@ struct Flow {
 struct Paths {
   std::vector<LinkId> links;
   std::vector<std::size_t> first{0};
+  std::vector<LinkId> scratch;  // for `Network::find_paths`
 
   std::size_t size() const { return first.size() - 1; }
   std::span<const LinkId> operator[](std::size_t flow) const {
@@ -49,12 +50,16 @@ class Network {
   LinkId link_from(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host)); }
   LinkId link_to(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host) + 1); }
 
+  PortNumber entry(SwitchId at, EndpointId destination) const { return hosts_[destination].entries[raw(at)]; }
+  /// The channel that leaves the port, or `no_link`.
+  LinkId channel_from(SwitchId at, PortNumber port) const {
+    return static_cast<LinkId>(exits_(at, port).channel);
+  }
   /// The link on which `at` forwards to the host; `no_link` if its entry leads nowhere or to another host.
   LinkId next_link(SwitchId at, EndpointId destination) const {
-    const Host& host = hosts_[destination];
-    const PortNumber port = host.entries[raw(at)];
-    if (at == host.at && port == host.port) return link_to(destination);
-    return static_cast<LinkId>(exits_(at, port).channel);
+    const PortNumber port = entry(at, destination);
+    const bool there = at == hosts_[destination].at && port == hosts_[destination].port;
+    return there ? link_to(destination) : channel_from(at, port);
   }
 
   /// Replaces what `paths` holds, keeping its memory.
@@ -66,7 +71,9 @@ class Network {
     SwitchId at;
     PortNumber port;
   };
-  bool append_path(const Flow& flow, std::vector<LinkId>& links) const;
+  static constexpr std::size_t flows_at_once = 500;
+  void append_paths(std::span<const Flow> flows, Paths& paths) const;
+  bool is_delivered(const Flow& flow) const;
 
   Fabric fabric_;
   const SwitchGraph* graph_;

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "support/registry.hpp"
-#include "topologies/random.hpp"
+#include "topologies/quick_random.hpp"
 
 namespace weft::traffic {
 namespace {
@@ -21,10 +21,10 @@ Pattern one_phase(Transfers transfers) {
 /// Each draw has a generator of its own, so that any thread can make it.
 Pattern drawn(const PatternContext& context, Transfers (*connect)(const std::vector<Rank>& order)) {
   const auto draw = [=](std::size_t sample) {
-    std::mt19937_64 random(context.seed * 0x9e3779b97f4a7c15 + sample);
+    QuickRandom random(context.seed, sample);
     std::vector<Rank> order(context.ranks);
     std::iota(order.begin(), order.end(), 0);
-    seeded_shuffle(order, random);
+    for (Rank left = context.ranks; left > 1; --left) std::swap(order[left - 1], order[random.below(left)]);
     return connect(order);
   };
   return {.phases = context.samples, .phase = draw, .sampled = true};
@@ -33,12 +33,9 @@ Pattern drawn(const PatternContext& context, Transfers (*connect)(const std::vec
 template <bool BothWays>
 Pattern bisection(const FabricSpec&, const PatternContext& context) {
   return drawn(context, [](const std::vector<Rank>& order) {
-    Transfers all;
-    all.reserve(order.size());
-    for (std::size_t i = 0; i + 1 < order.size(); i += 2) {
-      all.push_back({order[i], order[i + 1]});
-      if (BothWays) all.push_back({order[i + 1], order[i]});
-    }
+    constexpr std::size_t step = BothWays ? 1 : 2;
+    Transfers all(order.size() / 2 * 2 / step);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = {order[i * step], order[(i * step) ^ 1]};
     return all;
   });
 }

@@ -51,9 +51,10 @@ bool naturally_before(const std::string& a, const std::string& b) {
 
 void Job::append_flows(std::size_t phase, std::vector<Flow>& flows) const {
   const std::vector<Transfer> transfers = pattern.phase(phase);
-  flows.reserve(flows.size() + transfers.size());
-  for (const Transfer& transfer : transfers)
-    flows.push_back({hosts[transfer.from], hosts[transfer.to], transfer.volume});
+  flows.resize(flows.size() + transfers.size());
+  std::ranges::transform(transfers, flows.end() - transfers.size(), [&](const Transfer& transfer) {
+    return Flow{hosts[transfer.from], hosts[transfer.to], transfer.volume};
+  });
 }
 
 Names expand_host_list(std::string_view list) {

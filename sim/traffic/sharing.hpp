@@ -20,7 +20,11 @@ class LinkSharing {
   std::uint32_t flows_on(LinkId link) const { return counts_[link]; }
 
   /// ORCS's score: 1 over the most flows on a link of the path; 0 without a path.
-  double congestion_share(std::span<const LinkId> path) const;
+  double congestion_share(std::span<const LinkId> path) const {
+    std::uint32_t most = 0;
+    for (const LinkId link : path) most = std::max(most, counts_[link]);
+    return most == 0 ? 0 : 1.0 / most;
+  }
   /// Max-min fair rates, weighted by the flows' volumes. Valid until the next call.
   const std::vector<FairRate>& max_min_rates(std::span<const Flow> flows, const Paths& paths);
 
@@ -29,19 +33,23 @@ class LinkSharing {
     double room = 0;
     double volume = 0;  // of the flows whose rate is still rising
     std::uint32_t rising = 0;
-    std::size_t first = 0;  // in `crossing_`
+    std::uint32_t first = 0;  // in `crossing_`
   };
+  static constexpr std::uint32_t several_flows = UINT32_MAX;
   struct Candidate {
-    double
-        level;  // the rate for unit volume at which the link fills; it may be out of date, and then too low
+    double level;  // the rate for unit volume at which the link fills; too low if out of date
     LinkId link;
+    std::uint32_t only_flow = several_flows;
   };
   void index_flows(std::span<const Flow> flows, const Paths& paths);
-  void fill(Candidate full, std::span<const Flow> flows, const Paths& paths);
+  std::span<const std::uint32_t> flows_crossing(LinkId link) const {
+    return std::span(crossing_).subspan(filling_[link].first, counts_[link]);
+  }
+  void stop(std::uint32_t flow, Candidate full, std::span<const Flow> flows, const Paths& paths);
 
   const IdVector<LinkId, double>* rates_;
   IdVector<LinkId, std::uint32_t> counts_;
-  std::vector<LinkId> used_;
+  std::vector<LinkId> shared_;  // links with several flows; only these have a `filling_`
   IdVector<LinkId, Filling> filling_;
   std::vector<std::uint32_t> crossing_;  // the flows of each link
   std::vector<Candidate> candidates_;

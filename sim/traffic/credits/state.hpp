@@ -1,8 +1,8 @@
 // The state of the credit simulator: packets, buffers and links.
 #pragma once
 
-#include "sim/traffic/arbiter.hpp"
-#include "sim/traffic/event_queue.hpp"
+#include "sim/traffic/credits/arbiter.hpp"
+#include "sim/traffic/credits/event_queue.hpp"
 #include "sim/traffic/network.hpp"
 
 namespace weft::traffic::credits {
@@ -13,19 +13,21 @@ enum class PacketId : std::uint32_t {};
 constexpr BufferId no_buffer{UINT32_MAX};
 constexpr PacketId no_packet{UINT32_MAX};
 
-constexpr unsigned max_backlog =
-    256;  // packets for each lane of a host; it makes no more until there is room
+/// Packets for each lane of a host. It makes no more until there is room.
+constexpr unsigned max_backlog = 256;
 
-struct Packet {
+struct alignas(32) Packet {
   Picoseconds born = 0;
-  std::uint32_t sender = 0;
-  EndpointId destination{};
   BufferId in = no_buffer;   // none at its host
   BufferId out = no_buffer;  // none if it is to be discarded
   PacketId next_in_buffer = no_packet;
   PacketId next_waiting = no_packet;
+  std::uint16_t sender = 0;  // there are fewer hosts than LIDs
+  std::uint16_t target = 0;
   std::uint16_t hops = 0;
   ServiceLevel level{};
+
+  EndpointId destination() const { return static_cast<EndpointId>(target); }
 };
 using Packets = IdVector<PacketId, Packet>;
 
@@ -52,34 +54,40 @@ struct PacketQueue {
   }
 };
 
-struct Buffer {
+struct alignas(32) Buffer {
   PacketQueue<&Packet::next_waiting> waiting;  // to be sent on this lane
   PacketQueue<&Packet::next_in_buffer> held;   // at the far end
   std::uint32_t credits = 0;
-  std::uint16_t backlog = 0;  // the length of `waiting`
-  bool reading = false;       // a packet is leaving, so the next must wait
-  LinkId link{};
   std::uint32_t sent = 0;  // while measuring
-  Picoseconds last_move = 0;
+  LinkId link{};
+  std::uint16_t backlog = 0;  // the length of `waiting`
+  VirtualLane lane{};
+  bool reading = false;  // a packet is leaving, so the next must wait
 };
-
-struct Event {
-  enum Kind : std::uint8_t { Create, Arrive, Sent, Credit };
-  Kind kind;
-  std::uint32_t subject;  // a sender, a packet, a link or a buffer
-};
-using Events = EventQueue<Event>;
 
 struct Link {
-  Picoseconds packet_time = 0;
   SwitchId to = no_switch;
+  BufferId reading = no_buffer;  // where the packet being sent comes from
+  LaneSet served = UINT16_MAX;
+  LaneSet ready = 0;     // lanes with a packet and a credit
   PortNumber in_port{};  // of `to`
   PortNumber out_port{};
-  LaneSet served = UINT16_MAX;
-  LaneSet ready = 0;  // lanes with a packet and a credit
   bool busy = false;
-  std::uint8_t speed = 0;        // its place among the distinct packet times
-  BufferId reading = no_buffer;  // where the packet being sent comes from
+  std::uint8_t speed = 0;  // its place in `packet_times`
+};
+
+struct State {
+  IdVector<LinkId, Link> links;
+  std::vector<Picoseconds> packet_times;      // one for each link rate
+  IdVector<BufferId, Buffer> buffers;         // lane by lane
+  IdVector<BufferId, Picoseconds> last_move;  // when each took a packet in
+  Packets packets;
+  std::vector<PacketId> free;
+
+  BufferId buffer_of(LinkId link, VirtualLane lane) const {
+    return lane == drop_lane ? no_buffer : static_cast<BufferId>(raw(lane) * links.size() + raw(link));
+  }
+  Picoseconds packet_time(LinkId link) const { return packet_times[links[link].speed]; }
 };
 
 }  // namespace weft::traffic::credits

@@ -5,7 +5,7 @@
 
 #include "sim/traffic/placement.hpp"
 
-namespace weft::traffic {
+namespace weft::traffic::credits {
 
 struct Sender {
   const Job* job = nullptr;
@@ -51,4 +51,4 @@ inline std::vector<Sender> senders_of(std::span<const Job> jobs) {
   return all;
 }
 
-}  // namespace weft::traffic
+}  // namespace weft::traffic::credits

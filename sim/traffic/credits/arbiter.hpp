@@ -6,7 +6,7 @@
 
 #include "routing/formats/qos_options.hpp"
 
-namespace weft::traffic {
+namespace weft::traffic::credits {
 
 /// Bit n stands for lane n.
 using LaneSet = std::uint16_t;
@@ -71,4 +71,4 @@ class Arbiter {
   unsigned high_bytes_ = 0;  // sent while the low table waited
 };
 
-}  // namespace weft::traffic
+}  // namespace weft::traffic::credits
