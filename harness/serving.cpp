@@ -18,10 +18,6 @@ void add_system_programs_to_path() {
   ::setenv("PATH", fmt::format("{}:/usr/sbin:/sbin", path == nullptr ? "/usr/bin:/bin" : path).c_str(), 1);
 }
 
-}  // namespace
-
-namespace {
-
 std::unique_ptr<snmp::Server> serve_agents(const Fabric& fabric, const ServeOptions& options) {
   if (options.no_snmp) return nullptr;
   const std::uint64_t seed = options.infiniband.seed;
@@ -40,7 +36,13 @@ ServedMachine::ServedMachine(const Fabric& fabric, const ServeOptions& options)
       infiniband_server_(infiniband_, options.socket) {}
 
 Environment ServedMachine::environment() const {
-  Environment variables = ib::client_environment(socket());
+  Environment variables;
+  try {
+    variables = ib::client_environment(socket());
+  } catch (const InputError& error) {
+    if (!agents_) throw;
+    warn(fmt::format("InfiniBand programs cannot reach this machine: {}", error.what()));
+  }
   if (agents_ && !agents_->agents().empty()) {
     variables.emplace_back("WEFT_AGENT", to_string(agents_->endpoints().back()));
     variables.emplace_back("WEFT_AGENT_PORT", std::to_string(agents_->port()));
@@ -61,7 +63,7 @@ int run_against(const std::string& fabric, const ServeOptions& options,
     ib::check_attachment(fabric, attach);
     return StopSignals().run(command, ib::client_environment(fabric, attach));
   }
-  ib::find_preload_library();  // before the slow part
+  ib::client_environment(".");  // before the slow part; without the library, a tool would use real adapters
   // Many commands need no routes. Any other engine runs first, as it may fail and the user must hear of it.
   ServeOptions on_demand = options;
   on_demand.infiniband.route_on_demand = options.infiniband.engine == default_engine;

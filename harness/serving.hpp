@@ -32,7 +32,8 @@ class ServedMachine {
   /// Null if SNMP is not served.
   const snmp::Server* agents() const { return agents_.get(); }
 
-  /// What a program needs in its environment to reach the machine.
+  /// What a program needs in its environment to reach the machine. Without the preload library, that is
+  /// a warning and the agents' variables alone.
   Environment environment() const;
   const StopSignals& signals() const { return signals_; }
 

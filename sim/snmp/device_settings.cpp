@@ -6,6 +6,7 @@
 #include "sim/snmp/emulation.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "support/json_input.hpp"
+#include "support/log.hpp"
 #include "support/registry.hpp"
 
 namespace weft::snmp {
@@ -13,11 +14,14 @@ namespace {
 
 constexpr std::string_view mixed_profile = "mixed";
 
+bool matches_name(const DeviceSetting& setting, const EthernetDevice& device) {
+  return setting.match == device.name || fnmatch(setting.match.c_str(), device.name.c_str(), 0) == 0;
+}
+
 bool selects(const DeviceSetting& setting, const EthernetDevice& device, Draw draw) {
   return (setting.kind == DeviceSetting::Kind::Any ||
           (setting.kind == DeviceSetting::Kind::Host) == device.is_host()) &&
-         (setting.match == device.name || fnmatch(setting.match.c_str(), device.name.c_str(), 0) == 0) &&
-         draw(device.name).chance(setting.share);
+         matches_name(setting, device) && draw(device.name).chance(setting.share);
 }
 
 bool fits(const Quirk& quirk, const EthernetDevice& device) {
@@ -41,7 +45,12 @@ void check_names(const DeviceSetting& setting) {
 }  // namespace
 
 EmulationSettings spelled_out(const EthernetNetwork& network, const EmulationSettings& settings) {
-  for (const DeviceSetting& setting : settings.devices) check_names(setting);
+  for (const DeviceSetting& setting : settings.devices) {
+    check_names(setting);
+    const auto is_named = [&](const EthernetDevice& device) { return matches_name(setting, device); };
+    if (setting.match != "*" && std::none_of(network.devices.begin(), network.devices.end(), is_named))
+      warn(fmt::format("no Ethernet device has a name like '{}', so its settings do nothing", setting.match));
+  }
   EmulationSettings result{settings.seed, settings.broadcasters};
   std::size_t dealt = Draw(settings.seed)("profile").below(profiles().size());
   for (const EthernetDevice& device : network.devices) {

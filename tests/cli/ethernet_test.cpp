@@ -52,6 +52,11 @@ TEST(DiscoverEth, ScoresExplainsAndGivesTheSameLinksFromEverySource) {
             0);
 }
 
+TEST(DiscoverEth, WarnsOfAPatternThatNamesNoDevice) {
+  EXPECT_THAT(run_weft({"discover", "eth", "--emulate", lab_path(), "--quirk", "lldp-off=rak*"}).err,
+              HasSubstr("no Ethernet device has a name like 'rak*'"));
+}
+
 TEST(DiscoverEth, PollsAServedMachineAndKeepsItsSecrets) {
   const ScratchFolder folder;
   const std::string credentials = folder.write(

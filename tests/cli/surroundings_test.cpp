@@ -205,6 +205,29 @@ TEST_F(Servers, LeaveNoSocketAfterAnySignalThatCanBeCaught) {
   }
 }
 
+TEST_F(Servers, ServeAgentsWithoutThePreloadLibraryButRunNoCommand) {
+  fs::copy_file(build_path("weft"), folder_.path("alone"));
+  EXPECT_EQ(run_program(with_own_tmp("./alone exec torus:dims=3 -- true")).status, 2);
+  Process server(with_own_tmp("exec ./alone serve torus:dims=3,hosts=1"));
+  ASSERT_TRUE(eventually([&] { return server.output_so_far().find("SNMP") != std::string::npos; }));
+  server.signal(SIGTERM);
+  EXPECT_THAT(server.wait().err, HasSubstr("InfiniBand programs cannot reach this machine"));
+}
+
+TEST_F(Servers, AnswerManyClientsAtOnceWhileFaultsStrike) {
+  output_of(
+      {"torus:dims=4x4,hosts=2"},
+      "for i in 1 2 3; do weft discover eth --target \"$WEFT_AGENT\" >eth$i & pollers=\"$pollers $!\"; done\n"
+      "for tool in ibnetdiscover iblinkinfo 'saquery -p' 'perfquery -a 3' 'ibroute 2' 'ibtracert 1 40'; do\n"
+      "  for i in 1 2 3; do $tool -t 20 || true; done >/dev/null 2>&1 &\n"
+      "done\n"
+      "for fault in down:count=2 flap:count=1,ms=20 loss:rate=0.01 late:rate=0.1,ms=5 swap:count=1; do\n"
+      "  weft fault $fault\n"
+      "done\n"
+      "for poller in $pollers; do wait $poller; done; wait; weft fault repair\n"
+      "ibnetdiscover -t 5000 >found; weft diff torus:dims=4x4,hosts=2 found");
+}
+
 TEST_F(Servers, LeaveNoCommandRunning) {
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
     Process exec(with_own_tmp("exec \"$1\" exec torus:dims=3 -- sh -c 'echo $$; exec sleep 600'"));

@@ -99,13 +99,21 @@ TEST(WalkFiles, WarnOfACutBetweenLinesOrWithinTheLastValue) {
       {types + "1.3.6.1.2.1.2.2.1.10.1|65|9\n", "it ends at row 1 of a table whose ifType goes on to row 2"},
       {"ifDescr.1 = STRING: a\nifDescr.2 = STRING: b\nifType.1 = INTEGER: 6\n",
        "it ends at row 1 of a table whose ifDescr goes on to row 2"},
+      {types, "it ends before ifName"},
+      {"sysObjectID.0 = OID: enterprises.9.1\nifName.1 = STRING: a\nifAlias.1 = STRING: b\n",
+       "it ends before cdpCacheAddress"},
       {"sysName.0 = STRING: rack1", "its last line has no line end"},
       {"1.3.6.1.2.1.1.5.0|4|rack1", "its last line has no line end"}};
   for (const auto& entry : cases) {
     EXPECT_EQ(warnings_of([&] { as_snmprec(entry.first); }),
               "walk: the walk may be cut off: " + entry.second + "\n");
   }
-  EXPECT_EQ(warnings_of([&] { as_snmprec(types); }), "");
+  for (const std::string& whole :
+       {types + "1.3.6.1.2.1.31.1.1.1.1.1|4|e1\n1.3.6.1.2.1.31.1.1.1.18.1|4|\n",
+        std::string("ifDescr.1 = STRING: a\nEnd of MIB\n"),
+        std::string("dot1dTpFdbPort.1 = INTEGER: 1\ndot1dTpFdbStatus.1 = INTEGER: 3\n")}) {
+    EXPECT_EQ(warnings_of([&] { as_snmprec(whole); }), "");
+  }
 }
 
 TEST(WalkFiles, TakeNothingOfAPastedSessionIntoAValue) {

@@ -214,7 +214,7 @@ class Parser {
         value_.append("\n").append(*raw_line);
       }
     }
-    const bool ends_in_value = line_ != 0;
+    const bool ends_in_value = line_ != 0 && !trimmed(value_).starts_with("No more variables");
     finish_value(true);
     skipped_.report();
     Mib mib = std::move(builder_).finish();

@@ -53,6 +53,19 @@ std::optional<std::string> unfinished_table(const Mib& mib, const Oid& last) {
                      dotted(expected));
 }
 
+/// The names of interfaces come after the bridge's tables, and Cisco's neighbours after both. Only the walk
+/// of a VLAN, which is all in the bridge's MIB, is expected to stop short of them.
+std::optional<std::string> unreached_table(const Mib& mib, const Oid& last) {
+  if (mib.size() == 0 || starts_with(mib[0].name, {1, 3, 6, 1, 2, 1, 17})) return std::nullopt;
+  const std::string model = mib.find(info(Column::sysObjectID).oid + Oid{0}).value_or(Value()).bytes;
+  const bool cisco = model.starts_with("1.3.6.1.4.1.9.") && !last.empty();
+  for (const Column column : {Column::ifName, cisco ? Column::cdpCacheAddress : Column::ifName}) {
+    if (mib.lower_bound(info(column).oid) == mib.size())
+      return fmt::format("it ends before {}", info(column).name);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -113,6 +126,7 @@ void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
   auto sign = unfinished_table(mib, last);
   if (!sign && !last.empty() && !file.text.ends_with('\n') && !file.text.ends_with('\r'))
     sign = "its last line has no line end";
+  if (!sign) sign = unreached_table(mib, last);
   if (sign) warn(fmt::format("{}: the walk may be cut off: {}", file.name, *sign));
 }
 

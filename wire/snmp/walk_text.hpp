@@ -15,8 +15,8 @@ std::optional<std::string> parse_hex_bytes(std::string_view text);
 /// A decimal number, a dotted address or OID, or the bytes themselves, as the type requires.
 std::optional<Value> parse_plain_value(Type type, std::string_view text);
 
-/// Neither format marks its end. This warns if the file stops within a line, or if `last`, the name of its
-/// last value, leaves a known table half read.
+/// Neither format marks its end. This warns if the file stops within a line, within a known table, or short
+/// of one that every device has. `last` is the name of its last value, or empty if that is not known.
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last);
 
 /// Lines that a reader cannot use. Real recordings have a few, so they make one warning and not an error.

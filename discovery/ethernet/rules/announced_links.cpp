@@ -211,6 +211,7 @@ void aggregates_once(Findings& findings) {
     for (const auto& key : {std::pair(claim.a, claim.b.device), std::pair(claim.b, claim.a.device)}) {
       if (claim.withdrawn) continue;
       for (auto [at, end] = member_links.equal_range(key); at != end; ++at) {
+        if (at->second == &claim) continue;  // an aggregate that hears its own member
         at->second->evidence.insert(at->second->evidence.end(), claim.evidence.begin(), claim.evidence.end());
         claim.withdrawn = true;
       }

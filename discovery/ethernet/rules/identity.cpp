@@ -90,7 +90,9 @@ void merge_agents(Findings& findings) {
     return std::any_of(device.neighbours.begin(), device.neighbours.end(),
                        [](const Neighbour& row) { return row.device.has_value(); });
   };
-  if (!findings.claims.empty() || std::any_of(findings.devices.begin(), findings.devices.end(), linked)) {
+  const bool ports_are_noted = !findings.claims.empty() || !findings.forbidden.empty() ||
+                               !findings.doubts.empty() || !findings.conflicts.empty() || findings.forwarding;
+  if (ports_are_noted || std::any_of(findings.devices.begin(), findings.devices.end(), linked)) {
     throw InputError("the rule merge-agents must run before those that find neighbours and links");
   }
   IdVector<DeviceId, Device> merged;
