@@ -12,6 +12,12 @@ option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_BENCHMARKS "Build the benchmarks" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
 
+# GNUInstallDirs takes Debian's multiarch folder only below /usr. Taking it below any prefix lets one build be
+# installed anywhere and packaged too, as the command looks for the preload library by a relative path.
+if(CMAKE_LIBRARY_ARCHITECTURE AND EXISTS /etc/debian_version AND NOT DEFINED CMAKE_INSTALL_LIBDIR)
+  set(CMAKE_INSTALL_LIBDIR lib/${CMAKE_LIBRARY_ARCHITECTURE} CACHE PATH "Libraries, below the prefix")
+endif()
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
 include(cmake/sanitizers.cmake)
@@ -25,6 +31,7 @@ foreach(folder IN LISTS library_folders ITEMS cli)
 endforeach()
 include(cmake/engine_interface.cmake)
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(WEFT_TESTS)
   enable_testing()

@@ -6,3 +6,6 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_VERSION
 if(TARGET weft_umad)
   add_dependencies(weft weft_umad)
 endif()
+
+add_custom_command(TARGET weft POST_BUILD COMMAND weft manual > ${PROJECT_BINARY_DIR}/weft.1
+  BYPRODUCTS ${PROJECT_BINARY_DIR}/weft.1)

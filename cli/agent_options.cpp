@@ -6,15 +6,18 @@ std::vector<Option> declare_agent_options(const Command& command, AgentOptions& 
   return {
       command
           .option("--profile", options.profile, "A vendor-like profile for all Ethernet switches, or mixed")
-          .value_name("NAME"),
+          .value_name("PROFILE"),
       command
           .option("--quirk", options.quirks,
-                  "A quirk for all SNMP agents, or NAME=PATTERN for some; see `weft snmp quirks`")
-          .value_name("NAME")
+                  "A quirk for all SNMP agents, or QUIRK=GLOB for some; see `weft snmp quirks`")
+          .value_name("QUIRK")
           .repeatable(),
       command.option("--aged", options.aged, "The share of Ethernet forwarding entries that have aged out")
+          .value_name("SHARE")
           .range(0, 1),
-      command.option("--snmp-loss", options.loss, "The share of SNMP requests that get no reply").range(0, 1),
+      command.option("--snmp-loss", options.loss, "The share of SNMP requests that get no reply")
+          .value_name("SHARE")
+          .range(0, 1),
       command.option("--snmp-delay-ms", options.delay_ms, "How long agents take to reply").range(0, 60'000),
       command.option("--devices", options.devices_file, "A JSON file of such settings, device by device")
           .value_name("FILE")};

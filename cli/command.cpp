@@ -9,9 +9,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/usage.hpp"
 #include "report/text_table.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/spelling.hpp"
 #include "support/threads.hpp"
 
 namespace weft::cli {
@@ -36,6 +38,24 @@ std::string require_decimal(std::string& text) {
   return {};
 }
 
+/// The last one that the command line names.
+const CommandUsage& named_command(const CLI::App& app, const CommandUsage& usage) {
+  const std::vector<CLI::App*> named = app.get_subcommands();
+  return named.empty() ? usage
+                       : named_command(*named.front(), *usage.find_command(named.front()->get_name()));
+}
+
+std::string usage_error(const CLI::ParseError& error, const CLI::App& app, const CommandUsage& command) {
+  const std::vector<std::string> unknown = app.remaining(true);
+  if (!unknown.empty()) {
+    const std::string& word = unknown.front();
+    if (word == "--json" || word == "--threads") return fmt::format("{} goes after the command", word);
+    return fmt::format("unexpected '{}'; {}", word, advice_on(word, command));
+  }
+  const std::string cause = command.commands.empty() ? error.what() : "give a command";
+  return cause.ends_with('?') ? cause : fmt::format("{}; see `{} --help`", cause, command.full_name);
+}
+
 template <class T>
 constexpr bool holds_whole_number = std::is_integral_v<T>;
 template <class T>
@@ -50,23 +70,53 @@ void Console::show(const Rendered& result) const {
   }
 }
 
-Option Option::required() const { return Option(option_->required()); }
+Option Option::required() const {
+  usage_->required = true;
+  return {option_->required(), usage_};
+}
+
 Option Option::range(double least, double most) const {
+  usage_->range = {least, most};
   const auto check = [=](const std::string& text) {
     double value = 0;
     const bool within = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
     return within ? std::string() : fmt::format("{} is not between {} and {}", text, least, most);
   };
-  return Option(option_->check(check, fmt::format("{}..{}", least, most)));
+  return {option_->check(check), usage_};
 }
+
 Option Option::choices(const std::vector<std::string>& names) const {
-  return Option(option_->check(CLI::IsMember(names)));
+  usage_->choices = names;
+  const auto check = [names](const std::string& text) {
+    if (std::ranges::count(names, text) > 0) return std::string();
+    return fmt::format("unknown value '{}'; {}", text, suggest(text, {names.begin(), names.end()}));
+  };
+  return {option_->check(check), usage_};
 }
-Option Option::repeatable() const { return Option(option_->allow_extra_args(false)); }
-Option Option::comma_separated() const { return Option(option_->allow_extra_args(false)->delimiter(',')); }
-Option Option::excludes(Option other) const { return Option(option_->excludes(other.option_)); }
-Option Option::needs(Option other) const { return Option(option_->needs(other.option_)); }
-Option Option::value_name(const std::string& name) const { return Option(option_->type_name(name)); }
+
+Option Option::repeatable() const { return {option_->allow_extra_args(false), usage_}; }
+
+Option Option::comma_separated() const {
+  usage_->comma_separated = true;
+  return {option_->allow_extra_args(false)->delimiter(','), usage_};
+}
+
+Option Option::excludes(Option other) const { return {option_->excludes(other.option_), usage_}; }
+
+Option Option::needs(Option other) const {
+  usage_->needs.push_back(other.usage_->name());
+  return {option_->needs(other.option_), usage_};
+}
+
+Option Option::value_name(const std::string& name) const {
+  usage_->value = name;
+  return {option_->type_name(name), usage_};
+}
+
+Option Option::shown_default(const std::string& value) const {
+  usage_->default_value = value;
+  return *this;
+}
 
 struct Command::Invocation {
   Console console;
@@ -83,19 +133,41 @@ struct Command::Invocation {
   }
 };
 
-Command Command::subcommand(const std::string& name, const std::string& summary) const {
-  app_->require_subcommand(1);
-  return {app_->add_subcommand(name, summary)->require_subcommand(0, 1), invocation_};
+Command::Command(CLI::App* app, CommandUsage* usage, Invocation* invocation)
+    : app_(app), usage_(usage), invocation_(invocation) {
+  describe("-h,--help", "Print this help").common = true;
 }
 
-void Command::examples(const std::string& lines) const { app_->footer("Examples:\n" + lines); }
+ArgumentUsage& Command::describe(const std::string& name, const std::string& help) const {
+  return usage_->arguments.emplace_back(ArgumentUsage{CLI::detail::split(name, ','), help});
+}
+
+Command Command::subcommand(const std::string& name, const std::string& summary) const {
+  app_->require_subcommand(1);
+  usage_->commands.push_back({name, fmt::format("{} {}", usage_->full_name, name), summary});
+  return {app_->add_subcommand(name)->require_subcommand(0, 1), &usage_->commands.back(), invocation_};
+}
+
+void Command::examples(const std::string& lines) const {
+  for (const std::string& line : CLI::detail::split(lines, '\n'))
+    usage_->examples.push_back(CLI::detail::trim_copy(line));
+}
+
+void Command::notes(const std::string& text) const { usage_->notes = text; }
 
 template <class T>
 Option Command::option(const std::string& name, T& value, const std::string& help) const {
-  CLI::Option* added = app_->add_option(name, value, help);
-  if (value != T{}) added->capture_default_str();
+  CLI::Option* added = app_->add_option(name, value);
   if constexpr (holds_whole_number<T>) added->transform(CLI::Validator(require_decimal, ""));
-  return Option(added);
+  ArgumentUsage& usage = describe(name, help);
+  usage.value = usage.is_positional() ? name : holds_whole_number<T> ? "N" : "VALUE";
+  usage.repeatable = std::is_same_v<T, std::vector<std::string>>;
+  if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+    usage.default_value = CLI::detail::join(value);
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    if (value != T{}) usage.default_value = fmt::format("{}", value);
+  }
+  return {added, &usage};
 }
 
 using Name = const std::string&;
@@ -109,46 +181,58 @@ template Option Command::option(Name, std::optional<std::uint64_t>&, Name) const
 template Option Command::option(Name, std::optional<double>&, Name) const;
 
 Option Command::flag(const std::string& name, bool& value, const std::string& help) const {
-  return Option(app_->add_flag(name, value, help));
+  return {app_->add_flag(name, value), &describe(name, help)};
 }
 
 Option Command::fabric(std::string& value) const {
   return option("FABRIC", value, "A fabric file, or a spec such as torus:dims=6x6x6,hosts=4").required();
 }
 
+Option Command::seed(std::uint64_t& value) const {
+  return option("--seed", value, "Seed of the random choices");
+}
+
 void Command::words_after_dashes(std::vector<std::string>& words) const {
+  usage_->takes_command = true;
   invocation_->words_by_command[app_->get_name()] = &words;
 }
 
 void Command::on_run(Action action) const {
-  flag("--json", invocation_->console.json, "Print the result as one JSON object");
+  flag("--json", invocation_->console.json, "Print the result, or the error, as one JSON object");
+  usage_->arguments.back().common = true;
   option("--threads", invocation_->threads, "Threads to compute with; one a core by default")
       .range(1, max_threads);
+  usage_->arguments.back().common = true;
   app_->callback([invocation = invocation_, chosen = std::move(action)] { invocation->action = chosen; });
 }
 
-ExitStatus Command::execute(int argc, char** argv, const std::string& version,
-                            void (*declare)(const Command&)) {
+ExitStatus Command::execute(int argc, char** argv, void (*declare)(const Command&)) {
   set_log_sink([](LogLevel level, std::string_view message) {
     print_error_line(level == LogLevel::Warning ? "warning: " : "", message);
   });
   Invocation invocation;
-  CLI::App app("Weft: a fabric simulator and routing test harness", "weft");
+  CommandUsage usage{"weft", "weft", "Weft: a fabric simulator and routing test harness"};
+  CLI::App app("", "weft");
   try {
-    app.set_version_flag("--version", "weft " + version);
-    declare(Command(&app, &invocation));
-    app.parse(invocation.take_words(argc, argv), argv);
+    const Command weft(&app, &usage, &invocation);
+    app.set_version_flag("--version", fmt::format("weft {}", version));
+    weft.describe("--version", "Print Weft's version");
+    declare(weft);
+    argc = invocation.take_words(argc, argv);
+    app.parse(argc, argv);
     ExitStatus status = ExitStatus::Fine;
     with_threads(invocation.threads, [&] { status = invocation.action(invocation.console); });
     return status;
+  } catch (const CLI::CallForHelp&) {
+    std::fputs(help_text(named_command(app, usage)).c_str(), stdout);
+    return ExitStatus::Fine;
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitStatus::Fine;
   } catch (const CLI::ParseError& error) {
-    const auto unknown = app.remaining(true);
-    const std::string cause =
-        unknown.empty() ? error.what() : fmt::format("unexpected '{}'", unknown.front());
-    return report_error(invocation.console, cause + "; see --help", ExitStatus::BadInput);
+    // The parser may have stopped before it came to --json.
+    const Console console{std::count(argv, argv + argc, std::string_view("--json")) > 0};
+    return report_error(console, usage_error(error, app, named_command(app, usage)), ExitStatus::BadInput);
   } catch (const JobFailure& error) {
     return report_error(invocation.console, error.what(), ExitStatus::Failed);
   } catch (const std::exception& error) {

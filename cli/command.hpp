@@ -1,6 +1,7 @@
 // How a command declares its arguments. CLI11 does the parsing; only command.cpp pays for its header.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -15,6 +16,11 @@ class Option;
 
 namespace weft::cli {
 
+struct ArgumentUsage;
+struct CommandUsage;
+
+extern const char* const version;
+
 enum class ExitStatus { Fine = 0, Failed = 1, BadInput = 2 };
 
 constexpr ExitStatus status_if(bool passed) { return passed ? ExitStatus::Fine : ExitStatus::Failed; }
@@ -27,7 +33,7 @@ struct Console {
 
 class Option {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
+  Option(CLI::Option* option, ArgumentUsage* usage) : option_(option), usage_(usage) {}
 
   Option required() const;
   Option range(double least, double most) const;
@@ -38,11 +44,14 @@ class Option {
   Option comma_separated() const;
   Option excludes(Option other) const;
   Option needs(Option other) const;
-  /// What the help calls the value, such as FILE.
+  /// What the help calls the value. The names in value_kinds.cpp, such as FILE, are also completed.
   Option value_name(const std::string& name) const;
+  /// For a value that stays empty unless given, as a file may supply it.
+  Option shown_default(const std::string& value) const;
 
  private:
   CLI::Option* option_;
+  ArgumentUsage* usage_;
 };
 
 class Command {
@@ -50,8 +59,12 @@ class Command {
   using Action = std::function<ExitStatus(const Console&)>;
 
   Command subcommand(const std::string& name, const std::string& summary) const;
-  /// Text that ends the command's help.
+  /// Command lines, one a line. A test runs them all.
   void examples(const std::string& lines) const;
+  /// Sentences that end the command's help.
+  void notes(const std::string& text) const;
+  /// All that has been declared for this command and those below it.
+  const CommandUsage& usage() const { return *usage_; }
 
   /// `name` is "--flag", "-f,--flag" or, for a positional, "NAME". `value` holds the default and must outlive
   /// parsing. T is a string, a vector of strings, or an unsigned, uint64_t or double, optional or not.
@@ -60,6 +73,8 @@ class Command {
   Option flag(const std::string& name, bool& value, const std::string& help) const;
   /// The required positional FABRIC.
   Option fabric(std::string& value) const;
+  /// --seed
+  Option seed(std::uint64_t& value) const;
 
   /// For a top-level command: takes the words after "--" exactly as they are.
   void words_after_dashes(std::vector<std::string>& words) const;
@@ -68,14 +83,16 @@ class Command {
   void on_run(Action action) const;
 
   /// Parses the command line against what `declare` sets up, runs the chosen command and reports errors.
-  static ExitStatus execute(int argc, char** argv, const std::string& version,
-                            void (*declare)(const Command&));
+  static ExitStatus execute(int argc, char** argv, void (*declare)(const Command&));
 
  private:
   struct Invocation;
-  Command(CLI::App* app, Invocation* invocation) : app_(app), invocation_(invocation) {}
+  Command(CLI::App* app, CommandUsage* usage, Invocation* invocation);
+
+  ArgumentUsage& describe(const std::string& name, const std::string& help) const;
 
   CLI::App* app_;
+  CommandUsage* usage_;
   Invocation* invocation_;
 };
 

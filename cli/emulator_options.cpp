@@ -1,5 +1,7 @@
 #include "cli/emulator_options.hpp"
 
+#include "cli/routing_flags.hpp"
+
 namespace weft::cli {
 
 std::vector<Option> declare_emulator_options(const Command& command, ib::EmulatorOptions& options) {
@@ -15,19 +17,19 @@ std::vector<Option> declare_emulator_options(const Command& command, ib::Emulato
                       "Where to attach: a name or GUID, perhaps with /PORT; by default where the capture was "
                       "taken, or the first host")
               .value_name("NODE"),
-          command.option("--sm-at", options.manager_at, "Where the subnet manager runs; the same default")
+          command
+              .option("--sm-at", options.manager_at,
+                      "Where the subnet manager runs; the default is as for --attach")
               .value_name("NODE")
               .excludes(no_sm),
-          command.option("--engine", options.engine, "The subnet manager's routing engine")
-              .value_name("NAME")
-              .excludes(no_sm),
-          command.option("--lanes", options.lanes, "Virtual lanes that routing may use").range(1, max_lanes),
+          add_engine_flag(command, options.engine).excludes(no_sm),
+          add_lanes_flag(command, options.lanes),
           command
               .option("--fault", options.faults,
-                      "A fault, such as loss:rate=0.05 or down:port=leaf1/19,after=500")
-              .value_name("SPEC")
+                      "An InfiniBand fault, such as loss:rate=0.05 or down:port=leaf1/19,after=500")
+              .value_name("FAULT")
               .repeatable(),
-          command.option("--seed", options.seed, "Seed of the random choices")};
+          command.seed(options.seed)};
 }
 
 }  // namespace weft::cli

@@ -2,9 +2,28 @@
 
 namespace weft::cli {
 
-void add_engine_flags(const Command& command, EngineRequest& request) {
-  command.option("--lanes", request.options.lanes, "The most virtual lanes that the engine may use")
+Option add_engine_flag(const Command& command, std::string& engine) {
+  return command.option("--engine", engine, "Route with a name from `weft engines`, or a plug-in's path")
+      .value_name("ENGINE");
+}
+
+Option add_engines_flag(const Command& command, std::vector<std::string>& engines,
+                        const std::string& otherwise) {
+  return command
+      .option("--engine,--engines", engines,
+              "Route with each of these" +
+                  (otherwise.empty() ? "" : "; without tables, " + otherwise + " by default"))
+      .comma_separated()
+      .value_name("ENGINE");
+}
+
+Option add_lanes_flag(const Command& command, unsigned& lanes) {
+  return command.option("--lanes", lanes, "The most virtual lanes that the engine may use")
       .range(1, max_lanes);
+}
+
+void add_engine_flags(const Command& command, EngineRequest& request) {
+  add_lanes_flag(command, request.options.lanes);
   command.flag("--spread-lanes", request.options.spread_lanes,
                "Also use the lanes that deadlock freedom leaves spare");
   command.flag("--weigh-by-rate", request.options.weigh_by_rate,
@@ -41,7 +60,7 @@ void add_mapping_flags(const Command& command, JudgeRequest& request) {
 }
 
 void add_judge_flags(const Command& command, JudgeRequest& request) {
-  command.option("--seed", request.seed, "Seed of the random bisections");
+  command.seed(request.seed);
   command
       .option("--bisections", request.bisections, "Random bisections to measure bandwidth over; 0 for none")
       .range(0, max_bisections);

@@ -6,6 +6,13 @@
 
 namespace weft::cli {
 
+/// --engine
+Option add_engine_flag(const Command& command, std::string& engine);
+/// --engines, which may also be written --engine. `otherwise` names those that run without it.
+Option add_engines_flag(const Command& command, std::vector<std::string>& engines,
+                        const std::string& otherwise = "");
+/// --lanes
+Option add_lanes_flag(const Command& command, unsigned& lanes);
 /// --lanes, --spread-lanes, --weigh-by-rate, --compute-nodes, --io-nodes, --root-switches
 void add_engine_flags(const Command& command, EngineRequest& request);
 /// --tables, which it returns, and --psl

@@ -23,7 +23,7 @@ inline void add_counter_flags(const Command& command, ViewRequest& request) {
       .option("--metrics", request.columns.metrics,
               "The columns to take, as COLUMN or NAME=COLUMN; all by default")
       .comma_separated()
-      .value_name("A,B")
+      .value_name("COLUMN")
       .needs(file);
 }
 

@@ -1,23 +1,47 @@
-# The command, the libraries with their headers and CMake package, the scenarios and the manual.
-
-include(CMakePackageConfigHelpers)
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
+# Two components. "runtime": the command with its manual, completion, scenarios and schemas, and the libraries that
+# other programs load. "development": the static libraries with their headers and CMake package.
 
 install(TARGETS weft)
 if(TARGET weft_opensm)
   add_dependencies(weft weft_opensm) # Building the command then builds all that is installed.
 endif()
+
+install(FILES ${PROJECT_BINARY_DIR}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES cli/shells/weft.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft)
+install(FILES cli/shells/weft.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _weft)
+install(FILES cli/shells/weft.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(DIRECTORY examples scenarios schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/weft PATTERN build EXCLUDE)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# The licence, with the notices of what is compiled into the command.
+file(READ LICENSE copyright)
+function(weft_add_notice subject file)
+  if(EXISTS ${file})
+    file(READ ${file} notice)
+  else()
+    set(notice "Its notice comes with its source.\n")
+  endif()
+  set(copyright "${copyright}\n\n== ${subject}\n\n${notice}" PARENT_SCOPE)
+endfunction()
+string(APPEND copyright "\nThe command also holds code from the headers of Boost (Boost Software License 1.0), Eigen\n"
+  "(MPL 2.0; unchanged, as Debian's source package eigen3 has it), fmt (MIT), and Highway and oneTBB\n"
+  "(Apache 2.0). On Debian, see /usr/share/common-licenses/MPL-2.0 and /usr/share/common-licenses/Apache-2.0.\n")
+weft_add_notice("Chart.js, which is embedded in the command and in each page that it writes" ${WEFT_CHART_JS_LICENSE})
+weft_add_notice("CLI11, which is compiled in" /usr/share/doc/libcli11-dev/copyright)
+weft_add_notice("JSON for Modern C++, which is compiled in" /usr/share/doc/nlohmann-json3-dev/copyright)
+file(WRITE ${PROJECT_BINARY_DIR}/copyright "${copyright}")
+install(FILES README.md ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 foreach(folder IN LISTS library_folders)
   install(TARGETS weft_${folder} EXPORT weft-targets)
   install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft
     FILES_MATCHING PATTERN *.hpp PATTERN *.def)
 endforeach()
 
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 install(EXPORT weft-targets NAMESPACE weft:: DESTINATION ${package_folder})
 write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/weft-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
   DESTINATION ${package_folder})
-
-install(DIRECTORY examples scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/weft)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "harness/step_skipped.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
@@ -60,6 +61,9 @@ StepReport run_step(const Scenario& scenario, const ScenarioStep& planned,
     if (std::ranges::count(figures, "seconds", &Figure::name) == 0)
       figures.emplace_back("seconds", watch.seconds());
     judge_figures(planned, report);
+  } catch (const StepSkipped& skipped) {
+    report.result.summary = skipped.what();
+    report.outcome = Outcome::Skipped;
   } catch (const JobFailure& failure) {
     judge_failure(failure.what(), planned.expected_failure, report);
   } catch (const std::exception& error) {

@@ -260,7 +260,8 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
       place(fabric, workload, {job_request("osu", "", workload.hosts, workload.ranks)})[0];
   for (const traffic::OsuTable& table : measured) {
     if (!table.benchmark->two_ranks && table.ranks == 0 && workload.hosts.empty() && workload.ranks == 0)
-      throw InputError(table.origin, "the output does not say how many ranks ran; give --hosts or --ranks");
+      throw InputError(table.origin,
+                       "the output does not say how many ranks ran; give --host-list or --ranks");
   }
   const SourcedRouting routing = routing_for(fabric, workload);
   const traffic::Network network = network_for(fabric, routing, workload);

@@ -4,7 +4,9 @@
 
 #include "report/ethernet_lists.hpp"
 #include "report/text_table.hpp"
+#include "support/error.hpp"
 #include "support/json.hpp"
+#include "support/log.hpp"
 
 namespace weft {
 
@@ -31,7 +33,12 @@ Rendered render(const ServedMachine& machine) {
                                         to_string(last.address))});
     json["snmp"] = Json::parse(render(*server).json);
   }
-  for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
+  json["environment"] = Json::object();
+  try {
+    for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
+  } catch (const InputError& error) {  // the SNMP agents are still of use
+    warn(fmt::format("InfiniBand tools cannot connect: {}", error.what()));
+  }
   return {text_table(rows) + "\nRun programs with `weft exec SOCKET -- COMMAND`. Ctrl-C stops the server.\n",
           json_text(json)};
 }

@@ -46,3 +46,9 @@ compile() {
   cmake --build "$build" --parallel "$jobs" --target "${@:-all}" </dev/null |
     sed -u -E '/ninja: no work to do|Re-checking globbed directories/d' >&2
 }
+
+# compile_command: builds `weft` and all that is installed with it. A new build folder leaves the tests out.
+compile_command() {
+  [ -f "$build/build.ninja" ] || [ -f "$build/Makefile" ] || configure -DWEFT_TESTS=OFF -DWEFT_BENCHMARKS=OFF
+  compile weft
+}

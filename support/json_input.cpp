@@ -132,6 +132,7 @@ void JsonValue::allow_keys(const std::vector<std::string_view>& keys) const {
   for (std::uint32_t i = index_ + 1; i < values[index_].end; i = values[i].end) {
     const std::string_view given = document_->view(values[i].key);
     if (std::ranges::find(keys, given) != keys.end()) continue;
+    if (index_ == 0 && given == "$schema") continue;  // for editors
     JsonValue(document_, i).fail(fmt::format("unknown key '{:.80}'; {}", given, suggest(given, keys)));
   }
 }

@@ -58,6 +58,5 @@ add_library(stale_engine MODULE install/misfit_plugin.cpp)
 add_library(not_an_engine MODULE install/misfit_plugin.cpp)
 target_compile_definitions(not_an_engine PRIVATE weft_engine_interface=unrelated_function)
 add_dependencies(test_cli stale_engine not_an_engine)
-add_test(NAME install.example_engine COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/plugin_test.sh
-  ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} "${CMAKE_CXX_FLAGS}")
-add_test(NAME install.scripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/scripts_test.sh)
+
+add_subdirectory(install)

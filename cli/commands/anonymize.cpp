@@ -18,7 +18,9 @@ void declare_anonymize(const Command& weft) {
   const Command command =
       weft.subcommand("anonymize", "Replace a fabric's names and GUIDs, so that it can be shared");
   command.fabric(arguments->fabric);
-  command.option("--to", arguments->format, "The format to write").choices(writable_formats());
+  command.option("--to", arguments->format, "The format to write")
+      .value_name("FORMAT")
+      .choices(writable_formats());
   command.option("-o,--output", arguments->output, "The file to write").required().value_name("FILE");
   command.option("--map", arguments->map, "Keep the pseudonyms in this private file, and reuse those it has")
       .value_name("FILE");

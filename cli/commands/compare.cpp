@@ -15,20 +15,17 @@ void declare_compare(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("compare", "Judge engines and tables side by side");
   command.fabric(given->fabric);
+  add_engines_flag(command, given->request.engines, "all");
   command
-      .option("--engines", given->request.engines,
-              "Engines to route with; all, if no tables are given either")
-      .comma_separated()
-      .value_name("A,B");
-  command
-      .option("--tables", given->request.tables, "A file or folder of tables, as for check; may be repeated")
+      .option("--tables", given->request.tables,
+              "A file or folder of tables, as for check, and perhaps a name for it")
       .repeatable()
       .value_name("NAME=PATH");
   add_engine_flags(command, given->request.routing);
   add_judge_flags(command, given->request.judging);
   add_html_flag(command, given->html);
   command.examples(
-      "  weft compare fattree:radix=36,levels=3 --engines minhop,sssp,dfsssp\n"
+      "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);

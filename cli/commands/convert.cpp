@@ -18,11 +18,14 @@ void declare_convert(const Command& weft) {
   const auto arguments = std::make_shared<Arguments>();
   const Command convert = weft.subcommand("convert", "Write a fabric in another format");
   convert.fabric(arguments->fabric);
-  convert.option("--to", arguments->format, "The format to write").required().choices(conversion_formats());
+  convert.option("--to", arguments->format, "The format to write")
+      .value_name("FORMAT")
+      .required()
+      .choices(conversion_formats());
   convert.option("-o,--output", arguments->output, "The file to write; standard output by default")
       .value_name("FILE");
   const Option tables = add_tables_flags(convert, arguments->request.tables);
-  convert.option("--engine", arguments->engine, "Put this engine's routes on the cables").excludes(tables);
+  add_engine_flag(convert, arguments->engine).excludes(tables);
   add_engine_flags(convert, arguments->request.routing);
   add_counter_flags(convert, arguments->request);
   convert.examples(
@@ -30,6 +33,8 @@ void declare_convert(const Command& weft) {
       "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n"
       "  weft convert site.txt --to tlp --tables opensm-lfts.dump --counters ports.csv -o site.tlp\n"
       "  weft convert site.txt --to slurm -o topology.conf\n");
+  convert.notes(
+      "With --engine, --tables or --counters, a format that can hold them gets their figures on its cables.");
   convert.on_run([arguments](const Console& console) {
     auto& [source, format, output, engine, request] = *arguments;
     if (!engine.empty()) request.engines = {engine};

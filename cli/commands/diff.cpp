@@ -17,9 +17,13 @@ void declare_diff(const Command& weft) {
   const Command command =
       weft.subcommand("diff", "Name the cabling differences of two fabrics; status 1 if any");
   command.option("EXPECTED", arguments->expected, "The earlier capture, or the plan: a file or a spec")
+      .value_name("FABRIC")
       .required();
-  command.option("ACTUAL", arguments->actual, "The fabric to compare with it").required();
+  command.option("ACTUAL", arguments->actual, "The fabric to compare with it")
+      .value_name("FABRIC")
+      .required();
   command.option("--match", arguments->match, "Match nodes by GUID, or as a design: by name and cabling")
+      .value_name("HOW")
       .choices({"auto", "guid", "design"});
   command.flag("--ignore-ports", arguments->ignore_ports,
                "Accept any ports for a cable between the right nodes");

@@ -24,7 +24,7 @@ std::optional<Fabric> load_if_named(const std::string& fabric) {
   return fabric.empty() ? std::nullopt : std::optional(load_fabric(fabric));
 }
 
-ExitStatus run(DiscoverEthArguments arguments, const Console& console) {
+ExitStatus run_discover_eth(DiscoverEthArguments arguments, const Console& console) {
   eth::DiscoveryRequest& request = arguments.request;
   request.limits.timeout_ms =
       arguments.timeout_ms.value_or(arguments.ablation ? ablation_timeout_ms : request.limits.timeout_ms);
@@ -58,6 +58,7 @@ void declare_polling(const Command& command, DiscoverEthArguments& arguments, Op
        {command
             .option("--crawl", request.crawl,
                     "Also poll the neighbours that agents name, or those and their ARP entries")
+            .value_name("HOW")
             .choices({"neighbours", "arp"}),
         declare_credentials(command, request.agents.credentials_file),
         command
@@ -106,7 +107,7 @@ void declare_discover_eth(const Command& discover) {
           .excludes(replay);
   declare_polling(command, *arguments, walks, target);
   for (const Option& option : declare_agent_options(command, request.agents)) option.needs(emulate);
-  command.option("--seed", request.seed, "Seed of the random choices").needs(emulate);
+  command.seed(request.seed).needs(emulate);
   command.flag("--inventory", request.inventory, "Tell the rules the hosts' true names and MAC addresses")
       .needs(emulate);
   command
@@ -115,7 +116,7 @@ void declare_discover_eth(const Command& discover) {
   command.option("--disable", request.disabled, "Rules to switch off; see `weft snmp rules`")
       .value_name("RULE")
       .comma_separated();
-  command.flag("--all", arguments->detail.all, "List every link and doubt");
+  command.flag("--all", arguments->detail.all, "List every link and doubt, not only the first few");
   const Option explain =
       command.flag("--explain", arguments->detail.explain, "List every link with its evidence");
   const Option record =
@@ -140,13 +141,13 @@ void declare_discover_eth(const Command& discover) {
   for (const Option& mode : {ablation, links})
     mode.needs(emulate).excludes(explain).excludes(record).excludes(octotron);
   command.examples(
-      "  weft discover eth --emulate lomonosov --profile mixed --quirk lldp-off --aged 0.3\n"
-      "  weft discover eth --walks walks/ --rules site.json --explain\n"
+      "  weft discover eth --emulate chebyshev --profile mixed --quirk lldp-off --aged 0.3\n"
+      "  weft discover eth --walks walks/ --rules rules.json --explain\n"
       "  weft discover eth --target 192.0.2.1 --crawl neighbours --scope 192.0.2.0/24 --credentials "
       "snmp.json\n"
-      "  weft discover eth --emulate chebyshev --ablation --under lldp-off,text-macs\n"
-      "  weft discover eth --emulate chebyshev --links other-tool.csv");
-  command.on_run([arguments](const Console& console) { return run(*arguments, console); });
+      "  weft discover eth --emulate site.txt --ablation --under lldp-off,text-macs\n"
+      "  weft discover eth --emulate site.txt --links other-tool.csv");
+  command.on_run([arguments](const Console& console) { return run_discover_eth(*arguments, console); });
 }
 
 }  // namespace weft::cli

@@ -13,14 +13,14 @@ struct DiscoverIbArguments {
   std::string fabric;
   bool live = false;
   ib::LivePort live_port;
-  ib::EmulatorOptions emulation = ib::emulation_for_discovery;
+  ib::EmulatorOptions emulation;
   ib::DiscoveryOptions discovery;
   std::string output;
   std::string routing_folder;
   std::string format = "ibnetdiscover";
 };
 
-ExitStatus run(DiscoverIbArguments arguments, const Console& console) {
+ExitStatus run_discover_ib(DiscoverIbArguments arguments, const Console& console) {
   arguments.discovery.with_routing = !arguments.routing_folder.empty();
   if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
   if (!arguments.live) refuse_overwriting(arguments.fabric, arguments.output);
@@ -48,12 +48,14 @@ void declare_discover_ib(const Command& discover) {
       command.flag("--live", arguments->live, "Read the fabric that this computer is on").excludes(emulate);
   command
       .option("--via", arguments->discovery.via,
-              "Directed routes (the default), the subnet administrator's records, or libibnetdisc (the "
-              "default with --live)")
+              "By directed routes, from the subnet administrator's records, or with libibnetdisc, which is "
+              "the default for --live")
+      .value_name("HOW")
       .choices({"sweep", "sa", "ibnetdisc"});
   const Option output =
       command.option("-o,--output", arguments->output, "Save the fabric that was found").value_name("FILE");
-  command.option("--to", arguments->format, "The format to save in")
+  command.option("--to", arguments->format, "The format to write")
+      .value_name("FORMAT")
       .choices(writable_formats())
       .needs(output);
   command
@@ -73,10 +75,10 @@ void declare_discover_ib(const Command& discover) {
   command.option("--ca-port", arguments->live_port.port, "Its port").range(0, max_ports).needs(live);
   for (const Option& option : declare_emulator_options(command, arguments->emulation)) option.excludes(live);
   command.examples(
-      "  weft discover ib --emulate lomonosov\n"
+      "  weft discover ib --emulate chebyshev\n"
       "  weft discover ib --emulate site.txt --via sa --fault loss:rate=0.05\n"
       "  weft discover ib --live -o site.txt --out tables");
-  command.on_run([arguments](const Console& console) { return run(*arguments, console); });
+  command.on_run([arguments](const Console& console) { return run_discover_ib(*arguments, console); });
 }
 
 }  // namespace weft::cli

@@ -4,7 +4,9 @@
 namespace weft::cli {
 
 void declare_engines(const Command& weft) {
-  weft.subcommand("engines", "List the routing engines").on_run([](const Console& console) {
+  const Command command = weft.subcommand("engines", "List the routing engines");
+  command.examples("  weft engines");
+  command.on_run([](const Console& console) {
     console.show(render(engines()));
     return ExitStatus::Fine;
   });

@@ -9,8 +9,7 @@ void declare_exec(const Command& weft) {
     std::vector<std::string> words;
   };
   const auto arguments = std::make_shared<Arguments>();
-  const Command command =
-      weft.subcommand("exec", "Run an unmodified program against an emulated fabric: exec FABRIC -- COMMAND");
+  const Command command = weft.subcommand("exec", "Run an unmodified program against an emulated fabric");
   command.option("FABRIC", arguments->fabric, "A fabric file, a spec, or the socket of `weft serve`")
       .required();
   command.words_after_dashes(arguments->words);
@@ -18,8 +17,8 @@ void declare_exec(const Command& weft) {
   command.examples(
       "  weft exec site.txt -- ibnetdiscover\n"
       "  weft exec torus:dims=4x4,hosts=2 --fault degrade:count=1,width=1x -- iblinkinfo\n"
-      "  weft exec lomonosov --no-sm -- opensm -o -f opensm.log\n"
-      "The exit status is that of COMMAND.");
+      "  weft exec site.txt --no-sm -- opensm -o -R updn -f opensm.log");
+  command.notes("Standard output and the exit status are those of COMMAND.");
   command.on_run([arguments](const Console&) {
     return static_cast<ExitStatus>(run_against(arguments->fabric, arguments->options, arguments->words));
   });

@@ -2,8 +2,9 @@
 
 #include "cli/command.hpp"
 #include "report/served_machine.hpp"
+#include "sim/ib/faults.hpp"
 #include "sim/ib/remote.hpp"
-#include "support/error.hpp"
+#include "support/registry.hpp"
 #include "wire/ib/socket_protocol.hpp"
 
 namespace weft::cli {
@@ -14,13 +15,13 @@ void declare_fault(const Command& weft) {
   const Command command =
       weft.subcommand("fault", "Send an InfiniBand fault to a running `weft serve` or `weft exec`");
   command
-      .option("SPEC", *fault,
-              "loss, late, silent, down, flap, degrade, errors, duplicate, swap or repair, with its settings")
+      .option("FAULT", *fault,
+              "KIND[:key=value,...], where KIND is one of " + registered_names(ib::fault_kinds()))
       .required();
   command.option("--socket", *socket, "The server's socket; under `weft exec`, that one by default")
       .value_name("PATH");
   command.examples(
-      "  weft fault --socket ib.sock down:port=leaf1/19\n"
+      "  weft fault --socket ib.sock down:port=leaf1/5\n"
       "  weft fault --socket ib.sock loss:rate=0.05\n"
       "  weft fault --socket ib.sock repair");
   command.on_run([fault, socket](const Console& console) {

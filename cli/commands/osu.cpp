@@ -26,13 +26,14 @@ void declare_osu(const Command& weft) {
     std::string flag = fmt::format("--{}", cost.name);
     std::ranges::replace(flag, '_', '-');
     command.option(flag, request->parameters.*cost.value, std::string(cost.meaning))
+        .value_name("NUMBER")
         .range(cost.value == &traffic::OsuParameters::wire_factor ? 0.01 : 0, 1e6);
   }
   command.option("--eager-bytes", request->parameters.eager_bytes,
                  "The largest message sent without a handshake");
   command.examples(
       "  weft osu fattree:radix=36,levels=2 osu_alltoall --ranks 128 --placement random\n"
-      "  weft osu site.txt --hosts 'node[001,040]' --fit latency.out --fit bw.out");
+      "  weft osu site.txt --host-list 'node[00001,00020]' --fit latency.out --fit bw.out");
   command.on_run([fabric_name, request](const Console& console) {
     const Fabric fabric = load_fabric(*fabric_name);
     console.show(render(fabric, study_osu(fabric, *request)));

@@ -31,16 +31,12 @@ void declare_report(const Command& weft) {
   const Command command = weft.subcommand("report", "Write a page with the verdict, a map, plots and tables");
   command.fabric(given->fabric);
   command.option("-o,--output", given->output, "The HTML file to write").required().value_name("FILE");
-  command
-      .option("--engine,--engines", request.engines,
-              "Engines to route with; the default one, if no tables are given either")
-      .comma_separated()
-      .value_name("A,B");
+  add_engines_flag(command, request.engines, std::string(default_engine));
   add_tables_flags(command, request.tables);
   add_counter_flags(command, request);
   const Option discover = command.flag("--discover", request.discover,
                                        "Emulate the fabric, and show and score what discovery finds");
-  command.option("--fault", request.faults, "A fault to emulate; may be repeated")
+  command.option("--fault", request.faults, "An InfiniBand fault to emulate")
       .repeatable()
       .value_name("FAULT")
       .needs(discover);
@@ -52,7 +48,7 @@ void declare_report(const Command& weft) {
   add_engine_flags(command, request.routing);
   add_judge_flags(command, request.judging);
   command.examples(
-      "  weft report fattree:radix=36,levels=3 -o tree.html\n"
+      "  weft report fattree:radix=12,levels=3 -o tree.html\n"
       "  weft report site.txt --tables opensm-lfts.dump --counters ports.csv -o site.html\n"
       "  weft report today.txt --expected last-week.txt --engines minhop,weave -o changes.html");
   command.on_run([given](const Console& console) { return run(*given, console); });

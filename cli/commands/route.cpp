@@ -15,7 +15,7 @@ void declare_route(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("route", "Compute forwarding tables and judge them");
   command.fabric(given->fabric);
-  command.option("--engine", given->engine, "A name from `weft engines`, or the path of a plug-in");
+  add_engine_flag(command, given->engine);
   add_engine_flags(command, given->routing);
   command.option("--out", given->out, "Write the tables there, in OpenSM's formats").value_name("DIR");
   add_write_certificate_flag(command, given->judging);

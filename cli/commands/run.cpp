@@ -16,7 +16,7 @@ struct RunArguments {
   std::string html_file;
 };
 
-ExitStatus run(const RunArguments& arguments, const Console& console) {
+ExitStatus run_and_report(const RunArguments& arguments, const Console& console) {
   std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios);
   for (Scenario& scenario : scenarios) {
     scenario.seed = arguments.seed.value_or(scenario.seed);
@@ -53,10 +53,10 @@ void declare_run(const Command& weft) {
   add_html_flag(command, arguments->html_file);
   command.option("--seed", arguments->seed, "Use this seed in place of each scenario's own");
   command.examples(
-      "  weft run lomonosov\n"
-      "  weft run capture.txt\n"
+      "  weft run chebyshev\n"
+      "  weft run site.txt\n"
       "  weft run scenarios --junit results.xml");
-  command.on_run([arguments](const Console& console) { return run(*arguments, console); });
+  command.on_run([arguments](const Console& console) { return run_and_report(*arguments, console); });
 }
 
 }  // namespace weft::cli

@@ -25,7 +25,7 @@ void declare_serve(const Command& weft) {
   command.fabric(*fabric);
   declare_serve_options(command, *options);
   command.examples(
-      "  weft serve lomonosov --socket ib.sock &\n"
+      "  weft serve site.txt --socket ib.sock &\n"
       "  weft exec ib.sock -- iblinkinfo");
   command.on_run([fabric, options](const Console& console) {
     const ServedMachine machine(load_fabric(*fabric), *options);

@@ -7,7 +7,7 @@
 namespace weft::cli {
 namespace {
 
-void declare_replay(const Command& parent) {
+void declare_snmp_replay(const Command& parent) {
   struct Arguments {
     std::string walks;
     std::string credentials;
@@ -17,6 +17,7 @@ void declare_replay(const Command& parent) {
   const Command command =
       parent.subcommand("replay", "Serve recorded walks as agents on loopback, until stopped");
   command.option("WALKS", arguments->walks, "An snmprec file or snmpwalk output, or a folder of them")
+      .value_name("PATH")
       .required();
   declare_snmp_port(command, arguments->port);
   declare_credentials(command, arguments->credentials);
@@ -33,7 +34,7 @@ void declare_replay(const Command& parent) {
   });
 }
 
-void declare_export(const Command& parent) {
+void declare_snmp_export(const Command& parent) {
   struct Arguments {
     std::string fabric;
     std::string folder;
@@ -45,8 +46,8 @@ void declare_export(const Command& parent) {
   command.fabric(arguments->fabric);
   command.option("--out", arguments->folder, "The folder to write to").value_name("DIR").required();
   declare_agent_options(command, arguments->agents);
-  command.option("--seed", arguments->seed, "Seed of the random choices");
-  command.examples("  weft snmp export chebyshev --profile mixed --out walks/");
+  command.seed(arguments->seed);
+  command.examples("  weft snmp export site.txt --profile mixed --out walks/");
   command.on_run([arguments](const Console& console) {
     const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
                                       emulation_settings(arguments->agents, arguments->seed));
@@ -61,18 +62,21 @@ void declare_export(const Command& parent) {
 void declare_snmp(const Command& weft) {
   const Command parent =
       weft.subcommand("snmp", "Replay and export SNMP agents; list quirks and discovery rules");
-  declare_replay(parent);
-  declare_export(parent);
-  parent.subcommand("quirks", "List the quirks and profiles of emulated agents")
-      .on_run([](const Console& console) {
-        console.show(render_quirks());
-        return ExitStatus::Fine;
-      });
-  parent.subcommand("rules", "List the rules of Ethernet discovery, in their order")
-      .on_run([](const Console& console) {
-        console.show(render(eth::RuleSet()));
-        return ExitStatus::Fine;
-      });
+  declare_snmp_replay(parent);
+  declare_snmp_export(parent);
+  parent.examples("  weft snmp export site.txt --out walks/\n  weft snmp quirks");
+  const Command quirks = parent.subcommand("quirks", "List the quirks and profiles of emulated agents");
+  quirks.examples("  weft snmp quirks");
+  quirks.on_run([](const Console& console) {
+    console.show(render_quirks());
+    return ExitStatus::Fine;
+  });
+  const Command rules = parent.subcommand("rules", "List the rules of Ethernet discovery, in their order");
+  rules.examples("  weft snmp rules");
+  rules.on_run([](const Console& console) {
+    console.show(render(eth::RuleSet()));
+    return ExitStatus::Fine;
+  });
 }
 
 }  // namespace weft::cli

@@ -18,13 +18,12 @@ void declare_trace(const Command& weft) {
       .required();
   command.option("TO", request.to, "The destination, likewise").required();
   const Option tables = add_tables_flags(command, request.tables);
-  command.option("--engine", request.engine, "The engine to route with, if no tables are given")
-      .excludes(tables);
+  add_engine_flag(command, request.engine).excludes(tables);
   add_engine_flags(command, request.routing);
   add_mapping_flags(command, request.judging);
   command.examples(
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
-      "  weft trace site.txt 17 0x0002c90300001001 --tables /var/log/opensm-lfts.dump");
+      "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     const TracedRoute traced = trace(fabric, given->request);

@@ -20,15 +20,18 @@ struct TrafficArguments {
 
 void add_job_flags(const Command& command, TrafficRequest& request) {
   const Option pattern =
-      command.option("--pattern", request.pattern,
-                     "NAME[:key=value]; bisection for flows and all-to-all for packets by default. One of " +
-                         registered_names(traffic::pattern_kinds()));
+      command
+          .option("--pattern", request.pattern,
+                  "NAME[:key=value]; bisection for flows and all-to-all for packets by default. One of " +
+                      registered_names(traffic::pattern_kinds()))
+          .value_name("PATTERN");
   const Option matrix =
       command.option("--matrix", request.matrix, "A traffic matrix in CSV, in place of a pattern")
           .value_name("FILE")
           .excludes(pattern);
   const Option jobs =
-      command.option("--job", request.jobs, "One of several jobs: PATTERN[@RANKS or @HOSTLIST]")
+      command.option("--job", request.jobs, "One of several jobs, perhaps with @RANKS or @HOSTLIST")
+          .value_name("PATTERN")
           .repeatable()
           .excludes(pattern)
           .excludes(matrix);
@@ -46,6 +49,7 @@ void add_model_flags(const Command& command, TrafficArguments& given) {
   command.option("--bottlenecks", given.request.flows.bottlenecks, "The most bottleneck links to name")
       .excludes(packets);
   command.option("--loads", given.loads, "Offered loads, as shares of the link rate; 0.1 to 1 by default")
+      .value_name("SHARE")
       .comma_separated()
       .needs(packets);
   add_html_flag(command, given.html).needs(packets);
@@ -57,8 +61,14 @@ void add_model_flags(const Command& command, TrafficArguments& given) {
   command.option("--buffer-bytes", options.buffer_bytes, "Buffer of each lane of a switch port")
       .range(32, 1 << 20)
       .needs(packets);
-  command.option("--switch-ns", options.switch_ns, "Delay of a switch").range(0, 1e6).needs(packets);
-  command.option("--cable-ns", options.cable_ns, "Delay of a cable, one way").range(0, 1e6).needs(packets);
+  command.option("--switch-ns", options.switch_ns, "Delay of a switch")
+      .value_name("NUMBER")
+      .range(0, 1e6)
+      .needs(packets);
+  command.option("--cable-ns", options.cable_ns, "Delay of a cable, one way")
+      .value_name("NUMBER")
+      .range(0, 1e6)
+      .needs(packets);
 }
 
 }  // namespace
@@ -71,7 +81,7 @@ void declare_traffic(const Command& weft) {
   add_model_flags(command, *given);
   command.examples(
       "  weft traffic fattree:radix=36,levels=2 --pattern bisection-both\n"
-      "  weft traffic site.txt --tables opensm-lfts.dump --job 'ring@gpu[001-064]' --job all-to-all@128\n"
+      "  weft traffic site.txt --tables opensm-lfts.dump --job 'ring@node[00001-00016]' --job all-to-all@8\n"
       "  weft traffic torus:dims=6x6,hosts=2 --packets --engine sssp --loads 0.2,0.6,1");
   command.on_run([given](const Console& console) {
     TrafficRequest& request = given->request;

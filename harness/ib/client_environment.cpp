@@ -24,8 +24,9 @@ std::string find_preload_library() {
   for (const std::filesystem::path& folder : {own_folder, installed}) {
     if (std::filesystem::exists(folder / library_name)) return folder / library_name;
   }
-  throw InputError(fmt::format("{} is neither in {} nor in {}; it is built where libibumad-dev is installed",
-                               library_name, own_folder.string(), installed.string()));
+  throw InputError(
+      fmt::format("{} is neither in {} nor in {}; build with libibumad-dev and -DWEFT_PRELOAD=ON",
+                  library_name, own_folder.string(), installed.string()));
 }
 
 Environment client_environment(const std::string& socket, const std::string& attach) {
@@ -39,6 +40,10 @@ Environment client_environment(const std::string& socket, const std::string& att
                           {socket_variable, std::filesystem::absolute(socket)},
                           {attach_variable, attach}};
   if (has_blank) environment.push_back(put_first("LD_LIBRARY_PATH", library.parent_path()));
+  // Left to itself, OpenSM would write this fabric's LIDs and dumps over those of the host's real one.
+  for (const char* folder : {"OSM_CACHE_DIR", "OSM_TMP_DIR"}) {
+    if (std::getenv(folder) == nullptr) environment.emplace_back(folder, ".");
+  }
   return environment;
 }
 

@@ -18,10 +18,13 @@ Discovery discover(Transport& transport, const std::string& via, const RequestOp
 
 DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emulation,
                                const DiscoveryOptions& options) {
-  Emulator emulator(fabric, emulation);
+  const std::string via = options.via.empty() ? "sweep" : options.via;
+  // A sweep needs no routes. Any other engine runs first, as it may fail and the user must hear of it.
+  EmulatorOptions on_demand = emulation;
+  on_demand.route_on_demand = via == "sweep" && !options.with_routing && emulation.engine == default_engine;
+  Emulator emulator(fabric, on_demand);
   const Truth truth(emulator.subnet(), emulator.default_port());
   LocalTransport transport(emulator, emulator.default_port());
-  const std::string via = options.via.empty() ? "sweep" : options.via;
   const Stopwatch stopwatch;
   DiscoveryRun run{discover(transport, via, options.requests), via, stopwatch.seconds()};
   run.score = truth.score(run.found);

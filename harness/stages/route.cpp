@@ -1,5 +1,6 @@
 // The "route" stage: a step for each engine, which computes tables and has the verifier judge them.
 
+#include "harness/step_skipped.hpp"
 #include "harness/verdict_step.hpp"
 #include "routing/plugin.hpp"
 #include "support/error.hpp"
@@ -16,6 +17,17 @@ Step route_step(const Engine& engine, const EngineRequest& routing, const JudgeR
   step.expectations.push_back({"lanes", Comparison::AtMost, 1.0 * routing.options.lanes});
   if (engine.promises_deadlock_freedom) step.expectations.push_back(expect_equal("deadlock_free", true));
   return step;
+}
+
+/// For an engine that nobody asked for, which runs only for comparison.
+void skip_if_it_gives_up(Step& step) {
+  step.run = [run = step.run](StepContext& context) {
+    try {
+      return run(context);
+    } catch (const JobFailure& failure) {
+      throw StepSkipped(failure.what());
+    }
+  };
 }
 
 const Engine& read_engine(const JsonValue& value) {
@@ -54,7 +66,11 @@ std::vector<Step> plan_route(const StageSettings& settings) {
   if (const auto value = settings.find("weigh_by_rate")) routing.options.weigh_by_rate = value->boolean();
   const JudgeRequest judging = read_judge_request(settings);
   std::vector<Step> steps;
-  for (const Engine* engine : read_engines(settings)) steps.push_back(route_step(*engine, routing, judging));
+  const bool unasked = !settings.find("engines") && !settings.find("expect") && !settings.find("fails");
+  for (const Engine* engine : read_engines(settings)) {
+    steps.push_back(route_step(*engine, routing, judging));
+    if (unasked && engine->name != default_engine) skip_if_it_gives_up(steps.back());
+  }
   return steps;
 }
 

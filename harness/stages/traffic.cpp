@@ -61,10 +61,10 @@ TrafficRequest read_request(const StageSettings& settings) {
   workload.judging.qos = settings.optional_path("qos");
   for (const auto& [one, other] : {std::pair{"engine", "tables"},
                                    {"pattern", "matrix"},
-                                   {"hosts", "ranks"},
+                                   {"host_list", "ranks"},
                                    {"jobs", "pattern"},
                                    {"jobs", "matrix"},
-                                   {"jobs", "hosts"},
+                                   {"jobs", "host_list"},
                                    {"jobs", "ranks"}}) {
     if (settings.find(one) && settings.find(other))
       settings.fail(fmt::format("give '{}' or '{}', not both", one, other));
@@ -75,7 +75,7 @@ TrafficRequest read_request(const StageSettings& settings) {
     workload.routing.options.lanes = value->integer(1U, max_lanes);
   if (const auto value = settings.find("placement"))
     workload.placement = value->choice({"linear", "random"}) == 0 ? "linear" : "random";
-  if (const auto value = settings.find("hosts")) workload.hosts = value->text();
+  if (const auto value = settings.find("host_list")) workload.hosts = value->text();
   if (const auto value = settings.find("ranks")) workload.ranks = value->integer(2U, max_unicast_lid);
   if (const auto value = settings.find("pattern")) request.pattern = value->text();
   if (const auto value = settings.find("samples")) request.samples = value->integer(1U, max_bisections);
@@ -107,7 +107,7 @@ std::vector<Step> plan_traffic(const StageSettings& settings) {
                                      "matrix",
                                      "jobs",
                                      "placement",
-                                     "hosts",
+                                     "host_list",
                                      "ranks",
                                      packets ? "loads" : "samples"};
   if (packets) keys.emplace_back("duration");

@@ -259,6 +259,13 @@ FabricSpec parse(const std::string& text) {
 
 }  // namespace
 
+std::vector<FaultSyntax> fault_kinds() {
+  std::vector<FaultSyntax> list;
+  list.reserve(kinds.size());
+  for (const FaultKind& kind : kinds) list.push_back({kind.name, kind.keys});
+  return list;
+}
+
 void check_fault(const std::string& spec) { parse(spec); }
 
 std::vector<std::string> inject_fault(FaultTarget& target, const std::string& spec) {

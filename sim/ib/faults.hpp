@@ -10,6 +10,13 @@
 
 namespace weft::ib {
 
+struct FaultSyntax {
+  std::string_view name;
+  std::string_view keys;  // blank-separated; each also takes "after"
+};
+
+std::vector<FaultSyntax> fault_kinds();
+
 /// Refuses an unknown kind or key. The values can only be checked against a fabric.
 void check_fault(const std::string& spec);
 

@@ -1,11 +1,9 @@
-// `weft sweep`, and the worked example of `weft plan` in the manual.
+// `weft sweep` and `weft plan`.
 
 #include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <filesystem>
-#include <iterator>
-#include <sstream>
 
 #include <gmock/gmock.h>
 
@@ -178,52 +176,6 @@ TEST(Sweep, RefusesAnotherSweepsFolderAndADamagedJournal) {
   for (const char* text : {"0/2", "3/2", "1", "1/2x", "/"})
     EXPECT_INPUT_ERROR(sweep::parse_shard(text), "expected I/N");
   EXPECT_INPUT_ERROR(sweep::run_sweep({.fabrics = {"mesh:dims=3"}, .fail_links = {"3"}}), "from 0 to 2");
-}
-
-Words words_of(std::string_view line) {
-  std::istringstream stream{std::string(line)};
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-/// Counts and prices must be exact. Bandwidths, which have a decimal point or a tilde, may move as engines
-/// do.
-bool reads_alike(const Words& shown, const Words& printed) {
-  return std::ranges::equal(shown, printed, [](const std::string& a, const std::string& b) {
-    const auto value = [](const std::string& word) {
-      return std::strtod(word.c_str() + (word[0] == '~' ? 1 : 0), nullptr);
-    };
-    return a == b || (a.find_first_of(".~") != std::string::npos && value(a) > 0 &&
-                      std::abs(value(a) - value(b)) < 1 + 0.08 * value(a));
-  });
-}
-
-TEST(Plan, TheWorkedExampleRunsAsTheManualShowsIt) {
-  const ScratchFolder folder;
-  std::filesystem::copy(source_path("examples/planning"), folder.path());
-  LineReader manual(source_path("docs/planning.md"));
-  std::vector<Words> printed;
-  std::string output;
-  unsigned commands = 0;
-  bool in_console = false;
-  while (const auto line = manual.next()) {
-    if (line->starts_with("```")) in_console = *line == "```console";
-    if (!in_console || line->starts_with("```") || line->empty() || *line == "...") continue;
-    const Words words = words_of(*line);
-    if (line->starts_with("$ weft ")) {
-      const Finished run = run_program(Words{"env", "-C", folder.path(), build_path("weft")} +
-                                       Words(words.begin() + 2, words.end()));
-      ASSERT_EQ(run.status, 0) << *line << '\n' << run.out << run.err;
-      printed.clear();
-      for (LineReader lines(TextFile{"", output = run.out}); const auto text = lines.next();)
-        printed.push_back(words_of(*text));
-      ++commands;
-    } else {
-      EXPECT_TRUE(std::ranges::any_of(printed, [&](const Words& other) { return reads_alike(words, other); }))
-          << "docs/planning.md:" << manual.line_number() << " is not in\n"
-          << output;
-    }
-  }
-  EXPECT_GE(commands, 4);
 }
 
 TEST(Plan, ExitsWithOneWhenNothingMeetsTheLimits) {

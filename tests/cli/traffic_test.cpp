@@ -98,7 +98,7 @@ TEST(TrafficCommands, RefuseBadInput) {
   for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
            {{"traffic", qdr_ring, "--pattern", "spiral"}, "unknown pattern 'spiral'"},
            {{"traffic", qdr_ring, "--ranks", "6"}, "5 are free"},
-           {{"traffic", qdr_ring, "--hosts", "node[1-2]"}, "no cabled host called 'node1'"},
+           {{"traffic", qdr_ring, "--host-list", "node[1-2]"}, "no cabled host called 'node1'"},
            {{"traffic", qdr_ring, "--job", "ring@node0000[1-3]", "--job", "ring@node0000[3-4]"},
             "named twice"},
            {{"traffic", qdr_ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},

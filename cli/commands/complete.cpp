@@ -1,0 +1,17 @@
+// weft complete -- WORD...: a hidden command, which the shells' completion scripts call.
+#include "cli/command.hpp"
+#include "cli/completion.hpp"
+
+namespace weft::cli {
+
+void declare_complete(const Command& weft) {
+  const auto words = std::make_shared<std::vector<std::string>>();
+  const Command command = weft.subcommand("complete", "");
+  command.words_after_dashes(*words);
+  command.on_run([weft, words](const Console& console) {
+    console.show(render(complete(weft.usage(), *words)));
+    return ExitStatus::Fine;
+  });
+}
+
+}  // namespace weft::cli

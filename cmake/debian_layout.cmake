@@ -1,0 +1,21 @@
+# CPack runs this on the staged files, to do what Debian's policy asks beyond `cmake --install`.
+
+set(runtime ${CPACK_TEMPORARY_DIRECTORY}/runtime/usr)
+set(development ${CPACK_TEMPORARY_DIRECTORY}/development/usr)
+
+file(RENAME ${runtime}/share/zsh/site-functions ${runtime}/share/zsh/vendor-completions)
+
+string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(CONFIGURE OUTPUT ${runtime}/share/doc/weft/changelog CONTENT
+  "weft (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n  * Built from source.\n\n -- @CPACK_PACKAGE_CONTACT@  ${now}\n")
+execute_process(COMMAND gzip -9n share/doc/weft/changelog share/man/man1/weft.1
+  WORKING_DIRECTORY ${runtime} COMMAND_ERROR_IS_FATAL ANY)
+
+# libweft-dev depends on the same version of weft, so they may share a copyright file.
+file(MAKE_DIRECTORY ${development}/share/doc)
+file(CREATE_LINK weft ${development}/share/doc/libweft-dev SYMBOLIC)
+
+# Folders that have sources but no headers.
+execute_process(COMMAND find include -type d -empty -delete WORKING_DIRECTORY ${development} COMMAND_ERROR_IS_FATAL ANY)
+# Whatever the builder's umask.
+execute_process(COMMAND chmod -R u+w,go=u-w ${runtime} ${development} COMMAND_ERROR_IS_FATAL ANY)
