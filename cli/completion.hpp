@@ -16,6 +16,6 @@ struct Completion {
 Completion complete(const CommandUsage& weft, std::vector<std::string> words);
 
 /// As text: "none", "files" or "folders", then a line for each word, with its summary after a blank.
-Rendered render(const Completion& completion);
+Rendered render_completion(const Completion& completion);
 
 }  // namespace weft::cli

@@ -39,7 +39,7 @@ std::string usage_json(const CommandUsage& weft) {
   return json_text({{"format", "weft-commands"}, {"version", 1}, {"commands", std::move(commands)}});
 }
 
-Rendered render(const Completion& completion) {
+Rendered render_completion(const Completion& completion) {
   const std::string paths =
       std::array{"none", "files", "folders"}.at(static_cast<std::size_t>(completion.paths));
   std::string text = paths + '\n';

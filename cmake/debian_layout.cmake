@@ -6,8 +6,8 @@ set(development ${CPACK_TEMPORARY_DIRECTORY}/development/usr)
 file(RENAME ${runtime}/share/zsh/site-functions ${runtime}/share/zsh/vendor-completions)
 
 string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
-file(CONFIGURE OUTPUT ${runtime}/share/doc/weft/changelog CONTENT
-  "weft (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n  * Built from source.\n\n -- @CPACK_PACKAGE_CONTACT@  ${now}\n")
+file(WRITE ${runtime}/share/doc/weft/changelog "weft (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
+  "  * Built from source.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${now}\n")
 execute_process(COMMAND gzip -9n share/doc/weft/changelog share/man/man1/weft.1
   WORKING_DIRECTORY ${runtime} COMMAND_ERROR_IS_FATAL ANY)
 

@@ -9,6 +9,7 @@
 
 #include "harness/fabric_cuts.hpp"
 #include "harness/runner.hpp"
+#include "routing/plugin.hpp"
 #include "sim/snmp/emulation.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -162,9 +163,17 @@ class Shrinker {
   /// Patterns, shares and mixed profiles would pick other devices in a smaller network.
   void spell_out(std::uint64_t seed) {
     Json& stage = best.scenario["stages"].back();
-    for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches"}) {
-      if (!stage.contains(key) || !stage[key].is_string()) continue;
-      stage[key] = fs::absolute(scenario_path(parse_json({path_, stage[key].dump()}))).string();
+    const auto make_absolute = [&](Json& path) {  // the result may be written to another folder
+      path = fs::absolute(scenario_path(parse_json({path_, path.dump()}))).string();
+    };
+    for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches", "tables",
+                            "psl", "sl2vl", "matrix"}) {
+      if (stage.contains(key) && stage[key].is_string()) make_absolute(stage[key]);
+    }
+    if (stage.contains("engines")) {
+      for (Json& engine : stage["engines"]) {
+        if (names_plugin(engine.get<std::string>())) make_absolute(engine);
+      }
     }
     if (!best.has_settings()) return;
     const snmp::EmulationSettings settings{

@@ -9,7 +9,7 @@ void declare_complete(const Command& weft) {
   const Command command = weft.subcommand("complete", "");
   command.words_after_dashes(*words);
   command.on_run([weft, words](const Console& console) {
-    console.show(render(complete(weft.usage(), *words)));
+    console.show(render_completion(complete(weft.usage(), *words)));
     return ExitStatus::Fine;
   });
 }

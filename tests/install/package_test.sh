@@ -39,6 +39,7 @@ use_installation() {
   echo 'event_plugin_name weft_opensm' >opensm.conf
   expect 'MASTER' "${loader[@]}" weft exec torus:dims=5 --no-sm -- opensm -o -F opensm.conf -R weave -f opensm.log
   grep -q 'weft: weave routed 5 switches' opensm.log || fail "OpenSM did not route with the plug-in."
+  [ -s guid2lid ] || fail "OpenSM's LID cache must stay out of the system's folders."
 
   cp -r "$prefix/share/weft/examples/engine" engine
   cmake -S engine -B engine/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
@@ -46,6 +47,11 @@ use_installation() {
   cmake --build engine/build
   chmod -R a+rX engine
   expect 'ok +route modulo' weft run engine/scenario.json
+
+  # A shrunk scenario still finds the plug-in from another folder.
+  sed 's/"stretch": 1/"deadlock_free": true/' engine/scenario.json >engine/failing.json
+  chmod a+r engine/failing.json
+  expect 'FAIL +route modulo' sh -c 'weft shrink engine/failing.json -o small.json && ! weft run small.json'
 }
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch" >/dev/null
