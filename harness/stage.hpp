@@ -19,6 +19,9 @@
 namespace weft {
 
 struct RoutingView;
+namespace eth {
+struct Score;
+}
 
 /// What the steps of one scenario share.
 struct StepContext {
@@ -34,6 +37,7 @@ struct StepResult {
   std::string summary;                         // one short line
   std::string details;                         // lines that explain a failure, such as the missing links
   std::shared_ptr<const RoutingView> routing;  // only `for_page`
+  std::shared_ptr<const eth::Score> ethernet_score;  // the same
 };
 
 /// For `details`: a line for each of the first few entries.

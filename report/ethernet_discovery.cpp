@@ -11,13 +11,11 @@
 namespace weft {
 namespace {
 
-using namespace eth;
-
 constexpr std::size_t cases_shown = 20;
 
-std::vector<std::string> rules_of(const Link& link) {
+std::vector<std::string> rules_of(const eth::Link& link) {
   std::vector<std::string> names;
-  for (const Evidence& evidence : link.evidence) {
+  for (const eth::Evidence& evidence : link.evidence) {
     if (std::find(names.begin(), names.end(), evidence.rule) == names.end()) names.push_back(evidence.rule);
   }
   return names;
@@ -31,10 +29,10 @@ auto spelled(const Items& items, const Spell& spell) {
   return list;
 }
 
-std::string link_list(std::string_view heading, const Topology& topology, bool switches,
+std::string link_list(std::string_view heading, const eth::Topology& topology, bool switches,
                       EthernetDetail detail) {
   std::vector<std::string> lines;
-  for (const Link& link : topology.links) {
+  for (const eth::Link& link : topology.links) {
     if (topology.joins_switches(link) != switches) continue;
     std::string& line = lines.emplace_back(fmt::format("{:<24} {:<24} {}", to_string(link.a),
                                                        to_string(link.b), fmt::join(rules_of(link), ", ")));
@@ -47,7 +45,7 @@ std::string link_list(std::string_view heading, const Topology& topology, bool s
   return case_list(heading, lines, cases_shown, detail.all);
 }
 
-std::vector<TextRow> score_rows(const Score& score) {
+std::vector<TextRow> score_rows(const eth::Score& score) {
   std::vector<TextRow> rows{
       {"score", fmt::format("{} missing, {} wrong, {} undecided", with_commas(score.missing.size()),
                             with_commas(score.wrong.size()), with_commas(score.undecided.size()))},
@@ -69,28 +67,19 @@ std::vector<TextRow> score_rows(const Score& score) {
   return rows;
 }
 
-std::string score_lists(const Score& score, bool all) {
+std::string score_lists(const eth::Score& score, bool all) {
   return case_list("Wrong", score.wrong, cases_shown, all) +
          case_list("Wrong VLAN", score.wrong_vlans, cases_shown, all) +
          case_list("Missing", score.missing, cases_shown, all);
 }
 
-Json score_json(const Score& score) {
-  return {{"missing", score.missing.size()},
-          {"wrong", score.wrong.size()},
-          {"undecided", score.undecided.size()},
-          {"precision", score.precision()},
-          {"recall", score.recall()},
-          {"switch_recall", score.switch_recall()},
-          {"expected", score.expected},
-          {"found", score.found},
-          {"unpaired", score.unpaired},
-          {"duplicates", score.duplicates},
-          {"wrong_vlans", score.wrong_vlans.size()},
-          {"separate_bmcs", score.separate_bmcs}};
+Json score_json(const eth::Score& score) {
+  Json json;
+  for_each_figure(score, [&](const char* name, auto value) { json[name] = value; });
+  return json;
 }
 
-void add_score(const Score& score, Json& json) {
+void add_score(const eth::Score& score, Json& json) {
   json["score"] = score_json(score);
   json["findings"] = {{"missing", score.missing},
                       {"wrong", score.wrong},
@@ -98,9 +87,9 @@ void add_score(const Score& score, Json& json) {
                       {"wrong_vlans", score.wrong_vlans}};
 }
 
-std::string as_text(const DiscoveryRun& run, EthernetDetail detail) {
-  const Topology& topology = run.topology;
-  const Collection& collection = run.collection;
+std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
+  const eth::Topology& topology = run.topology;
+  const eth::Collection& collection = run.collection;
   const std::size_t switches = std::ranges::count(topology.nodes, true, &eth::Node::is_switch);
   std::vector<TextRow> rows{
       {"agents", collection.requests == 0 ? fmt::format("{} recorded", with_commas(collection.walks.size()))
@@ -108,11 +97,12 @@ std::string as_text(const DiscoveryRun& run, EthernetDetail detail) {
                                                         with_commas(collection.walks.size()),
                                                         with_commas(collection.silent.size()),
                                                         with_commas(collection.requests), run.poll_seconds)},
-      {"found", fmt::format("{} switches, {} stations, {} links, {} hidden switches, in {:.2f} s",
-                            with_commas(switches), with_commas(topology.nodes.size() - switches),
-                            with_commas(topology.links.size()),
-                            with_commas(std::ranges::count(topology.segments, true, &Segment::hidden_switch)),
-                            run.rule_seconds)}};
+      {"found",
+       fmt::format("{} switches, {} stations, {} links, {} hidden switches, in {:.2f} s",
+                   with_commas(switches), with_commas(topology.nodes.size() - switches),
+                   with_commas(topology.links.size()),
+                   with_commas(std::ranges::count(topology.segments, true, &eth::Segment::hidden_switch)),
+                   run.rule_seconds)}};
   if (!collection.out_of_scope.empty())
     rows.push_back(
         {"out of scope", with_commas(collection.out_of_scope.size()) + " addresses were left alone"});
@@ -121,8 +111,8 @@ std::string as_text(const DiscoveryRun& run, EthernetDetail detail) {
   if (!run.score || detail.all) {
     std::vector<std::string> hidden;
     for (std::size_t i = 0; i < topology.segments.size(); ++i) {
-      const std::vector<End>& members = topology.segments[i].members;
-      const auto names = spelled(members, [](const End& end) { return to_string(end); });
+      const std::vector<eth::End>& members = topology.segments[i].members;
+      const auto names = spelled(members, [](const eth::End& end) { return to_string(end); });
       const std::size_t shown = detail.all ? names.size() : std::min<std::size_t>(names.size(), 4);
       if (!topology.segments[i].hidden_switch) continue;
       hidden.push_back(
@@ -133,20 +123,22 @@ std::string as_text(const DiscoveryRun& run, EthernetDetail detail) {
             link_list("Links to stations", topology, false, detail) +
             case_list("Hidden switches", hidden, cases_shown, detail.all);
   }
-  const auto doubt_line = [](const Doubt& doubt) { return to_string(doubt.subject) + ": " + doubt.reason; };
+  const auto doubt_line = [](const eth::Doubt& doubt) {
+    return to_string(doubt.subject) + ": " + doubt.reason;
+  };
   return text + case_list("Undecided", spelled(topology.undecided, doubt_line), cases_shown, detail.all) +
          case_list("Conflicts", spelled(topology.conflicts, doubt_line), cases_shown, detail.all) +
          case_list("Problems in polling", collection.problems, cases_shown, detail.all) +
          (run.score ? score_lists(*run.score, detail.all) : "");
 }
 
-Json end_json(const End& end) {
+Json end_json(const eth::End& end) {
   Json json{{"device", end.device}, {"port", end.port}};
   if (end.mac != no_mac) json["mac"] = to_string(end.mac);
   return json;
 }
 
-Json doubt_json(const Doubt& doubt) {
+Json doubt_json(const eth::Doubt& doubt) {
   Json json = end_json(doubt.subject);
   json["reason"] = doubt.reason;
   return json;
@@ -163,9 +155,9 @@ Json node_json(const eth::Node& node) {
   return json;
 }
 
-Json as_json(const DiscoveryRun& run, bool explain) {
-  const Topology& topology = run.topology;
-  const auto link_json = [&](const Link& link) {
+Json as_json(const eth::DiscoveryRun& run, bool explain) {
+  const eth::Topology& topology = run.topology;
+  const auto link_json = [&](const eth::Link& link) {
     Json json{{"a", end_json(link.a)},
               {"b", end_json(link.b)},
               {"kind", topology.joins_switches(link) ? "switch" : "station"},
@@ -190,7 +182,7 @@ Json as_json(const DiscoveryRun& run, bool explain) {
   json["problems"] = run.collection.problems;
   json["devices"] = spelled(topology.nodes, node_json);
   json["links"] = spelled(topology.links, link_json);
-  json["segments"] = spelled(topology.segments, [](const Segment& segment) {
+  json["segments"] = spelled(topology.segments, [](const eth::Segment& segment) {
     return Json{{"hidden_switch", segment.hidden_switch}, {"members", spelled(segment.members, end_json)}};
   });
   json["undecided"] = spelled(topology.undecided, doubt_json);
@@ -200,33 +192,33 @@ Json as_json(const DiscoveryRun& run, bool explain) {
 
 }  // namespace
 
-Rendered render(const DiscoveryRun& run, EthernetDetail detail) {
+Rendered render(const eth::DiscoveryRun& run, EthernetDetail detail) {
   detail.all = detail.all || detail.explain;
   return {as_text(run, detail), json_text(as_json(run, detail.explain))};
 }
 
-Rendered render(const Score& score, bool all) {
+Rendered render(const eth::Score& score, bool all) {
   Json json;
   add_score(score, json);
   return {text_table(score_rows(score)) + score_lists(score, all), json_text(json)};
 }
 
-Rendered render(const std::vector<AblationRow>& rows) {
+Rendered render(const std::vector<eth::AblationRow>& rows) {
   std::vector<TextRow> table{{"quirk", "recall", "wrong", "without the rule", "links lost", "wrong added",
                               "duplicates added", "evidence lost"}};
   Json json = Json::array();
   const auto cell = [](long change) { return change == 0 ? std::string(".") : std::to_string(change); };
-  for (const AblationRow& row : rows) {
+  for (const eth::AblationRow& row : rows) {
     table.push_back(
         {row.quirk, fmt::format("{:.3f}", row.score.recall()), std::to_string(row.score.wrong.size())});
     json.push_back({{"quirk", row.quirk}, {"score", score_json(row.score)}, {"rules", Json::array()}});
-    for (const Contribution& change : row.contributions) {
+    for (const eth::Contribution& change : row.contributions) {
       json.back()["rules"].push_back({{"rule", change.rule},
                                       {"links_lost", change.links_lost},
                                       {"wrong_added", change.wrong_added},
                                       {"duplicates_added", change.duplicates_added},
                                       {"evidence_lost", change.evidence_lost}});
-      const std::vector<Contribution>& usual = rows.front().contributions;
+      const std::vector<eth::Contribution>& usual = rows.front().contributions;
       if (&row != &rows.front() && std::find(usual.begin(), usual.end(), change) != usual.end()) continue;
       if (table.back().size() > 3) table.push_back({"", "", ""});
       table.back().insert(table.back().end(), {change.rule, cell(change.links_lost), cell(change.wrong_added),

@@ -34,7 +34,7 @@ add_subdirectory(fuzz)
 
 # Exports are read by Tulip's library, and pages by Chromium.
 find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
-target_link_libraries(test_report PRIVATE ${TULIP_CORE} pugixml::pugixml)
+target_link_libraries(test_report PRIVATE ${TULIP_CORE} PkgConfig::RE2 pugixml::pugixml)
 target_link_options(test_report PRIVATE LINKER:--no-as-needed) # Debian's libgzstream uses zlib without linking it.
 add_dependencies(test_report weft)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has Debian's Selenium

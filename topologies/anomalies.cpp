@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "topologies/distances.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft {
 namespace {
@@ -79,7 +79,7 @@ Cases single_cables(const Fabric& fabric) {
 /// Compares switches of one size and tier, where at least three quarters agree.
 Cases short_of_cables(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
-  const auto tiers = switch_tiers(graph);
+  const auto tiers = switch_tiers(fabric);
   std::map<std::pair<unsigned, unsigned>, std::vector<SwitchId>> classes;
   for (const SwitchId id : graph.switches()) classes[{tiers[id], fabric.node(id).port_count()}].push_back(id);
   Cases cases;

@@ -122,14 +122,4 @@ std::vector<ChannelId> bridge_channels(const SwitchGraph& graph) {
   return bridges;
 }
 
-IdVector<SwitchId, unsigned> switch_tiers(const SwitchGraph& graph) {
-  std::vector<SwitchId> order;
-  for (const SwitchId id : graph.switches()) {
-    if (graph.hosts_at(id) > 0) order.push_back(id);
-  }
-  IdVector<SwitchId, unsigned> hops(graph.switch_count(), no_tier);
-  spread(graph, order, hops);
-  return hops;
-}
-
 }  // namespace weft

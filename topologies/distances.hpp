@@ -22,7 +22,4 @@ std::vector<ChannelId> bridge_channels(const SwitchGraph& graph);
 
 constexpr unsigned no_tier = ~0U;
 
-/// Each switch's hops from the nearest switch that has hosts; `no_tier` if it reaches none.
-IdVector<SwitchId, unsigned> switch_tiers(const SwitchGraph& graph);
-
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "topologies/ethernet_management.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft {
 namespace {
@@ -84,7 +85,7 @@ FabricSummary summarize(const Fabric& fabric) {
   for (const Endpoint& endpoint : graph.endpoints())
     summary.highest_lmc = std::max<unsigned>(summary.highest_lmc, endpoint.address.lmc);
   for (const SwitchId id : graph.switches()) ++summary.switches_by_ports[fabric.node(id).port_count()];
-  for (const unsigned tier : switch_tiers(graph)) {
+  for (const unsigned tier : switch_tiers(fabric)) {
     if (tier == no_tier) continue;
     summary.switches_by_tier.resize(std::max<std::size_t>(summary.switches_by_tier.size(), tier + 1));
     ++summary.switches_by_tier[tier];

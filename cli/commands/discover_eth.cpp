@@ -1,7 +1,9 @@
 #include "cli/agent_options.hpp"
+#include "cli/view_flags.hpp"
 #include "harness/ethernet/discovery_request.hpp"
 #include "report/ethernet_discovery.hpp"
 #include "report/octotron.hpp"
+#include "report/page/sheets.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -16,6 +18,7 @@ struct DiscoverEthArguments {
   std::string links_file;
   std::string octotron;
   std::string infiniband;
+  std::string html;
 };
 
 constexpr unsigned ablation_timeout_ms = 100;  // some quirks are made of time-outs
@@ -35,15 +38,21 @@ ExitStatus run_discover_eth(DiscoverEthArguments arguments, const Console& conso
     console.show(render(eth::ablate(truth->ethernet(), eth::setup_for(request), arguments.ablation_quirks)));
     return ExitStatus::Fine;
   }
+  for (const std::string& input : {request.fabric, request.rules_file, arguments.links_file}) {
+    if (!input.empty()) refuse_overwriting(input, arguments.html);
+  }
+  PageFile page(arguments.html);
   if (!arguments.links_file.empty()) {
     const eth::Score score =
         eth::score_links_file(truth->ethernet(), eth::setup_for(request).emulation, arguments.links_file);
+    if (page.wanted()) page.write({ethernet_sheet(*truth, score)});
     console.show(render(score, arguments.detail.all));
     return status_if(score.passed());
   }
   const eth::DiscoveryRun result = eth::discover(request, truth);
   if (!arguments.octotron.empty())
     write_octotron_model(join_networks(result.topology, infiniband), arguments.octotron);
+  if (page.wanted()) page.write({ethernet_sheet(*truth, *result.score)});
   console.show(render(result, arguments.detail));
   return status_if(result.score ? result.score->passed() : !result.collection.walks.empty());
 }
@@ -134,6 +143,7 @@ void declare_discover_eth(const Command& discover) {
       .value_name("QUIRK")
       .comma_separated()
       .needs(ablation);
+  add_html_flag(command, arguments->html).needs(emulate).excludes(ablation);
   const Option links =
       command.option("--links", arguments->links_file, "Score another tool's CSV file of links instead")
           .value_name("FILE")

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "harness/ethernet/true_ends.hpp"
 #include "sim/snmp/learning.hpp"
 #include "support/disjoint_sets.hpp"
 
@@ -97,8 +96,10 @@ class Scorer {
       return said.port != no_port_name && end->ports.size() == 1 &&
              truth_.devices[end->device].is_managed_switch() && !is_polled(end->device);
     };
-    if (!reaches || (direct.empty() && (is_named_stub(a, link.a) || is_named_stub(b, link.b))))
+    if (!reaches || (direct.empty() && (is_named_stub(a, link.a) || is_named_stub(b, link.b)))) {
+      score_.wrong_ends.push_back({{{link.a, a}, {link.b, b}}});
       return score_.wrong.push_back(text);
+    }
     if (direct.empty()) return;
     check_vlans(link, direct.front(), text);
     if (direct.size() > 1) {
@@ -140,6 +141,7 @@ class Scorer {
       const bool declared = is_doubted(anchor) || std::any_of(ports.begin(), ports.end(), is_doubted);
       (declared ? score_.undecided : score_.missing)
           .push_back(fmt::format("{} - {}", name(anchor), name(ports.front())));
+      (declared ? score_.undecided_ports : score_.missing_ports).push_back(ports.front());
     }
   }
 

@@ -5,11 +5,17 @@
 // ends are on one segment, or have only switches between them that were not polled.
 #pragma once
 
+#include <array>
 #include <set>
 
-#include "discovery/ethernet/topology.hpp"
+#include "harness/ethernet/true_ends.hpp"
 
 namespace weft::eth {
+
+struct ReportedEnd {
+  End said;
+  std::optional<TrueEnd> meant;  // nothing if there is no such device
+};
 
 struct Score {
   std::size_t expected = 0;
@@ -24,6 +30,10 @@ struct Score {
   std::vector<std::string> wrong_vlans;
   std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends
   std::vector<std::string> missing;    // not found, without a word
+  // Where those are, in the same order.
+  std::vector<std::array<ReportedEnd, 2>> wrong_ends;
+  std::vector<EthernetPortRef> undecided_ports;
+  std::vector<EthernetPortRef> missing_ports;
 
   /// Each is 1 when there is nothing to count.
   double precision() const;
@@ -33,6 +43,25 @@ struct Score {
   std::size_t faults() const { return expected - found + wrong.size() + wrong_vlans.size() + duplicates; }
   bool passed() const { return wrong.empty() && missing.empty(); }
 };
+
+/// Calls `visit(name, value)` for each number of a score, as JSON and scenarios name them.
+template <class Visit>
+void for_each_figure(const Score& score, const Visit& visit) {
+  visit("missing", score.missing.size());
+  visit("wrong", score.wrong.size());
+  visit("undecided", score.undecided.size());
+  visit("precision", score.precision());
+  visit("recall", score.recall());
+  visit("switch_recall", score.switch_recall());
+  visit("expected", score.expected);
+  visit("found", score.found);
+  visit("links", score.reported);
+  visit("unpaired", score.unpaired);
+  visit("duplicates", score.duplicates);
+  visit("wrong_vlans", score.wrong_vlans.size());
+  visit("separate_bmcs", score.separate_bmcs);
+  visit("faults", score.faults());
+}
 
 /// `polled` names the devices whose agents answered.
 Score score(const EthernetNetwork& truth, const std::set<std::string>& polled, const Topology& found);

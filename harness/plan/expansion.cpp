@@ -7,9 +7,9 @@
 #include <set>
 
 #include "harness/plan/blueprint.hpp"
-#include "harness/plan/levels.hpp"
 #include "support/error.hpp"
 #include "topologies/generators/tree.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft::plan {
 namespace {
@@ -32,7 +32,7 @@ class Site {
       for (const PortRef end : {cable.a, cable.b})
         speeds_[end.node] = std::max(speeds_[end.node], cable.rate.speed);
     }
-    const IdVector<SwitchId, unsigned> levels = switch_levels(fabric);
+    const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
     for (const SwitchId at : levels.ids()) {
       if (levels[at] == no_tier) continue;
       const NodeId id = fabric.graph().node_of(at);

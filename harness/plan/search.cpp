@@ -13,11 +13,11 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "harness/plan/levels.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
 #include "topologies/summary.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft::plan {
 namespace {
@@ -33,7 +33,7 @@ Structure structure_of(const Fabric& fabric, const FabricSummary& summary) {
                       .switch_cables = counts.switch_cables,
                       .free_ports = counts.free_switch_ports,
                       .taper = summary.oversubscription};
-  const IdVector<SwitchId, unsigned> levels = switch_levels(fabric);
+  const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
   for (const unsigned level : levels) {
     if (level == no_tier) continue;
     structure.switches_by_level.resize(std::max<std::size_t>(structure.switches_by_level.size(), level + 1));

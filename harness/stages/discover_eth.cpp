@@ -19,22 +19,15 @@ struct Plan {
 };
 
 std::vector<Figure> figures_of(const eth::Score& score, const eth::DiscoveryRun& run) {
-  return {{"missing", score.missing.size()},
-          {"wrong", score.wrong.size()},
-          {"undecided", score.undecided.size()},
-          {"precision", score.precision()},
-          {"recall", score.recall()},
-          {"switch_recall", score.switch_recall()},
-          {"duplicates", score.duplicates},
-          {"wrong_vlans", score.wrong_vlans.size()},
-          {"separate_bmcs", score.separate_bmcs},
-          {"unpaired", score.unpaired},
-          {"faults", score.faults()},
-          {"links", score.reported},
-          {"hidden_switches", std::ranges::count(run.topology.segments, true, &eth::Segment::hidden_switch)},
-          {"conflicts", run.topology.conflicts.size()},
-          {"agents", run.collection.walks.size()},
-          {"requests", run.collection.requests}};
+  std::vector<Figure> figures;
+  for_each_figure(score, [&](const char* name, auto value) { figures.emplace_back(name, value); });
+  figures.insert(
+      figures.end(),
+      {{"hidden_switches", std::ranges::count(run.topology.segments, true, &eth::Segment::hidden_switch)},
+       {"conflicts", run.topology.conflicts.size()},
+       {"agents", run.collection.walks.size()},
+       {"requests", run.collection.requests}});
+  return figures;
 }
 
 std::size_t faults_of(const EthernetNetwork& truth, const eth::DiscoverySetup& setup) {
@@ -58,6 +51,7 @@ StepResult discover(const StepContext& context, Plan plan) {
                     list_first("missing", score.missing) + list_first("wrong", score.wrong) +
                         list_first("wrong VLAN", score.wrong_vlans) +
                         list_first("undecided", score.undecided)};
+  if (context.for_page) result.ethernet_score = std::make_shared<eth::Score>(score);
   if (plan.without_rule.empty()) return result;
   setup.rules.disable(plan.without_rule);
   const std::size_t faults = faults_of(truth, setup);

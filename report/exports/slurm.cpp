@@ -1,6 +1,7 @@
-// topology.conf for Slurm's topology/tree plug-in. There a switch has either nodes or switches below it, and
-// a job runs only under one switch, so a fabric that is no tree gets switches that stand for its groups and
-// top.
+// topology.conf for Slurm's topology/tree plug-in. There a switch has either nodes or switches below it, a
+// job runs only under one switch, a node on two leaves draws a warning, and every line slows scheduling. So
+// the fabric becomes a true tree: rails and spines that serve the same nodes share a line, and a fabric
+// without a top gets one.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -10,7 +11,7 @@
 #include "report/exports/exports.hpp"
 #include "report/exports/properties.hpp"
 #include "support/error.hpp"
-#include "topologies/distances.hpp"
+#include "support/log.hpp"
 #include "topologies/ethernet_management.hpp"
 
 namespace weft {
@@ -51,73 +52,150 @@ std::string safe_name(std::string name) {
   return name.empty() ? "unnamed" : name;
 }
 
+/// For each node or line that is cabled to something, the number of cables.
+using Below = std::map<std::string, unsigned>;
+
+/// Switches that Slurm is to take for one.
+struct Team {
+  std::vector<SwitchId> members;
+  Below first;  // of the first member
+  Below all;
+};
+
+/// Whether the two have more than half of each in common.
+bool are_alike(const Below& a, const Below& b) {
+  const std::size_t shared =
+      std::ranges::count_if(a, [&](const auto& entry) { return b.contains(entry.first); });
+  return 2 * shared > std::max(a.size(), b.size());
+}
+
 class TopologyWriter {
  public:
   explicit TopologyWriter(const Fabric& fabric) : fabric_(fabric), graph_(fabric.graph()) {
     for (const Machine& machine : machines(fabric.draft())) {
+      if (machine.name.ends_with(fmt::format("-{:016x}", raw(machine.adapters.front())))) {
+        ++nameless_;
+        continue;
+      }
       for (const Guid adapter : machine.adapters) machine_of_[adapter] = safe_name(machine.name);
     }
   }
 
   std::string write() && {
     for (std::vector<SwitchId>& part : connected_parts(graph_)) add_part(part);
-    if (text_.empty()) throw InputError(fmt::format("{} has no host on a switch", fabric_.name()));
-    return "# Written by Weft, for TopologyPlugin=topology/tree.\n" + text_;
+    if (text_.empty())
+      throw InputError(fabric_.name(), "no adapter on a switch has a description that names its host");
+    std::string head = "# Written by Weft, for TopologyPlugin=topology/tree.\n";
+    if (nameless_ > 0) {
+      const std::string remark =
+          fmt::format("adapters left out, as their descriptions name no one host: {}", nameless_);
+      warn(remark);
+      head += fmt::format("# {}\n", remark);
+    }
+    return head + text_;
   }
 
  private:
-  struct Entry {
-    std::string name;  // empty if no host is below
-    std::set<SwitchId> leaves;
-    bool has_parent = false;
-  };
-
   int level(SwitchId id) const {
     return structure_.shape == Shape::Tiers ? structure_.coordinates[id][0] : 0;
   }
 
-  std::string add_line(const std::string& wanted, std::string_view key, const Names& below) {
+  std::string name_of(SwitchId id) const {
+    constexpr std::size_t longest = 50;  // with a suffix, within the 64 characters that Slurm takes
+    const std::string name = safe_name(split_description(fabric_.node(id).description).label());
+    return safe_name(name.substr(name.size() - std::min(name.size(), longest)));
+  }
+
+  std::string add_line(const std::string& wanted, std::string_view key, const Names& below,
+                       std::string_view remark = "") {
     std::string name = wanted;
     for (unsigned copy = 2; !taken_.insert(name).second; ++copy) name = fmt::format("{}_{}", wanted, copy);
-    text_ += fmt::format("SwitchName={} {}={}\n", name, key, host_list(below));
+    text_ += fmt::format("SwitchName={} {}={}{}\n", name, key, host_list(below), remark);
     return name;
   }
 
-  void add_switch(SwitchId id) {
-    Entry& entry = entries_[id];
-    Names hosts, children;
+  /// Nodes that an earlier part of the fabric has are left to it.
+  Below nodes_on(SwitchId id) const {
+    Below nodes;
     for (const EndpointId at : graph_.endpoints_at(id)) {
-      const Endpoint& endpoint = graph_.endpoints()[at];
-      if (endpoint.is_host()) hosts.insert(machine_of_.at(fabric_.node(endpoint.port.node).guid));
+      const auto machine = machine_of_.find(fabric_.node(graph_.endpoints()[at].port.node).guid);
+      if (machine != machine_of_.end() && !listed_nodes_.contains(machine->second)) ++nodes[machine->second];
     }
-    for (const SwitchId other : neighbours_[id]) {
-      Entry& child = entries_[other];
-      if (level(other) >= level(id) || child.name.empty()) continue;
-      children.insert(child.name);
-      child.has_parent = true;
-      entry.leaves.insert(child.leaves.begin(), child.leaves.end());
+    return nodes;
+  }
+
+  /// The lines without a parent that stand for the switch's own hosts or for switches below it.
+  Below lines_below(SwitchId id) const {
+    Below lines;
+    if (orphans_.contains(line_of_[id])) ++lines[line_of_[id]];
+    for (const ChannelId channel : graph_.channels_from(id)) {
+      const SwitchId other = graph_.channels()[channel].to;
+      if (level(other) < level(id) && orphans_.contains(line_of_[other])) ++lines[line_of_[other]];
     }
-    const std::string name = safe_name(split_description(fabric_.node(id).description).label());
-    if (!hosts.empty()) {
-      entry.leaves.insert(id);
-      entry.name = add_line(children.empty() ? name : name + "-hosts", "Nodes", hosts);
-      if (!children.empty()) children.insert(entry.name);
+    return lines;
+  }
+
+  /// Writes a line for each team of `switches`. What several teams are cabled to goes to the one with most
+  /// cables to it.
+  void add_level(const std::vector<SwitchId>& switches, bool of_nodes) {
+    std::vector<Team> teams;
+    for (const SwitchId id : switches) {
+      const Below below = of_nodes ? nodes_on(id) : lines_below(id);
+      if (below.empty()) continue;
+      const auto like =
+          std::ranges::find_if(teams, [&](const Team& team) { return are_alike(below, team.first); });
+      Team& team = like == teams.end() ? teams.emplace_back(Team{{}, below}) : *like;
+      team.members.push_back(id);
+      for (const auto& [name, cables] : below) team.all[name] += cables;
     }
-    if (!children.empty()) entry.name = add_line(name, "Switches", children);
+    std::map<std::string, const Team*> owners;
+    for (const Team& team : teams) {
+      for (const auto& [name, cables] : team.all) {
+        const Team*& owner = owners[name];
+        if (!owner || std::pair(cables, team.all.size()) > std::pair(owner->all.at(name), owner->all.size()))
+          owner = &team;
+      }
+    }
+    for (const Team& team : teams) {
+      Names children;
+      for (const auto& entry : team.all) {
+        if (owners.at(entry.first) == &team) children.insert(entry.first);
+      }
+      if (!children.empty()) add_team(team.members, children, of_nodes);
+    }
+  }
+
+  void add_team(const std::vector<SwitchId>& members, const Names& children, bool of_nodes) {
+    const SwitchId first = members.front();
+    Names others;
+    for (std::size_t i = 1; i < members.size(); ++i) others.insert(name_of(members[i]));
+    const std::string name = add_line(name_of(first) + (of_nodes && level(first) > 0 ? "-hosts" : ""),
+                                      of_nodes ? "Nodes" : "Switches", children,
+                                      others.empty() ? "" : "  # also " + host_list(others));
+    for (const std::string& child : children) {
+      if (of_nodes) listed_nodes_.insert(child);
+      if (!of_nodes) orphans_.erase(child);
+    }
+    orphans_[name] = structure_.shape == Shape::Groups ? structure_.coordinates[first][0] : 0;
+    for (const SwitchId id : members) line_of_[id] = name;
   }
 
   void add_part(std::vector<SwitchId>& part) {
-    std::ranges::sort(part, {}, [&](SwitchId id) { return std::pair(level(id), id); });
-    for (const SwitchId id : part) add_switch(id);
-    const auto leaves = std::ranges::count_if(part, [&](SwitchId id) { return graph_.hosts_at(id) > 0; });
-    std::map<int, Names> groups;
-    for (const SwitchId id : part) {
-      const Entry& entry = entries_[id];
-      if (std::ssize(entry.leaves) == leaves) return;
-      if (!entry.name.empty() && !entry.has_parent)
-        groups[structure_.shape == Shape::Groups ? structure_.coordinates[id][0] : 0].insert(entry.name);
-    }
+    std::ranges::sort(
+        part, {}, [&](SwitchId id) { return std::tie(fabric_.node(id).description, fabric_.node(id).guid); });
+    add_level(part, true);
+    std::map<int, std::vector<SwitchId>> levels;
+    for (const SwitchId id : part) levels[level(id)].push_back(id);
+    levels.erase(0);
+    for (const auto& entry : levels) add_level(entry.second, false);
+    if (orphans_.size() > 1) add_top();
+    orphans_.clear();
+  }
+
+  void add_top() {
     text_ += "# No switch has all hosts below it. What follows is not hardware.\n";
+    std::map<int, Names> groups;
+    for (const auto& [name, group] : orphans_) groups[group].insert(name);
     Names tops;
     for (const auto& [group, members] : groups)
       tops.insert(
@@ -128,9 +206,11 @@ class TopologyWriter {
   const Fabric& fabric_;
   const SwitchGraph& graph_;
   Structure structure_ = find_structure(fabric_);
-  Neighbours neighbours_ = neighbours_of(graph_);
-  IdVector<SwitchId, Entry> entries_ = IdVector<SwitchId, Entry>(graph_.switch_count());
   std::map<Guid, std::string> machine_of_;
+  std::size_t nameless_ = 0;
+  IdVector<SwitchId, std::string> line_of_ = IdVector<SwitchId, std::string>(graph_.switch_count());
+  std::map<std::string, int> orphans_;  // lines that have no parent yet, with their groups
+  Names listed_nodes_;
   Names taken_;
   std::string text_;
 };

@@ -22,79 +22,27 @@ double radius_for(std::size_t count, double step) {
   return count < 2 ? 0 : step / 2 / std::sin(std::numbers::pi / static_cast<double>(count));
 }
 
-/// Each subtree gets a stretch of its own, with its top switches spread over it.
-class TierPlacer {
- public:
-  TierPlacer(const Fabric& fabric, const Structure& structure)
-      : fabric_(fabric), levels_(structure.coordinates), neighbours_(neighbours_of(fabric.graph())) {}
-
-  Places place() && {
-    Switches all;
-    for (const SwitchId id : places_.ids()) all.push_back(id);
-    const double width = place_subtree(all, 0);
-    const int top = std::max(1, std::ranges::max(levels_)[0]);
-    for (const SwitchId id : all) places_[id].y = levels_[id][0] * std::max(1.0, width / 2.5 / top);
-    return std::move(places_);
-  }
-
- private:
-  /// The connected parts of `members`, in the order of their first names.
-  std::vector<Switches> split(Switches members) {
-    const auto name = [&](SwitchId id) { return std::tie(levels_[id][0], fabric_.node(id).description); };
-    std::ranges::stable_sort(members, {}, name);
-    for (const SwitchId id : members) waiting_[id] = true;
-    std::vector<Switches> parts;
-    for (const SwitchId start : members) {
-      if (!waiting_[start]) continue;
-      waiting_[start] = false;
-      Switches& part = parts.emplace_back(1, start);
-      for (std::size_t i = 0; i < part.size(); ++i) {
-        for (const SwitchId next : neighbours_[part[i]]) {
-          if (waiting_[next]) part.push_back(next);
-          waiting_[next] = false;
-        }
-      }
-      std::ranges::stable_sort(part, {}, name);
+/// A dimension is a ring unless it has many cables that skip layers, as a HyperX has.
+std::vector<int> ring_sizes(const SwitchGraph& graph, const Coordinates& cells) {
+  std::vector<int> sizes = grid_sizes(cells);
+  for (std::size_t d = 0; d < sizes.size(); ++d) {
+    std::size_t skipping = 0;
+    for (const Channel& channel : graph.channels()) {
+      const int length = std::abs(cells[channel.from][d] - cells[channel.to][d]);
+      skipping += length > 1 && length < sizes[d] - 1 ? 1 : 0;
     }
-    return parts;
+    if (sizes.size() == 1 || sizes[d] < 3 || d > 2 || 4 * skipping > cells.size()) sizes[d] = 0;
   }
-
-  /// Returns the width taken from `left` on.
-  double place_subtree(const Switches& members, double left) {
-    int top = 0;
-    for (const SwitchId id : members) top = std::max(top, levels_[id][0]);
-    Switches tops, below;
-    for (const SwitchId id : members) (levels_[id][0] == top ? tops : below).push_back(id);
-    double width = 0;
-    for (const Switches& part : split(below)) {
-      const double margin = part.size() > 1 ? 0.75 : 0;
-      width += place_subtree(part, left + width + margin) + 2 * margin;
-    }
-    const auto count = static_cast<double>(tops.size());
-    const double stretched = std::max(width, count);
-    for (const SwitchId id : below) places_[id].x = left + (places_[id].x - left) * stretched / width;
-    std::ranges::stable_sort(tops, {}, [&](SwitchId id) { return std::tie(fabric_.node(id).description); });
-    for (std::size_t i = 0; i < tops.size(); ++i) places_[tops[i]].x = left + (i + 0.5) * stretched / count;
-    return stretched;
-  }
-
-  const Fabric& fabric_;
-  const IdVector<SwitchId, std::vector<int>>& levels_;
-  Neighbours neighbours_;
-  Places places_ = Places(levels_.size());
-  IdVector<SwitchId, bool> waiting_ = IdVector<SwitchId, bool>(levels_.size());
-};
+  return sizes;
+}
 
 /// One dimension is a circle and two are a plane. The third recedes within each cell, and further ones repeat
 /// the picture across and up in turn.
 Places grid_places(const Structure& grid) {
-  std::vector<int> sizes(grid.coordinates.front().size());
-  for (const std::vector<int>& at : grid.coordinates) {
-    for (std::size_t d = 0; d < sizes.size(); ++d) sizes[d] = std::max(sizes[d], at[d] + 1);
-  }
+  const std::vector<int> sizes = grid_sizes(grid.coordinates);
   const double cell = sizes.size() > 2 ? sizes[2] : 1;
   std::vector<Point> steps;
-  Point extent{cell * 1.25, cell * 0.8};
+  Point extent{cell * 1.3 + 0.5 * (cell > 1), cell * 0.7 + 0.3};
   for (std::size_t d = 0; d < sizes.size(); ++d) {
     if (d == 2) {
       steps.push_back({0.85, 0.55});
@@ -117,8 +65,31 @@ Places grid_places(const Structure& grid) {
   return places;
 }
 
-/// A circle of circles, each with its spines towards the middle.
-Places group_places(const Structure& structure) {
+/// `count` points at equal steps along an ellipse that has a screen's proportions, clockwise from the top.
+std::vector<Point> on_ellipse(std::size_t count, double step) {
+  constexpr std::size_t samples_each = 64;
+  const double aspect = count < 6 ? 1 : 2;
+  std::vector<Point> outline;
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i <= count * samples_each; ++i) {
+    Point at = on_circle({}, 1, static_cast<double>(i) / static_cast<double>(count * samples_each));
+    at.x *= aspect;
+    lengths.push_back(i == 0 ? 0
+                             : lengths.back() + std::hypot(at.x - outline.back().x, at.y - outline.back().y));
+    outline.push_back(at);
+  }
+  const double scale = full_turn * radius_for(count, step) / lengths.back();
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double along = lengths.back() * static_cast<double>(i) / static_cast<double>(count);
+    const Point at = outline[std::ranges::lower_bound(lengths, along) - lengths.begin()];
+    points.push_back({scale * at.x, scale * at.y});
+  }
+  return points;
+}
+
+/// A ring of circles, each with its spines towards the middle.
+Layout lay_out_groups(const Structure& structure) {
   std::map<int, Switches> groups;
   std::size_t largest = 0;
   for (const SwitchId id : structure.coordinates.ids()) {
@@ -127,21 +98,25 @@ Places group_places(const Structure& structure) {
     largest = std::max(largest, members.size());
   }
   const double radius = radius_for(largest, 1);
-  const double ring = radius_for(groups.size(), 2.5 * radius + 1);
-  Places places(structure.coordinates.size());
-  double bearing = 0;
+  const std::vector<Point> centres = on_ellipse(groups.size(), 2.3 * radius + 1.4);
+  Layout layout{structure, Places(structure.coordinates.size())};
+  layout.clusters.resize(layout.places.size());
+  std::size_t turn = 0;
   for (auto& entry : groups) {
+    const Point centre = centres[turn];
+    const double bearing = std::atan2(centre.x, centre.y) / full_turn;
     Switches& members = entry.second;
     const auto level = [&](SwitchId id) { return structure.coordinates[id][1]; };
     std::ranges::stable_sort(members, {}, level);
     const auto leaves = static_cast<double>(std::ranges::count(members, 0, level));
     for (std::size_t i = 0; i < members.size(); ++i) {
       const double turns = (i - (leaves - 1) / 2) / static_cast<double>(members.size());
-      places[members[i]] = on_circle(on_circle({}, ring, bearing), radius, bearing + turns);
+      layout.places[members[i]] = on_circle(centre, radius, bearing + turns);
+      layout.clusters[members[i]] = turn;
     }
-    bearing += 1.0 / static_cast<double>(groups.size());
+    ++turn;
   }
-  return places;
+  return layout;
 }
 
 }  // namespace
@@ -160,14 +135,27 @@ bool Layout::passes_others(SwitchId a, SwitchId b) const {
   return false;
 }
 
+bool Layout::wraps_around(SwitchId a, SwitchId b) const {
+  std::size_t differing = 0;
+  bool end_to_end = false;
+  for (std::size_t d = 0; d < ring_sizes.size(); ++d) {
+    const int length = std::abs(structure.coordinates[a][d] - structure.coordinates[b][d]);
+    differing += length > 0 ? 1 : 0;
+    end_to_end = end_to_end || length + 1 == ring_sizes[d];
+  }
+  return differing == 1 && end_to_end;
+}
+
 Layout lay_out(const Fabric& fabric) {
-  Layout layout{find_structure(fabric)};
-  const Structure& structure = layout.structure;
-  layout.places = structure.shape == Shape::Tiers    ? TierPlacer(fabric, structure).place()
-                  : structure.shape == Shape::Grid   ? grid_places(structure)
-                  : structure.shape == Shape::Groups ? group_places(structure)
-                                                     : spectral_places(fabric.graph());
-  return layout;
+  const SwitchGraph& graph = fabric.graph();
+  const Structure structure = find_structure(fabric);
+  if (structure.shape == Shape::Grid)
+    return {structure, grid_places(structure), {}, ring_sizes(graph, structure.coordinates)};
+  if (structure.shape == Shape::Groups) return lay_out_groups(structure);
+  if (structure.shape == Shape::Spectral) return {structure, spectral_places(graph)};
+  IdVector<SwitchId, std::string> names;
+  for (const SwitchId id : graph.switches()) names.push_back(fabric.node(id).description);
+  return lay_out_tiers(neighbours_of(graph), structure, names);
 }
 
 IdVector<NodeId, Point> place_nodes(const Fabric& fabric, const Layout& layout) {

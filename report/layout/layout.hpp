@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "topologies/fabric.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft {
 
@@ -19,34 +19,52 @@ enum class Shape : std::uint8_t { Tiers, Grid, Groups, Spectral };
 
 std::string_view to_string(Shape shape);
 
+using Coordinates = IdVector<SwitchId, std::vector<int>>;
+
 struct Structure {
   Shape shape = Shape::Spectral;
   /// Tiers: {level}. Grid: the position in each dimension. Groups: {group, 1 for a spine or else 0}.
-  IdVector<SwitchId, std::vector<int>> coordinates;
+  Coordinates coordinates;
 };
 
 /// From the generator's coordinates where there are any, else from the cabling.
 Structure find_structure(const Fabric& fabric);
 
+/// Of a grid of two or more dimensions, which may lack some cables and switches.
+std::optional<Coordinates> find_grid(const Neighbours& neighbours);
+std::vector<int> grid_sizes(const Coordinates& cells);
+
 struct Layout {
   Structure structure;
   Places places;
+  /// Tiers and groups: a number shared by switches that stand together.
+  IdVector<SwitchId, std::size_t> clusters;
+  /// Grid: the length of each dimension that is a ring and is drawn in a line, else 0.
+  std::vector<int> ring_sizes;
 
   /// Whether a straight cable between the two would run over other switches of their row.
   bool passes_others(SwitchId a, SwitchId b) const;
+  /// Whether a cable between the two closes a ring of a torus.
+  bool wraps_around(SwitchId a, SwitchId b) const;
 };
 
 /// No two switches share a place. The same fabric always gives the same layout.
 Layout lay_out(const Fabric& fabric);
+
+Layout lay_out_tiers(const Neighbours& neighbours, Structure tiers,
+                     const IdVector<SwitchId, std::string>& names);
+
+struct EthernetLayout {
+  Layout layout;                                   // in tiers
+  IdVector<EthernetDeviceId, SwitchId> switch_of;  // `no_switch` for a host
+};
+
+EthernetLayout lay_out(const EthernetNetwork& network);
 
 /// A place for every node, with the others close to their switch.
 IdVector<NodeId, Point> place_nodes(const Fabric& fabric, const Layout& layout);
 
 /// Each connected part by the two lowest non-trivial eigenvectors of its Laplacian.
 Places spectral_places(const SwitchGraph& graph);
-
-/// Each switch's neighbours, once each and in order.
-using Neighbours = IdVector<SwitchId, std::vector<SwitchId>>;
-Neighbours neighbours_of(const SwitchGraph& graph);
 
 }  // namespace weft

@@ -9,9 +9,7 @@
 namespace weft {
 namespace {
 
-using Coordinates = IdVector<SwitchId, std::vector<int>>;
 using Switches = std::vector<SwitchId>;
-constexpr int no_level = -1;
 
 Switches common(const Switches& a, const Switches& b) {
   Switches both;
@@ -57,50 +55,18 @@ std::optional<Structure> from_generator(const Fabric& fabric) {
   return structure.coordinates.empty() ? std::nullopt : std::optional(structure);
 }
 
-/// Switches with a fair share of hosts, those cabled like them, and those with any hosts that are far from
-/// both. So a leaf whose hosts are off is still a leaf, and a spine with a management host is none.
-Switches find_leaves(const SwitchGraph& graph, const Neighbours& neighbours) {
-  std::vector<unsigned> counts;
-  for (const SwitchId id : graph.switches()) {
-    if (graph.hosts_at(id) > 0) counts.push_back(graph.hosts_at(id));
-  }
-  if (counts.empty()) return {};
-  std::ranges::sort(counts);
-  const auto is_full = [&](SwitchId id) { return 4 * graph.hosts_at(id) > counts[counts.size() / 2]; };
-  Switches leaves;
-  for (const SwitchId id : graph.switches()) {
-    std::map<SwitchId, std::size_t> shared;
-    for (const SwitchId above : is_full(id) ? Switches{} : neighbours[id]) {
-      for (const SwitchId other : neighbours[above])
-        shared[other] += is_full(other) && !is_full(above) ? 1 : 0;
-    }
-    const auto is_twin = [&](const auto& entry) { return 3 * entry.second > 2 * neighbours[id].size(); };
-    const auto is_near_leaf = [&](const auto& entry) { return entry.second > 0; };
-    const bool is_outlying = graph.hosts_at(id) > 0 && std::ranges::none_of(neighbours[id], is_full) &&
-                             std::ranges::none_of(shared, is_near_leaf);
-    if (is_full(id) || is_outlying || std::ranges::any_of(shared, is_twin)) leaves.push_back(id);
-  }
-  return leaves;
-}
-
 /// A tree has few cables within a level. If they are many but all on the level above the leaves, it is a
 /// dragonfly+.
-std::optional<Structure> as_tree(const SwitchGraph& graph, const Neighbours& neighbours) {
-  IdVector<SwitchId, int> levels(graph.switch_count(), no_level);
-  Switches open = find_leaves(graph, neighbours);
-  for (const SwitchId leaf : open) levels[leaf] = 0;
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    for (const SwitchId next : neighbours[open[i]]) {
-      if (levels[next] != no_level) continue;
-      levels[next] = levels[open[i]] + 1;
-      open.push_back(next);
-    }
-  }
+std::optional<Structure> as_tree(const Fabric& fabric, const Neighbours& neighbours) {
+  const SwitchGraph& graph = fabric.graph();
+  IdVector<SwitchId, int> levels;
+  for (const unsigned tier : switch_tiers(fabric))
+    levels.push_back(tier == no_tier ? 0 : static_cast<int>(tier));
   std::size_t level_cables = 0, leaf_cables = 0;
   for (const Channel& channel : graph.channels()) {
     if (channel.from == channel.to || levels[channel.from] != levels[channel.to]) continue;
     ++level_cables;
-    leaf_cables += levels[channel.from] <= 0 ? 1 : 0;
+    leaf_cables += levels[channel.from] == 0 ? 1 : 0;
   }
   constexpr int most_levels = 6;
   const int top = std::ranges::max(levels);
@@ -110,74 +76,40 @@ std::optional<Structure> as_tree(const SwitchGraph& graph, const Neighbours& nei
       number_parts(neighbours, [&](SwitchId a, SwitchId b) { return levels[a] != levels[b]; });
   Structure structure{is_tree || std::ranges::max(groups) == 0 ? Shape::Tiers : Shape::Groups};
   for (const SwitchId id : graph.switches()) {
-    const int level = std::max(levels[id], 0);
+    const int level = levels[id];
     structure.coordinates.push_back(structure.shape == Shape::Tiers ? std::vector{level}
                                                                     : std::vector{groups[id], level});
   }
   return structure;
 }
 
-/// Numbers the layers that cables of one dimension join, walking from one that has the fewest neighbours.
-std::vector<int> order_layers(const Neighbours& neighbours, const IdVector<SwitchId, int>& layers) {
-  std::vector<std::set<int>> next(std::ranges::max(layers) + 1);
-  for (const SwitchId a : neighbours.ids()) {
-    for (const SwitchId b : neighbours[a]) {
-      if (layers[a] != layers[b]) next[layers[a]].insert(layers[b]);
-    }
-  }
-  std::vector<int> positions(next.size(), no_level);
-  auto at = std::ranges::min_element(next, {}, &std::set<int>::size) - next.begin();
-  for (int position = 0; position < std::ssize(next); ++position) {
-    positions[at] = position;
-    const auto onward =
-        std::ranges::find_if(next[at], [&](int layer) { return positions[layer] == no_level; });
-    if (onward == next[at].end()) break;
-    at = *onward;
-  }
-  return positions;
+std::optional<Structure> as_grid(const Neighbours& neighbours) {
+  std::optional<Coordinates> cells = find_grid(neighbours);
+  if (!cells || cells->front().size() < 2) return std::nullopt;
+  return Structure{Shape::Grid, std::move(*cells)};
 }
 
-/// Factors a Cartesian product of rings, paths and cliques by the square property (Imrich and Klavzar):
-/// opposite sides of a square run in one dimension, and so do two cables of a switch that span no square.
-std::optional<Structure> as_grid(const Neighbours& neighbours) {
-  std::vector<std::size_t> first{0};
-  for (const Switches& row : neighbours) first.push_back(first.back() + row.size());
-  const auto side = [&](SwitchId a, SwitchId b) {
-    const Switches& row = neighbours[std::min(a, b)];
-    return first[raw(std::min(a, b))] + (std::ranges::lower_bound(row, std::max(a, b)) - row.begin());
-  };
-  DisjointSets dimensions(first.back());
-  for (const SwitchId at : neighbours.ids()) {
-    for (const SwitchId a : neighbours[at]) {
-      for (const SwitchId b : neighbours[at]) {
-        if (a >= b) continue;
-        const Switches corners =
-            std::ranges::binary_search(neighbours[a], b) ? Switches{} : common(neighbours[a], neighbours[b]);
-        if (corners.size() != 2) {
-          dimensions.join(side(at, a), side(at, b));
-          continue;
-        }
-        const SwitchId across = corners[corners[0] == at ? 1 : 0];
-        dimensions.join(side(at, a), side(b, across));
-        dimensions.join(side(at, b), side(a, across));
-      }
-    }
+/// A ring, a path or a clique: a grid of one dimension.
+std::optional<Structure> as_circle(const Neighbours& neighbours) {
+  const auto degree = [&](SwitchId id) { return neighbours[id].size(); };
+  SwitchId at{};
+  std::size_t most = 0;
+  for (const SwitchId id : neighbours.ids()) {
+    if (degree(id) < degree(at)) at = id;
+    most = std::max(most, degree(id));
   }
-  std::set<std::size_t> found;
-  for (const SwitchId next : neighbours[SwitchId{}]) found.insert(dimensions.find(side(SwitchId{}, next)));
-  Structure grid{Shape::Grid, Coordinates(neighbours.size())};
-  double cells = 1;
-  for (const std::size_t dimension : found) {
-    const auto layers = number_parts(
-        neighbours, [&](SwitchId a, SwitchId b) { return dimensions.find(side(a, b)) != dimension; });
-    const std::vector<int> positions = order_layers(neighbours, layers);
-    if (std::ranges::count(positions, no_level) > 0) return std::nullopt;
-    for (const SwitchId id : neighbours.ids()) grid.coordinates[id].push_back(positions[layers[id]]);
-    cells *= static_cast<double>(positions.size());
+  const bool is_clique = 4 * degree(at) >= 3 * (neighbours.size() - 1);
+  if (!is_clique && most > 2) return std::nullopt;
+  Structure circle{Shape::Grid, Coordinates(neighbours.size())};
+  for (int position = 0; position < std::ssize(neighbours); ++position) {
+    if (is_clique) at = static_cast<SwitchId>(position);
+    if (!circle.coordinates[at].empty()) return std::nullopt;
+    circle.coordinates[at] = {position};
+    const auto next =
+        std::ranges::find_if(neighbours[at], [&](SwitchId id) { return circle.coordinates[id].empty(); });
+    if (next != neighbours[at].end()) at = *next;
   }
-  const bool is_ring = std::ranges::all_of(neighbours, [](const Switches& row) { return row.size() <= 2; });
-  if (cells != static_cast<double>(neighbours.size()) || (found.size() < 2 && !is_ring)) return std::nullopt;
-  return grid;
+  return circle;
 }
 
 /// A dragonfly's groups are cliques, so the ends of a local cable share many neighbours.
@@ -204,24 +136,13 @@ bool is_sound(const std::optional<Structure>& found) {
 
 }  // namespace
 
-Neighbours neighbours_of(const SwitchGraph& graph) {
-  Neighbours neighbours(graph.switch_count());
-  for (const Channel& channel : graph.channels()) {
-    if (channel.from != channel.to) neighbours[channel.from].push_back(channel.to);
-  }
-  for (Switches& row : neighbours) {
-    std::ranges::sort(row);
-    row.erase(std::unique(row.begin(), row.end()), row.end());
-  }
-  return neighbours;
-}
-
 Structure find_structure(const Fabric& fabric) {
   if (fabric.graph().switch_count() == 0) return {};
   const Neighbours neighbours = neighbours_of(fabric.graph());
   std::optional<Structure> found = from_generator(fabric);
-  if (!is_sound(found)) found = as_tree(fabric.graph(), neighbours);
   if (!is_sound(found)) found = as_grid(neighbours);
+  if (!is_sound(found)) found = as_tree(fabric, neighbours);
+  if (!is_sound(found)) found = as_circle(neighbours);
   if (!is_sound(found)) found = as_cliques(neighbours);
   return found.value_or(Structure{});
 }

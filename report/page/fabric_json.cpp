@@ -43,7 +43,13 @@ class Map {
   }
 
   Json take_nodes() { return std::move(nodes_); }
-  std::string_view shape() const { return to_string(layout_.structure.shape); }
+  /// A grid of one dimension is drawn as a circle.
+  std::string_view shape() const {
+    const Structure& structure = layout_.structure;
+    return structure.shape == Shape::Grid && structure.coordinates.front().size() == 1
+               ? "circle"
+               : to_string(structure.shape);
+  }
 
   Json cable(Guid a, PortNumber a_port, Guid b, PortNumber b_port, LinkRate rate) const {
     Json json{{"a", index_of_.at(a)},
@@ -51,8 +57,7 @@ class Map {
               {"b", index_of_.at(b)},
               {"bPort", raw(b_port)},
               {"rate", to_string(rate)}};
-    const SwitchId from = drawn_switch(a), to = drawn_switch(b);
-    if (from != no_switch && to != no_switch && layout_.passes_others(from, to)) json["arched"] = true;
+    add_course(layout_, drawn_switch(a), drawn_switch(b), json);
     return json;
   }
 
@@ -69,11 +74,7 @@ class Map {
                                           {"kind", to_string(node.kind)},
                                           {"ports", node.port_count()}});
     if (absent) json["absent"] = true;
-    const SwitchId id = drawn_switch(node.guid);
-    if (id == no_switch) return;
-    const auto rounded = [](double value) { return std::round(value * 100) / 100; };
-    json["place"] = {rounded(layout_.places[id].x), rounded(layout_.places[id].y)};
-    if (layout_.structure.shape == Shape::Tiers) json["tier"] = layout_.structure.coordinates[id][0];
+    if (const SwitchId id = drawn_switch(node.guid); id != no_switch) add_place(layout_, id, json);
   }
 
   const Fabric& fabric_;
@@ -154,6 +155,26 @@ Json counters_json(const Counters& counters) {
 
 }  // namespace
 
+void add_place(const Layout& layout, SwitchId id, Json& node) {
+  const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+  node["place"] = {rounded(layout.places[id].x), rounded(layout.places[id].y)};
+  if (layout.structure.shape == Shape::Tiers) node["tier"] = layout.structure.coordinates[id][0];
+  if (!layout.clusters.empty()) node["cluster"] = layout.clusters[id];
+}
+
+void add_course(const Layout& layout, SwitchId from, SwitchId to, Json& cable) {
+  if (from == no_switch || to == no_switch) return;
+  if (layout.passes_others(from, to)) cable["arched"] = true;
+  if (layout.wraps_around(from, to)) cable["wraps"] = true;
+}
+
+Json discovery_json(const DiscoveryScore& score) {
+  return {{"name", score.name},
+          {"missing", score.missing},
+          {"wrong", score.wrong},
+          {"undecided", score.undecided}};
+}
+
 Json counter_join_json(const Counters& counters) {
   const CounterJoin& join = counters.join;
   return {{"rows", join.rows},
@@ -190,12 +211,9 @@ Json view_json(const FabricView& view, std::size_t& table_budget) {
     if (routing.view) routings.push_back(routing_json(fabric, routing, table_budget));
     if (!routing.view) failures.push_back({{"name", routing.name}, {"reason", routing.failure}});
   }
-  for (const DiscoveryScore& score : view.discoveries)
-    discoveries.push_back({{"name", score.name},
-                           {"missing", score.missing},
-                           {"wrong", score.wrong},
-                           {"undecided", score.undecided}});
-  Json json{{"shape", map.shape()},
+  for (const DiscoveryScore& score : view.discoveries) discoveries.push_back(discovery_json(score));
+  Json json{{"network", "InfiniBand"},
+            {"shape", map.shape()},
             {"differences", differences_json(view, map)},
             {"compared", view.expected.has_value()},
             {"rates", rates},

@@ -5,8 +5,19 @@
 
 namespace weft {
 
+struct Layout;
+namespace eth {
+struct Score;
+}
+
 /// `View` of web/types.d.ts. Takes the bytes of the tables that it includes from `table_budget`.
 Json view_json(const FabricView& view, std::size_t& table_budget);
+Json view_json(const EthernetNetwork& network, const eth::Score& score);
+
+/// Parts of both: where a switch stands, how a cable runs if it joins two switches, and a discovery's score.
+void add_place(const Layout& layout, SwitchId id, Json& node);
+void add_course(const Layout& layout, SwitchId from, SwitchId to, Json& cable);
+Json discovery_json(const DiscoveryScore& score);
 
 /// The rows that matched, and why the others did not.
 Json counter_join_json(const Counters& counters);

@@ -21,7 +21,11 @@ Json json_of(const Plot& plot) {
   for (const PlotSeries& series : plot.series) {
     Json points = Json::array();
     for (const PlotPoint& point : series.points)
-      points.push_back({{"x", point.x}, {"y", point.y}, {"margin", point.margin}, {"label", point.label}});
+      points.push_back({{"x", point.x},
+                        {"y", point.y},
+                        {"margin", point.margin},
+                        {"label", point.label},
+                        {"caption", point.caption}});
     all.push_back(
         {{"name", series.name}, {"joined", series.joined}, {"muted", series.muted}, {"points", points}});
   }
@@ -67,6 +71,7 @@ std::string html_page(const std::vector<Sheet>& sheets) {
                                                   {"plots", json_of(sheet.plots)},
                                                   {"tables", json_of(sheet.tables)}});
     json["view"] = sheet.view ? view_json(*sheet.view, table_budget) : Json();
+    if (sheet.ethernet) json["view"] = view_json(sheet.ethernet->truth.ethernet(), *sheet.ethernet->score);
   }
   // Without a "<", no name can end the script element that holds the data.
   std::string page(page_head);

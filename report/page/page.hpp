@@ -12,6 +12,10 @@
 
 namespace weft {
 
+namespace eth {
+struct Score;
+}
+
 constexpr unsigned page_version = 1;
 /// Routings whose packed tables would take a page past this cannot be traced on it.
 constexpr std::size_t max_page_table_bytes = std::size_t{48} << 20;
@@ -31,6 +35,7 @@ struct PlotPoint {
   double y = 0;
   double margin = 0;  // half the confidence interval of y
   std::string label;
+  std::string caption;  // written beside the point, which is ringed
 };
 
 struct PlotSeries {
@@ -56,12 +61,19 @@ struct PageTable {
   std::vector<std::vector<TableCell>> rows;
 };
 
+/// The Ethernet network of `truth`, and how well it was discovered.
+struct EthernetView {
+  Fabric truth;
+  std::shared_ptr<const eth::Score> score;
+};
+
 /// What the page shows at one time. A fabric brings its own tiles, map, histogram and tables of links.
 struct Sheet {
   std::string title;
   std::string subtitle;
   std::vector<Tile> tiles;
   std::optional<FabricView> view;
+  std::optional<EthernetView> ethernet;  // in place of `view`
   std::vector<Plot> plots;
   std::vector<PageTable> tables;
 };

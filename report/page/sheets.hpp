@@ -20,8 +20,11 @@ struct LoadPoint;
 /// The comparison must have been made `for_page`.
 Sheet comparison_sheet(const Fabric& fabric, const std::vector<Contender>& contenders);
 
-/// A sheet for each fabric of each scenario: the true one, or what a discovery step found. Those that failed
-/// come first. The scenarios must have run `for_page`.
+/// A map of the true Ethernet network, with the links that discovery missed, made up or left undecided.
+Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score);
+
+/// A sheet for each fabric of each scenario: the true one, or what a discovery step found, of either network.
+/// Those that failed come first. The scenarios must have run `for_page`.
 std::vector<Sheet> run_sheets(const RunReport& run);
 
 Sheet sweep_sheet(const sweep::SweepResult& result);

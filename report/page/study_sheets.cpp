@@ -93,7 +93,8 @@ Plot cost_plot(const plan::Plan& plan, const std::string& cost_label, Estimate p
           plot, front || design.family == plan::proposal_family ? design.family : "dominated", false);
       series.muted = series.name == "dominated";
       series.points.push_back(
-          {design.bill->cost, value.mean, value.margin.value_or(0), design.id + ", " + design.shape});
+          {design.bill->cost, value.mean, value.margin.value_or(0), design.id + ", " + design.shape,
+           plan.chosen && &design == &plan.designs[*plan.chosen] ? "chosen: " + design.id : ""});
     }
   }
   return plot;

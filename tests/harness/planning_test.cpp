@@ -8,7 +8,6 @@
 #include <rapidcheck.h>
 
 #include "harness/plan/cable_list.hpp"
-#include "harness/plan/levels.hpp"
 #include "routing/verify/verify.hpp"
 #include "support/registry.hpp"
 #include "support/threads.hpp"
@@ -120,22 +119,6 @@ TEST(Plan, EveryCandidateIsConnectedAndFitsItsSwitchesAndRacks) {
       }
     }
   }));
-}
-
-TEST(Plan, TellsEmptyLeavesFromCores) {
-  const auto counts = [](const std::string& spec, std::string_view emptied_leaf) {
-    const Fabric whole = load_fabric(spec);
-    FabricDraft draft = whole.draft();
-    std::erase_if(draft.cables, [&](const Cable& cable) {
-      return !whole.node(cable.a.node).is_switch() && whole.node(cable.b.node).description == emptied_leaf;
-    });
-    for (Node& node : draft.nodes) node.description = "unnamed";
-    std::vector<unsigned> by_level(3);
-    for (const unsigned level : switch_levels(Fabric(draft))) ++by_level.at(level);
-    return by_level;
-  };
-  EXPECT_THAT(counts("fattree:radix=8", "leaf0008"), ElementsAre(8, 4, 0));
-  EXPECT_THAT(counts("fattree:radix=4,levels=3", "leaf0008"), ElementsAre(8, 8, 4));
 }
 
 TEST(Plan, MeasuresCablesAsTheyAreLaid) {

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 #include <pugixml.hpp>
+#include <re2/re2.h>
 #include <tulip/DoubleProperty.h>
 #include <tulip/IntegerProperty.h>
 #include <tulip/LayoutProperty.h>
@@ -13,6 +14,7 @@
 
 #include "support/csv_input.hpp"
 #include "tests/helpers/process.hpp"
+#include "topologies/ethernet_management.hpp"
 #include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
@@ -184,10 +186,50 @@ TEST_F(Exports, SlurmGetsTheTree) {
   convert("fattree:radix=4", "slurm");
   EXPECT_THAT(folder.read("slurm.out"),
               ::testing::EndsWith("SwitchName=leaf0004 Nodes=node[00007-00008]\n"
-                                  "SwitchName=spine0001 Switches=leaf[0001-0004]\n"
-                                  "SwitchName=spine0002 Switches=leaf[0001-0004]\n"));
+                                  "SwitchName=spine0001 Switches=leaf[0001-0004]  # also spine0002\n"));
   convert("dragonfly:routers=2", "slurm");
   EXPECT_THAT(folder.read("slurm.out"), ::testing::EndsWith("SwitchName=fabric Switches=group[0-2]\n"));
+}
+
+TEST_F(Exports, SlurmGetsEachNodeAndSwitchUnderOneParent) {
+  for (const std::string spec :
+       {"rail:radix=8,rails=4,nodes=12", "rail:radix=8,rails=2,nodes=40,fail_links=10%",
+        "fattree:radix=6,levels=3,fail_switches=4", "dragonfly+:leaves=2", "torus:dims=4x3"}) {
+    const RE2 entry(R"(SwitchName=(\S+) \w+=(\S+).*)"), series(R"(([^,[]+)(?:\[(.*?)\])?,?)"),
+        range(R"((\d+)-?(\d*),?)");
+    std::map<std::string, int> parents;
+    LineReader lines(convert(spec, "slurm"));
+    while (const auto line = lines.next()) {
+      std::string name, list, prefix, ranges, first, last;
+      if (!RE2::FullMatch(std::string(*line), entry, &name, &list)) continue;
+      parents.emplace(name, 0);
+      for (re2::StringPiece rest(list); RE2::Consume(&rest, series, &prefix, &ranges);) {
+        if (ranges.empty()) ++parents[prefix];
+        for (re2::StringPiece numbers(ranges); RE2::Consume(&numbers, range, &first, &last);) {
+          for (int n = std::stoi(first); n <= std::stoi(last.empty() ? first : last); ++n)
+            ++parents[fmt::format("{}{:0{}}", prefix, n, first.size())];
+        }
+      }
+    }
+    for (const Machine& machine : machines(load_fabric(spec).draft()))
+      EXPECT_EQ(parents[machine.name], 1) << spec;
+    std::erase_if(parents, [](const auto& child) { return child.second == 1; });
+    EXPECT_THAT(parents, ::testing::ElementsAre(::testing::Pair(::testing::_, 0))) << spec;
+  }
+}
+
+TEST_F(Exports, SlurmGetsNoMadeUpNodeAndNoOverlongName) {
+  FabricDraft draft = load_fabric("mesh:dims=2,hosts=2").draft();
+  for (Node& node : draft.nodes) {
+    if (node.is_switch()) node.description = std::string(64, 's');
+    if (node.description.starts_with("node00002"))
+      node.description = "MT4123 ConnectX6 Mellanox Technologies";
+  }
+  const Finished run =
+      run_weft({"convert", folder.write("f.json", write_fabric(Fabric(draft), "json")), "--to", "slurm"});
+  EXPECT_THAT(run.err, HasSubstr("name no one host: 1"));
+  EXPECT_THAT(run.out, HasSubstr("=" + std::string(50, 's') + " Nodes=node00001\n"));
+  EXPECT_THAT(run.out, HasSubstr("=" + std::string(50, 's') + "_2 Nodes=node[00003-00004]\n"));
 }
 
 TEST_F(Exports, NamesCannotBecomeSlurmSyntax) {

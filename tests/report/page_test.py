@@ -20,7 +20,7 @@ from browser import Browser
 SOURCE = Path(__file__).resolve().parents[2]
 TREE = "fattree:radix=4,levels=3"
 RING = "torus:dims=5"
-BLUE, VERMILION, PURPLE = (0, 114, 178), (213, 94, 0), (176, 48, 124)
+BLUE, VERMILION, PURPLE, AMBER = (0, 114, 178), (213, 94, 0), (176, 48, 124), (230, 159, 0)
 
 
 class PageTest(unittest.TestCase):
@@ -43,13 +43,13 @@ class PageTest(unittest.TestCase):
         requests = {url for url in self.browser.requests() if not url.startswith("data:")}
         self.assertEqual(requests, {self.page.as_uri()})
 
-    def weft(self, *words: str) -> str:
+    def weft(self, *words: str, status: int = 0) -> str:
         done = subprocess.run([self.command, *words], capture_output=True, text=True, cwd=self.folder)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout
 
-    def open(self, *words: str) -> None:
-        self.weft(*words, "-o" if words[0] == "report" else "--html", str(self.page))
+    def open(self, *words: str, status: int = 0) -> None:
+        self.weft(*words, "-o" if words[0] == "report" else "--html", str(self.page), status=status)
         self.browser.get(self.page.as_uri())
         self.browser.settle()
 
@@ -146,6 +146,48 @@ class PageTest(unittest.TestCase):
         self.assertFalse(self.is_marked_in(VERMILION) or self.is_marked_in(PURPLE))
         self.choose("#sheet", "broken-fabric: miscabled")
         self.assertTrue(self.is_marked_in(VERMILION) and self.is_marked_in(PURPLE))
+
+    def test_ethernet_discovery_draws_missing_and_wrong_links(self) -> None:
+        emulate = ["discover", "eth", "--emulate", "fattree:radix=12", "--inventory"]
+        self.open(*emulate)
+        self.assertRegex(self.find("#verdict").text, r"Ethernet discovery\n. Exact")
+        self.assertFalse(self.is_marked_in(VERMILION) or self.is_marked_in(PURPLE))
+
+        found = json.loads(self.weft(*emulate, "--json"))
+        rows = [[link[end][part] for end in "ab" for part in ("device", "port")] for link in found["links"]]
+        lost = rows.pop(next(i for i, row in enumerate(rows) if row[2] == "node00007"))
+        rows.append([*lost[:2], "</script>ghost", "eth9"])
+        lines = ["device_a,port_a,device_b,port_b", *(",".join(row) for row in rows)]
+        (self.folder / "links.csv").write_text("\n".join(lines) + "\n")
+        self.open(*emulate, "--links", "links.csv", status=1)
+        self.assertIn("1 missing, 1 wrong, 0 undecided", self.find("#verdict").text)
+        self.assertEqual(self.column("#degraded", 2), ["node00007 [eth0]", "</script>ghost [eth9]"])
+        self.assertEqual(self.column("#degraded", 4), ["missing", "wrong"])
+        self.assertTrue(self.is_marked_in(VERMILION) and self.is_marked_in(PURPLE))
+        host = next(device for device in found["devices"] if device["name"] == "node00007")
+        self.enter("#search", host["mac"].upper())
+        self.assertEqual(self.find("#panel h3").text, "node00007")
+        self.assertEqual(self.column("#panel", 1), ["eth0"])
+
+    def test_run_puts_a_failed_ethernet_discovery_first(self) -> None:
+        stages = [{"stage": "route"},
+                  {"stage": "discover_eth", "devices": [{"quirks": ["lldp-off"], "aged": 0.9}]}]
+        scenario = {"format": "weft-scenario", "version": 1, "fabric": "fattree:radix=12", "stages": stages}
+        (self.folder / "aged.json").write_text(json.dumps(scenario))
+        self.open("run", "aged.json", status=1)
+        self.assertEqual(self.find("h1").text, "aged: discover eth")
+        self.assertIn("undecided", self.column("#degraded", 4))
+        self.assertTrue(self.is_marked_in(AMBER))
+        self.choose("#sheet", "aged: as designed")
+        self.assertRegex(self.find("#verdict").text, r"(?s)Reachable.*Ethernet discovery")
+
+    def test_crowded_tiers_are_bundled_and_counted(self) -> None:
+        self.open("report", "fattree:radix=20,levels=3", "--engine", "sssp", "--bisections", "0")
+        self.assertEqual(self.find(".captions").text.split(),
+                         ["200", "leaves", "2,000", "hosts", "200", "spines", "100", "cores"])
+        bundled = self.picture()
+        self.find("#bundles").click()
+        self.assertNotEqual(self.picture(), bundled)
 
     def test_sweep_plots_bandwidth_against_failures(self) -> None:
         study = ["sweep", "torus:dims=4x4", "--engines", "sssp", "--fail-links", "4", "--seeds", "2"]

@@ -3,6 +3,7 @@ import { clamp, element, swatch } from "./dom.js";
 
 export const ink = "#1c2733";
 export const noValue = "#c3cad3";
+export const hostGrey = "#9aa5b1";
 
 /** Okabe and Ito's palette. */
 export const palette = [
@@ -22,6 +23,7 @@ export const markColours = {
   loop: "#d55e00",
   missing: "#d55e00",
   wrong: "#b0307c",
+  undecided: "#e69f00",
   degraded: "#e69f00",
 };
 
@@ -42,7 +44,7 @@ const ramp = Array.from({ length: steps }, (_, step) => {
 });
 
 /** @param {number} heat From 0 to 1. */
-export function rampColour(heat) {
+function rampColour(heat) {
   return ramp[Math.round(clamp(heat, 0, 1) * (steps - 1))];
 }
 
@@ -69,7 +71,8 @@ function classScale(classes, values) {
 }
 
 /**
- * Linear, or logarithmic where a few values dwarf the rest, as error counts do.
+ * Linear, or logarithmic where a few values dwarf the rest, as error counts do. Values that differ little get
+ * only the middle of the ramp, so that an even load looks even.
  * @param {Metric} metric @param {number[]} values
  * @returns {Scale}
  */
@@ -77,18 +80,21 @@ export function makeScale(metric, values) {
   if (metric.classes) return classScale(metric.classes, values);
   if (!values.length) return { heat: () => 0, colour: () => noValue, legend: element("span") };
   const sorted = Float64Array.from(values).sort();
-  const [least, most] = [sorted[0], sorted[sorted.length - 1]];
+  const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
+  const [least, most] = metric.range || [lowest, highest];
   const floor = (sorted.find((value) => value > 0) || 1) / 2;
   const logarithmic =
-    least >= 0 && most > 200 * floor && most > 50 * sorted[Math.floor(sorted.length * 0.75)];
-  const span = logarithmic ? Math.log1p((most - least) / floor) : most - least;
+    !metric.range && least >= 0 && most > 200 * floor && most > 50 * sorted[Math.floor(sorted.length * 0.75)];
+  const span = Math.max(most - least, most / 2) || 1;
+  const start = most ? least - 0.4 * (span - (most - least)) : least;
   /** @param {number} value */
   const heat = (value) =>
-    span ? (logarithmic ? Math.log1p((value - least) / floor) : value - least) / span : most ? 0.4 : 0;
+    logarithmic ? Math.log1p((value - least) / floor) / Math.log1p(span / floor) : (value - start) / span;
+  const shades = ramp.slice(ramp.indexOf(rampColour(heat(lowest))), ramp.indexOf(rampColour(heat(highest))) + 1);
   const bar = element("span", { className: "ramp" });
-  bar.style.background = `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop})`)})`;
-  const legend = element("span", { className: "key" }, metric.format(least), bar, metric.format(most));
-  if (!span) legend.replaceChildren(key(rampColour(heat(most)), `${metric.format(most)} on all`));
+  bar.style.background = `linear-gradient(to right, ${shades[0]}, ${shades})`;
+  const legend = element("span", { className: "key" }, metric.format(lowest), bar, metric.format(highest));
+  if (lowest === highest) legend.replaceChildren(key(shades[0], `${metric.format(highest)} on all`));
   if (logarithmic) legend.append(" (log scale)");
   return { heat, colour: (value) => rampColour(heat(value)), legend };
 }

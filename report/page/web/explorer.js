@@ -1,5 +1,5 @@
 // The map with its controls, and what follows from the chosen routing, metric and selection.
-import { ink, key, makeScale, markColours, noValue } from "./colours.js";
+import { hostGrey, ink, key, makeScale, markColours, noValue } from "./colours.js";
 import { element, note, setOptions } from "./dom.js";
 import { linkCards } from "./links.js";
 import { FabricMap } from "./map.js";
@@ -9,6 +9,12 @@ import { nodePanel, routePanel } from "./panels.js";
 import { searchBox } from "./search.js";
 
 /** @typedef {{node: number, port: number}} End */
+
+/** @type {Partial<Record<Difference["kind"], {style: string, dashes: number[]}>>} */
+const brokenLines = {
+  missing: { style: "dashed", dashes: [7, 5] },
+  undecided: { style: "dotted", dashes: [3, 3] },
+};
 
 export class Explorer {
   /** @param {import("./fabric.js").Fabric} fabric @param {(routing: Routing | undefined) => void} onRouting */
@@ -29,7 +35,21 @@ export class Explorer {
      */
     this.reselect = () => this.clear();
 
-    this.map = new FabricMap(fabric, (end) => (end ? this.showNode(end) : this.clear()));
+    this.bundlesBox = element("input", { id: "bundles", type: "checkbox", checked: true });
+    this.bundlesBox.onchange = () => this.recolour();
+    this.bundlesKey = element(
+      "label",
+      { className: "key", hidden: true },
+      this.bundlesBox,
+      "bundles, coloured by their hottest cable",
+    );
+    this.map = new FabricMap(
+      fabric,
+      (end) => (end ? this.showNode(end) : this.clear()),
+      (crowded) => {
+        this.bundlesKey.hidden = !crowded;
+      },
+    );
     this.routingMenu = element("select", {
       id: "routing",
       onchange: () => this.setRouting(this.routingMenu.selectedIndex),
@@ -52,12 +72,12 @@ export class Explorer {
     const search = searchBox(
       fabric,
       view.endpoints,
-      { id: "search", placeholder: "Search name, GUID or LID" },
+      { id: "search", placeholder: `Search name, ${view.network === "Ethernet" ? "MAC or IP" : "GUID or LID"}` },
       (end) => this.showNode(end, true),
     );
     this.panel = element("aside", { id: "panel", hidden: true });
     this.legend = element("div", { id: "legend" });
-    this.links = element("div", { className: "cards wide" });
+    this.links = element("div", { className: "cards" });
     this.element = element(
       "section",
       { className: "card explorer" },
@@ -74,8 +94,8 @@ export class Explorer {
           ...this.endBoxes.map((box) => box.element),
         ),
       ),
-      element("div", { className: "stage" }, this.map.element, this.panel),
-      this.legend,
+      element("div", { className: "stage" }, this.map.captions, this.map.element, this.panel),
+      element("div", { className: "footer" }, this.legend, this.map.buttons),
     );
     this.setRouting(0);
   }
@@ -98,13 +118,16 @@ export class Explorer {
       metric,
       measured.map((direction) => Number(metric.values[direction])),
     );
-    this.map.setScene(makeScene(fabric, metric, this.scale));
+    this.map.setScene(makeScene(fabric, metric, this.scale, this.bundlesBox.checked));
     this.legend.replaceChildren(
       element("b", {}, metric.name),
       this.scale.legend,
       metric.onHosts && measured.length < fabric.directions.length ? key(noValue, "no value") : "",
       key(ink, "switch", "dot"),
-      key("#9aa5b1", "host", "speck"),
+      fabric.nodes.some((node) => node.unmanaged) ? key(hostGrey, "unmanaged switch", "dot") : "",
+      key(hostGrey, "host", "speck"),
+      fabric.view.cables.some((cable) => cable.wraps) ? "lines that leave an edge wrap around" : "",
+      this.bundlesKey,
       ...this.faultKeys(),
     );
     this.links.replaceChildren(...linkCards(this));
@@ -113,9 +136,10 @@ export class Explorer {
 
   faultKeys() {
     const kinds = new Set(this.fabric.view.differences.map(({ kind }) => kind));
-    const keys = [...kinds].map((kind) =>
-      key(markColours[kind], `${kind} link`, kind === "missing" ? "line dashed" : "line"),
-    );
+    const keys = [...kinds].map((kind) => {
+      const { style = "" } = brokenLines[kind] || {};
+      return key(markColours[kind], `${kind} link`, `line ${style}`);
+    });
     if (this.routing && this.routing.creditLoop.length)
       keys.push(key(markColours.loop, "credit loop", "line arrow"));
     return keys.length ? [element("label", { className: "keys" }, this.faultsBox, ...keys)] : [];
@@ -134,7 +158,7 @@ export class Explorer {
       ...this.fabric.view.differences.map((cable) => ({
         cable,
         colour: markColours[cable.kind],
-        dashed: cable.kind === "missing",
+        ...brokenLines[cable.kind],
       })),
       ...loop.map(({ direction }) => this.arrow(direction, markColours.loop)),
     ];
@@ -164,7 +188,7 @@ export class Explorer {
       const cable = this.fabric.cable(direction);
       const value =
         this.metric.onHosts || this.fabric.joinsSwitches(cable) ? this.metric.values[direction] : null;
-      return { cable, colour: value === null ? "#9aa5b1" : this.scale.colour(value), thin: true };
+      return { cable, colour: value === null ? hostGrey : this.scale.colour(value), thin: true };
     });
     this.map.setMarks(marks, [end]);
     if (!reveal) return;

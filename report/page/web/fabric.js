@@ -17,6 +17,7 @@ export class Fabric {
       this.exits[cable.b].set(cable.bPort, 2 * i + 1);
     });
     this.directions = Array.from({ length: 2 * view.cables.length }, (_, direction) => direction);
+    this.innerDirections = this.directions.filter((direction) => this.joinsSwitches(this.cable(direction)));
     this.hosts = view.endpoints.filter((endpoint) => this.isHost(endpoint));
     /** @type {Endpoint[][]} */
     this.endpointsOf = view.nodes.map(() => []);
@@ -30,6 +31,10 @@ export class Fabric {
     this.sharedWords = (names[0] || []).findIndex((word, i) =>
       names.some((name) => name[i] !== word || i === name.length - 1),
     );
+    /** @type {Map<string, number>} */
+    this.namesakes = new Map();
+    for (const name of names.map((words) => words.join(" ")))
+      this.namesakes.set(name, (this.namesakes.get(name) || 0) + 1);
   }
 
   /** @param {Endpoint} endpoint */
@@ -68,16 +73,37 @@ export class Fabric {
   }
 
   /**
-   * Without the words that every switch's name starts with, such as a director's model.
+   * Without the words that every switch's name starts with, such as a director's model. Empty if several
+   * switches have the name, which is then their maker's.
    * @param {number} node
    */
-  shortName(node) {
-    return this.name(node).split(" ").slice(this.sharedWords).join(" ");
+  mapName(node) {
+    const name = this.name(node);
+    return Number(this.namesakes.get(name)) > 1 ? "" : name.split(" ").slice(this.sharedWords).join(" ");
+  }
+
+  /** @param {{node: number, port: number}} end */
+  portLabel({ node, port }) {
+    const { portNames } = this.nodes[node];
+    return portNames ? portNames[port - 1] : port;
   }
 
   /** @param {{node: number, port: number}} end */
   portName(end) {
-    return `${this.name(end.node)} [${end.port}]`;
+    return `${this.name(end.node)} [${this.portLabel(end)}]`;
+  }
+
+  /**
+   * Its LID or IP address.
+   * @param {Endpoint} endpoint
+   */
+  address({ lid, ip }) {
+    return lid === undefined ? ip || "" : `LID ${lid}`;
+  }
+
+  /** @param {Endpoint} endpoint @param {number} lid */
+  owns({ lid: base = 0, lids = 0 }, lid) {
+    return lid >= base && lid < base + lids;
   }
 
   /** @param {number} node @param {number} port */
@@ -86,7 +112,7 @@ export class Fabric {
   }
 
   /**
-   * Those with that LID, GUID or name come first, then those whose name or GUID holds the text.
+   * Those with that address or name come first, then those whose name, GUID or MAC address holds the text.
    * @param {string} text @param {Endpoint[]} among
    */
   search(text, among) {
@@ -98,10 +124,10 @@ export class Fabric {
     const rank = (endpoint) => {
       const node = this.nodes[endpoint.node];
       const name = node.name.toLowerCase();
-      const guids = [node.guid, endpoint.guid];
+      const guids = [node.guid, endpoint.guid].map((guid) => guid.replace(/^0x|:/g, ""));
       if (name === query || this.name(endpoint.node).toLowerCase() === query) return 1;
-      if (lid >= endpoint.lid && lid < endpoint.lid + endpoint.lids) return 2;
-      if (digits && guids.includes(`0x${digits.padStart(16, "0")}`)) return 3;
+      if (this.owns(endpoint, lid) || endpoint.ip === query) return 2;
+      if (digits && guids.includes(digits.padStart(16, "0"))) return 3;
       if (name.split(" ")[0] === query) return 4;
       if (name.includes(query)) return 5;
       return digits.length >= 4 && guids.some((guid) => guid.includes(digits)) ? 6 : 0;

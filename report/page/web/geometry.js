@@ -27,8 +27,38 @@ export class Geometry {
     /** @type {Camera} */
     this.camera = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
     this.fitScale = 1;
-    this.isRound = false;
-    this.centre = [0, 0];
+    this.isRound = !this.tiered && fabric.view.shape !== "grid";
+    this.hostsInArc = this.isRound ? 8 : 4;
+    const places = this.placed.map((node) => this.placeOf(node));
+    /** The least and the most x, then y. */
+    this.bounds = [0, 1].map((axis) =>
+      places.reduce(
+        ([least, most], place) => [Math.min(least, place[axis]), Math.max(most, place[axis])],
+        places.length ? [Infinity, -Infinity] : [0, 0],
+      ),
+    );
+    /** About the pixels that the longest name of a leaf takes. */
+    this.leafNameWidth = this.placed
+      .filter((node) => fabric.nodes[node].tier === 0)
+      .reduce((most, node) => Math.max(most, 8 + 7.5 * Math.min(32, fabric.mapName(node).length)), 0);
+    this.topTier = fabric.nodes.reduce((top, { tier }) => Math.max(top, tier || 0), 0);
+    /** @type {Point[][]} */
+    const members = [];
+    for (const node of this.placed) {
+      const { cluster } = fabric.nodes[node];
+      if (cluster === undefined) continue;
+      members[cluster] = members[cluster] || [];
+      members[cluster].push(this.placeOf(node));
+    }
+    this.clusters = members.map((all) => {
+      const [x, y] = [0, 1].map((axis) => all.reduce((sum, place) => sum + place[axis], 0) / all.length);
+      return { x, y, radius: Math.hypot(all[0][0] - x, all[0][1] - y) };
+    });
+  }
+
+  /** @param {number} node @returns {Point} */
+  placeOf(node) {
+    return this.fabric.nodes[node].place || [0, 0];
   }
 
   /** @param {Cable} cable @param {number} node @param {number} port @param {number} at */
@@ -41,22 +71,14 @@ export class Geometry {
 
   /** @param {number} width @param {number} height */
   fit(width, height) {
-    const places = this.placed.map((node) => this.fabric.nodes[node].place || [0, 0]);
-    const [[left, right], [bottom, top]] = [0, 1].map((axis) =>
-      places.reduce(
-        ([least, most], place) => [Math.min(least, place[axis]), Math.max(most, place[axis])],
-        places.length ? [Infinity, -Infinity] : [0, 0],
-      ),
-    );
-    const [side, above, below] = this.tiered ? [24, 44, 96] : [50, 36, 24];
-    const scaleX = (width - 2 * side) / (right - left + 1);
-    const scaleY = (height - above - below) / (top - bottom + (this.tiered ? 0 : 0.7) || 1);
+    const [[left, right], [bottom, top]] = this.bounds;
+    const hanging = clamp(56 + 1.5 * this.mostHosts, 64, 96);
+    const scaleX = (width - (this.tiered ? 24 : 80)) / (right - left + 1);
+    const upright = scaleX >= 17 && this.leafNameWidth > 2 * scaleX && this.leafNameWidth < height / 3;
+    const [above, below] = this.tiered ? [46, hanging + (upright ? this.leafNameWidth - 20 : 0)] : [30, 30];
+    const scaleY = (height - above - below) / (top - bottom + (this.tiered ? 0 : 0.6) || 1);
     const even = Math.min(scaleX, scaleY);
-    // A grid may be stretched to fill the map, but a circle must stay round.
-    this.isRound =
-      this.fabric.view.shape !== "grid" || new Set(places.map(([, y]) => y)).size * 2 >= places.length;
-    this.centre = [(left + right) / 2, (top + bottom) / 2];
-    const stretch = this.isRound ? 1 : Math.min(scaleX / even, 1.6);
+    const stretch = ["circle", "groups"].includes(this.fabric.view.shape) ? 1 : Math.min(scaleX / even, 2.4);
     const scale = this.tiered ? { scaleX, scaleY } : { scaleX: even * stretch, scaleY: even };
     this.fitScale = scale.scaleX;
     this.camera = {
@@ -90,8 +112,31 @@ export class Geometry {
     return this.tiered ? this.camera.scaleX : this.camera.scaleY;
   }
 
+  /** Pixels between neighbouring tiers. */
+  get tierGap() {
+    return ((this.bounds[1][1] - this.bounds[1][0]) * this.camera.scaleY) / (this.topTier || 1);
+  }
+
+  /**
+   * The square pixels in sight over which the cables between two tiers spread, or else all cables.
+   * @param {Point} size
+   */
+  bandArea([width, height]) {
+    const [across, up] = this.bounds.map(([least, most]) => most - least + 1);
+    const depth = this.tiered ? Math.max(this.tierGap, 40) : Math.min(height, up * this.camera.scaleY);
+    return Math.min(width, across * this.camera.scaleX) * depth;
+  }
+
+  /**
+   * The middle of a switch's cluster.
+   * @param {number} node
+   */
+  clusterX(node) {
+    return this.camera.x + this.clusters[Number(this.fabric.nodes[node].cluster)].x * this.camera.scaleX;
+  }
+
   get switchRadius() {
-    return clamp(this.pitch * (this.tiered ? 0.4 : 0.17), this.tiered ? 1.5 : 2.4, 9);
+    return clamp(this.pitch * (this.tiered ? 0.4 : 0.14), this.tiered ? 1.5 : 2.4, 9);
   }
 
   /** @param {number} node */
@@ -104,12 +149,15 @@ export class Geometry {
    * @param {number} node
    */
   hostBearing(node) {
-    const [x, y] = this.fabric.nodes[node].place || [0, 0];
-    return this.isRound ? Math.atan2(x - this.centre[0], y - this.centre[1]) : 1.25 * Math.PI;
+    if (!this.isRound) return (this.tiered ? 1.5 : 1.25) * Math.PI;
+    const [x, y] = this.placeOf(node);
+    const [middleX, middleY] = this.bounds.map(([least, most]) => (least + most) / 2);
+    const centre = this.clusters[Number(this.fabric.nodes[node].cluster)] || { x: middleX, y: middleY };
+    return Math.atan2(x - centre.x, y - centre.y);
   }
 
   get hostRadius() {
-    return clamp(this.pitch * (this.tiered ? 0.1 : 0.04), 0.9, 3.5);
+    return clamp(this.pitch * (this.tiered ? 0.1 : 0.036), 0.9, 3.5);
   }
 
   /**
@@ -127,24 +175,47 @@ export class Geometry {
     return place && [x + place[0] * scaleX, y - place[1] * scaleY];
   }
 
+  /** How hosts are stacked below a leaf. */
+  get hostRows() {
+    const step = 2.6 * this.hostRadius;
+    const columns = clamp(Math.floor((0.75 * this.pitch) / step), 1, Math.max(6, Math.ceil(this.mostHosts / 6)));
+    const rows = Math.ceil(this.mostHosts / columns);
+    return { step, columns, rows, rowStep: Math.min(step, 54 / rows) };
+  }
+
+  /** Pixels from a leaf to the end of its hosts. */
+  get hostsDepth() {
+    const { rows, rowStep } = this.hostRows;
+    return this.switchRadius + 7 + rows * rowStep;
+  }
+
   /**
-   * Below a leaf in rows, else in a ring.
+   * Whether the cable's host hangs below the switch at its other end, where no line is drawn.
+   * @param {Cable} cable
+   */
+  hangs({ a, aPort, b, bPort }) {
+    const seat = this.seats.get(`${a}/${aPort}`) || this.seats.get(`${b}/${bPort}`);
+    return Boolean(seat && (seat.at === a || seat.at === b) && this.fabric.nodes[seat.at].tier === 0);
+  }
+
+  /**
+   * Below a leaf in rows, else in arcs.
    * @param {number} at @param {number} turn @returns {Point}
    */
   hostAt(at, turn) {
     const [x, y] = this.switchAt(at) || [0, 0];
     const count = (this.folded.get(at) || []).length;
     if (this.fabric.nodes[at].tier === 0) {
-      const step = 2.6 * this.hostRadius;
-      const columns = clamp(Math.floor((0.75 * this.pitch) / step), 1, Math.min(count, 6));
-      const rowStep = Math.min(step, 66 / Math.ceil(this.mostHosts / columns));
+      const { step, columns, rowStep } = this.hostRows;
       return [
-        x + ((turn % columns) - (columns - 1) / 2) * step,
+        x + ((turn % columns) - (Math.min(columns, count) - 1) / 2) * step,
         y + this.switchRadius + 9 + Math.floor(turn / columns) * rowStep,
       ];
     }
-    const reach = clamp(this.pitch * 0.3, 10, 34 + count / 2);
-    const angle = this.hostBearing(at) + (turn - (count - 1) / 2) * Math.min(0.55, (2 * Math.PI) / count);
+    const arc = Math.floor(turn / this.hostsInArc);
+    const inArc = Math.min(this.hostsInArc, count - arc * this.hostsInArc);
+    const reach = clamp(this.pitch * 0.32, 10, 28) + 2.4 * this.hostRadius * arc;
+    const angle = this.hostBearing(at) + ((turn % this.hostsInArc) - (inArc - 1) / 2) * 0.32;
     return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
   }
 
@@ -166,6 +237,18 @@ export class Geometry {
     const depth = cable.arched ? Math.min(0.09, Math.max(36, this.pitch) / Math.hypot(dx, dy)) : 0;
     const bend = dx > 0 || (dx === 0 && dy > 0) ? depth : -depth;
     return [from, [from[0] + dx / 2 + bend * dy, from[1] + dy / 2 - bend * dx], to];
+  }
+
+  /**
+   * A cable that closes a ring of a torus leaves at one edge and comes back at the other.
+   * @param {Point[]} curve @returns {Point[][]}
+   */
+  stubs([from, , to]) {
+    const share = Math.max(9, 0.42 * this.pitch) / Math.hypot(to[0] - from[0], to[1] - from[1]);
+    return [
+      [from, to],
+      [to, from],
+    ].map(([at, far]) => [at, [at[0] + share * (at[0] - far[0]), at[1] + share * (at[1] - far[1])]]);
   }
 
   /**

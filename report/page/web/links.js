@@ -57,7 +57,12 @@ function hottestCard(explorer) {
 /** @param {Explorer} explorer */
 function degradedCard(explorer) {
   const { view, directions } = explorer.fabric;
-  const problems = { missing: "missing", wrong: "not expected", degraded: "slower than the expected " };
+  const problems = {
+    missing: "missing",
+    wrong: view.compared ? "not expected" : "wrong",
+    undecided: "undecided",
+    degraded: "slower than the expected ",
+  };
   const rows = view.differences.map((cable) =>
     cableRow(explorer, cable, [cable.rate, problems[cable.kind] + (cable.expectedRate || "")]),
   );
@@ -89,10 +94,12 @@ function degradedCard(explorer) {
       );
     }
   }
-  const content = rows.length
-    ? sortableTable(["From", "To", "Rate", "Problem"], rows, 8)
-    : note("No link is slower than its like or counts errors.");
-  return Object.assign(card("Degraded links", content), { id: "degraded" });
+  const [title, none] =
+    view.network === "Ethernet"
+      ? ["Faults of discovery", "Every link was found, and no other."]
+      : ["Degraded links", "No link is slower than its like or counts errors."];
+  const content = rows.length ? sortableTable(["From", "To", "Rate", "Problem"], rows, 8) : note(none);
+  return Object.assign(card(title, content), { id: "degraded" });
 }
 
 /** @param {Explorer} explorer @param {Routing} routing */
@@ -101,9 +108,7 @@ function faultCards(explorer, { creditLoop, faults }) {
   const cards = [];
   if (creditLoop.length) {
     const rows = creditLoop.map(({ direction, lane, source, lid }) => {
-      const owner = fabric.view.endpoints.find(
-        (endpoint) => lid >= endpoint.lid && lid < endpoint.lid + endpoint.lids,
-      );
+      const owner = fabric.view.endpoints.find((endpoint) => fabric.owns(endpoint, lid));
       const route = `${fabric.name(fabric.view.endpoints[source].node)} → ${owner ? fabric.name(owner.node) : lid}`;
       return cableRow(explorer, fabric.cable(direction), [lane, route], direction % 2 === 1);
     });
@@ -122,7 +127,7 @@ function faultCards(explorer, { creditLoop, faults }) {
 /** @param {Explorer} explorer */
 export function linkCards(explorer) {
   return [
-    hottestCard(explorer),
+    ...(explorer.fabric.view.network === "Ethernet" ? [] : [hottestCard(explorer)]),
     degradedCard(explorer),
     ...(explorer.routing ? faultCards(explorer, explorer.routing) : []),
   ];

@@ -14,9 +14,9 @@ function viewSections(sheet, view, verdict) {
   });
   const several = view.routings.length > 0 && view.routings.length + view.failures.length > 1;
   return [
-    explorer.element,
     several ? routingsCard(view, (index) => explorer.setRouting(index)) : "",
-    element("div", { className: "cards" }, ...histogramCards(fabric)),
+    explorer.element,
+    element("div", { className: "histograms" }, ...histogramCards(fabric)),
     explorer.links,
   ];
 }
@@ -30,7 +30,7 @@ function show(sheet) {
   const verdict = element("div", { id: "verdict" }, ...tileElements(sheet.tiles));
   byId("sheet-body").replaceChildren(
     verdict,
-    element("div", { className: "cards wide" }, ...sheet.plots.map(plotCard)),
+    element("div", { className: "cards" }, ...sheet.plots.map(plotCard)),
     ...(sheet.view ? viewSections(sheet, sheet.view, verdict) : []),
     ...sheet.tables.map(({ title, columns, rows }) =>
       card(

@@ -1,6 +1,6 @@
 // The map's canvas and its gestures. While one lasts, the last full drawing is moved as a picture, so that a
 // frame costs the same on any fabric; the scene is drawn again when the pointer rests.
-import { element } from "./dom.js";
+import { element, number } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { paintMarks, paintScene } from "./paint.js";
 
@@ -17,24 +17,29 @@ function cleared(canvas) {
 }
 
 export class FabricMap {
-  /** @param {import("./fabric.js").Fabric} fabric @param {(end: End | undefined) => void} onPick */
-  constructor(fabric, onPick) {
+  /**
+   * @param {import("./fabric.js").Fabric} fabric @param {(end: End | undefined) => void} onPick
+   * @param {(crowded: boolean) => void} onDrawn Hears whether some cables are crowded enough for bundles.
+   */
+  constructor(fabric, onPick, onDrawn) {
+    this.onDrawn = onDrawn;
     this.geometry = new Geometry(fabric);
     this.picture = element("canvas", { id: "picture" });
     this.overlay = element("canvas", { id: "map", tabIndex: 0, ariaLabel: "Map of the fabric" });
     this.tip = element("div", { className: "tip", hidden: true });
     /** @param {string} text @param {string} title @param {() => void} onclick */
     const button = (text, title, onclick) => element("button", { title, onclick }, text);
-    const buttons = element(
+    this.buttons = element(
       "div",
       { className: "zoom" },
       button("+", "Zoom in", () => this.zoom(1.6, this.middle)),
       button("−", "Zoom out", () => this.zoom(1 / 1.6, this.middle)),
       button("Fit", "Show the whole fabric", () => this.fit()),
     );
-    this.element = element("div", { className: "map" }, this.picture, this.overlay, buttons, this.tip);
-    /** @type {import("./paint.js").Scene} */
-    this.scene = { bundles: [], hosts: new Map() };
+    this.element = element("div", { className: "map" }, this.picture, this.overlay, this.tip);
+    this.captions = element("div", { className: "captions", hidden: !this.geometry.tiered });
+    /** @type {Scene} */
+    this.scene = { bands: new Map(), inGroups: [], hosts: new Map(), bundles: true };
     /** @type {Mark[]} */
     this.marks = [];
     /** @type {End[]} */
@@ -123,7 +128,30 @@ export class FabricMap {
 
   fit() {
     this.geometry.fit(...this.size);
+    if (this.geometry.tiered) this.writeCaptions();
     this.redraw();
+  }
+
+  /** Says beside each tier how many it holds. */
+  writeCaptions() {
+    const { geometry } = this;
+    const { nodes, hosts, view } = geometry.fabric;
+    const roles = view.network === "InfiniBand" && geometry.topTier ? ["leaf", "spine", "core"] : [];
+    /** @param {number} count @param {string} noun @param {number} y */
+    const add = (count, noun, y) => {
+      const plural = noun.replace(/f$/, "ve").replace(/ch$/, "che") + "s";
+      const made = element("p", {}, element("b", {}, number(count)), count === 1 ? noun : plural);
+      made.style.top = `${y}px`;
+      this.captions.append(made);
+    };
+    this.captions.replaceChildren();
+    for (let tier = 0; tier <= geometry.topTier; ++tier) {
+      const row = geometry.placed.filter((node) => nodes[node].tier === tier);
+      if (!row.length) continue;
+      const [, y] = geometry.switchAt(row[0]) || [0, 0];
+      add(row.filter((node) => !nodes[node].absent).length, roles[tier] || "switch", y);
+      if (tier === 0) add(new Set(hosts.map((host) => (host.lid ? host : host.node))).size, "host", y + 38);
+    }
   }
 
   /** @param {number} dx @param {number} dy */
@@ -167,7 +195,7 @@ export class FabricMap {
   redraw() {
     clearTimeout(this.timer);
     if (!this.size[0]) return;
-    paintScene(cleared(this.picture), this.geometry, this.scene, this.size);
+    this.onDrawn(paintScene(cleared(this.picture), this.geometry, this.scene, this.size));
     this.pictureCamera = this.geometry.camera;
     this.picture.style.transform = "";
     this.redrawMarks();
@@ -177,7 +205,7 @@ export class FabricMap {
     paintMarks(cleared(this.overlay), this.geometry, this.marks, this.named);
   }
 
-  /** @param {import("./paint.js").Scene} scene */
+  /** @param {Scene} scene */
   setScene(scene) {
     this.scene = scene;
     this.redraw();

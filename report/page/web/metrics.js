@@ -13,11 +13,26 @@ function linkSpeed(fabric) {
   /** @param {number} gbps */
   const format = (gbps) => {
     const names = rates.filter((rate) => rate[1] === gbps).map((rate) => rate[0]);
+    if (fabric.view.network === "Ethernet") return names[0];
     return gbps ? `${names.join(", ")} (${number(gbps)} Gbit/s)` : "unknown";
   };
   const values = fabric.directions.map((direction) => fabric.view.rates[fabric.cable(direction).rate]);
   const classes = new Map(rates.map(([, gbps]) => [gbps, format(gbps)]));
   return { name: "Link speed", values, format, onHosts: true, classes };
+}
+
+/**
+ * @param {import("./fabric.js").Fabric} fabric @param {Routing} routing @param {"routes" | "destinations"} counts
+ * @returns {Metric}
+ */
+export function routingMetric(fabric, routing, counts) {
+  let [least, most] = [Infinity, 0];
+  for (const { [counts]: values } of fabric.view.routings) {
+    for (const direction of fabric.innerDirections)
+      [least, most] = [Math.min(least, values[direction]), Math.max(most, values[direction])];
+  }
+  const name = counts === "routes" ? "Route load" : "Destinations";
+  return { name, values: routing[counts], format: number, onHosts: false, range: [least, most] };
 }
 
 /**
@@ -27,18 +42,14 @@ function linkSpeed(fabric) {
  */
 export function metricsOf(fabric, routing) {
   const { counters } = fabric.view;
+  /** @type {Metric[]} */
   const metrics = (counters ? counters.metrics : []).map(({ name, unit, values }) => ({
     name,
     values,
     format: counterFormat(unit),
     onHosts: true,
   }));
-  if (routing) {
-    metrics.push(
-      { name: "Route load", values: routing.routes, format: number, onHosts: false },
-      { name: "Destinations", values: routing.destinations, format: number, onHosts: false },
-    );
-  }
+  if (routing) metrics.push(routingMetric(fabric, routing, "routes"), routingMetric(fabric, routing, "destinations"));
   return [...metrics, linkSpeed(fabric)];
 }
 
@@ -47,8 +58,6 @@ export function metricsOf(fabric, routing) {
  * @param {import("./fabric.js").Fabric} fabric @param {Metric} metric
  */
 export function measuredDirections(fabric, metric) {
-  return fabric.directions.filter(
-    (direction) =>
-      metric.values[direction] !== null && (metric.onHosts || fabric.joinsSwitches(fabric.cable(direction))),
-  );
+  const directions = metric.onHosts ? fabric.directions : fabric.innerDirections;
+  return directions.filter((direction) => metric.values[direction] !== null);
 }

@@ -19,7 +19,8 @@ function routeButtons(explorer, host) {
 /** @param {Explorer} explorer @param {{node: number, port: number}} end */
 export function nodePanel(explorer, { node, port }) {
   const { fabric, metric } = explorer;
-  const { name, guid, kind, ports, absent } = fabric.nodes[node];
+  const { name, guid, kind, ports, absent, madeUp, unmanaged } = fabric.nodes[node];
+  const ethernet = fabric.view.network === "Ethernet";
   const endpoint = fabric.endpointAt(node, port);
   const rows = [...fabric.exits[node]]
     .sort((a, b) => a[0] - b[0])
@@ -29,16 +30,21 @@ export function nodePanel(explorer, { node, port }) {
         ? []
         : [metricCell(explorer, direction), metricCell(explorer, direction ^ 1)];
       return {
-        cells: [at, fabric.portName(peer), fabric.cable(direction).rate, ...values],
+        cells: [fabric.portLabel({ node, port: at }), fabric.portName(peer), fabric.cable(direction).rate, ...values],
         pick: () => explorer.showNode(peer),
       };
     });
+  const facts = [
+    unmanaged ? "unmanaged switch" : ethernet && kind === "adapter" ? "host" : kind,
+    guid && `${ethernet ? "MAC" : "GUID"} ${guid}`,
+    endpoint && fabric.address(endpoint),
+  ];
   return [
     element("h3", {}, name || guid),
-    note(`${kind}, GUID ${guid}${endpoint ? `, LID ${endpoint.lid}` : ""}`),
+    note(facts.filter(Boolean).join(", ")),
     note(
-      absent
-        ? "Expected, but not in the fabric."
+      absent || madeUp
+        ? `${absent ? "Expected" : "Reported"}, but not in the fabric.`
         : `${rows.length} of ${counted(ports, "port")} cabled` +
             (metric.classes ? "" : `; out and in: ${metric.name}`),
     ),

@@ -1,10 +1,14 @@
 // Plots, drawn by Chart.js.
-import { noValue, palette, rampColour } from "./colours.js";
+import { ink, makeScale, noValue, palette } from "./colours.js";
 import { card, element, note, number } from "./dom.js";
+import { routingMetric } from "./metrics.js";
+import { circle, label } from "./pen.js";
+import { loadBound } from "./verdict.js";
 
 Chart.defaults.animation = false;
 Chart.defaults.maintainAspectRatio = false;
 Chart.defaults.locale = "en-US";
+Chart.defaults.font.size = 13;
 Chart.defaults.color = "#4a5866";
 Chart.defaults.borderColor = "#e9edf1";
 Chart.defaults.font.family = "system-ui, sans-serif";
@@ -60,6 +64,30 @@ function errorBars(plot) {
   };
 }
 
+/**
+ * Rings the points that have a caption.
+ * @param {Plot} plot @returns {import("chart.js").Plugin<"scatter">}
+ */
+function captions(plot) {
+  return {
+    id: "captions",
+    afterDatasetsDraw({ ctx: pen, scales }) {
+      for (const { x, y, caption } of plot.series.flatMap((series) => series.points)) {
+        if (!caption) continue;
+        /** @type {Point} */
+        const at = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)];
+        const side = at[0] > (scales.x.left + scales.x.right) / 2 ? -1 : 1;
+        pen.save();
+        Object.assign(pen, { strokeStyle: ink, lineWidth: 1.5 });
+        circle(pen, at, 10);
+        pen.stroke();
+        label(pen, [at[0] + 14 * side, at[1] + 14], caption, side > 0 ? "left" : "right");
+        pen.restore();
+      }
+    },
+  };
+}
+
 /** @param {Plot} plot */
 export function plotCard(plot) {
   const datasets = plot.series.map((series, i) => ({
@@ -76,7 +104,7 @@ export function plotCard(plot) {
     .flatMap((series) => series.points)
     .reduce((most, { y, margin }) => Math.max(most, y + margin), 0);
   /** @param {import("chart.js").TooltipItem<"scatter">} item */
-  const label = (item) => {
+  const describe = (item) => {
     const series = plot.series[item.datasetIndex];
     const point = series.points[item.dataIndex];
     const margin = point.margin ? ` ± ${number(point.margin)}` : "";
@@ -89,15 +117,15 @@ export function plotCard(plot) {
       new Chart(canvas, {
         type: "scatter",
         data: { datasets },
-        plugins: [errorBars(plot)],
+        plugins: [errorBars(plot), captions(plot)],
         options: {
           scales: {
             x: { ...axis(plot.xLabel), ticks: { maxRotation: 0, maxTicksLimit: 7 } },
             y: { ...axis(plot.yLabel), beginAtZero: true, suggestedMax: 1.03 * highest },
           },
           plugins: {
-            legend: { labels: { usePointStyle: true, boxHeight: 7 } },
-            tooltip: { callbacks: { label } },
+            legend: { display: datasets.length > 1, labels: { usePointStyle: true, boxHeight: 7 } },
+            tooltip: { callbacks: { label: describe } },
           },
         },
       }),
@@ -112,8 +140,8 @@ export function plotCard(plot) {
  */
 export function histogramCards(fabric) {
   const { routings } = fabric.view;
-  const inner = fabric.directions.filter((direction) => fabric.joinsSwitches(fabric.cable(direction)));
-  if (!inner.length) return [];
+  const inner = fabric.innerDirections;
+  if (!inner.length || !routings.length) return [];
   const most = Math.max(1, ...routings.map((routing) => routing.figures.max_load));
   const power = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
   const width = power * ([1, 2, 5].find((step) => most / (step * power) <= 40) || 10);
@@ -126,13 +154,10 @@ export function histogramCards(fabric) {
   /** @param {{dataIndex: number}[]} items */
   const title = ([{ dataIndex }]) =>
     `${number(starts[dataIndex])} to ${number(starts[dataIndex] + width - 1)} routes`;
+  const scale = makeScale(routingMetric(fabric, routings[0], "routes"), [0]);
   return routings.map(({ name, figures }, i) => {
-    const bound = number(figures.mean_shortest_load);
-    const text = `Max ${number(figures.max_load)}. No routing can have a max below ${bound}.`;
-    const least = starts[counts[i].findIndex((count) => count > 0)];
-    const backgroundColor = starts.map((start) =>
-      rampColour((start - least) / (figures.max_load - least) || 0),
-    );
+    const text = `Max ${number(figures.max_load)}; no routing gets below ${number(loadBound(figures))}.`;
+    const backgroundColor = starts.map((start) => scale.colour(start + (width - 1) / 2));
     return chartCard(
       `Route load: ${name}`,
       text,
@@ -148,7 +173,7 @@ export function histogramCards(fabric) {
               x: {
                 ...axis("Routes on a cable, one way"),
                 grid: { display: false },
-                ticks: { maxRotation: 0, maxTicksLimit: 7 },
+                ticks: { maxRotation: 0, maxTicksLimit: 7, autoSkipPadding: 16 },
               },
               y: {
                 ...axis("Cable directions"),

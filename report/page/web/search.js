@@ -34,7 +34,7 @@ export function searchBox(fabric, among, properties, onPick) {
             "li",
             { className: i === marked ? "marked" : "", onmousedown: () => pick(endpoint) },
             fabric.name(endpoint.node),
-            element("small", {}, `LID ${endpoint.lid}`),
+            element("small", {}, fabric.address(endpoint)),
           ),
         ),
     );

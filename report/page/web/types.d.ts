@@ -1,4 +1,4 @@
-// The page's data, as page.cpp and fabric_json.cpp write it. Nodes, cables and endpoints go by their index.
+// The page's data, as the sources in report/page write it. Nodes, cables and endpoints go by their index.
 // Cable n is direction 2n from its end a, and direction 2n + 1 from its end b.
 
 declare const Chart: typeof import("chart.js").Chart;
@@ -9,6 +9,7 @@ type Standing = "neutral" | "good" | "doubtful" | "bad";
 
 interface FabricNode {
   name: string;
+  /** In Ethernet, the MAC address or nothing. */
   guid: string;
   kind: "switch" | "adapter" | "aggregation" | "router";
   ports: number;
@@ -16,6 +17,12 @@ interface FabricNode {
   absent?: boolean;
   place?: Point;
   tier?: number;
+  cluster?: number;
+  /** Ethernet only. Port 1 comes first. */
+  portNames?: string[];
+  unmanaged?: boolean;
+  /** Reported by discovery, but not in the network. */
+  madeUp?: boolean;
 }
 
 interface Cable {
@@ -25,16 +32,18 @@ interface Cable {
   bPort: number;
   rate: string;
   arched?: boolean;
+  /** It closes a ring of a torus. */
+  wraps?: boolean;
   /** Only on a cable that is slower than its like. */
   usualGbps?: number;
 }
 
 interface Difference extends Cable {
-  kind: "missing" | "wrong" | "degraded";
+  kind: "missing" | "wrong" | "undecided" | "degraded";
   expectedRate?: string;
 }
 
-interface Endpoint { node: number; port: number; guid: string; lid: number; lids: number }
+interface Endpoint { node: number; port: number; guid: string; lid?: number; lids?: number; ip?: string }
 
 interface Figures {
   host_pairs: number;
@@ -76,7 +85,8 @@ interface Counters {
 }
 
 interface View {
-  shape: "tiers" | "grid" | "groups" | "spectral";
+  network: "InfiniBand" | "Ethernet";
+  shape: "tiers" | "grid" | "circle" | "groups" | "spectral";
   nodes: FabricNode[];
   switches: number[];
   endpoints: Endpoint[];
@@ -91,7 +101,7 @@ interface View {
 }
 
 interface Tile { label: string; value: string; detail: string; standing: Standing }
-interface PlotPoint { x: number; y: number; margin: number; label: string }
+interface PlotPoint { x: number; y: number; margin: number; label: string; caption: string }
 
 interface Plot {
   title: string;
@@ -123,6 +133,8 @@ interface Metric {
   format: (value: number) => string;
   /** Whether the cables to hosts count. Their route loads say nothing about balance. */
   onHosts: boolean;
+  /** The least and the most that colours must cover, so that they mean the same in every routing. */
+  range?: number[];
   /** For a metric with few values, each with a colour and a name of its own. */
   classes?: Map<number, string>;
 }
@@ -134,5 +146,19 @@ interface Scale {
   legend: HTMLElement;
 }
 
+type Pen = CanvasRenderingContext2D;
+
+/** All cables between two nodes. `heat` is -1 if they have no value. */
+interface Strand { cable: Cable; heat: number; colour: string }
+
+interface Scene {
+  /** Between switches, the hottest last: under the lower tier if they join neighbouring tiers, else under -1. */
+  bands: Map<number, Strand[]>;
+  /** Those within a group, which are in no band. */
+  inGroups: Strand[];
+  hosts: Map<Cable, Strand>;
+  bundles: boolean;
+}
+
 /** A cable drawn over the others. */
-interface Mark { cable: Cable; colour: string; dashed?: boolean; thin?: boolean; arrow?: "ab" | "ba" }
+interface Mark { cable: Cable; colour: string; dashes?: number[]; thin?: boolean; arrow?: "ab" | "ba" }

@@ -35,13 +35,21 @@ function deadlockTile({ figures, creditLoop }) {
     return tile(label, "No", counted(figures.forwarding_loops, "forwarding loop"), "bad");
   return figures.credit_loop_hosts
     ? tile(label, "No", loop, "bad")
-    : tile(label, "Hosts only", `switch routes make a ${loop}`, "doubtful");
+    : tile(label, "Hosts only", "switch routes can deadlock", "doubtful");
+}
+
+/**
+ * No routing's highest load can be lower.
+ * @param {Figures} figures
+ */
+export function loadBound(figures) {
+  return Math.ceil(figures.mean_shortest_load - 1e-9);
 }
 
 /** @param {Routing} routing */
 function routingTiles(routing) {
   const { figures, starvedLanes } = routing;
-  const bound = figures.mean_shortest_load;
+  const bound = loadBound(figures);
   const tiles = [
     reachTile(routing),
     deadlockTile(routing),
@@ -53,12 +61,12 @@ function routingTiles(routing) {
           routing.assumesOneLane ? "assumed: no path levels given" : `${figures.lanes_hosts} for host routes`,
         ),
   ];
-  if (bound) {
+  if (bound > 0) {
     const detail = `max load ${number(figures.max_load)}, bound ${number(bound)}`;
     tiles.push(tile("Balance", `${(figures.max_load / bound).toFixed(2)}× bound`, detail));
   }
   if (figures.bisections) {
-    const detail = `of link rate, ± ${(100 * figures.ebb_margin).toFixed(2)}`;
+    const detail = `± ${(100 * figures.ebb_margin).toFixed(2)}, of link rate`;
     tiles.push(tile("Bisection bandwidth", `${(100 * figures.ebb).toFixed(1)}%`, detail));
   }
   return tiles;
@@ -77,12 +85,12 @@ export function viewTiles(view, routing) {
     );
   }
   const changes = view.differences.length;
-  if (changes || (view.compared && !view.discoveries.length)) {
+  if (view.compared && (changes || !view.discoveries.length)) {
     tiles.push(
       tile(
         "Cabling",
         changes ? counted(changes, "difference") : "As expected",
-        "against the expected fabric",
+        changes ? "from the expected fabric" : "no cable differs",
         changes ? "bad" : "good",
       ),
     );
@@ -132,7 +140,7 @@ export function routingsCard(view, choose) {
         figures.lanes,
         figures.stretch,
         figures.max_load,
-        figures.mean_shortest_load,
+        loadBound(figures),
         figures.bisections ? bandwidth : "",
         seconds === null ? "" : seconds,
       ],

@@ -1,0 +1,22 @@
+// Which switches are the leaves, spines and cores of a fabric.
+#pragma once
+
+#include <vector>
+
+#include "topologies/distances.hpp"
+#include "topologies/fabric.hpp"
+
+namespace weft {
+
+/// Each switch's neighbours, once each and in order.
+using Neighbours = IdVector<SwitchId, std::vector<SwitchId>>;
+Neighbours neighbours_of(const SwitchGraph& graph);
+
+/// Each switch's hops from the nearest of `starts`; `no_tier` if it reaches none.
+IdVector<SwitchId, unsigned> hops_from(const Neighbours& neighbours, std::vector<SwitchId> starts);
+
+/// 0 for a leaf, 1 for the switches above it, and so on; `no_tier` for one that reaches no leaf. A spine with
+/// a few service hosts is a spine, and a leaf or a whole branch whose hosts are off keeps its tiers.
+IdVector<SwitchId, unsigned> switch_tiers(const Fabric& fabric);
+
+}  // namespace weft
