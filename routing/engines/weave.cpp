@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "routing/engines/common/management_routes.hpp"
 #include "routing/engines/common/spread_lanes.hpp"
@@ -86,7 +87,7 @@ void widen_lanes(const Problem& problem, const ForwardingTables& wanted, Woven& 
   for (AcyclicTurns& lane : woven.lanes) lane.clear_and_freeze();
 }
 
-Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
+Woven balance_within_lanes(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
   ChannelLoads loads(problem.graph, problem.options.weigh_by_rate);
   for (const DestinationGroups& groups : problem.destinations.host_classes) {
     add_loads(problem, groups, woven.tables, loads);
@@ -96,6 +97,10 @@ Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wan
       reroute_within_lanes(problem, groups, masks, batch_size, cost, loads, woven.tables);
     });
   }
+  return woven;
+}
+
+Routing finish(const Problem& problem, Woven woven) {
   std::vector<SwitchId> without_hosts;
   for (const SwitchId at : problem.graph.switches()) {
     if (problem.graph.hosts_at(at) == 0) without_hosts.push_back(at);
@@ -105,15 +110,31 @@ Routing balance_within_lanes(const Problem& problem, const ForwardingTables& wan
   return {std::move(woven.tables), std::move(levels)};
 }
 
-/// Up*/down* leaves the most choice, so it is tried first where it is nearly shortest, as in trees.
-Routing fit_to_lanes(const Problem& problem, const ForwardingTables& wanted) {
-  const std::uint64_t shortest = host_hops(problem, wanted);
-  Woven escape = escape_start(problem);
-  std::optional<Routing> with_detours;
-  if (host_hops(problem, escape.tables) <= shortest + shortest / 1000) {
-    Routing routing = balance_within_lanes(problem, wanted, escape);
-    if (host_hops(problem, routing.tables) == shortest) return routing;
-    with_detours = std::move(routing);
+/// Moves as many host routes onto their wanted paths as the lanes allow.
+Woven follow(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
+  const LaneMasks masks(problem.adjacency, woven.lanes);
+  for (const DestinationGroups& groups : problem.destinations.host_classes)
+    follow_within_lanes(problem, groups, masks, wanted, woven.tables);
+  return woven;
+}
+
+std::uint64_t total(const ChannelLoads::Counts& loads) {
+  return std::accumulate(loads.begin(), loads.end(), std::uint64_t{0});
+}
+
+/// Up*/down* leaves the most choice, so it is tried first where it is nearly shortest. In a sound tree it
+/// allows every wanted route between hosts, and only those of switches change.
+Woven fit_to_lanes(const Problem& problem, const ForwardingTables& wanted) {
+  const ChannelLoads::Counts wanted_loads = host_loads(problem, wanted);
+  const std::uint64_t shortest = total(wanted_loads);
+  Woven escape = escape_start(problem, wanted);
+  std::optional<Woven> with_detours;
+  if (total(host_loads(problem, escape.tables)) <= shortest + shortest / 1000) {
+    Woven woven = follow(problem, wanted, escape);
+    if (host_loads(problem, woven.tables) == wanted_loads) return woven;
+    woven = balance_within_lanes(problem, wanted, std::move(woven));
+    if (total(host_loads(problem, woven.tables)) == shortest) return woven;
+    with_detours = std::move(woven);
   }
   if (auto start = shortest_start(problem)) return balance_within_lanes(problem, wanted, std::move(*start));
   if (with_detours) return std::move(*with_detours);
@@ -132,7 +153,7 @@ Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
   if (auto levels = assign_lanes(fabric, problem.sources, routing.tables, options.lanes)) {
     routing.levels = std::move(*levels);
   } else {
-    routing = weave::fit_to_lanes(problem, routing.tables);
+    routing = weave::finish(problem, weave::fit_to_lanes(problem, routing.tables));
   }
   if (options.spread_lanes) spread_over_lanes(fabric, problem.sources, options.lanes, routing.levels);
   return routing;

@@ -167,6 +167,15 @@ TEST(Weave, ReachesTheLeastPossibleLoadOnAFullTreeWhateverItsGuids) {
   }
 }
 
+TEST(Weave, OneLaneChangesNoRouteBetweenTheHostsOfASoundTree) {
+  for (const char* spec : {"fattree:radix=12,levels=3", "fattree:radix=12,levels=3,taper=2"}) {
+    const Fabric fabric = with_switch_guids_shuffled(load_fabric(spec));
+    const Verdict free = sound_verdict(fabric, "weave");
+    ASSERT_GT(free.lanes, 1) << spec;
+    EXPECT_EQ(sound_verdict(fabric, "weave", {1}).ebb.mean, free.ebb.mean) << spec;
+  }
+}
+
 TEST(Weave, GainsBandwidthOverSsspOnADamagedTree) {
   const Fabric fabric = load_fabric("fattree:radix=16,levels=3,fail_links=2%");
   EXPECT_GT(sound_verdict(fabric, "weave").ebb.mean, 1.04 * sound_verdict(fabric, "sssp").ebb.mean);

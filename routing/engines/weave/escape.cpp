@@ -1,7 +1,8 @@
 // Given an order of the switches, a channel toward an earlier switch leads up, and any other down. Paths that
 // never go up after going down hold no cycle, and include those along a spanning tree, so they connect
 // everything (Schroeder and others, "Autonet", 1991). The order decides how long and how crowded they are, so
-// several are tried on a sample of destinations.
+// several are tried on a sample of destinations: the first that allows the wanted routes wins, or else the
+// least crowded.
 
 #include "routing/engines/weave/escape.hpp"
 
@@ -9,6 +10,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "routing/engines/common/management_routes.hpp"
 #include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/weave/lane_balancer.hpp"
 #include "routing/engines/weave/tree_grower.hpp"
@@ -60,6 +62,24 @@ class UpDown {
     put_in_order(tree, root);
   }
 
+  /// Whether no host's route in `tables` to a host on a sampled switch goes up after going down.
+  bool allows(const ForwardingTables& tables, const std::vector<SwitchId>& sample) const {
+    Tree tree;
+    for (const SwitchId root : sample) {
+      read_tree(graph_, tables.toward(first_host_lid(graph_, root)), tree);
+      for (const SwitchId source : graph_.switches()) {
+        bool went_down = false;
+        for (SwitchId at = source; graph_.hosts_at(source) > 0 && tree[at].next != no_switch;
+             at = tree[at].next) {
+          const bool down = position_[tree[at].next] > position_[at];
+          if (went_down && !down) return false;
+          went_down = down;
+        }
+      }
+    }
+    return true;
+  }
+
   /// Routes one destination on each sampled switch, and counts the pairs of routes that meet on a channel.
   double congestion(const std::vector<SwitchId>& sample) const {
     AcyclicTurns lane(graph_);
@@ -100,7 +120,7 @@ std::vector<SwitchId> sample_switches(const SwitchGraph& graph, std::size_t coun
   return sample;
 }
 
-UpDown least_congested(const Problem& problem) {
+UpDown best_order(const Problem& problem, const ForwardingTables& wanted) {
   constexpr std::size_t tops_tried = 6;
   constexpr std::size_t destinations_sampled = 256;
   std::vector<UpDown> candidates;
@@ -109,6 +129,9 @@ UpDown least_congested(const Problem& problem) {
     candidates.emplace_back(problem, most_connected_order(problem.adjacency, top));
   }
   const std::vector<SwitchId> sample = sample_switches(problem.graph, destinations_sampled);
+  for (const UpDown& candidate : candidates) {
+    if (candidate.allows(wanted, sample)) return candidate;
+  }
   std::vector<double> congestion(candidates.size());
   tbb::parallel_for(std::size_t{0}, candidates.size(),
                     [&](std::size_t i) { congestion[i] = candidates[i].congestion(sample); });
@@ -118,8 +141,9 @@ UpDown least_congested(const Problem& problem) {
 
 }  // namespace
 
-void grow_escape(const Problem& problem, AcyclicTurns& lane, ForwardingTables& tables) {
-  const UpDown up_down = least_congested(problem);
+void grow_escape(const Problem& problem, const ForwardingTables& wanted, AcyclicTurns& lane,
+                 ForwardingTables& tables) {
+  const UpDown up_down = best_order(problem, wanted);
   up_down.freeze(lane);
   OrderedTree spanning;
   std::vector<SwitchId> roots;

@@ -93,6 +93,33 @@ void reroute_within_lanes(const Problem& problem, const DestinationGroups& group
   });
 }
 
+void follow_within_lanes(const Problem& problem, const DestinationGroups& groups, const LaneMasks& masks,
+                         const ForwardingTables& wanted, ForwardingTables& tables) {
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, groups.size(), 4), [&](const auto& range) {
+    TreeGrower grower(problem, masks);
+    IdVector<ChannelId, float> cost(problem.graph.channels().size(), 1);
+    OrderedTree earlier;
+    Tree model;
+    const auto price_model = [&](float price) {
+      for (const Step step : model) {
+        if (step.channel != no_channel) cost[step.channel] = price;
+      }
+    };
+    for (const DestinationGroup& group : std::span(groups).subspan(range.begin(), range.size())) {
+      for (const Destination& destination : group.destinations) {
+        const std::span<PortNumber> row = tables.toward(destination.lid);
+        read_tree(problem.graph, row, earlier.steps);
+        put_in_order(earlier, group.root);
+        read_tree(problem.graph, wanted.toward(destination.lid), model);
+        price_model(0);
+        write_tree(problem.graph, grower.grow(earlier, cost).steps, row);
+        price_model(1);
+        row[raw(group.root)] = destination.last_port;
+      }
+    }
+  });
+}
+
 void shorten_within_lanes(const Problem& problem, std::span<const SwitchId> roots, const LaneMasks& masks,
                           ForwardingTables& tables) {
   constexpr std::size_t roots_per_task = 32;

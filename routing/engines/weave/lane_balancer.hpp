@@ -20,4 +20,8 @@ void reroute_within_lanes(const Problem& problem, const DestinationGroups& group
 void shorten_within_lanes(const Problem& problem, std::span<const SwitchId> roots, const LaneMasks& masks,
                           ForwardingTables& tables);
 
+/// Gives each switch its path in `wanted` if a lane allows that, and else the one that strays from it least.
+void follow_within_lanes(const Problem& problem, const DestinationGroups& groups, const LaneMasks& masks,
+                         const ForwardingTables& wanted, ForwardingTables& tables);
+
 }  // namespace weft::weave

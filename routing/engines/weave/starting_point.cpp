@@ -1,7 +1,6 @@
 #include "routing/engines/weave/starting_point.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "routing/engines/common/management_routes.hpp"
 #include "routing/engines/common/switch_orders.hpp"
@@ -40,9 +39,9 @@ void share_switch_trees(const Problem& problem, ForwardingTables& tables) {
 
 }  // namespace
 
-Woven escape_start(const Problem& problem) {
+Woven escape_start(const Problem& problem, const ForwardingTables& wanted) {
   Woven start = unrouted(problem);
-  grow_escape(problem, start.lanes[0], start.tables);
+  grow_escape(problem, wanted, start.lanes[0], start.tables);
   share_switch_trees(problem, start.tables);
   return start;
 }
@@ -63,11 +62,11 @@ void shape_spare_lanes(const Problem& problem, Woven& escape) {
   grow_skeleton(problem, root_orders(problem)[0], std::span(escape.lanes).subspan(1), unused);
 }
 
-std::uint64_t host_hops(const Problem& problem, const ForwardingTables& tables) {
+ChannelLoads::Counts host_loads(const Problem& problem, const ForwardingTables& tables) {
   ChannelLoads loads(problem.graph, false);
   for (const DestinationGroups& groups : problem.destinations.host_classes)
     add_loads(problem, groups, tables, loads);
-  return std::accumulate(loads.routes().begin(), loads.routes().end(), std::uint64_t{0});
+  return loads.routes();
 }
 
 }  // namespace weft::weave
