@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "routing/verify/verify.hpp"
+#include "sim/traffic/sharing.hpp"
 #include "topologies/ethernet_management.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/random.hpp"
@@ -36,8 +38,8 @@ std::vector<Team> teams_of(const Fabric& fabric, Traffic traffic) {
 
 class Flows {
  public:
-  Flows(const Fabric& fabric, const ForwardingTables& tables)
-      : fabric_(fabric), graph_(fabric.graph()), tables_(tables), flows_on_(graph_.channels().size()) {}
+  Flows(const Fabric& fabric, const Routing& routing)
+      : network_(fabric, routing), sharing_(network_.rates()) {}
 
   std::vector<double> bisections(std::vector<Team> teams, std::uint64_t seed, unsigned count) {
     std::mt19937_64 random(seed);
@@ -63,69 +65,34 @@ class Flows {
   }
 
  private:
-  struct Flow {
-    double gbps;           // what its adapters allow; 0 if it is lost
-    std::size_t path_end;  // in `paths_`
-  };
-
-  double adapter_gbps(const Endpoint& adapter) const {
-    return data_rate_gbps(fabric_.cables()[*fabric_.cable_at(adapter.port)].rate);
-  }
-
-  /// Appends the channels that it takes.
-  bool walk(const Endpoint& from, const Endpoint& to) {
-    SwitchId at = from.attached;
-    for (std::size_t hops = 0; at != no_switch && hops < graph_.switch_count(); ++hops) {
-      const PortNumber port = tables_.port(at, to.address.lid);
-      if (at == to.attached) return port == to.switch_port;
-      const ChannelId channel = graph_.channel_at(at, port);
-      if (channel == no_channel) break;
-      at = graph_.channels()[paths_.emplace_back(channel)].to;
-    }
-    return false;
-  }
-
-  void add_flow(Lid source, Lid destination) {
-    const auto from = fabric_.find_endpoint(source);
-    const auto to = fabric_.find_endpoint(destination);
-    const std::size_t start = paths_.size();
-    double gbps = 0;
-    if (from && to && walk(graph_.endpoints()[*from], graph_.endpoints()[*to])) {
-      gbps = std::min(adapter_gbps(graph_.endpoints()[*from]), adapter_gbps(graph_.endpoints()[*to]));
-    } else {
-      paths_.resize(start);
-    }
-    flows_.push_back({gbps, paths_.size()});
-  }
-
   void add_flows(const Team& from, const Team& to) {
-    for (std::size_t rail = 0; rail < std::min(from.size(), to.size()); ++rail)
-      add_flow(from[rail], to[rail]);
-  }
-
-  double take_mean() {
-    for (const ChannelId channel : paths_) ++flows_on_[channel];
-    double sum = 0;
-    std::size_t step = 0;
-    for (Flow flow : flows_) {
-      for (; step < flow.path_end; ++step)
-        flow.gbps = std::min(flow.gbps,
-                             data_rate_gbps(graph_.channels()[paths_[step]].rate) / flows_on_[paths_[step]]);
-      sum += flow.gbps;
+    for (std::size_t rail = 0; rail < std::min(from.size(), to.size()); ++rail, ++wanted_) {
+      const auto source = network_.fabric().find_endpoint(from[rail]);
+      const auto destination = network_.fabric().find_endpoint(to[rail]);
+      if (source && destination) flows_.push_back({*source, *destination});
     }
-    const double mean = flows_.empty() ? 0 : sum / static_cast<double>(flows_.size());
-    std::ranges::fill(flows_on_, 0);
-    paths_.clear();
-    flows_.clear();
-    return mean;
   }
 
-  const Fabric& fabric_;
-  const SwitchGraph& graph_;
-  const ForwardingTables& tables_;
-  IdVector<ChannelId, unsigned> flows_on_;
-  std::vector<ChannelId> paths_;
-  std::vector<Flow> flows_;
+  /// A flow that is lost, or whose adapter is gone, counts as 0.
+  double take_mean() {
+    network_.find_paths(flows_, paths_);
+    sharing_.load(paths_);
+    double sum = 0;
+    for (std::size_t flow = 0; flow < paths_.size(); ++flow) {
+      double gbps = paths_[flow].empty() ? 0 : std::numeric_limits<double>::max();
+      for (const traffic::LinkId link : paths_[flow])
+        gbps = std::min(gbps, network_.rates()[link] / sharing_.flows_on(link));
+      sum += gbps;
+    }
+    flows_.clear();
+    return sum / static_cast<double>(std::max<std::size_t>(1, std::exchange(wanted_, 0)));
+  }
+
+  traffic::Network network_;
+  traffic::LinkSharing sharing_;
+  traffic::Paths paths_;
+  std::vector<traffic::Flow> flows_;
+  std::size_t wanted_ = 0;
 };
 
 /// At least one link fails if any is meant to, and a small fabric loses no more than it has.
@@ -143,8 +110,7 @@ Fabric damaged(const Fabric& fabric, const Requirements& needs, std::uint64_t se
 double screen(const Fabric& fabric, const Requirements& needs) {
   constexpr unsigned bisections = 20;
   const Routing routing = route(fabric, find_engine("sssp"));
-  return estimate(Flows(fabric, routing.tables)
-                      .bisections(teams_of(fabric, needs.traffic), needs.seed, bisections))
+  return estimate(Flows(fabric, routing).bisections(teams_of(fabric, needs.traffic), needs.seed, bisections))
       .mean;
 }
 
@@ -153,7 +119,7 @@ Performance load(const Fabric& fabric, const Requirements& needs) {
   const auto measure = [&](const Fabric& subject) {
     const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});
     const Verdict verdict = verify(subject, routing, {.bisections = 0});
-    Flows flows(subject, routing.tables);
+    Flows flows(subject, routing);
     return Performance{.gbps = estimate(flows.bisections(teams, needs.seed, needs.bisections)),
                        .shift_gbps = flows.worst_shift(teams),
                        .lanes = verdict.lanes,
