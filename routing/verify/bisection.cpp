@@ -7,7 +7,6 @@
 
 #include "routing/verify/bisection.hpp"
 
-#include <cmath>
 #include <numeric>
 #include <random>
 #include <tuple>
@@ -17,6 +16,7 @@
 #include <tbb/task_arena.h>
 
 #include "routing/verify/exits.hpp"
+#include "support/confidence.hpp"
 
 namespace weft {
 namespace {
@@ -181,12 +181,9 @@ Bandwidth bisection_bandwidth(const Fabric& fabric, const Routing& routing, cons
   const std::vector<double> samples =
       sample({fabric, routing, options.lane_map, known.max_hops, known.unreachable == 0, some_drop}, options);
 
-  const auto count = static_cast<double>(samples.size());
-  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : samples) squares += (value - mean) * (value - mean);
+  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / options.bisections;
   // One sample says nothing of the spread; bandwidth lies between 0 and 1.
-  return {mean, count > 1 ? 1.96 * std::sqrt(squares / (count - 1) / count) : 1.0, options.bisections};
+  return {mean, margin_of_mean(samples, mean).value_or(1), options.bisections};
 }
 
 }  // namespace weft

@@ -1,8 +1,8 @@
 #include "sim/traffic/flows.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 #include <tbb/enumerable_thread_specific.h>
@@ -10,6 +10,7 @@
 
 #include "sim/traffic/multipath.hpp"
 #include "sim/traffic/sharing.hpp"
+#include "support/confidence.hpp"
 
 namespace weft::traffic {
 namespace {
@@ -137,15 +138,10 @@ class RoundRunner {
 
 Estimate estimate(const std::vector<Sample>& samples, bool drawn,
                   const std::function<double(const Sample&)>& value) {
-  const auto count = static_cast<double>(samples.size());
-  Estimate result;
-  for (const Sample& sample : samples) result.mean += value(sample);
-  result.mean /= count;
-  if (!drawn) return result;
-  double squares = 0;
-  for (const Sample& sample : samples) squares += std::pow(value(sample) - result.mean, 2);
-  result.margin = count > 1 ? 1.96 * std::sqrt(squares / (count - 1) / count) : result.mean;
-  return result;
+  std::vector<double> values(samples.size());
+  std::ranges::transform(samples, values.begin(), value);
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+  return {mean, drawn ? margin_of_mean(values, mean).value_or(mean) : 0};
 }
 
 Rates rates_of(const std::vector<Sample>& samples, bool drawn, MultipathLimit Sample::*which) {

@@ -1,0 +1,20 @@
+#include "support/confidence.hpp"
+
+#include <cmath>
+
+#include <boost/math/distributions/students_t.hpp>
+
+namespace weft {
+
+std::optional<double> margin_of_mean(std::span<const double> sample, double mean) {
+  if (sample.size() < 2) return std::nullopt;
+  const auto count = static_cast<double>(sample.size());
+  double squares = 0;
+  for (const double value : sample) squares += (value - mean) * (value - mean);
+  // Long doubles differ between processors, and a sweep's shards may run on any.
+  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const double t = quantile(boost::math::students_t_distribution<double, InDoubles>(count - 1), 0.975);
+  return t * std::sqrt(squares / (count - 1) / count);
+}
+
+}  // namespace weft
