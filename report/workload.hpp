@@ -1,0 +1,12 @@
+// What the reports of flows, packets and benchmarks begin with.
+#pragma once
+
+#include "harness/traffic.hpp"
+#include "support/json.hpp"
+
+namespace weft {
+
+std::string workload_heading(const Fabric& fabric, const Workload& workload);
+Json workload_json(const Fabric& fabric, const Workload& workload);
+
+}  // namespace weft
