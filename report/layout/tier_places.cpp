@@ -59,20 +59,23 @@ class TierPlacer {
     return parts;
   }
 
+  bool share_most_below(SwitchId a, SwitchId b) const {
+    const auto is_below = [&](SwitchId id) { return tier(id) < tier(a); };
+    const auto is_shared = [&](SwitchId id) {
+      return is_below(id) && std::ranges::binary_search(neighbours_[b], id);
+    };
+    return 2 * std::ranges::count_if(neighbours_[a], is_shared) >
+           std::min(std::ranges::count_if(neighbours_[a], is_below),
+                    std::ranges::count_if(neighbours_[b], is_below));
+  }
+
   /// The top switches in planes: those that have most of their switches below in common stand together.
   std::vector<Switches> planes(Switches tops) const {
     sort(tops);
     std::vector<Switches> found;
-    Switches shared;
     for (const SwitchId id : tops) {
-      const Switches& own = neighbours_[id];
-      const auto like = std::ranges::find_if(found, [&](const Switches& plane) {
-        const Switches& theirs = neighbours_[plane.front()];
-        shared.clear();
-        std::set_intersection(own.begin(), own.end(), theirs.begin(), theirs.end(),
-                              std::back_inserter(shared));
-        return 2 * shared.size() > std::min(own.size(), theirs.size());
-      });
+      const auto like = std::ranges::find_if(
+          found, [&](const Switches& plane) { return share_most_below(id, plane.front()); });
       (like == found.end() ? found.emplace_back() : *like).push_back(id);
     }
     return 2 * found.size() > tops.size() ? std::vector<Switches>{tops} : found;

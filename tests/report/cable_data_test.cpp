@@ -300,6 +300,11 @@ TEST(Layout, FindsAGridWithTwoCablesSwapped) {
   }
 }
 
+TEST(Layout, KeepsPodsAndPlanesTogetherWhenCablesFail) {
+  const Layout layout = lay_out(captured("fattree:radix=12,levels=3,fail_links=3%"));
+  EXPECT_EQ(std::set(layout.clusters.begin(), layout.clusters.end()).size(), 12U + 12U + 6U);
+}
+
 TEST(Layout, TellsTheCablesThatWrapAround) {
   const auto wrapping = [](const std::string& spec) {
     const Fabric fabric = captured(spec);

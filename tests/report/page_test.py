@@ -81,6 +81,8 @@ class PageTest(unittest.TestCase):
         return self.browser.evaluate("picture.toDataURL()")
 
     def plotted(self, what: str) -> list[list[object]]:
+        all_drawn = "[...document.querySelectorAll('.chart canvas')].every(canvas => Chart.getChart(canvas))"
+        WebDriverWait(self.browser, 30, 0.05).until(lambda _: self.browser.evaluate(all_drawn))
         charts = self.browser.evaluate(f"Object.values(Chart.instances).map(chart => {what})")
         return cast(list[list[object]], charts)
 

@@ -21,9 +21,10 @@ function visibleLines(geometry, strands, [width, height]) {
   for (const strand of strands) {
     const curve = geometry.curve(strand.cable);
     if (!curve) continue;
-    const [from, control, to] = curve;
-    const [left, right] = [Math.min(from[0], control[0], to[0]), Math.max(from[0], control[0], to[0])];
-    const [top, bottom] = [Math.min(from[1], control[1], to[1]), Math.max(from[1], control[1], to[1])];
+    const left = Math.min(curve[0][0], curve[1][0], curve[2][0]);
+    const right = Math.max(curve[0][0], curve[1][0], curve[2][0]);
+    const top = Math.min(curve[0][1], curve[1][1], curve[2][1]);
+    const bottom = Math.max(curve[0][1], curve[1][1], curve[2][1]);
     if (right < 0 || left > width || bottom < 0 || top > height) continue;
     const share = Math.min(
       (Math.min(right, width) - Math.max(left, 0) + 1) / (right - left + 1),
@@ -52,10 +53,11 @@ function inkFor(pen, lines, area) {
   const hot = lines.filter(({ strand }) => strand.heat > 0.6);
   const boldest = clamp(0.12 / coverOf(hot, area), faintest, 1);
   const width = clamp(0.45 / Math.sqrt(cover), 1, 2.4);
+  let inUse = "";
   /** @param {Strand} strand */
   return ({ heat, colour }) => {
     const weight = clamp((heat - 0.3) / 0.6, 0, 1) ** 2;
-    pen.strokeStyle = colour;
+    if (colour !== inUse) pen.strokeStyle = inUse = colour;
     pen.globalAlpha = faintest + (boldest - faintest) * weight;
     // Lines of one device pixel are by far the quickest to draw.
     pen.lineWidth = lines.length > 1000 && boldest * weight < 0.7 ? 1 / devicePixelRatio : width * (1 + 0.4 * weight);
@@ -84,18 +86,24 @@ function bundled(geometry, lines) {
   /** @type {Map<number, Line>[]} */
   const [trunks, twigs] = [new Map(), new Map()];
   const { nodes } = geometry.fabric;
-  for (const { strand, curve, length } of lines) {
-    const { a, b } = strand.cable;
-    const rise = fanShare * (curve[2][1] - curve[0][1]);
-    /** @type {Point[]} */
-    const necks = [
-      [geometry.clusterX(a), curve[0][1] + rise],
-      [geometry.clusterX(b), curve[2][1] - rise],
-    ];
-    const clusters = [Number(nodes[a].cluster), Number(nodes[b].cluster)];
-    trunks.set(Math.min(...clusters) * nodes.length + Math.max(...clusters), { strand, curve: necks, length });
-    twigs.set(a, { strand, curve: [curve[0], necks[0]], length: Math.abs(rise) });
-    twigs.set(b, { strand, curve: [curve[2], necks[1]], length: Math.abs(rise) });
+  /** @param {Line} line @param {0 | 2} end @returns {Point} */
+  const neck = ({ strand: { cable }, curve }, end) => [
+    geometry.clusterX(end ? cable.b : cable.a),
+    curve[end][1] + fanShare * (curve[2 - end][1] - curve[end][1]),
+  ];
+  /** @param {number} node @param {Line} line @param {0 | 2} end */
+  const addTwig = (node, line, end) => {
+    if (!twigs.has(node))
+      twigs.set(node, { ...line, curve: [line.curve[end], neck(line, end)], length: fanShare * geometry.tierGap });
+  };
+  for (const line of [...lines].reverse()) {
+    const { a, b } = line.strand.cable;
+    const from = Number(nodes[a].cluster);
+    const to = Number(nodes[b].cluster);
+    const pair = Math.min(from, to) * nodes.length + Math.max(from, to);
+    if (!trunks.has(pair)) trunks.set(pair, { ...line, curve: [neck(line, 0), neck(line, 2)] });
+    addTwig(a, line, 0);
+    addTwig(b, line, 2);
   }
   return [trunks, twigs].map((parts) => [...parts.values()].sort((x, y) => x.strand.heat - y.strand.heat));
 }

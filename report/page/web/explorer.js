@@ -43,13 +43,9 @@ export class Explorer {
       this.bundlesBox,
       "bundles, coloured by their hottest cable",
     );
-    this.map = new FabricMap(
-      fabric,
-      (end) => (end ? this.showNode(end) : this.clear()),
-      (crowded) => {
-        this.bundlesKey.hidden = !crowded;
-      },
-    );
+    /** @param {End | undefined} end */
+    const onPick = (end) => (end ? this.showNode(end) : this.clear());
+    this.map = new FabricMap(fabric, onPick, (crowded) => (this.bundlesKey.hidden = !crowded));
     this.routingMenu = element("select", {
       id: "routing",
       onchange: () => this.setRouting(this.routingMenu.selectedIndex),
@@ -103,8 +99,9 @@ export class Explorer {
   /** @param {number} index */
   setRouting(index) {
     this.routingMenu.selectedIndex = index;
-    this.routing = this.fabric.view.routings[index];
-    this.metrics = metricsOf(this.fabric, this.routing);
+    const routing = this.fabric.view.routings[index];
+    if (routing !== this.routing) this.metrics = metricsOf(this.fabric, routing);
+    this.routing = routing;
     this.onRouting(this.routing);
     this.recolour();
   }

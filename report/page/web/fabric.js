@@ -7,21 +7,11 @@ export class Fabric {
   constructor(view) {
     this.view = view;
     this.nodes = view.nodes;
-    /**
-     * For each node, the direction that leaves each cabled port.
-     * @type {Map<number, number>[]}
-     */
-    this.exits = view.nodes.map(() => new Map());
-    view.cables.forEach((cable, i) => {
-      this.exits[cable.a].set(cable.aPort, 2 * i);
-      this.exits[cable.b].set(cable.bPort, 2 * i + 1);
-    });
+    /** @type {Map<number, number>[] | undefined} */
+    this.knownExits = undefined;
     this.directions = Array.from({ length: 2 * view.cables.length }, (_, direction) => direction);
     this.innerDirections = this.directions.filter((direction) => this.joinsSwitches(this.cable(direction)));
     this.hosts = view.endpoints.filter((endpoint) => this.isHost(endpoint));
-    /** @type {Endpoint[][]} */
-    this.endpointsOf = view.nodes.map(() => []);
-    for (const endpoint of view.endpoints) this.endpointsOf[endpoint.node].push(endpoint);
     this.columns = new Map(view.switches.map((node, column) => [node, column]));
     /** @type {Map<Routing, Promise<ArrayBuffer>>} */
     this.unpacked = new Map();
@@ -35,6 +25,18 @@ export class Fabric {
     this.namesakes = new Map();
     for (const name of names.map((words) => words.join(" ")))
       this.namesakes.set(name, (this.namesakes.get(name) || 0) + 1);
+  }
+
+  /** For each node, the direction that leaves each cabled port. The first picture does not need them. */
+  get exits() {
+    if (this.knownExits) return this.knownExits;
+    const exits = this.nodes.map(() => /** @type {Map<number, number>} */ (new Map()));
+    this.view.cables.forEach((cable, i) => {
+      exits[cable.a].set(cable.aPort, 2 * i);
+      exits[cable.b].set(cable.bPort, 2 * i + 1);
+    });
+    this.knownExits = exits;
+    return exits;
   }
 
   /** @param {Endpoint} endpoint */
@@ -108,7 +110,7 @@ export class Fabric {
 
   /** @param {number} node @param {number} port */
   endpointAt(node, port) {
-    return this.endpointsOf[node].find((endpoint) => endpoint.port === port || endpoint.port === 0);
+    return this.view.endpoints.find((at) => at.node === node && (at.port === port || at.port === 0));
   }
 
   /**

@@ -3,6 +3,11 @@ import { clamp } from "./dom.js";
 
 /** @typedef {{x: number, y: number, scaleX: number, scaleY: number}} Camera */
 
+/** @param {number} node @param {number} port */
+function portKey(node, port) {
+  return 4096 * node + port;
+}
+
 export class Geometry {
   /** @param {import("./fabric.js").Fabric} fabric */
   constructor(fabric) {
@@ -16,7 +21,7 @@ export class Geometry {
     this.folded = new Map(this.placed.map((node) => [node, []]));
     /**
      * A host port's switch, and its turn there.
-     * @type {Map<string, {at: number, turn: number}>}
+     * @type {Map<number, {at: number, turn: number}>}
      */
     this.seats = new Map();
     for (const cable of [...fabric.view.cables, ...fabric.view.differences]) {
@@ -65,8 +70,8 @@ export class Geometry {
   seat(cable, node, port, at) {
     const { kind } = this.fabric.nodes[node];
     const cables = this.folded.get(at);
-    if (!cables || kind === "switch" || kind === "aggregation" || this.seats.has(`${node}/${port}`)) return;
-    this.seats.set(`${node}/${port}`, { at, turn: cables.push(cable) - 1 });
+    if (!cables || kind === "switch" || kind === "aggregation" || this.seats.has(portKey(node, port))) return;
+    this.seats.set(portKey(node, port), { at, turn: cables.push(cable) - 1 });
   }
 
   /** @param {number} width @param {number} height */
@@ -194,7 +199,7 @@ export class Geometry {
    * @param {Cable} cable
    */
   hangs({ a, aPort, b, bPort }) {
-    const seat = this.seats.get(`${a}/${aPort}`) || this.seats.get(`${b}/${bPort}`);
+    const seat = this.seats.get(portKey(a, aPort)) || this.seats.get(portKey(b, bPort));
     return Boolean(seat && (seat.at === a || seat.at === b) && this.fabric.nodes[seat.at].tier === 0);
   }
 
@@ -222,7 +227,7 @@ export class Geometry {
   /** @param {number} node @param {number} port */
   portAt(node, port) {
     if (this.fabric.nodes[node].place) return this.switchAt(node);
-    const seat = this.seats.get(`${node}/${port}`);
+    const seat = this.seats.get(portKey(node, port));
     return seat && this.hostAt(seat.at, seat.turn);
   }
 
@@ -231,9 +236,11 @@ export class Geometry {
    * @param {Cable} cable @returns {Point[] | undefined}
    */
   curve(cable) {
-    const [from, to] = [this.portAt(cable.a, cable.aPort), this.portAt(cable.b, cable.bPort)];
+    const from = this.portAt(cable.a, cable.aPort);
+    const to = this.portAt(cable.b, cable.bPort);
     if (!from || !to) return undefined;
-    const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+    const dx = to[0] - from[0];
+    const dy = to[1] - from[1];
     const depth = cable.arched ? Math.min(0.09, Math.max(36, this.pitch) / Math.hypot(dx, dy)) : 0;
     const bend = dx > 0 || (dx === 0 && dy > 0) ? depth : -depth;
     return [from, [from[0] + dx / 2 + bend * dy, from[1] + dy / 2 - bend * dx], to];

@@ -40,8 +40,14 @@ function cableRow(explorer, cable, cells, reversed = false) {
 function hottestCard(explorer) {
   const { fabric, metric } = explorer;
   const most = 1000;
-  const rows = measuredDirections(fabric, metric)
-    .sort((a, b) => (metric.classes ? -1 : 1) * (Number(metric.values[b]) - Number(metric.values[a])))
+  const sign = metric.classes ? -1 : 1;
+  const measured = measuredDirections(fabric, metric);
+  /** @param {number} direction */
+  const rank = (direction) => sign * Number(metric.values[direction]);
+  const cutOff = Float64Array.from(measured.map(rank)).sort()[Math.max(0, measured.length - most)];
+  const rows = measured
+    .filter((direction) => rank(direction) >= cutOff)
+    .sort((a, b) => rank(b) - rank(a))
     .slice(0, most)
     .map((direction) => {
       const cable = fabric.cable(direction);

@@ -28,8 +28,10 @@ function linkSpeed(fabric) {
 export function routingMetric(fabric, routing, counts) {
   let [least, most] = [Infinity, 0];
   for (const { [counts]: values } of fabric.view.routings) {
-    for (const direction of fabric.innerDirections)
-      [least, most] = [Math.min(least, values[direction]), Math.max(most, values[direction])];
+    for (const direction of fabric.innerDirections) {
+      least = Math.min(least, values[direction]);
+      most = Math.max(most, values[direction]);
+    }
   }
   const name = counts === "routes" ? "Route load" : "Destinations";
   return { name, values: routing[counts], format: number, onHosts: false, range: [least, most] };

@@ -20,7 +20,7 @@ function uprightLabel(pen, [x, y], name, align) {
 }
 
 /**
- * Level, in two staggered lines, or upright. A leaf's goes below its hosts, and one between tiers to its right.
+ * Level, in two staggered lines, or upright. A leaf's goes below its hosts, and one between tiers beside it.
  * @param {Pen} pen @param {Geometry} geometry @param {number} tier @param {Named[]} row From left to right.
  */
 function paintRow(pen, geometry, tier, row) {
@@ -28,10 +28,11 @@ function paintRow(pen, geometry, tier, row) {
   if (room < 17) return;
   const width = widest(pen, row) + 8;
   const gap = geometry.switchRadius + 6;
+  const fitsRight = row.every(({ at }) => at[0] + gap + width < pen.canvas.width / devicePixelRatio);
+  const fitsBeside = width + 2 * gap <= room && (fitsRight || row.every(({ at }) => at[0] > gap + width));
   row.forEach(({ at: [x, y], name }, i) => {
-    if (tier > 0 && tier < geometry.topTier && width + 2 * gap <= room) {
-      const fits = x + gap + width < pen.canvas.width / devicePixelRatio;
-      label(pen, [fits ? x + gap : x - gap, y + 4], name, fits ? "left" : "right");
+    if (tier > 0 && tier < geometry.topTier && fitsBeside) {
+      label(pen, [fitsRight ? x + gap : x - gap, y + 4], name, fitsRight ? "left" : "right");
     } else if (width <= 2 * room) {
       const stagger = width > room && i % 2 ? 14 : 0;
       label(pen, [x, tier ? y - gap - stagger : y + geometry.hostsDepth + 14 + stagger], name);

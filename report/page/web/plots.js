@@ -26,12 +26,12 @@ export function destroyCharts() {
 }
 
 /**
- * Draws once the card is on the page.
+ * Draws after the next frame, so that the verdict and the map do not wait for it.
  * @param {string} title @param {string} text @param {(canvas: HTMLCanvasElement) => void} draw
  */
 function chartCard(title, text, draw) {
   const canvas = element("canvas", { ariaLabel: title });
-  queueMicrotask(() => draw(canvas));
+  requestAnimationFrame(() => setTimeout(() => canvas.isConnected && draw(canvas)));
   return card(title, element("div", { className: "chart" }, canvas), note(text));
 }
 
