@@ -150,6 +150,14 @@ std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout
   return rows;
 }
 
+std::vector<CsvRow> without_totals(std::vector<CsvRow> rows) {
+  static const RE2 total(R"((?i)(?:grand )?(?:totals?|sum):?)");
+  if (rows.empty()) return rows;
+  const auto label = std::ranges::find_if_not(rows.back().cells(), &std::string::empty);
+  if (RE2::FullMatch(*label, total)) rows.pop_back();
+  return rows;
+}
+
 /// Headings match without their part in brackets, so feet would pass for metres.
 void refuse_other_units(const std::string& heading, const LineReader& lines) {
   static const RE2 other(
@@ -215,6 +223,8 @@ bool CsvRow::reaches(std::string_view column) const {
   return found != layout_->positions.end() && found->second < cells_.size();
 }
 
+bool CsvRow::has_column(std::string_view column) const { return layout_->positions.contains(column); }
+
 std::optional<double> CsvRow::number_at(std::size_t position) const {
   if (position >= cells_.size()) return std::nullopt;
   const auto [point, comma] = read_number(cells_[position]);
@@ -255,7 +265,7 @@ std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector
       const auto layout = std::make_shared<CsvLayout>(CsvLayout{lines.file_name(), separator});
       const auto headings = Splitter(separator).feed(*line);
       if (headings && place_columns(*headings, columns, lines, *layout))
-        return read_rows(lines, layout, *headings);
+        return without_totals(read_rows(lines, layout, *headings));
     }
   }
   return std::nullopt;

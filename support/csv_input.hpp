@@ -36,6 +36,7 @@ class CsvRow {
   bool has(std::string_view column) const { return !text(column).empty(); }
   /// Whether the cell is there, blank or not; it is not in a row that is cut short.
   bool reaches(std::string_view column) const;
+  bool has_column(std::string_view column) const;
   /// 1,234 and 1.234 follow the file's other numbers. Failing that, they are refused unless commas split the
   /// cells.
   double number(std::string_view column, double least = 0,
@@ -58,7 +59,8 @@ class CsvRow {
   std::vector<std::string> cells_;
 };
 
-/// The rows below the first line that has all required headings; nothing if no line has.
+/// The rows below the first line that has all required headings, less a last row of totals; nothing if no
+/// line has.
 std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns);
 /// The same, but the headings must be there.
 std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns);

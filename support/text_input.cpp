@@ -12,6 +12,18 @@
 #include "support/error.hpp"
 
 namespace weft {
+namespace {
+
+/// Names the files that are often given in place of text. `start` has no byte-order mark.
+void refuse_other_kinds(const std::string& path, std::string_view start) {
+  if (start.starts_with("\x1f\x8b")) throw InputError(path, "is compressed; unpack it with gunzip");
+  if (start.starts_with("PK\x03\x04"))
+    throw InputError(path, "is a zip archive or a workbook; unpack it, or save it as CSV");
+  if (start.size() >= 4 && (start[0] == 0) != (start[1] == 0) && (start[0] == 0 ? start[2] : start[3]) == 0)
+    throw InputError(path, "looks like UTF-16 without a byte-order mark; save it as UTF-8");
+}
+
+}  // namespace
 
 /// Turns a file into UTF-8 a block at a time, with ICU.
 class TextDecoder {
@@ -31,6 +43,7 @@ class TextDecoder {
     if (from_.isNull()) {
       std::int32_t mark = 0;
       const char* encoding = ucnv_detectUnicodeSignature(source, static_cast<int>(size), &mark, &status);
+      if (encoding == nullptr) refuse_other_kinds(path_, {source, size});
       from_.adoptInstead(ucnv_open(encoding ? encoding : "UTF-8", &status));
       to_.adoptInstead(ucnv_open("UTF-8", &status));
       source += mark;

@@ -20,15 +20,56 @@ bool join(Forest& forest, const Channel& channel) {
   return a != b;
 }
 
-std::size_t count_parts(const SwitchGraph& graph, const IdVector<SwitchId, bool>& failed) {
-  Forest forest(graph.switch_count());
-  std::size_t parts = std::count(failed.begin(), failed.end(), false);
-  for (const Channel& channel : graph.channels()) {
-    if (channel.from < channel.to && !failed[channel.from] && !failed[channel.to] && join(forest, channel))
-      --parts;
+/// Tells whether a switch's neighbours still reach each other without it. A search starts from each, all
+/// advance together, and they stop when all have met or one group has run out. So the time goes by the
+/// smaller side of a split, or by the way round the switch, and not by the fabric.
+class SplitTest {
+ public:
+  explicit SplitTest(const SwitchGraph& graph) : graph_(graph), search_of_(graph.switch_count(), unvisited) {}
+
+  /// `failed` includes `id`.
+  bool splits(SwitchId id, const IdVector<SwitchId, bool>& failed) {
+    for (const SwitchId visited : queue_) search_of_[visited] = unvisited;
+    queue_.clear();
+    for (const ChannelId channel : graph_.channels_from(id)) {
+      const SwitchId to = graph_.channels()[channel].to;
+      if (!failed[to] && search_of_[to] == unvisited) visit(to, queue_.size());
+    }
+    std::size_t groups = queue_.size();
+    Forest met(groups);
+    std::vector<std::size_t> waiting(groups, 1);  // in the queue, for each group
+    for (std::size_t next = 0; groups > 1; ++next) {
+      const std::size_t search = search_of_[queue_[next]];
+      for (const ChannelId channel : graph_.channels_from(queue_[next])) {
+        const SwitchId to = graph_.channels()[channel].to;
+        if (failed[to]) continue;
+        const std::size_t own = met.find_set(search);
+        if (search_of_[to] == unvisited) {
+          visit(to, search);
+          ++waiting[own];
+        } else if (const std::size_t other = met.find_set(search_of_[to]); other != own) {
+          met.link(own, other);
+          waiting[met.find_set(own)] = waiting[own] + waiting[other];
+          --groups;
+        }
+      }
+      if (--waiting[met.find_set(search)] == 0 && groups > 1) return true;
+    }
+    return false;
   }
-  return parts;
-}
+
+ private:
+  static constexpr std::size_t unvisited = SIZE_MAX;
+
+  void visit(SwitchId id, std::size_t search) {
+    search_of_[id] = search;
+    queue_.push_back(id);
+  }
+
+  const SwitchGraph& graph_;
+  IdVector<SwitchId, std::size_t> search_of_;
+  std::vector<SwitchId> queue_;
+};
 
 void require_enough(const Fabric& fabric, std::size_t available, std::size_t wanted, std::string_view what,
                     const Failures& failures) {
@@ -45,12 +86,12 @@ IdVector<SwitchId, bool> choose_switches(const Fabric& fabric, const Failures& f
   for (const SwitchId id : graph.switches()) order.push_back(id);
   seeded_shuffle(order, random);
   IdVector<SwitchId, bool> failed(graph.switch_count());
-  const std::size_t parts = count_parts(graph, failed);
+  SplitTest test(graph);
   std::size_t chosen = 0;
   for (const SwitchId id : order) {
     if (chosen == failures.switches || chosen + 1 == order.size()) break;
     failed[id] = true;
-    if (failures.keep_connected && count_parts(graph, failed) > parts) failed[id] = false;
+    if (failures.keep_connected && test.splits(id, failed)) failed[id] = false;
     chosen += failed[id] ? 1 : 0;
   }
   require_enough(fabric, chosen, failures.switches, "switches", failures);

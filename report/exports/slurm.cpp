@@ -109,7 +109,7 @@ class TopologyWriter {
   std::string add_line(const std::string& wanted, std::string_view key, const Names& below,
                        std::string_view remark = "") {
     std::string name = wanted;
-    for (unsigned copy = 2; !taken_.insert(name).second; ++copy) name = fmt::format("{}_{}", wanted, copy);
+    while (!taken_.emplace(name, 1).second) name = fmt::format("{}_{}", wanted, ++taken_[wanted]);
     text_ += fmt::format("SwitchName={} {}={}{}\n", name, key, host_list(below), remark);
     return name;
   }
@@ -211,7 +211,7 @@ class TopologyWriter {
   IdVector<SwitchId, std::string> line_of_ = IdVector<SwitchId, std::string>(graph_.switch_count());
   std::map<std::string, int> orphans_;  // lines that have no parent yet, with their groups
   Names listed_nodes_;
-  Names taken_;
+  std::map<std::string, unsigned> taken_;  // with the number of the last copy
   std::string text_;
 };
 

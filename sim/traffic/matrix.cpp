@@ -21,7 +21,7 @@ bool has_letter(std::string_view text) {
 
 Volumes read_list(const std::vector<CsvRow>& rows, Matrix& matrix) {
   const bool named = !rows.empty() && has_letter(rows.front().text("source"));
-  const bool sized = std::ranges::any_of(rows, [](const CsvRow& row) { return row.has("bytes"); });
+  const bool sized = !rows.empty() && rows.front().has_column("bytes");
   std::map<std::string_view, Rank> ranks;
   const auto rank = [&](const CsvRow& row, std::string_view column) -> Rank {
     if (!named) return row.integer(column, 0, max_unicast_lid);
@@ -43,17 +43,19 @@ Volumes read_list(const std::vector<CsvRow>& rows, Matrix& matrix) {
 }
 
 /// Row i, column j is what rank i sends to rank j. Title rows come before the first that starts with a
-/// number.
+/// number, or would make the grid square.
 Volumes read_grid(const TextFile& file, Matrix& matrix) {
   std::vector<CsvRow> rows = read_csv_grid(file);
-  rows.erase(rows.begin(),
-             std::ranges::find_if(rows, [](const CsvRow& row) { return row.number_at(0).has_value(); }));
+  const auto starts_grid = [&](const CsvRow& row) {
+    const std::size_t rows_left = &rows.back() - &row + 1;
+    return row.number_at(0) || (row.number_at(1) && row.cells().size() == rows_left);
+  };
+  rows.erase(rows.begin(), std::ranges::find_if(rows, starts_grid));
   matrix.ranks = rows.size();
   Volumes volumes;
   for (Rank from = 0; from < matrix.ranks; ++from) {
     const CsvRow& row = rows[from];
-    std::size_t width = row.cells().size();
-    while (width > 0 && row.cells()[width - 1].empty()) --width;
+    const std::size_t width = row.cells().size();
     if (width != matrix.ranks) {
       row.fail(
           fmt::format("{} cells in a grid of {} rows; give a square grid of numbers, or the headings "

@@ -52,7 +52,7 @@ class Reader {
         read_row(fields);
       }
     }
-    if (ends_in_line_ && short_row_line_ == lines_.line_number())
+    if (ends_in_line_ && short_row_line_ != 0 && short_row_line_ == lines_.line_number())
       lines_.fail("the file is cut off inside this row");
     if (open_ && tables_.back().rows.empty()) lines_.fail("the file is cut off before the table's first row");
     std::erase_if(tables_, [](const OsuTable& table) { return table.rows.empty(); });

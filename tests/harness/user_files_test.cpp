@@ -82,6 +82,12 @@ TEST(MatrixFiles, DecimalCommasDoNotSplitAGrid) {
   }
 }
 
+TEST(MatrixFiles, MissingVolumesAreNamedAndTotalsLeftOut) {
+  EXPECT_INPUT_ERROR(traffic::read_matrix({"m.csv", "src,dst,bytes\n0,1,\n"}), "m.csv:2: bytes: expected");
+  EXPECT_INPUT_ERROR(traffic::read_matrix({"m.csv", "n/a,1\n2,0\n"}), "found 'n/a'");
+  EXPECT_EQ(traffic::read_matrix({"m.csv", "src,dst,bytes\n0,1,5\n,Total,5\n"}).transfers.size(), 1U);
+}
+
 TEST(OsuLogs, ColoursAndNoBreakSpacesHideNoRow) {
   const auto tables =
       traffic::read_osu_output({"log",

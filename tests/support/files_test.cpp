@@ -43,6 +43,9 @@ TEST(TextInput, NamesWhatCannotBeRead) {
   const ScratchFolder folder;
   EXPECT_INPUT_ERROR(read_text_file(folder.path("absent")), "absent: cannot open");
   EXPECT_INPUT_ERROR(read_text_file(folder.path()), "Is a directory");
+  EXPECT_INPUT_ERROR(lines_of("a\0b\0"s), "UTF-16 without a byte-order mark");
+  EXPECT_INPUT_ERROR(lines_of("\x1f\x8b\x08"), "is compressed");
+  EXPECT_INPUT_ERROR(lines_of("PK\x03\x04"), "save it as CSV");
   EXPECT_INPUT_ERROR(lines_of("a\n" + std::string(max_line_bytes + 1, 'x')), "file:2: line longer");
 }
 

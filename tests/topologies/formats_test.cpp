@@ -176,7 +176,7 @@ TEST(Formats, NoCutOffFileIsTakenForASmallerFabric) {
   }
 }
 
-TEST(Formats, NoCutIsSilentWhateverTheOrderOfNodes) {
+TEST(Formats, CutsAreReportedWhateverTheOrderOfNodes) {
   for (unsigned seed = 0; seed < 6; ++seed) {
     FabricDraft draft = load_fabric("mesh:dims=2").draft();
     std::vector<NodeId> order{NodeId{0}, NodeId{1}, NodeId{2}, NodeId{3}};
@@ -212,6 +212,7 @@ TEST(Formats, AWrappedLineGivesAWarning) {
 }
 
 TEST(Formats, EachRefusesAFabricPastTheUnicastLids) {
+  const CollectedWarnings quiet;
   const auto listing = [](std::string text, std::string_view node, unsigned count = max_unicast_lid + 1) {
     for (unsigned guid = 1; guid <= count; ++guid) text += fmt::format(fmt::runtime(node), guid);
     return text;

@@ -267,6 +267,17 @@ TEST(Failures, TakeWhatIsAskedAndChangeNothingElse) {
           .empty());
 }
 
+RC_GTEST_PROP(Failures, ASwitchIsPassedOverExactlyIfItsLossSplitsTheFabric, (std::uint32_t seed)) {
+  const Fabric fabric =
+      load_fabric(fmt::format("mesh:dims=5x4,fail_links=9,keep_connected=yes,seed={}", seed));
+  const Fabric any = with_failures(fabric, {.switches = 1, .seed = seed});
+  const Fabric kept = with_failures(fabric, {.switches = 1, .seed = seed, .keep_connected = true});
+  RC_ASSERT(diff(any, kept).empty() == (connected_parts(any.graph()).size() == 1));
+  RC_ASSERT(
+      connected_parts(with_failures(fabric, {.switches = 3, .seed = seed, .keep_connected = true}).graph())
+          .size() == 1U);
+}
+
 TEST(Failures, AnAdapterStaysWhileItHasACable) {
   const Fabric fabric(odd_draft());
   const FabricCounts counts = count_contents(without(fabric, {node_called(fabric, "right")}, {}));

@@ -67,15 +67,18 @@ class Section {
 
  private:
   const std::string* find(std::string_view column) const {
-    const auto found = std::ranges::find_if(columns_, [&](const std::string& name) {
-      return boost::iequals(trimmed(name), column, std::locale::classic());
-    });
-    return found == columns_.end() ? nullptr : &cells_[found - columns_.begin()];
+    const auto [entry, fresh] = positions_.emplace(column, 0);
+    std::size_t& position = entry->second;
+    while (fresh && position < columns_.size() &&
+           !boost::iequals(trimmed(columns_[position]), column, std::locale::classic()))
+      ++position;
+    return position < columns_.size() ? &cells_[position] : nullptr;
   }
 
   LineReader& lines_;
   std::string name_;
   std::vector<std::string> columns_;
+  mutable std::map<std::string_view, std::size_t> positions_;  // of the columns asked for so far
   std::vector<std::string> cells_;
   bool ended_ = false;
 };

@@ -1,6 +1,8 @@
 // The full output of ibnetdiscover, which ibsim loads as a net file.
 #include <iterator>
 
+#include <fmt/format.h>  // Clang finds no format_to in the library that GCC built
+
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
 

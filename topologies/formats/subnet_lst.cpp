@@ -5,6 +5,8 @@
 #include <iterator>
 #include <unordered_map>
 
+#include <fmt/format.h>  // Clang finds no format_to in the library that GCC built
+
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/scanner.hpp"
