@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <optional>
 #include <system_error>
 
 #include <fcntl.h>
@@ -21,7 +22,9 @@ namespace {
 
 constexpr std::array caught_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGPIPE, SIGCHLD};
 std::array<struct sigaction, caught_signals.size()> earlier_actions;
-std::array<int, 2> pipe_ends;  // handlers may run on any thread, so they only write here
+// Handlers may run on any thread, so they only write here. One may still be running after its action is
+// replaced, so the pipe is never closed.
+std::array<int, 2> pipe_ends{-1, -1};
 
 struct Caught {
   int number;
@@ -37,9 +40,12 @@ void note_signal(int number, siginfo_t* info, void* /*context*/) {
   errno = saved;
 }
 
-Caught next_signal() {
+/// Nothing if none comes in time; by default it waits for ever.
+std::optional<Caught> next_signal(int timeout_ms = -1) {
+  pollfd noted{pipe_ends[0], POLLIN};
+  if (TEMP_FAILURE_RETRY(::poll(&noted, 1, timeout_ms)) == 0) return std::nullopt;
   Caught caught{};
-  if (TEMP_FAILURE_RETRY(::read(pipe_ends[0], &caught, sizeof caught)) < 0)
+  if (::read(pipe_ends[0], &caught, sizeof caught) < 0)
     throw std::system_error(errno, std::generic_category());
   return caught;
 }
@@ -64,8 +70,10 @@ std::vector<std::string> environment_with(const Environment& additions) {
 }  // namespace
 
 StopSignals::StopSignals() {
-  if (::pipe2(pipe_ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-  ::fcntl(pipe_ends[1], F_SETFL, O_NONBLOCK);
+  if (pipe_ends[0] < 0 && ::pipe2(pipe_ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+    throw std::system_error(errno, std::generic_category());
+  while (next_signal(0)) {  // meant for an earlier one
+  }
   struct sigaction action {};
   action.sa_sigaction = note_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
@@ -82,19 +90,18 @@ StopSignals::StopSignals() {
 StopSignals::~StopSignals() {
   for (std::size_t i = 0; i < caught_signals.size(); ++i)
     ::sigaction(caught_signals[i], &earlier_actions[i], nullptr);
-  for (const int end : pipe_ends) ::close(end);
 }
 
 void StopSignals::wait() const {
-  while (!next_signal().asks_to_stop()) {
+  while (!next_signal()->asks_to_stop()) {
   }
 }
 
 int StopSignals::run(const std::vector<std::string>& command, const Environment& additions) const {
   std::vector<std::string> words = command, entries = environment_with(additions);
   // The terminal cannot have sent the command a signal that came before it.
-  for (pollfd noted{pipe_ends[0], POLLIN}; ::poll(&noted, 1, 0) > 0;) {
-    if (const Caught caught = next_signal(); caught.asks_to_stop()) return 128 + caught.number;
+  while (const auto caught = next_signal(0)) {
+    if (caught->asks_to_stop()) return 128 + caught->number;
   }
   pid_t child = 0;
   const int error = ::posix_spawnp(&child, words.at(0).c_str(), nullptr, nullptr, pointers_to(words).data(),
@@ -105,7 +112,7 @@ int StopSignals::run(const std::vector<std::string>& command, const Environment&
   }
   int status = 0;
   while (::waitpid(child, &status, WNOHANG) == 0) {
-    const Caught caught = next_signal();
+    const Caught caught = *next_signal();
     if (caught.asks_to_stop() && (caught.sender != SI_KERNEL || caught.number == SIGHUP))
       ::kill(child, caught.number);
   }

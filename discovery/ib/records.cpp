@@ -6,6 +6,7 @@
 
 #include "discovery/ib/administrator_client.hpp"
 #include "discovery/ib/survey.hpp"
+#include "support/error.hpp"
 
 namespace weft::ib {
 namespace {
@@ -24,6 +25,7 @@ class RecordReader {
 
   Survey run() && {
     read(RecordType::Node, record::description_offset + block_bytes, &RecordReader::add_node);
+    if (survey_.nodes.empty()) throw JobFailure("the subnet administrator lists no node");
     read(RecordType::PortInfo, record::attribute_offset + block_bytes, &RecordReader::add_port);
     read(RecordType::SwitchInfo, record::attribute_offset + switch_info::bytes, &RecordReader::add_switch);
     read(RecordType::Link, link_record::to_lid.end_byte(), &RecordReader::add_link);
@@ -80,6 +82,8 @@ class RecordReader {
     using namespace link_record;
     const auto from = find_port(get<Lid>(bytes, from_lid), get<PortNumber>(bytes, from_port));
     const auto to = find_port(get<Lid>(bytes, to_lid), get<PortNumber>(bytes, to_port));
+    if (from && get<PortState>(survey_.port(*from).info, port_info::state) == PortState::NoChange)
+      survey_.port(*from).gap = GapCause::NoRecord;  // its PortInfo did not come
     if (from && duplicates_.contains(get<Lid>(bytes, to_lid)))
       survey_.port(*from).gap = GapCause::DuplicateGuid;
     if (!from || !to || from == to) return;

@@ -74,7 +74,9 @@ class Sweep {
   void look(Probe& probe) {
     read(probe, Attribute::NodeInfo, 0, [this, &probe](const Block& info) {
       probe.info = info;
-      if (!is_plausible(info)) probe.failure = GapCause::NoAnswer;
+      // No cable leads into port 0.
+      if (!is_plausible(info) || (probe.from && probe.port() == management_port))
+        probe.failure = GapCause::NoAnswer;
       read(probe, Attribute::PortInfo, 0, [this, &probe](const Block& own) {
         probe.lid = get<Lid>(own, port_info::lid);
         if (probe.lid != no_lid) return;
@@ -163,8 +165,7 @@ class Sweep {
     const SurveyedNode& node = survey_.nodes[there.node];
     if (!same_node(*probe.info, node.info) ||
         probe.lid != get<Lid>(node.ports[node.end_port(there.port)].info, port_info::lid) ||
-        probe.description.value_or(node.description) != node.description || there.port == management_port ||
-        there == probe.from) {
+        probe.description.value_or(node.description) != node.description || there == probe.from) {
       gap = GapCause::DuplicateGuid;
     } else if (survey_.port(there).peer || !survey_.port(there).link_up()) {
       gap = probe.lid == no_lid ? GapCause::DuplicateGuid : GapCause::Changed;

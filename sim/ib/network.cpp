@@ -18,9 +18,12 @@ bool Network::happens(double chance) {
 }
 
 void Network::send(PortRef from, Packet packet) {
-  while (!triggers_.empty() && triggers_.begin()->first <= packets_sent_)
-    triggers_.extract(triggers_.begin()).mapped()();
-  ++packets_sent_;
+  // A flapping link raises traps. If they counted, they would keep it flapping with the clock standing still.
+  if (method_of(packet.mad) != Method::Trap && method_of(packet.mad) != Method::TrapRepress) {
+    while (!triggers_.empty() && triggers_.begin()->first <= packets_sent_)
+      triggers_.extract(triggers_.begin()).mapped()();
+    ++packets_sent_;
+  }
   if (get(packet.mad, header::base_version) != 1) return;
   const auto arrival = forward(subnet_, from, packet);
   if (!arrival) return;

@@ -10,6 +10,7 @@
 #include "topologies/builder.hpp"
 #include "topologies/diff.hpp"
 #include "topologies/load.hpp"
+#include "wire/ib/records.hpp"
 
 namespace weft::ib {
 namespace {
@@ -265,6 +266,52 @@ TEST(IbScore, NoticesEachKindOfMistake) {
               HasSubstr("node \"x\""));
   EXPECT_THAT(first_wrong([](FabricDraft& draft) { draft.nodes.front().ports.front().lid = Lid{99}; }),
               HasSubstr("node \"s0\""));
+}
+
+/// Empties one of the administrator's tables.
+class TableLosingTransport : public LocalTransport {
+ public:
+  TableLosingTransport(Emulator& emulator, RecordType lost)
+      : LocalTransport(emulator, emulator.default_port()), lost_(lost) {}
+
+  Reply receive() override {
+    Reply reply = LocalTransport::receive();
+    if (!is_smp(reply.bytes) && get<RecordType>(reply.bytes, header::attribute) == lost_)
+      reply.bytes.resize(sa::data_offset);
+    return reply;
+  }
+
+ private:
+  RecordType lost_;
+};
+
+TEST(IbDiscovery, TakesNoEmptyTableOfTheAdministratorForASmallerFabric) {
+  Emulator emulator(chain(4, true), emulation_for_discovery);
+  TableLosingTransport no_nodes(emulator, RecordType::Node);
+  EXPECT_THROW(discover_by_administrator(no_nodes), JobFailure);
+  for (const RecordType lost : {RecordType::PortInfo, RecordType::Link}) {
+    TableLosingTransport transport(emulator, lost);
+    EXPECT_THAT(discover_by_administrator(transport).gaps, SizeIs(2 * emulator.subnet().links().size()));
+  }
+}
+
+TEST(IbDiscovery, LeavesAGapWhereASwitchSaysItWasEnteredByPort0) {
+  struct Misreporting : LocalTransport {
+    using LocalTransport::LocalTransport;
+    Reply receive() override {
+      Reply reply = LocalTransport::receive();
+      if (get<Attribute>(reply.bytes, header::attribute) == Attribute::NodeInfo &&
+          get(reply.bytes, smp::hop_count) == 2) {
+        put(Bytes(reply.bytes).subspan(sizeof(Block)), node_info::local_port, 0);
+      }
+      return reply;
+    }
+  };
+  Emulator emulator(chain(4, true), emulation_for_discovery);
+  Misreporting transport(emulator, emulator.default_port());
+  const Discovery found = discover_by_sweep(transport);
+  EXPECT_EQ(found.fabric.graph().switch_count(), 1U);
+  EXPECT_THAT(found.gaps, SizeIs(2));  // one on each side
 }
 
 TEST(IbScore, APartThatNoCableReachesIsMissing) {

@@ -227,6 +227,13 @@ TEST(IbAgent, OnlySubnetManagementCrossesALinkThatIsNotActive) {
   EXPECT_FALSE(bench.exchange(counters).timed_out);
 }
 
+TEST(IbTraps, DoNotKeepALinkFlapping) {
+  Bench bench({.engine = "minhop", .faults = {"flap:port=left/3,every=1"}});
+  EXPECT_TRUE(bench.answers(directed({1, 2})));
+  for (int events = 0; bench.emulator.scheduler().run_next(); ++events) ASSERT_LT(events, 1000);
+  EXPECT_EQ(bench.emulator.subnet().port({NodeId{1}, PortNumber{3}}).counter(Counter::LinkDowns), 1U);
+}
+
 TEST(IbTraps, ASwitchRepeatsItsTrapUntilItIsRepressed) {
   Bench bench({.no_manager = true, .keep_lids = true});
   Block table{};

@@ -36,7 +36,7 @@ void discover_from(std::vector<snmp::Walk> walks, const eth::RuleSet& rules = {}
 }
 
 /// Form feeds part the files. One that starts with @ is a VLAN of the device before it.
-void read_walk_files(std::string_view bytes) {
+std::vector<snmp::Walk> read_walk_files(std::string_view bytes) {
   std::vector<snmp::Walk> walks;
   while (!bytes.empty() && walks.size() < 8) {
     std::string_view text = take_until(bytes, '\f');
@@ -48,7 +48,7 @@ void read_walk_files(std::string_view bytes) {
     if (vlan.empty()) walks.push_back({std::to_string(walks.size())});
     (vlan.empty() ? walks.back().values : walks.back().contexts[vlan]) = std::move(*mib);
   }
-  discover_from(std::move(walks));
+  return walks;
 }
 
 void edit_row(std::vector<snmp::Tables>& devices, std::string_view& bytes) {
@@ -110,7 +110,8 @@ void read_credentials(const std::string& path) {
 
 void fuzz_ethernet_files(std::string_view bytes) {
   const std::string_view kind = take_until(bytes, '\n');
-  if (kind == "walks") read_walk_files(bytes);
+  if (kind == "values") read_walk_files(bytes);  // many times as fast as the next
+  if (kind == "walks") discover_from(read_walk_files(bytes));
   if (kind == "edits") edit_walks(bytes);
   if (kind == "targets") read_target_list(MemoryFile(bytes).path());
   if (kind == "credentials") read_credentials(MemoryFile(bytes).path());

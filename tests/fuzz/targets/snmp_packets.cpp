@@ -1,6 +1,6 @@
 // SNMP messages, both ways. To an agent: datagrams of versions 1, 2c and 3, and scoped requests that are
 // signed and encrypted for each kind of user. To the collector: responses, through net-snmp into the walk of
-// columns and the rules that read a device. The first byte chooses; the second, the agent or the tolerances.
+// columns. The first byte chooses; the second, the agent or the tolerances.
 #include <memory>
 
 #include "discovery/ethernet/column_walk.hpp"
@@ -87,7 +87,10 @@ std::string true_response(unsigned agent, const eth::ColumnWalk& walk) {
 /// Each response is given outright after its length, or else is the true one with some bytes changed.
 void walk_columns(unsigned choice, std::string_view bytes, bool outright) {
   static const eth::RuleSet rules;
-  eth::ColumnWalk walk({}, (choice & 4) != 0 ? eth::Tolerances{} : rules.tolerances(),
+  static const std::vector<snmp::Oid> tables{
+      {1, 0, 8802, 1, 1, 2, 1, 4}, {1, 3, 6, 1, 2, 1, 1}, {1, 3, 6, 1, 2, 1, 4}, {1, 3, 6, 1, 2, 1, 17, 4}};
+  eth::ColumnWalk walk(outright ? snmp::Oid() : tables[choice / 32 % 4],
+                       (choice & 4) != 0 ? eth::Tolerances{} : rules.tolerances(),
                        (choice & 8) != 0 ? 12 : 48, (choice & 16) != 0 ? 20 : 2000);
   for (unsigned requests = 0; !walk.done(); ++requests) {
     require(requests < 20'000, "a walk ends");
@@ -99,7 +102,7 @@ void walk_columns(unsigned choice, std::string_view bytes, bool outright) {
     }
     walk.accept(decode_reply(response));
   }
-  eth::device_of({"agent", std::move(walk).finish()}, rules);
+  std::move(walk).finish();
 }
 
 }  // namespace
