@@ -169,7 +169,9 @@ std::optional<Value> parse_value(const Oid& name, std::string_view text) {
   const std::string_view rest = text.find(':') == npos ? "" : trimmed(text.substr(text.find(':') + 1));
   const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
   if (type == "string") {
-    const bool whole = text.find('\n') == npos || text.find('"') < text.find('\n') || may_span_lines(name);
+    // Some recorders decode only the first line of a hex dump.
+    const bool whole = text.find('\n') == npos || text.find('"') < text.find('\n') ||
+                       parse_hex_bytes(text.substr(text.find('\n'))) || may_span_lines(name);
     return whole ? string_value(rest) : parse_value(name, trimmed(text.substr(0, text.find('\n'))));
   }
   if (type == "hex-string") return hex_value(rest, '\n');
