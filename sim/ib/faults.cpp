@@ -200,7 +200,7 @@ void exchange_plugs(Subnet& subnet, PortRef x, PortRef y) {
   if (from_y) subnet.plug({x, from_y->peer, from_y->limit}, from_y->broken);
 }
 
-Strikes swap(FaultTarget& target, const FabricSpec& spec) {
+Strikes swap_plugs(FaultTarget& target, const FabricSpec& spec) {
   const std::vector<PortRef> ports = chosen_ports(target, spec, {"port", "with"});
   Strikes strikes;
   for (std::size_t i = 0; i < ports.size(); i += 2) {
@@ -246,7 +246,7 @@ constexpr std::array kinds{
     FaultKind{"degrade", "port count width speed", degrade},
     FaultKind{"errors", "port count symbols", errors},
     FaultKind{"duplicate", "node of count", duplicate},
-    FaultKind{"swap", "port with count", swap},
+    FaultKind{"swap", "port with count", swap_plugs},
     FaultKind{"repair", "", repair},
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -128,7 +129,8 @@ TEST_P(Surroundings, WhatMayNotBeWrittenIsLeftAlone) {
   if (run_program(shell_in(folder_, try_folder)).status != 0)
     GTEST_SKIP() << "root cannot give up its rights";
   for (const std::string locked : {"out", "out/*"}) {
-    const Finished refused = run("trap 'chmod -R u+w out' EXIT; chmod a-w " + locked + "; " + as_user);
+    const Finished refused =
+        run(fmt::format("trap 'chmod -R u+w out' EXIT; chmod a-w {}; {}", locked, as_user));
     EXPECT_EQ(refused.status, 2) << locked;
     EXPECT_THAT(refused.err, HasSubstr("cannot write: Permission denied"));
     EXPECT_EQ(contents(), earlier_);
