@@ -36,6 +36,7 @@ add_subdirectory(fuzz)
 find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
 target_link_libraries(test_report PRIVATE ${TULIP_CORE} PkgConfig::RE2 pugixml::pugixml)
 target_link_options(test_report PRIVATE LINKER:--no-as-needed) # Debian's libgzstream uses zlib without linking it.
+target_compile_definitions(test_report PRIVATE $<$<BOOL:${WEFT_SANITIZE}>:NDEBUG>) # Tulip's headers insist on it.
 add_dependencies(test_report weft)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has Debian's Selenium
 add_test(NAME report.page COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/page_test.py $<TARGET_FILE:weft>)
