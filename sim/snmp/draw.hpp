@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "topologies/quick_random.hpp"
+
 namespace weft::snmp {
 
 class Draw {
@@ -12,10 +14,7 @@ class Draw {
 
   /// One step of SplitMix64.
   constexpr Draw operator()(std::uint64_t key) const {
-    std::uint64_t z = (state_ ^ key) + 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return Draw(z ^ z >> 31);
+    return Draw(split_mix((state_ ^ key) + split_mix_step));
   }
   constexpr Draw operator()(std::string_view key) const {
     Draw draw = *this;

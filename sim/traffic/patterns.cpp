@@ -6,6 +6,7 @@
 
 #include "support/registry.hpp"
 #include "topologies/quick_random.hpp"
+#include "topologies/random.hpp"
 
 namespace weft::traffic {
 namespace {
@@ -24,7 +25,7 @@ Pattern drawn(const PatternContext& context, Transfers (*connect)(const std::vec
     QuickRandom random(context.seed, sample);
     std::vector<Rank> order(context.ranks);
     std::iota(order.begin(), order.end(), 0);
-    for (Rank left = context.ranks; left > 1; --left) std::swap(order[left - 1], order[random.below(left)]);
+    seeded_shuffle(order, random);
     return connect(order);
   };
   return {.phases = context.samples, .phase = draw, .sampled = true};

@@ -149,7 +149,7 @@ class Run : State {
     link.busy = true;
     link.reading = packet.in;
     if (packet.in != no_buffer) {
-      buffers[packet.in].held.first = packet.next_in_buffer;
+      buffers[packet.in].held.pop(packets);
       buffers[packet.in].reading = true;
     }
     events_.after(sending_delays_[link.speed], {Event::Sent, raw(id)}, now_);
