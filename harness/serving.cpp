@@ -40,7 +40,6 @@ Environment ServedMachine::environment() const {
   try {
     variables = ib::client_environment(socket());
   } catch (const InputError& error) {
-    if (!agents_) throw;
     warn(fmt::format("InfiniBand programs cannot reach this machine: {}", error.what()));
   }
   if (agents_ && !agents_->agents().empty()) {

@@ -4,9 +4,7 @@
 
 #include "report/ethernet_lists.hpp"
 #include "report/text_table.hpp"
-#include "support/error.hpp"
 #include "support/json.hpp"
-#include "support/log.hpp"
 
 namespace weft {
 
@@ -34,11 +32,7 @@ Rendered render(const ServedMachine& machine) {
     json["snmp"] = Json::parse(render(*server).json);
   }
   json["environment"] = Json::object();
-  try {
-    for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
-  } catch (const InputError& error) {  // the SNMP agents are still of use
-    warn(fmt::format("InfiniBand tools cannot connect: {}", error.what()));
-  }
+  for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
   return {text_table(rows) + "\nRun programs with `weft exec SOCKET -- COMMAND`. Ctrl-C stops the server.\n",
           json_text(json)};
 }
