@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/estimate.hpp"
 #include "report/route_trace.hpp"
 #include "report/text_table.hpp"
 #include "report/workload.hpp"
@@ -24,9 +25,9 @@ Json link_json(const Fabric& fabric, PortRef from) {
   return {{"from", end(from)}, {"to", end(fabric.peer(from).value_or(from))}};
 }
 
-std::string estimate_text(traffic::Estimate estimate, int decimals) {
-  return fmt::format("{:.{}f}", estimate.mean, decimals) +
-         (estimate.margin > 1e-9 ? fmt::format(" +/- {:.{}f}", estimate.margin, decimals) : "");
+/// A margin that is only rounding noise is left out.
+std::string figure_text(traffic::Estimate figure, int decimals) {
+  return estimate_text({figure.mean, figure.margin > 1e-9 ? figure.margin : 0}, decimals);
 }
 
 Json rates_json(const traffic::Rates& rates) {
@@ -45,7 +46,7 @@ std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
                   placed.name, with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
                   placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
   if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
-  text += fmt::format("  Congestion score: {}\n", estimate_text(job.congestion, 4));
+  text += fmt::format("  Congestion score: {}\n", figure_text(job.congestion, 4));
   json.update({{"flows", job.flows},
                {"lost", job.lost},
                {"congestion", job.congestion.mean},
@@ -55,7 +56,7 @@ std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
   json["slowdown"] = job.slowdown;
   std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
   const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
-    rows.push_back({label, estimate_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
+    rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
                     fmt::format("{:.1f}%", 100 * rates.share)});
     json[key] = rates_json(rates);
   };

@@ -34,11 +34,7 @@ Structure structure_of(const Fabric& fabric, const FabricSummary& summary) {
                       .free_ports = counts.free_switch_ports,
                       .taper = summary.oversubscription};
   const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
-  for (const unsigned level : levels) {
-    if (level == no_tier) continue;
-    structure.switches_by_level.resize(std::max<std::size_t>(structure.switches_by_level.size(), level + 1));
-    ++structure.switches_by_level[level];
-  }
+  structure.switches_by_level = summary.switches_by_tier;
   for (const Channel& channel : fabric.graph().channels())
     structure.leaf_cables +=
         channel.from < channel.to && std::min(levels[channel.from], levels[channel.to]) == 0 ? 1 : 0;
