@@ -1,7 +1,7 @@
-// Both CSV headers, on libcsv.
+#include "support/csv_input.hpp"
+
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -9,9 +9,9 @@
 #include <csv.h>
 #include <re2/re2.h>
 
-#include "support/csv_input.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
+#include "support/number_readings.hpp"
 
 namespace weft {
 
@@ -29,9 +29,6 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::string_view separators = "\t;|,";
-constexpr std::string_view formula_starts = "=+-@\t\r";
-
-bool starts_formula(std::string_view text) { return text.find_first_of(formula_starts) == 0; }
 
 class Splitter {
  public:
@@ -77,38 +74,10 @@ std::string heading_key(std::string_view heading) {
   return key;
 }
 
-/// A cell's value if its decimal mark is a point, and if it is a comma.
-struct Readings {
-  std::optional<double> point;
-  std::optional<double> comma;
-};
-
-Readings read_number(std::string text) {
-  static const RE2 decoration(R"(\p{Sc}|[\pZ'\x{2019}](\d{3})\b|^\pZ+|\pZ+\p{Sc}$|^\+)");
-  static const RE2 with_point(R"( ?-?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?)");
-  static const RE2 with_comma(R"( ?-?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?)");
-  if (std::uint64_t whole = 0;
-      text.size() < 20 && !text.empty() &&
-      std::from_chars(text.data(), text.data() + text.size(), whole).ptr == text.data() + text.size())
-    return {static_cast<double>(whole), static_cast<double>(whole)};
-  if (text.find_first_not_of("0123456789.,") != std::string::npos)
-    RE2::GlobalReplace(&text, decoration, "\\1");
-  const auto read = [&](const RE2& form, char group) -> std::optional<double> {
-    if (!RE2::FullMatch(text, form)) return std::nullopt;
-    std::string plain = text;
-    std::erase_if(plain, [&](char c) { return c == group || c == ' '; });
-    std::ranges::replace(plain, ',', '.');
-    double value = 0;
-    const bool parsed = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc();
-    return parsed ? std::optional(value) : std::nullopt;
-  };
-  return {read(with_point, ','), read(with_comma, '.')};
-}
-
 void note_decimal_marks(const Cells& cells, CsvLayout& layout) {
   for (const std::string& cell : cells) {
     if (cell.find_first_of(".,") == std::string::npos) continue;
-    const Readings readings = read_number(cell);
+    const NumberReadings readings = number_readings(cell);
     layout.decimal_point |= readings.point && !readings.comma;
     layout.decimal_comma |= readings.comma && !readings.point;
   }
@@ -200,7 +169,7 @@ char separator_of_grid(std::string_view text) {
          const auto line = lines.next();) {
       const Cells cells = holds_no_row(*line) ? Cells() : Splitter(separator).feed(*line).value_or(Cells());
       for (const std::string& cell : cells) {
-        const Readings readings = read_number(cell);
+        const NumberReadings readings = number_readings(cell);
         count += cells.size() > 1 && (readings.point || readings.comma) ? 1 : 0;
       }
     }
@@ -227,7 +196,7 @@ bool CsvRow::has_column(std::string_view column) const { return layout_->positio
 
 std::optional<double> CsvRow::number_at(std::size_t position) const {
   if (position >= cells_.size()) return std::nullopt;
-  const auto [point, comma] = read_number(cells_[position]);
+  const auto [point, comma] = number_readings(cells_[position]);
   if (!point || !comma || *point == *comma) return point ? point : comma;
   if (layout_->decimal_point != layout_->decimal_comma) return layout_->decimal_point ? point : comma;
   if (layout_->separator == ',' && !layout_->decimal_comma) return point;
@@ -285,23 +254,6 @@ std::vector<CsvRow> read_csv_grid(TextFile file) {
   const auto layout = std::make_shared<CsvLayout>(CsvLayout{file.name, separator_of_grid(file.text)});
   LineReader lines(std::move(file));
   return read_rows(lines, layout, {});
-}
-
-std::string csv_line(const std::vector<std::string>& cells) {
-  static const RE2 number(R"(-\d+(\.\d+)?(e[-+]\d+)?)");
-  std::string line;
-  for (const std::string& given : cells) {
-    if (&given != cells.data()) line += ',';
-    const std::string cell = starts_formula(given) && !RE2::FullMatch(given, number) ? "'" + given : given;
-    if (cell.find_first_of(",;\"\t\r\n") == std::string::npos && !cell.starts_with('#')) {
-      line += cell;
-      continue;
-    }
-    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
-    line += quoted;
-  }
-  return line + '\n';
 }
 
 }  // namespace weft
