@@ -1,8 +1,5 @@
-// The property graph in the languages of Tulip, GraphML and Graphviz.
+// The property graph in the languages of Tulip and Graphviz.
 #include <array>
-#include <sstream>
-
-#include <pugixml.hpp>
 
 #include "report/exports/exports.hpp"
 #include "report/exports/properties.hpp"
@@ -57,13 +54,6 @@ std::string tlp_appearance(const Fabric& fabric, const PropertyGraph& graph) {
          tlp_property(colours, "color", "(230,159,0,255)", "(150,150,150,120)");
 }
 
-void add_graphml_data(pugi::xml_node element, const std::string& key, const std::string& value) {
-  if (value.empty()) return;
-  pugi::xml_node data = element.append_child("data");
-  data.append_attribute("key") = key.c_str();
-  data.text() = xml_characters(value).c_str();
-}
-
 }  // namespace
 
 std::string write_tlp(const FabricView& view) {
@@ -80,52 +70,6 @@ std::string write_tlp(const FabricView& view) {
     text += tlp_property(property, std::array{"string", "int", "double"}.at(raw(property.type)), none, none);
   }
   return text + fmt::format("(graph_attributes 0\n(string \"name\" {})\n)\n)\n", in_quotes(fabric.name()));
-}
-
-std::string write_graphml(const FabricView& view) {
-  const Fabric& fabric = view.fabric;
-  PropertyGraph graph = property_graph(view);
-  Property x{"x", PropertyType::Real}, y{"y", PropertyType::Real};
-  for (const Point& place : graph.places) {
-    x.nodes.push_back(fmt::format("{:.1f}", 100 * place.x));
-    y.nodes.push_back(fmt::format("{:.1f}", 100 * place.y));
-  }
-  graph.labels.name = "label";
-  graph.properties.insert(graph.properties.begin(), {graph.labels, x, y});
-
-  pugi::xml_document document;
-  pugi::xml_node root = document.append_child("graphml");
-  root.append_attribute("xmlns") = "http://graphml.graphdrawing.org/xmlns";
-  pugi::xml_node body = root.append_child("graph");
-  body.append_attribute("edgedefault") = "directed";
-  std::vector<pugi::xml_node> nodes, edges;
-  for (const NodeId id : fabric.nodes().ids())
-    nodes.emplace_back(body.append_child("node")).append_attribute("id") =
-        fmt::format("n{}", raw(id)).c_str();
-  for (const DirectionId id : directions(fabric)) {
-    pugi::xml_node edge = edges.emplace_back(body.append_child("edge"));
-    edge.append_attribute("source") = nodes[raw(sender(fabric, id).node)].attribute("id").value();
-    edge.append_attribute("target") = nodes[raw(sender(fabric, opposite(id)).node)].attribute("id").value();
-  }
-  unsigned keys = 0;
-  const auto add = [&](const Property& property, const std::vector<std::string>& values,
-                       const std::vector<pugi::xml_node>& elements) {
-    if (values.empty()) return;
-    const std::string id = fmt::format("k{}", keys++);
-    pugi::xml_node key = root.insert_child_before("key", body);
-    key.append_attribute("id") = id.c_str();
-    key.append_attribute("for") = elements[0].name();
-    key.append_attribute("attr.name") = xml_characters(property.name).c_str();
-    key.append_attribute("attr.type") = std::array{"string", "int", "double"}.at(raw(property.type));
-    for (std::size_t i = 0; i < values.size(); ++i) add_graphml_data(elements[i], id, values[i]);
-  };
-  for (const Property& property : graph.properties) {
-    add(property, property.nodes, nodes);
-    add(property, property.edges, edges);
-  }
-  std::ostringstream text;
-  document.save(text, " ");
-  return text.str();
 }
 
 std::string write_dot(const FabricView& view) {
