@@ -7,81 +7,14 @@
 #include <map>
 #include <numeric>
 
+#include "report/layout/grid_seeds.hpp"
 #include "report/layout/layout.hpp"
-#include "support/disjoint_sets.hpp"
 
 namespace weft {
 namespace {
 
 /// For each dimension, a layer. Layers are numbered as they are found, and put in order at the end.
 using Cell = std::vector<int>;
-/// A switch's neighbours by dimension.
-using Star = std::vector<std::vector<SwitchId>>;
-
-bool are_cabled(const Neighbours& neighbours, SwitchId a, SwitchId b) {
-  return std::ranges::binary_search(neighbours[a], b);
-}
-
-/// Whether the cables from `at` to `a` and to `b` are two sides of a square without a diagonal.
-bool span_square(const Neighbours& neighbours, SwitchId at, SwitchId a, SwitchId b) {
-  return a != b && !are_cabled(neighbours, a, b) && std::ranges::any_of(neighbours[a], [&](SwitchId across) {
-           return across != at && are_cabled(neighbours, b, across) && !are_cabled(neighbours, at, across);
-         });
-}
-
-struct Seed {
-  SwitchId centre{};
-  std::size_t squares = 0;
-  Star star;
-};
-
-/// Neighbours in a triangle share a dimension, and so do sets of them between which there is no square.
-Seed seed_at(const Neighbours& neighbours, SwitchId centre) {
-  const std::vector<SwitchId>& around = neighbours[centre];
-  DisjointSets cliques(around.size());
-  for (std::uint32_t i = 0; i < around.size(); ++i) {
-    for (std::uint32_t j = 0; j < i; ++j) {
-      if (are_cabled(neighbours, around[i], around[j])) cliques.join(i, j);
-    }
-  }
-  std::map<std::uint32_t, std::vector<SwitchId>> sets;
-  for (std::uint32_t i = 0; i < around.size(); ++i) sets[cliques.find(i)].push_back(around[i]);
-  const auto squares = [&](const std::vector<SwitchId>& these, const std::vector<SwitchId>& those) {
-    std::size_t count = 0;
-    for (const SwitchId a : these) {
-      for (const SwitchId b : those) count += span_square(neighbours, centre, a, b) ? 1 : 0;
-    }
-    return count;
-  };
-  Seed seed{centre};
-  for (const auto& entry : sets) {
-    const std::vector<SwitchId>& set = entry.second;
-    const std::size_t count = squares(set, around);
-    if (count == 0) continue;
-    seed.squares += count;
-    const auto same =
-        std::ranges::find_if(seed.star, [&](const auto& arm) { return squares(set, arm) == 0; });
-    std::vector<SwitchId>& arm = same == seed.star.end() ? seed.star.emplace_back() : *same;
-    arm.insert(arm.end(), set.begin(), set.end());
-  }
-  return seed;
-}
-
-/// From a sample of the switches with the most neighbours, those with the most squares first.
-std::vector<Seed> best_seeds(const Neighbours& neighbours) {
-  constexpr std::size_t sampled = 48, tried = 6;
-  std::vector<SwitchId> order;
-  for (const SwitchId id : neighbours.ids()) order.push_back(id);
-  std::ranges::stable_sort(order, std::greater<>(), [&](SwitchId id) { return neighbours[id].size(); });
-  std::vector<Seed> seeds;
-  for (std::size_t i = 0; i < std::min(sampled, order.size()); ++i) {
-    Seed seed = seed_at(neighbours, order[i]);
-    if (seed.star.size() >= 2) seeds.push_back(std::move(seed));
-  }
-  std::ranges::stable_sort(seeds, std::greater<>(), &Seed::squares);
-  seeds.resize(std::min(tried, seeds.size()));
-  return seeds;
-}
 
 std::vector<std::size_t> differing(const Cell& a, const Cell& b) {
   std::vector<std::size_t> dimensions;
@@ -101,7 +34,7 @@ using Layers = std::vector<std::map<int, unsigned>>;
 
 class GridGrower {
  public:
-  GridGrower(const Neighbours& neighbours, const Seed& seed)
+  GridGrower(const Neighbours& neighbours, const GridSeed& seed)
       : neighbours_(neighbours), star_(seed.star), layers_(star_.size(), Layers(1)) {
     const Cell origin(star_.size());
     place(seed.centre, origin);
@@ -269,7 +202,7 @@ class GridGrower {
   }
 
   const Neighbours& neighbours_;
-  const Star& star_;
+  const GridSeed::Star& star_;
   std::vector<Layers> layers_;
   Coordinates cells_ = Coordinates(neighbours_.size());
   std::map<Cell, SwitchId> taken_;
@@ -312,7 +245,7 @@ std::vector<int> grid_sizes(const Coordinates& cells) {
 }
 
 std::optional<Coordinates> find_grid(const Neighbours& neighbours) {
-  for (const Seed& seed : best_seeds(neighbours)) {
+  for (const GridSeed& seed : grid_seeds(neighbours)) {
     if (auto cells = GridGrower(neighbours, seed).grow()) return tidied(std::move(*cells));
   }
   return std::nullopt;
