@@ -193,10 +193,7 @@ TEST(Formats, CutsAreReportedWhateverTheOrderOfNodes) {
         const CollectedWarnings warnings;
         try {
           const Fabric cut = fabric_from(text.substr(0, size));
-          // The one cut that lst cannot show leaves a switch and the hosts that were listed before it.
-          const bool unseen = format == "lst" && cut.graph().switch_count() == 1 && cut.cables().size() == 1;
-          ASSERT_TRUE(cut.cables().size() == 3 || unseen ||
-                      warnings.text().find("cut off") != std::string::npos)
+          ASSERT_TRUE(cut.cables().size() == 3 || warnings.text().find("cut off") != std::string::npos)
               << text.substr(0, size);
         } catch (const InputError&) {
         }

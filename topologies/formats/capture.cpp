@@ -98,6 +98,11 @@ void report_incomplete(const std::string& file, std::size_t line, std::string_vi
   warn(fmt::format("{}:{}: {}; this is only a part of the fabric", file, line, message));
 }
 
+void warn_of_open_end(const std::string& file, std::size_t line, const Node& last, PortNumber port) {
+  warn(fmt::format("{}:{}: ends with {}; if a later port of it has a cable, the file is cut off", file, line,
+                   describe(last, port)));
+}
+
 NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::string_view description) {
   if (kind == NodeKind::Adapter) kind = adapter_kind(description, 0);
   const NodeId id = draft.add_node(kind, port_guid, std::string(description), 0);

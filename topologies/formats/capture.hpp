@@ -32,6 +32,10 @@ void join_sightings(FabricDraft& draft, const std::vector<Sighting>& sightings, 
 void report_incomplete(const std::string& file, std::size_t line, std::string_view evidence,
                        const ReadOptions& options);
 
+/// For the formats that have no end mark. A cut that leaves every cable with both its ends falls among the
+/// ports of a switch, where a whole file may end too, so this only warns.
+void warn_of_open_end(const std::string& file, std::size_t line, const Node& last, PortNumber port);
+
 /// For the formats that give neither node GUIDs nor port counts: the first port's GUID stands for the node's.
 NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::string_view description);
 /// Makes room for the port on such a node, and notes the address that goes with it.

@@ -128,10 +128,21 @@ class LinkInfoReader {
     join_sightings(draft_, sightings(), CableListing::FromBothEnds, lines_.file_name(), options);
     if (draft_.cables.empty())
       report_incomplete(lines_.file_name(), lines_.line_number(), "it holds no cable", options);
+    if (!draft_.cables.empty() && may_end_within_a_switch())
+      warn_of_open_end(lines_.file_name(), rows_.back().line, draft_.nodes[node_of(rows_.back())],
+                       rows_.back().own.port);
     return std::move(draft_);
   }
 
  private:
+  /// Without headings, a switch's first row alone passes for an adapter's.
+  bool may_end_within_a_switch() {
+    const Row& last = rows_.back();
+    if (draft_.nodes[node_of(last)].is_switch()) return true;
+    return !last.heading && raw(last.own.port) == 1 &&
+           (!last.peer || rows_by_guid_[last.peer->guid.value_or(Guid{})] == 1);
+  }
+
   void add_row(Row row) {
     if (!headings_.empty()) {
       row.heading = headings_.size() - 1;

@@ -49,6 +49,11 @@ class LstReader {
       warn(fmt::format(
           "{}: lists cables from one end only, as ibdiagnet does; if it is cut off, nothing shows it",
           lines_.file_name()));
+    } else if (!sightings_.empty()) {
+      const Sighting& last = sightings_.back();
+      const Node& node = draft_.nodes[last.from.node];
+      if (node.is_switch() && raw(last.from.port) < node.port_count())
+        warn_of_open_end(lines_.file_name(), last.line, node, last.from.port);
     }
     return std::move(draft_);
   }
