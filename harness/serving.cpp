@@ -63,9 +63,8 @@ int run_against(const std::string& fabric, const ServeOptions& options,
     return StopSignals().run(command, ib::client_environment(fabric, attach));
   }
   ib::client_environment(".");  // before the slow part; without the library, a tool would use real adapters
-  // Many commands need no routes. Any other engine runs first, as it may fail and the user must hear of it.
   ServeOptions on_demand = options;
-  on_demand.infiniband.route_on_demand = options.infiniband.engine == default_engine;
+  on_demand.infiniband.route_on_demand = true;  // many commands need no routes
   const ServedMachine machine(load_fabric(fabric), on_demand);
   for (const std::string& fault : machine.faults()) progress("fault: " + fault);
   return machine.signals().run(command, machine.environment());

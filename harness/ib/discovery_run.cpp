@@ -19,9 +19,8 @@ Discovery discover(Transport& transport, const std::string& via, const RequestOp
 DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emulation,
                                const DiscoveryOptions& options) {
   const std::string via = options.via.empty() ? "sweep" : options.via;
-  // A sweep needs no routes. Any other engine runs first, as it may fail and the user must hear of it.
   EmulatorOptions on_demand = emulation;
-  on_demand.route_on_demand = via == "sweep" && !options.with_routing && emulation.engine == default_engine;
+  on_demand.route_on_demand = via == "sweep" && !options.with_routing;  // a sweep needs no routes
   Emulator emulator(fabric, on_demand);
   const Truth truth(emulator.subnet(), emulator.default_port());
   LocalTransport transport(emulator, emulator.default_port());

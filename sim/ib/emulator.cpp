@@ -17,7 +17,7 @@ Emulator::Emulator(Fabric fabric, const EmulatorOptions& options)
   manager_ = std::make_unique<Manager>(subnet_, scheduler_, driver_,
                                        locate_end_port(subnet_.design(), options.manager_at),
                                        find_engine(options.engine), EngineOptions{.lanes = options.lanes});
-  if (!options.route_on_demand) manager_->route_or_fail();
+  if (!options.route_on_demand || options.engine != default_engine) manager_->route_or_fail();
 }
 
 std::vector<std::string> Emulator::inject(const std::string& fault) {

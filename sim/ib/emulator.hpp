@@ -16,7 +16,9 @@ struct EmulatorOptions {
   std::string manager_at;
   std::string engine{default_engine};
   unsigned lanes = 8;
-  bool route_on_demand = false;  // no tables until `poll_routes` or a change of a link
+  /// No tables until `poll_routes` or a change of a link. Only the default engine waits: any other may fail,
+  /// and the user must hear of that.
+  bool route_on_demand = false;
   std::vector<std::string> faults;
   std::uint64_t seed = 1;
 
