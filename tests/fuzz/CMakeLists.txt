@@ -2,7 +2,10 @@
 weft_sources(sources)
 add_executable(weft_fuzz ${sources})
 set_target_properties(weft_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(weft_fuzz PRIVATE weft_test_helpers weft::report Boost::headers)
+target_link_libraries(weft_fuzz PRIVATE weft_test_helpers weft::report Boost::headers TBB::tbb)
+# The preload library is never instrumented, so its sources are built again.
+file(GLOB preload_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/ib/preload/*.cpp)
+target_sources(weft_fuzz PRIVATE ${preload_sources})
 if(WEFT_FUZZ)
   target_compile_definitions(weft_fuzz PRIVATE WEFT_FUZZ)
   target_link_options(weft_fuzz PRIVATE -fsanitize=fuzzer)

@@ -8,9 +8,10 @@
 #include <iterator>
 #include <span>
 
+#include <tbb/global_control.h>
+
 #include "support/log.hpp"
 #include "support/registry.hpp"
-#include "support/threads.hpp"
 
 namespace weft::fuzz {
 
@@ -52,18 +53,17 @@ const Target* target = nullptr;
 
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
   weft::fuzz::target = &weft::fuzz::chosen_target({*arguments, static_cast<std::size_t>(*count)});
+  static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
   weft::set_log_sink([](weft::LogLevel, std::string_view) {});
   return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  weft::with_threads(1, [&] {
-    try {
-      weft::fuzz::target->run({reinterpret_cast<const char*>(data), size});
-    } catch (const weft::InputError&) {
-    } catch (const weft::JobFailure&) {
-    }
-  });
+  try {
+    weft::fuzz::target->run({reinterpret_cast<const char*>(data), size});
+  } catch (const weft::InputError&) {
+  } catch (const weft::JobFailure&) {
+  }
   return 0;
 }
 

@@ -114,6 +114,7 @@ void fuzz_ethernet_files(std::string_view bytes) {
   if (kind == "walks") discover_from(read_walk_files(bytes));
   if (kind == "edits") edit_walks(bytes);
   if (kind == "targets") read_target_list(MemoryFile(bytes).path());
+  if (kind == "scope") eth::parse_range(bytes);
   if (kind == "credentials") read_credentials(MemoryFile(bytes).path());
   if (kind == "devices")
     discover_from(lab_walks(emulation_settings({.devices_file = MemoryFile(bytes).path()}, 1)));
