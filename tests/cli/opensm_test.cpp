@@ -18,9 +18,16 @@ class OpenSm : public IbToolTest {
     folder_.write("opensm.conf", "force_log_flush TRUE\n");
   }
 
+  /// An OpenSM that can load the plug-in, even one that is built with the address sanitizer.
+  static std::string opensm(const std::string& flags) {
+    return R"(LD_LIBRARY_PATH="$1" LD_PRELOAD="$WEFT_SANITIZER_RUNTIME $LD_PRELOAD" )"
+           "opensm -F opensm.conf -f opensm.log " +
+           flags;
+  }
+
   /// Starts OpenSM for the rest of a script, and waits until the subnet is up.
   static std::string started(const std::string& flags) {
-    return "LD_LIBRARY_PATH=\"$1\" opensm -F opensm.conf -f opensm.log -s 0 " + flags +
+    return opensm("-s 0 " + flags) +
            " > /dev/null & trap \"kill -KILL $!\" EXIT\nawait grep 'SUBNET UP' opensm.log\n";
   }
 
@@ -130,8 +137,7 @@ TEST_F(OpenSmPlugin, RoutesWithAnyEngineAndAnswersWithItsLevels) {
 
 TEST_F(OpenSmPlugin, KeepsToTheLanesThatOpenSmAllowsAndLetsItFallBack) {
   folder_.write("opensm.conf", folder_.read("opensm.conf") + "max_op_vls 1\n");
-  output_of({"torus:dims=5,hosts=1", "--no-sm"},
-            "LD_LIBRARY_PATH=\"$1\" opensm -F opensm.conf -f opensm.log -o -R weft-dfsssp,weft-updn");
+  output_of({"torus:dims=5,hosts=1", "--no-sm"}, opensm("-o -R weft-dfsssp,weft-updn"));
   EXPECT_THAT(log(), HasSubstr("weft-dfsssp: cannot build fwd tables"));
   EXPECT_THAT(log(), HasSubstr("weft: updn routed 5 switches on 1 of 1 lanes"));
 }
