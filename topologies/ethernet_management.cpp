@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "support/error.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft {
 namespace {
@@ -27,15 +28,6 @@ Ipv4Address ip_address(unsigned network, Subnet subnet, std::size_t number) {
 /// Locally administered, so no real device has it.
 MacAddress mac_address(EthernetDeviceId device, std::size_t slot) {
   return MacAddress{0x0200'0000'0000 | (std::uint64_t{raw(device)} + 1) << 12 | slot};
-}
-
-std::string_view host_name(std::string_view description) {
-  const std::size_t start = std::min(description.find_first_not_of(' '), description.size());
-  const std::string_view word = description.substr(start, description.find(' ', start) - start);
-  const bool factory_default = description.find("Mellanox Technologies") != std::string_view::npos ||
-                               description.find("ConnectX") != std::string_view::npos ||
-                               word.starts_with("localhost") || word == "(none)";
-  return factory_default ? std::string_view() : word;
 }
 
 class ManagementBuilder {
@@ -176,25 +168,6 @@ void check_range(std::string_view name, unsigned value, unsigned least, unsigned
 }
 
 }  // namespace
-
-std::vector<Machine> machines(const FabricDraft& draft) {
-  std::unordered_map<std::string_view, unsigned> uses(draft.nodes.size());
-  for (const Node& node : draft.nodes) uses[node.description] += node.kind == NodeKind::Adapter ? 1 : 0;
-
-  std::vector<Machine> found;
-  std::unordered_map<std::string, std::size_t> by_name(draft.nodes.size());
-  for (const Node& node : draft.nodes) {
-    if (node.kind != NodeKind::Adapter) continue;
-    std::string name(host_name(node.description));
-    if (name.empty() || uses[node.description] > 1) {
-      name = fmt::format("{}-{:016x}", name.empty() ? "host" : name, raw(node.guid));
-    }
-    const auto [entry, fresh] = by_name.emplace(name, found.size());
-    if (fresh) found.push_back({std::move(name)});
-    found[entry->second].adapters.push_back(node.guid);
-  }
-  return found;
-}
 
 EthernetNetwork generate_management_network(const FabricDraft& draft, const ManagementLayout& layout) {
   check_range("hosts_per_chassis", layout.hosts_per_chassis, 0, max_fan_out);

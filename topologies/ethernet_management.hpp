@@ -1,9 +1,6 @@
 // Generates the management network of a cluster: hosts, chassis, access, distribution and core switches.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "topologies/draft.hpp"
 
 namespace weft {
@@ -22,17 +19,6 @@ struct ManagementLayout {
 constexpr ManagementLayout lomonosov_management{.hosts_per_chassis = 32, .access_ports = 5};
 constexpr ManagementLayout lomonosov2_management{.access_ports = 32, .networks = 2};
 constexpr ManagementLayout chebyshev_management{.hosts_per_chassis = 10, .access_ports = 12};
-
-/// One computer and its InfiniBand adapters.
-struct Machine {
-  std::string name;
-  std::vector<Guid> adapters;
-};
-
-/// Groups adapters by the host name that starts their description, as in "luna-0001 mlx5_0", in node order.
-/// An adapter whose description is a factory default, or is another's too, is a machine of its own with its
-/// GUID in the name. Names are unique.
-std::vector<Machine> machines(const FabricDraft& draft);
 
 /// The same draft and layout give the same network. Throws InputError for a layout that cannot be built.
 EthernetNetwork generate_management_network(const FabricDraft& draft, const ManagementLayout& layout = {});

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "topologies/ethernet_management.hpp"
+#include "topologies/machines.hpp"
 #include "topologies/tiers.hpp"
 
 namespace weft {

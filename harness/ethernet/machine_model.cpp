@@ -1,7 +1,7 @@
 #include "harness/ethernet/machine_model.hpp"
 
 #include "discovery/ethernet/device.hpp"
-#include "topologies/ethernet_management.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft {
 namespace {

@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "support/error.hpp"
-#include "topologies/ethernet_management.hpp"
 #include "topologies/generators/tree.hpp"
+#include "topologies/machines.hpp"
 #include "topologies/tiers.hpp"
 
 namespace weft::plan {

@@ -10,8 +10,8 @@
 
 #include "routing/verify/verify.hpp"
 #include "sim/traffic/sharing.hpp"
-#include "topologies/ethernet_management.hpp"
 #include "topologies/failures.hpp"
+#include "topologies/machines.hpp"
 #include "topologies/random.hpp"
 
 namespace weft::plan {

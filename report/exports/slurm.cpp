@@ -12,7 +12,7 @@
 #include "report/exports/properties.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "topologies/ethernet_management.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft {
 namespace {
@@ -73,7 +73,7 @@ class TopologyWriter {
  public:
   explicit TopologyWriter(const Fabric& fabric) : fabric_(fabric), graph_(fabric.graph()) {
     for (const Machine& machine : machines(fabric.draft())) {
-      if (machine.name.ends_with(fmt::format("-{:016x}", raw(machine.adapters.front())))) {
+      if (machine.nameless) {
         ++nameless_;
         continue;
       }

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "support/error.hpp"
-#include "topologies/ethernet_management.hpp"
 #include "topologies/formats/scanner.hpp"
+#include "topologies/machines.hpp"
 #include "topologies/random.hpp"
 
 namespace weft::traffic {

@@ -14,9 +14,9 @@
 
 #include "support/csv_input.hpp"
 #include "tests/helpers/process.hpp"
-#include "topologies/ethernet_management.hpp"
 #include "topologies/format.hpp"
 #include "topologies/load.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft::test {
 namespace {

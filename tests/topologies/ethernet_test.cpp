@@ -8,6 +8,7 @@
 #include "topologies/builder.hpp"
 #include "topologies/ethernet_json.hpp"
 #include "topologies/ethernet_management.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft {
 namespace {
