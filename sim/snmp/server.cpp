@@ -1,17 +1,15 @@
 // One socket an agent, since a socket that served many addresses would have to listen on every interface.
 #include "sim/snmp/server.hpp"
 
-#include <array>
 #include <atomic>
-#include <cstring>
-#include <map>
+#include <list>
 #include <thread>
 #include <utility>
 
-#include <netinet/in.h>
-#include <sys/epoll.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <fcntl.h>
 
 #include "sim/snmp/draw.hpp"
 #include "sim/snmp/responder.hpp"
@@ -21,28 +19,12 @@
 namespace weft::snmp {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+namespace asio = boost::asio;
+using asio::ip::udp;
+using boost::system::error_code;
 
 constexpr unsigned port_attempts = 64;
 constexpr std::size_t max_delayed_replies = 10'000;
-constexpr std::uint64_t stop_event = UINT64_MAX;
-
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {
-    if (number < 0) throw InputError(fmt::format("cannot open a socket: {}", std::strerror(errno)));
-  }
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-  int get() const { return number_; }
-
- private:
-  int number_;
-};
-
-sockaddr* generic(sockaddr_in& address) { return reinterpret_cast<sockaddr*>(&address); }
 
 }  // namespace
 
@@ -55,13 +37,12 @@ class Server::Loop {
     reserve_sockets(requests.size());
     for (unsigned attempt = 1; !bind_all(options.port, options.port == 0 && attempt < port_attempts);)
       ++attempt;
-    for (std::size_t agent = 0; agent < sockets_.size(); ++agent) watch(sockets_[agent], agent);
-    watch(stop_, stop_event);
-    thread_ = std::thread([this] { run(); });
+    for (std::size_t agent = 0; agent < sockets_.size(); ++agent) await_request(agent);
+    thread_ = std::thread([this] { context_.run(); });
   }
 
   ~Loop() {
-    eventfd_write(stop_.get(), 1);
+    context_.stop();
     thread_.join();
   }
 
@@ -70,12 +51,6 @@ class Server::Loop {
   std::uint16_t port = 0;
 
  private:
-  struct Outgoing {
-    std::size_t agent;
-    sockaddr_in peer;
-    std::string datagram;
-  };
-
   /// False if the port that the first address was given is taken at another.
   bool bind_all(std::uint16_t wanted, bool may_retry) {
     sockets_.clear();
@@ -86,77 +61,62 @@ class Server::Loop {
             fmt::format("cannot serve '{}' at {}: {}", agent.name, to_string({agent.address, port}), why));
       };
       if (!is_loopback(agent.address)) throw refuse("not a loopback address");
-      const int number =
-          sockets_.emplace_back(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)).get();
-      sockaddr_in address{AF_INET, htons(port), {htonl(raw(agent.address))}};
-      socklen_t size = sizeof address;
-      if (bind(number, generic(address), size) != 0) {
-        if (errno == EADDRINUSE && may_retry) return false;
-        throw refuse(std::strerror(errno));
-      }
-      getsockname(number, generic(address), &size);
-      port = ntohs(address.sin_port);
+      udp::socket& socket = sockets_.emplace_back(context_);
+      error_code error;
+      if (!socket.open(udp::v4(), error))
+        socket.bind({asio::ip::address_v4(raw(agent.address)), port}, error);
+      if (error == asio::error::address_in_use && may_retry) return false;
+      if (error) throw refuse(error.message());
+      ::fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
+      socket.non_blocking(true);
+      port = socket.local_endpoint().port();
     }
     return true;
   }
 
-  void watch(const Descriptor& descriptor, std::uint64_t key) {
-    epoll_event event{EPOLLIN, {.u64 = key}};
-    if (epoll_ctl(events_.get(), EPOLL_CTL_ADD, descriptor.get(), &event) != 0) {
-      throw InputError(fmt::format("cannot watch a socket: {}", std::strerror(errno)));
-    }
+  /// It waits for no data but a peek, so that all agents can share one buffer.
+  void await_request(std::size_t agent) {
+    sockets_[agent].async_receive(
+        asio::buffer(&peeked_, 1), udp::socket::message_peek, [this, agent](error_code error, std::size_t) {
+          if (error == asio::error::operation_aborted) return;
+          try {
+            answer(agent);
+          } catch (const std::exception& failure) {
+            warn(fmt::format("an SNMP request went unanswered: {}", failure.what()));
+          }
+          await_request(agent);
+        });
   }
 
-  void run() {
-    for (std::array<epoll_event, 256> ready{};;) {
-      int timeout = -1;
-      for (; !delayed_.empty(); delayed_.erase(delayed_.begin())) {
-        const auto left =
-            std::chrono::ceil<std::chrono::milliseconds>(delayed_.begin()->first - Clock::now());
-        if (left.count() > 0) {
-          timeout = static_cast<int>(left.count());
-          break;
-        }
-        send(delayed_.begin()->second);
-      }
-      const int count = epoll_wait(events_.get(), ready.data(), ready.size(), timeout);
-      for (int i = 0; i < count; ++i) {
-        if (ready[i].data.u64 == stop_event) return;
-        try {
-          receive(ready[i].data.u64);
-        } catch (const std::exception& error) {
-          warn(fmt::format("an SNMP request went unanswered: {}", error.what()));
-        }
-      }
-    }
-  }
-
-  void receive(std::size_t agent) {
-    Outgoing reply{agent};
-    socklen_t peer_size = sizeof reply.peer;
-    const ssize_t size =
-        recvfrom(sockets_[agent].get(), buffer_.data(), buffer_.size(), 0, generic(reply.peer), &peer_size);
-    if (size < 0 || !is_loopback(Ipv4Address{ntohl(reply.peer.sin_addr.s_addr)})) return;
+  void answer(std::size_t agent) {
+    udp::endpoint peer;
+    error_code error;
+    const std::size_t size = sockets_[agent].receive_from(asio::buffer(buffer_), peer, 0, error);
+    if (error || !peer.address().is_loopback()) return;
     const Misbehaviour& misbehaviour = responder.agents()[agent].misbehaviour;
     if (draw_(agent)(++requests[agent]).chance(misbehaviour.loss)) return;
-    reply.datagram = responder.respond(agent, {buffer_.data(), static_cast<std::size_t>(size)});
-    if (reply.datagram.empty()) return;
-    if (misbehaviour.delay_ms == 0) return send(reply);
-    if (delayed_.size() < max_delayed_replies) {
-      delayed_.emplace(Clock::now() + std::chrono::milliseconds(misbehaviour.delay_ms), std::move(reply));
-    }
+    std::string reply = responder.respond(agent, {buffer_.data(), size});
+    if (reply.empty()) return;
+    if (misbehaviour.delay_ms == 0) return send(agent, peer, reply);
+    if (delays_.size() == max_delayed_replies) return;
+    const auto delay =
+        delays_.emplace(delays_.end(), context_, std::chrono::milliseconds(misbehaviour.delay_ms));
+    delay->async_wait([this, delay, agent, peer, reply = std::move(reply)](error_code) {
+      send(agent, peer, reply);
+      delays_.erase(delay);
+    });
   }
 
-  void send(Outgoing& reply) {
-    sendto(sockets_[reply.agent].get(), reply.datagram.data(), reply.datagram.size(), 0, generic(reply.peer),
-           sizeof reply.peer);
+  void send(std::size_t agent, const udp::endpoint& peer, const std::string& reply) {
+    error_code lost;
+    sockets_[agent].send_to(asio::buffer(reply), peer, 0, lost);
   }
 
   Draw draw_;
-  Descriptor events_{epoll_create1(EPOLL_CLOEXEC)};
-  Descriptor stop_{eventfd(0, EFD_CLOEXEC)};
-  std::vector<Descriptor> sockets_;
-  std::multimap<Clock::time_point, Outgoing> delayed_;
+  asio::io_context context_{1};
+  std::vector<udp::socket> sockets_;
+  std::list<asio::steady_timer> delays_;
+  char peeked_ = 0;
   std::string buffer_ = std::string(max_datagram_bytes, '\0');
   std::thread thread_;
 };
