@@ -86,9 +86,7 @@ class Sweeper {
   }
 
   void note_fault(NodeId node, RouteEnd kind, EndpointId source) {
-    RouteTotals::Fault& fault = totals.faults[{node, kind}];
-    if (std::exchange(fault.last_seen, to_.lid) == to_.lid) return;
-    if (fault.lids++ == 0 || to_.lid < fault.example.destination) fault.example = {source, to_.lid};
+    totals.fault(node, kind).note({source, to_.lid});
   }
 
   void note_broken_entries() {
@@ -116,6 +114,7 @@ class Sweeper {
     for (const EndpointId sender : in_.sources.list[id].members()) {
       if (sender == to_.endpoint) continue;
       note_fault(at == nowhere ? graph_.endpoints()[sender].port.node : at, RouteEnd::Dropped, sender);
+      if (at != nowhere) break;
     }
     count_unreachable(id);
   }
@@ -263,24 +262,6 @@ class Sweeper {
   std::size_t compact_at_ = 1 << 16;
 };
 
-void add_to(RouteTotals& sum, const RouteTotals& part) {
-  sum.unreachable += part.unreachable;
-  sum.unreachable_other += part.unreachable_other;
-  sum.disconnected += part.disconnected;
-  sum.forwarding_loops += part.forwarding_loops;
-  sum.detours += part.detours;
-  sum.shortest_hops += part.shortest_hops;
-  sum.max_hops = std::max(sum.max_hops, part.max_hops);
-  sum.lanes |= part.lanes;
-  for (const ChannelId id : sum.loads.ids()) sum.loads[id] += part.loads[id];
-  for (const auto& [key, fault] : part.faults) {
-    RouteTotals::Fault& total = sum.faults[key];
-    if (total.lids == 0 || fault.example.destination < total.example.destination)
-      total.example = fault.example;
-    total.lids += fault.lids;
-  }
-}
-
 }  // namespace
 
 RouteTotals sweep_routes(const Fabric& fabric, const Routing& routing, const LaneMap& lanes,
@@ -297,7 +278,7 @@ RouteTotals sweep_routes(const Fabric& fabric, const Routing& routing, const Lan
   RouteTotals sum;
   sum.loads.resize(fabric.graph().channels().size());
   for (const Sweeper& sweeper : sweepers) {
-    add_to(sum, sweeper.totals);
+    sum.add(sweeper.totals);
     turns.add(sweeper.lane_changes);
   }
   return sum;

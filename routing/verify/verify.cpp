@@ -107,10 +107,10 @@ struct Verifier {
 
   std::vector<TableFault> faults() const {
     std::vector<TableFault> list;
-    list.reserve(totals.faults.size());
-    for (const auto& [where, fault] : totals.faults) {
-      list.push_back({where.first, where.second, fault.lids,
-                      trace_route(fabric, routing, fault.example, options.lane_map)});
+    for (const NodeId node : totals.faults.ids()) {
+      for (const RouteTotals::Fault& fault : totals.faults[node])
+        list.push_back(
+            {node, fault.kind, fault.lids, trace_route(fabric, routing, fault.example, options.lane_map)});
     }
     std::ranges::stable_sort(list, std::greater{}, &TableFault::lids);
     return list;

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "routing/verify/turns.hpp"
+
+namespace weft::verifier {
+
+/// Sums over all routes. Members mean what they do in Verdict.
+struct RouteTotals {
+  struct Fault {
+    RouteEnd kind{};
+    std::uint32_t lids = 0;
+    Route example;  // the one to the lowest LID
+    Lid last_seen = no_lid;
+
+    /// The routes to one LID must come together.
+    void note(Route route) {
+      if (std::exchange(last_seen, route.destination) == route.destination) return;
+      if (lids++ == 0 || route.destination < example.destination) example = route;
+    }
+  };
+
+  /// Made if it is new.
+  Fault& fault(NodeId node, RouteEnd kind);
+  void add(const RouteTotals& part);
+
+  std::uint64_t unreachable = 0;
+  std::uint64_t unreachable_other = 0;
+  std::uint64_t disconnected = 0;
+  std::uint64_t forwarding_loops = 0;
+  std::uint64_t detours = 0;
+  std::uint64_t shortest_hops = 0;
+  unsigned max_hops = 0;
+  LaneBits lanes = 0;
+  IdVector<ChannelId, std::uint64_t> loads;
+  IdVector<NodeId, std::vector<Fault>>
+      faults;  // up to the last node that has any; in the order of their kinds
+};
+
+}  // namespace weft::verifier
