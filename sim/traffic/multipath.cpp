@@ -13,6 +13,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 
@@ -107,7 +108,8 @@ MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool s
     double remote_volume = 0;
     double gbps = 0;  // for a leaf: of its hosts that have only remote flows
   };
-  IdVector<EndpointId, Use> hosts(leaf_of_.size());
+  thread_local IdVector<EndpointId, Use> hosts;  // all zero between calls, so that a small job costs little
+  hosts.resize(leaf_of_.size());
   for (const Flow& flow : flows) {
     Use& host = hosts[sending ? flow.source : flow.destination];
     host.volume += flow.volume;
@@ -115,12 +117,14 @@ MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool s
   }
   MultipathLimit limit;
   std::vector<Use> leaves(leaves_.size());
-  for (const EndpointId id : hosts.ids()) {
-    if (hosts[id].volume == 0) continue;
+  for (const Flow& flow : flows) {
+    const EndpointId id = sending ? flow.source : flow.destination;
+    const Use host = std::exchange(hosts[id], {});
+    if (host.volume == 0) continue;
     const double gbps = network_->rates()[network_->link_from(id)];
-    limit.time = std::max(limit.time, hosts[id].volume / gbps);
-    leaves[leaf_of_[id]].remote_volume += hosts[id].remote_volume;
-    (hosts[id].remote_volume == hosts[id].volume ? leaves[leaf_of_[id]].gbps : limit.total_gbps) += gbps;
+    limit.time = std::max(limit.time, host.volume / gbps);
+    leaves[leaf_of_[id]].remote_volume += host.remote_volume;
+    (host.remote_volume == host.volume ? leaves[leaf_of_[id]].gbps : limit.total_gbps) += gbps;
   }
   for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
     if (leaves[leaf].remote_volume == 0) continue;

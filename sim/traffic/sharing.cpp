@@ -15,17 +15,30 @@ LinkSharing::LinkSharing(const IdVector<LinkId, double>& rates)
     : rates_(&rates), counts_(rates.size()), filling_(rates.size()) {}
 
 void LinkSharing::load(const Paths& paths) {
-  std::ranges::fill(counts_, 0);
+  if (sparse_) {
+    for (const LinkId link : loaded_) counts_[link] = 0;
+  } else {
+    std::ranges::fill(counts_, 0);
+  }
+  sparse_ = 16 * paths.links.size() < counts_.size();
+  if (sparse_) {
+    loaded_.assign(paths.links.begin(), paths.links.end());
+    std::ranges::sort(loaded_);
+    loaded_.erase(std::unique(loaded_.begin(), loaded_.end()), loaded_.end());
+  }
   for (const LinkId link : paths.links) ++counts_[link];
 }
 
 void LinkSharing::index_flows(std::span<const Flow> flows, const Paths& paths) {
   shared_.resize(counts_.size() + 1);
   std::size_t shared = 0;
-  for (const LinkId link : counts_.ids()) {
-    shared_[shared] = link;
-    shared += counts_[link] > 1 ? 1 : 0;
-  }
+  const auto collect = [&](const auto& links) {
+    for (const LinkId link : links) {
+      shared_[shared] = link;
+      shared += counts_[link] > 1 ? 1 : 0;
+    }
+  };
+  sparse_ ? collect(loaded_) : collect(counts_.ids());
   std::uint32_t end = 0;
   for (const LinkId link : std::span(shared_).first(shared))
     filling_[link] = {(*rates_)[link], 0, counts_[link], end += counts_[link]};

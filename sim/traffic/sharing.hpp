@@ -49,6 +49,8 @@ class LinkSharing {
 
   const IdVector<LinkId, double>* rates_;
   IdVector<LinkId, std::uint32_t> counts_;
+  bool sparse_ = false;  // a small job uses few of the links; `loaded_` lists them
+  std::vector<LinkId> loaded_;
   std::vector<LinkId> shared_;  // links with several flows; only these have a `filling_`
   IdVector<LinkId, Filling> filling_;
   std::vector<std::uint32_t> crossing_;  // the flows of each link
