@@ -120,6 +120,7 @@ void add_bridge_tables(const World& world, EthernetDeviceId id, std::optional<Vl
   add_spanning_tree(world, id, tables);
   add_forwarding(world, id, only, tables);
   if (!only) return add_vlans(self, tables);
+  if (*only != default_vlan) return;  // the list of VLANs is in the agent's own walk alone
   for (const VlanId vlan : vlans_of(*self.device)) tables.add(vtpVlanState, {1, raw(vlan)}, integer(1));
 }
 
