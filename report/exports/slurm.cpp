@@ -52,6 +52,13 @@ std::string safe_name(std::string name) {
   return name.empty() ? "unnamed" : name;
 }
 
+/// Slurm knows a node by its short host name.
+std::string without_domain(std::string name) {
+  static const RE2 domain(R"((?i)\.[a-z].*)");
+  RE2::Replace(&name, domain, "");
+  return name;
+}
+
 /// For each node or line that is cabled to something, the number of cables.
 using Below = std::map<std::string, unsigned>;
 
@@ -62,12 +69,30 @@ struct Team {
   Below all;
 };
 
-/// Whether the two have more than half of each in common.
-bool are_alike(const Below& a, const Below& b) {
-  const std::size_t shared =
-      std::ranges::count_if(a, [&](const auto& entry) { return b.contains(entry.first); });
-  return 2 * shared > std::max(a.size(), b.size());
-}
+/// Joins switches that have more than half of what is below each in common.
+class Teams {
+ public:
+  void add(SwitchId id, const Below& below) {
+    std::map<std::size_t, std::size_t> shared;  // with each team
+    for (const auto& entry : below) {
+      for (const std::size_t team : teams_over_[entry.first]) ++shared[team];
+    }
+    const auto like = std::ranges::find_if(shared, [&](const auto& entry) {
+      return 2 * entry.second > std::max(below.size(), list[entry.first].first.size());
+    });
+    if (like == shared.end()) {
+      for (const auto& entry : below) teams_over_[entry.first].push_back(list.size());
+    }
+    Team& team = like == shared.end() ? list.emplace_back(Team{{}, below}) : list[like->first];
+    team.members.push_back(id);
+    for (const auto& [name, cables] : below) team.all[name] += cables;
+  }
+
+  std::vector<Team> list;
+
+ private:
+  std::map<std::string, std::vector<std::size_t>> teams_over_;
+};
 
 class TopologyWriter {
  public:
@@ -77,7 +102,8 @@ class TopologyWriter {
         ++nameless_;
         continue;
       }
-      for (const Guid adapter : machine.adapters) machine_of_[adapter] = safe_name(machine.name);
+      for (const Guid adapter : machine.adapters)
+        machine_of_[adapter] = safe_name(without_domain(machine.name));
     }
   }
 
@@ -138,25 +164,20 @@ class TopologyWriter {
   /// Writes a line for each team of `switches`. What several teams are cabled to goes to the one with most
   /// cables to it.
   void add_level(const std::vector<SwitchId>& switches, bool of_nodes) {
-    std::vector<Team> teams;
+    Teams teams;
     for (const SwitchId id : switches) {
       const Below below = of_nodes ? nodes_on(id) : lines_below(id);
-      if (below.empty()) continue;
-      const auto like =
-          std::ranges::find_if(teams, [&](const Team& team) { return are_alike(below, team.first); });
-      Team& team = like == teams.end() ? teams.emplace_back(Team{{}, below}) : *like;
-      team.members.push_back(id);
-      for (const auto& [name, cables] : below) team.all[name] += cables;
+      if (!below.empty()) teams.add(id, below);
     }
     std::map<std::string, const Team*> owners;
-    for (const Team& team : teams) {
+    for (const Team& team : teams.list) {
       for (const auto& [name, cables] : team.all) {
         const Team*& owner = owners[name];
         if (!owner || std::pair(cables, team.all.size()) > std::pair(owner->all.at(name), owner->all.size()))
           owner = &team;
       }
     }
-    for (const Team& team : teams) {
+    for (const Team& team : teams.list) {
       Names children;
       for (const auto& entry : team.all) {
         if (owners.at(entry.first) == &team) children.insert(entry.first);
