@@ -4,7 +4,6 @@
 
 #include "report/estimate.hpp"
 #include "report/text_table.hpp"
-#include "routing/formats/routing_folder.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "support/output_folder.hpp"
@@ -139,20 +138,6 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
 
 }  // namespace
 
-std::string estimate_text(const Estimate& estimate, int decimals) {
-  const auto number = [&](double value) {
-    return decimals == 0 ? with_commas(std::llround(value)) : fmt::format("{:.{}f}", value, decimals);
-  };
-  return number(estimate.mean) + (estimate.margin.value_or(0) > 0 ? " +/- " + number(*estimate.margin) : "");
-}
-
-Json estimate_json(const Estimate& estimate) {
-  return {{"mean", estimate.mean},
-          {"margin", estimate.margin ? Json(*estimate.margin) : Json()},
-          {"min", estimate.least},
-          {"max", estimate.most}};
-}
-
 Rendered render(const SweepResult& result, unsigned top) {
   std::string text;
   for (std::size_t i = 0; i < result.points.size(); ++i) {
@@ -165,6 +150,8 @@ Rendered render(const SweepResult& result, unsigned top) {
   }
   text += fmt::format("{} runs. Means over the seeds, with 95% confidence intervals.\n",
                       with_commas(result.runs.size()));
+  if (std::ranges::any_of(result.runs, [](const Run& run) { return run.lost_pairs > 0; }))
+    text += "Bandwidth is among the hosts that are left, so it can rise where pairs are lost.\n";
   return {text, json_text(sweep_json(result, top))};
 }
 
