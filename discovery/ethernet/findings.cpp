@@ -41,9 +41,7 @@ std::span<const PortId> Findings::segment_of(PortId port) const {
 }
 
 std::optional<std::string> Findings::objection(PortId a, PortId b) const {
-  for (const auto& [x, y] : forbidden) {
-    if ((x == a && y == b) || (x == b && y == a)) return "the rules file forbids that link";
-  }
+  if (forbidden.contains({a, b}) || forbidden.contains({b, a})) return "the rules file forbids that link";
   const auto at_a = membership_.find(a);
   const auto at_b = membership_.find(b);
   const bool both = at_a != membership_.end() && at_b != membership_.end();

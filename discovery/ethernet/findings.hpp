@@ -30,7 +30,7 @@ class Findings {
   const SiteFacts& site;
   std::string rule;  // the one that is running
   std::vector<Claim> claims;
-  std::vector<std::pair<PortId, PortId>> forbidden;
+  std::set<std::pair<PortId, PortId>> forbidden;
   std::map<MacAddress, std::string> unplaced;  // why a station has no link
   std::vector<std::pair<PortId, std::string>> conflicts;
   std::map<PortId, std::string> doubts;                 // why a port has no link
