@@ -2,23 +2,12 @@
 
 #include <algorithm>
 
-#include <boost/pending/disjoint_sets.hpp>
-
+#include "support/disjoint_sets.hpp"
 #include "support/error.hpp"
 #include "topologies/random.hpp"
 
 namespace weft {
 namespace {
-
-using Forest = boost::disjoint_sets_with_storage<>;
-
-/// Returns false if the channel's ends were joined already.
-bool join(Forest& forest, const Channel& channel) {
-  const std::size_t a = forest.find_set(raw(channel.from));
-  const std::size_t b = forest.find_set(raw(channel.to));
-  if (a != b) forest.link(a, b);
-  return a != b;
-}
 
 /// Tells whether a switch's neighbours still reach each other without it. A search starts from each, all
 /// advance together, and they stop when all have met or one group has run out. So the time goes by the
@@ -36,24 +25,24 @@ class SplitTest {
       if (!failed[to] && search_of_[to] == unvisited) visit(to, queue_.size());
     }
     std::size_t groups = queue_.size();
-    Forest met(groups);
+    DisjointSets met(groups);
     std::vector<std::size_t> waiting(groups, 1);  // in the queue, for each group
     for (std::size_t next = 0; groups > 1; ++next) {
       const std::size_t search = search_of_[queue_[next]];
       for (const ChannelId channel : graph_.channels_from(queue_[next])) {
         const SwitchId to = graph_.channels()[channel].to;
         if (failed[to]) continue;
-        const std::size_t own = met.find_set(search);
+        const std::size_t own = met.find(search);
         if (search_of_[to] == unvisited) {
           visit(to, search);
           ++waiting[own];
-        } else if (const std::size_t other = met.find_set(search_of_[to]); other != own) {
-          met.link(own, other);
-          waiting[met.find_set(own)] = waiting[own] + waiting[other];
+        } else if (const std::size_t other = met.find(search_of_[to]); other != own) {
+          met.join(own, other);
+          waiting[met.find(own)] = waiting[own] + waiting[other];
           --groups;
         }
       }
-      if (--waiting[met.find_set(search)] == 0 && groups > 1) return true;
+      if (--waiting[met.find(search)] == 0 && groups > 1) return true;
     }
     return false;
   }
@@ -88,11 +77,21 @@ IdVector<SwitchId, bool> choose_switches(const Fabric& fabric, const Failures& f
   IdVector<SwitchId, bool> failed(graph.switch_count());
   SplitTest test(graph);
   std::size_t chosen = 0;
-  for (const SwitchId id : order) {
-    if (chosen == failures.switches || chosen + 1 == order.size()) break;
+  IdVector<SwitchId, bool> passed_over(graph.switch_count());
+  for (std::size_t next = 0; next < order.size() && chosen < failures.switches && chosen + 1 < failed.size();
+       ++next) {
+    const SwitchId id = order[next];
     failed[id] = true;
-    if (failures.keep_connected && test.splits(id, failed)) failed[id] = false;
-    chosen += failed[id] ? 1 : 0;
+    passed_over[id] = failures.keep_connected && test.splits(id, failed);
+    failed[id] = !passed_over[id];
+    if (passed_over[id]) continue;
+    ++chosen;
+    // A switch that held a branch on may fail once the last of that branch has.
+    for (const ChannelId channel : graph.channels_from(id)) {
+      const SwitchId neighbour = graph.channels()[channel].to;
+      if (passed_over[neighbour]) order.push_back(neighbour);
+      passed_over[neighbour] = false;
+    }
   }
   require_enough(fabric, chosen, failures.switches, "switches", failures);
   return failed;
@@ -107,10 +106,11 @@ std::vector<CableId> choose_links(const Fabric& fabric, const Failures& failures
   }
   seeded_shuffle(order, random);
   // Failures are taken from the back, so a spanning forest grown from the front is what must stay.
-  Forest forest(graph.switch_count());
+  DisjointSets forest(graph.switch_count());
   std::vector<CableId> cables;
   for (const Channel& channel : order) {
-    if (failed[channel.from] || failed[channel.to] || (failures.keep_connected && join(forest, channel)))
+    if (failed[channel.from] || failed[channel.to] ||
+        (failures.keep_connected && forest.join(raw(channel.from), raw(channel.to))))
       continue;
     cables.push_back(*fabric.cable_at({graph.node_of(channel.from), channel.port}));
   }
