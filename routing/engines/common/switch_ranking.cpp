@@ -18,8 +18,8 @@ template <class Take>
 Switches spread(const Adjacency& adjacency, Switches queue, Marks& seen, const Take& take) {
   for (std::size_t i = 0; i < queue.size(); ++i) {
     const SwitchId from = queue[i];
-    for (std::uint32_t e = adjacency.first[raw(from)]; e < adjacency.first[raw(from) + 1]; ++e) {
-      const SwitchId to{adjacency.neighbour[e]};
+    for (const std::uint16_t number : adjacency.neighbours_of(from)) {
+      const SwitchId to{number};
       if (seen[to] || !take(from, to)) continue;
       seen[to] = true;
       queue.push_back(to);
@@ -70,8 +70,8 @@ Switches hang_from(const Adjacency& adjacency, const Depths& depth, SwitchId fir
     if (taken[next]) continue;
     for (const SwitchId id : cone_above(adjacency, depth, next, taken)) {
       order.push_back(id);
-      for (std::uint32_t e = adjacency.first[raw(id)]; e < adjacency.first[raw(id) + 1]; ++e) {
-        const SwitchId neighbour{adjacency.neighbour[e]};
+      for (const std::uint16_t number : adjacency.neighbours_of(id)) {
+        const SwitchId neighbour{number};
         if (!taken[neighbour]) frontier.emplace(depth[neighbour], order.size(), neighbour);
       }
     }

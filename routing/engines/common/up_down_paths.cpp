@@ -49,8 +49,8 @@ IdVector<SwitchId, bool> UpDownPaths::switches_above(SwitchId root) const {
   for (std::vector<SwitchId> pending{root}; !pending.empty();) {
     const SwitchId at = pending.back();
     pending.pop_back();
-    for (std::uint32_t e = adjacency_.first[raw(at)]; e < adjacency_.first[raw(at) + 1]; ++e) {
-      const SwitchId next{adjacency_.neighbour[e]};
+    for (const std::uint16_t number : adjacency_.neighbours_of(at)) {
+      const SwitchId next{number};
       if (above[next] || rank_[next] > rank_[at]) continue;
       above[next] = true;
       pending.push_back(next);
