@@ -12,6 +12,7 @@
 #include "cli/usage.hpp"
 #include "report/text_table.hpp"
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/log.hpp"
 #include "support/spelling.hpp"
 #include "support/threads.hpp"
@@ -36,6 +37,13 @@ std::string require_decimal(std::string& text) {
   }
   text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
   return {};
+}
+
+std::string percent_to_share(const std::string& text) {
+  double percent = 0;
+  const bool is_percent =
+      text.ends_with('%') && CLI::detail::lexical_cast(text.substr(0, text.size() - 1), percent);
+  return is_percent ? fmt::format("{}", percent / 100) : text;
 }
 
 /// The last one that the command line names.
@@ -82,6 +90,7 @@ Option Option::range(double least, double most) const {
     const bool within = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
     return within ? std::string() : fmt::format("{} is not between {} and {}", text, least, most);
   };
+  if (usage_->value == "SHARE") option_->transform(percent_to_share);
   return {option_->check(check), usage_};
 }
 
@@ -220,6 +229,7 @@ ExitStatus Command::execute(int argc, char** argv, void (*declare)(const Command
     declare(weft);
     argc = invocation.take_words(argc, argv);
     app.parse(argc, argv);
+    const InputGuard guard;
     ExitStatus status = ExitStatus::Fine;
     with_threads(invocation.threads, [&] { status = invocation.action(invocation.console); });
     return status;

@@ -107,6 +107,7 @@ std::string help_text(const CommandUsage& command) {
 }
 
 std::string advice_on(std::string_view word, const CommandUsage& command) {
+  if (command.takes_command && !word.starts_with('-')) return "put -- before the command to run";
   std::vector<std::string_view> names;
   for (const CommandUsage& below : command.commands) {
     if (!below.summary.empty()) names.emplace_back(below.name);
@@ -115,6 +116,9 @@ std::string advice_on(std::string_view word, const CommandUsage& command) {
     if (!argument.is_positional() && (word.starts_with('-') || !command.commands.empty()))
       names.emplace_back(argument.name());
   }
+  const bool writes =
+      std::ranges::any_of(names, [](std::string_view name) { return name.starts_with("--out"); });
+  if (!writes && (word == "-o" || word == "--output")) return "redirect the output, with --json for JSON";
   const std::string_view stem = without_dashes(word.substr(0, word.find('=')));
   const auto shares_stem = [&](std::string_view name) {
     return without_dashes(name).starts_with(stem) || stem.starts_with(without_dashes(name));

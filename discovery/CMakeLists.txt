@@ -1,3 +1,3 @@
-weft_library(discovery PUBLIC weft::wire EXCLUDE ib/live ib/opensm)
+weft_library(discovery PUBLIC weft::wire PRIVATE Boost::headers EXCLUDE ib/live ib/opensm)
 add_subdirectory(ib/live)
 add_subdirectory(ib/opensm)

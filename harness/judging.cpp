@@ -1,5 +1,7 @@
 #include "harness/judging.hpp"
 
+#include <filesystem>
+
 #include "routing/formats/certificate.hpp"
 #include "routing/formats/guid_list.hpp"
 #include "routing/formats/lane_files.hpp"
@@ -30,9 +32,11 @@ bool Judgement::passed(bool hosts_only) const {
 
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request) {
   EngineOptions options = request.options;
-  if (!request.compute_nodes.empty()) options.compute_nodes = read_guid_list(request.compute_nodes, fabric);
-  if (!request.io_nodes.empty()) options.io_nodes = read_guid_list(request.io_nodes, fabric);
-  if (!request.root_switches.empty()) options.root_switches = read_guid_list(request.root_switches, fabric);
+  if (!request.compute_nodes.empty())
+    options.compute_nodes = read_guid_list(request.compute_nodes, fabric, Listed::Hosts);
+  if (!request.io_nodes.empty()) options.io_nodes = read_guid_list(request.io_nodes, fabric, Listed::Hosts);
+  if (!request.root_switches.empty())
+    options.root_switches = read_guid_list(request.root_switches, fabric, Listed::Switches);
   return options;
 }
 
@@ -43,6 +47,8 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
 }
 
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request) {
+  if (fabric.graph().switch_count() == 0 && std::filesystem::exists(request.path))
+    return {request.path, {ForwardingTables(fabric), {}}};  // adapters back to back have no tables
   announce(fabric, "reading " + request.path);
   const RoutingFiles found = find_routing_files(request.path);
   const std::string& path_levels = request.path_levels.empty() ? found.path_levels : request.path_levels;
@@ -58,6 +64,12 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request) 
     result.files.push_back(path_levels);
   }
   return result;
+}
+
+SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
+                             const EngineRequest& request) {
+  if (!tables.path.empty()) return read_routing(fabric, tables);
+  return run_engine(fabric, find_engine(engine), engine_options(fabric, request));
 }
 
 LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
@@ -110,6 +122,10 @@ Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const Engi
   announce(fabric, "writing " + out);
   write_routing_folder(out, fabric, routing.routing);
   result.written.push_back(out);
+  if (result.verdict.lanes > 1)
+    progress(
+        "note: `opensm -R file` loads no lanes; for that, route with --lanes 1, or else use the OpenSM "
+        "plug-in");
   return result;
 }
 

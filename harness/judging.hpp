@@ -64,6 +64,9 @@ struct Judgement {
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request);
 SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options);
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request);
+/// The tables if they have a path, else what the engine makes.
+SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
+                             const EngineRequest& request);
 
 /// The mapping that the request names, else the one that came with the routing, else the default.
 LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/output_file.hpp"
 
 namespace weft {
@@ -45,7 +46,11 @@ void add_folder(const std::string& folder, std::vector<Scenario>& scenarios) {
   const std::size_t before = scenarios.size();
   for (const std::string& path : paths) {
     const JsonValue file = read_json_file(path);
-    if (is_scenario(file)) scenarios.push_back(read_scenario(file));
+    if (is_scenario(file)) {
+      scenarios.push_back(read_scenario(file));
+    } else {
+      release_input(path);
+    }
   }
   if (scenarios.size() == before) throw InputError(folder, "the folder holds no scenario (*.json)");
 }
@@ -74,8 +79,9 @@ void require_report_path(const std::string& path) {
     const std::optional<JsonValue> file = scenario_in(path);
     holds_scenario = file && file->find("fabric");
   } catch (const InputError&) {
-    return;  // not JSON, so no scenario
+    holds_scenario = false;  // it is not even JSON
   }
+  release_input(path);
   if (holds_scenario)
     throw InputError(path, "this looks like a scenario; a report will not be written over it");
 }

@@ -15,7 +15,7 @@
 #include "support/json.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
-#include "support/stopwatch.hpp"
+#include "support/progress_timer.hpp"
 #include "topologies/format.hpp"
 
 namespace weft {
@@ -184,8 +184,7 @@ class Shrinker {
   bool attempt(const std::function<void(Candidate&)>& cut) {
     Candidate trial = best;
     cut(trial);
-    if (since_report_.seconds() > 5) {
-      since_report_ = {};
+    if (progress_timer_.is_due()) {
       progress(fmt::format("{} trials: {} InfiniBand nodes and {} Ethernet devices left", trials,
                            best.fabric.nodes.size(), best.fabric.ethernet.devices.size()));
     }
@@ -212,19 +211,17 @@ class Shrinker {
 
   std::string path_;
   std::size_t cuts_ = 0;
-  Stopwatch since_report_;
+  ProgressTimer progress_timer_;
 };
 
 }  // namespace
 
 Shrunk shrink_scenario(const std::string& path, const std::string& output) {
   const fs::path fabric_path = fs::path(output).replace_extension(".fabric.json");
-  if (std::error_code ignored; fs::equivalent(path, output, ignored))
-    throw InputError(output, "is the scenario itself; choose another name");
+  Shrinker shrinker(path);
   OutputSet outputs;
   OutputFile& scenario_file = outputs.open(output);
   OutputFile& fabric_file = outputs.open(fabric_path.string());
-  Shrinker shrinker(path);
   shrinker.shrink();
   Json& scenario = shrinker.best.scenario;
   scenario["fabric"] = fabric_path.filename().string();

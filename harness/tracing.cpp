@@ -45,10 +45,7 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
 TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
   const Route route{fabric.find_endpoint(find_lid(fabric, request.from)).value(),
                     find_lid(fabric, request.to)};
-  const SourcedRouting routing =
-      request.tables.path.empty()
-          ? run_engine(fabric, find_engine(request.engine), engine_options(fabric, request.routing))
-          : read_routing(fabric, request.tables);
+  const SourcedRouting routing = read_or_route(fabric, request.tables, request.engine, request.routing);
   return {trace_route(fabric, routing.routing, route, requested_lane_map(fabric, routing, request.judging)),
           routing.assumes_one_lane};
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 #include "sim/traffic/matrix.hpp"
 #include "support/log.hpp"
@@ -23,13 +24,15 @@ struct JobRequest {
   std::optional<traffic::Matrix> matrix;
 };
 
-JobRequest job_request(const std::string& pattern, const std::string& matrix_file, const std::string& hosts,
+JobRequest job_request(const TrafficRequest& request, const std::string& pattern, const std::string& hosts,
                        std::size_t ranks) {
-  JobRequest job{traffic::pattern_spec(pattern), pattern, {}, ranks};
+  JobRequest job{FabricSpec(pattern), pattern, {}, ranks};
   if (!hosts.empty()) job.hosts = traffic::expand_host_list(hosts);
   if (job.spec.name() != "matrix") return job;
   job.spec.allow_only("file level");
-  const std::string path = job.spec.text("file").value_or(matrix_file);
+  const auto own_file = job.spec.text("file");
+  const std::string path =
+      own_file ? (std::filesystem::path(request.folder) / *own_file).string() : request.matrix;
   if (path.empty()) job.spec.refuse("file", "the path of a CSV file");
   job.matrix = traffic::read_matrix(read_text_file(path));
   if (!job.matrix->hosts.empty() && (!hosts.empty() || ranks > 0))
@@ -39,16 +42,16 @@ JobRequest job_request(const std::string& pattern, const std::string& matrix_fil
   return job;
 }
 
-JobRequest parse_job(const std::string& text) {
+JobRequest parse_job(const TrafficRequest& request, const std::string& text) {
   const std::size_t at = text.rfind('@');
-  if (at == std::string::npos) return job_request(text, "", "", 0);
+  if (at == std::string::npos) return job_request(request, text, "", 0);
   const std::string where = text.substr(at + 1);
   Scanner fields(where);
   const auto ranks = fields.take_number();
   const bool counted = fields.rest().empty();
   if (counted && ranks.value_or(0) < 2)
     throw InputError(fmt::format("job '{}': expected 2 or more ranks, or a host list, after '@'", text));
-  return job_request(text.substr(0, at), "", counted ? "" : where, counted ? *ranks : 0);
+  return job_request(request, text.substr(0, at), counted ? "" : where, counted ? *ranks : 0);
 }
 
 traffic::HostPool host_pool(const Fabric& fabric, const WorkloadRequest& request) {
@@ -90,11 +93,12 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
   if (request.jobs.size() > max_jobs) throw InputError(fmt::format("more than {} jobs", max_jobs));
   const WorkloadRequest& workload = request.workload;
   std::vector<JobRequest> wanted;
-  std::ranges::transform(request.jobs, std::back_inserter(wanted), parse_job);
+  wanted.reserve(request.jobs.size());
+  for (const std::string& text : request.jobs) wanted.push_back(parse_job(request, text));
   if (wanted.empty()) {
     const std::string& pattern = request.pattern.empty() ? usual_pattern : request.pattern;
-    wanted.push_back(job_request(request.matrix.empty() ? pattern : "matrix", request.matrix, workload.hosts,
-                                 workload.ranks));
+    wanted.push_back(
+        job_request(request, request.matrix.empty() ? pattern : "matrix", workload.hosts, workload.ranks));
   }
   std::vector<Job> jobs;
   for (std::vector<EndpointId>& hosts : place(fabric, workload, wanted)) {
@@ -114,8 +118,7 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
 }
 
 SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  if (!request.tables.path.empty()) return read_routing(fabric, request.tables);
-  return run_engine(fabric, find_engine(request.engine), engine_options(fabric, request.routing));
+  return read_or_route(fabric, request.tables, request.engine, request.routing);
 }
 
 traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
@@ -257,7 +260,7 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
 
   const WorkloadRequest& workload = request.workload;
   const std::vector<EndpointId> hosts =
-      place(fabric, workload, {job_request("osu", "", workload.hosts, workload.ranks)})[0];
+      place(fabric, workload, {job_request({}, "osu", workload.hosts, workload.ranks)})[0];
   for (const traffic::OsuTable& table : measured) {
     if (!table.benchmark->two_ranks && table.ranks == 0 && workload.hosts.empty() && workload.ranks == 0)
       throw InputError(table.origin,

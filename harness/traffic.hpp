@@ -31,6 +31,7 @@ struct TrafficRequest {
   std::string matrix;   // a CSV file, in place of the pattern
   /// `PATTERN[@RANKS or @HOSTLIST]`, where PATTERN may be `matrix:file=PATH`.
   std::vector<std::string> jobs;
+  std::string folder;  // where such a PATH starts
 
   unsigned samples = 1000;
   traffic::FlowOptions flows;

@@ -19,6 +19,7 @@ std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& r
     if (request.bisections > 0 || !name.starts_with("ebb")) figures.emplace_back(std::string(name), value);
   });
   figures.emplace_back("starved_lanes", judgement.starved_lanes.size());
+  figures.emplace_back("damaged_tables", judgement.damaged.size());
   return figures;
 }
 
@@ -36,8 +37,13 @@ std::string summary_of(const Verdict& verdict) {
                                                         fmt::group_digits(verdict.detours)));
 }
 
-std::string details_of(const Fabric& fabric, const Verdict& verdict) {
-  std::string text;
+std::string details_of(const Fabric& fabric, const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  std::vector<std::string> damaged;
+  damaged.reserve(judgement.damaged.size());
+  for (const DamagedTable& table : judgement.damaged)
+    damaged.push_back(describe(fabric.node(table.id)) + ": " + table.reason);
+  std::string text = list_first("damaged table", damaged);
   for (const TableFault& fault :
        std::span(verdict.faults).first(std::min(verdict.faults.size(), most_faults_shown))) {
     text += fmt::format("{} at {} for {} LIDs, such as {}\n", to_string(fault.kind),
@@ -65,7 +71,8 @@ Step verdict_step(std::string name, const JudgeRequest& request,
                   std::function<SourcedRouting(const Fabric&)> get_routing) {
   Step step{std::move(name)};
   for (const Figure& figure : figures_of({}, request)) step.figures.push_back(figure.name);
-  for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes"}) {
+  for (const char* fault :
+       {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes", "damaged_tables"}) {
     step.expectations.push_back(expect_equal(fault, 0));
   }
   step.run = [request, get_routing = std::move(get_routing)](const StepContext& context) {
@@ -74,11 +81,12 @@ Step verdict_step(std::string name, const JudgeRequest& request,
     seeded.seed = context.seed;
     const SourcedRouting routing = get_routing(fabric);
     const Judgement judgement = judge(fabric, routing, seeded);
-    return StepResult{
-        figures_of(judgement, request),
-        summary_of(judgement.verdict) + (judgement.assumes_one_lane ? "; one lane assumed" : ""),
-        details_of(fabric, judgement.verdict),
-        context.for_page ? view_routing(fabric, routing.routing, judgement) : nullptr};
+    std::string summary =
+        summary_of(judgement.verdict) + (judgement.assumes_one_lane ? "; one lane assumed" : "");
+    if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
+      summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
+    return StepResult{figures_of(judgement, request), summary, details_of(fabric, judgement),
+                      context.for_page ? view_routing(fabric, routing.routing, judgement) : nullptr};
   };
   return step;
 }

@@ -48,9 +48,9 @@ Rendered render(const snmp::Server& server) {
   return {text_table(rows), json_text({{"port", server.port()}, {"agents", agents}})};
 }
 
-Rendered render_export(const std::vector<snmp::Agent>& agents, const std::string& folder) {
-  return {fmt::format("wrote the values of {} agents to {}\n", with_commas(agents.size()), folder),
-          json_text({{"agents", agents.size()}, {"folder", folder}})};
+Rendered render_export(std::size_t agents, const std::string& folder) {
+  return {fmt::format("wrote the values of {} agents to {}\n", with_commas(agents), folder),
+          json_text({{"agents", agents}, {"folder", folder}})};
 }
 
 Rendered render(const Shrunk& shrunk) {

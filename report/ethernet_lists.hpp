@@ -12,7 +12,7 @@ Rendered render_quirks();
 Rendered render(const eth::RuleSet& rules);
 /// Where each agent answers.
 Rendered render(const snmp::Server& server);
-Rendered render_export(const std::vector<snmp::Agent>& agents, const std::string& folder);
+Rendered render_export(std::size_t agents, const std::string& folder);
 Rendered render(const Shrunk& shrunk);
 
 }  // namespace weft

@@ -6,11 +6,11 @@
 #include <map>
 #include <utility>
 
-#include <csv.h>
 #include <re2/re2.h>
 
-#include "support/csv_output.hpp"
+#include "support/csv_splitter.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "support/number_readings.hpp"
 
 namespace weft {
@@ -29,42 +29,6 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::string_view separators = "\t;|,";
-
-class Splitter {
- public:
-  explicit Splitter(char separator) {
-    csv_init(&parser_, CSV_REPALL_NL);
-    csv_set_delim(&parser_, separator);
-  }
-  Splitter(const Splitter&) = delete;
-  Splitter& operator=(const Splitter&) = delete;
-  ~Splitter() { csv_free(&parser_); }
-
-  /// Nothing while a quoted cell runs on.
-  std::optional<Cells> feed(std::string_view line) {
-    for (const std::string_view part : {line, std::string_view("\n")})
-      csv_parse(&parser_, part.data(), part.size(), add_cell, end_row, this);
-    if (!std::exchange(ended_, false)) return std::nullopt;
-    return std::exchange(cells_, {});
-  }
-
- private:
-  static void add_cell(void* bytes, std::size_t size, void* self) {
-    static const RE2 padded(R"((?s)[\s\pZ]*(.*?)[\s\pZ]*)");
-    const std::string_view given(static_cast<const char*>(bytes), size);
-    const auto is_visible = [](unsigned char c) { return c > ' ' && c < 0x80; };
-    std::string cell(given);
-    if (!given.empty() && !(is_visible(given.front()) && is_visible(given.back())))
-      RE2::FullMatch(re2::StringPiece(given.data(), given.size()), padded, &cell);
-    if (cell.starts_with('\'') && starts_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
-    static_cast<Splitter*>(self)->cells_.push_back(std::move(cell));
-  }
-  static void end_row(int /*terminator*/, void* self) { static_cast<Splitter*>(self)->ended_ = true; }
-
-  csv_parser parser_{};
-  Cells cells_;
-  bool ended_ = false;
-};
 
 std::string heading_key(std::string_view heading) {
   std::string key;
@@ -93,17 +57,49 @@ bool holds_no_row(std::string_view line) {
          (line.find("---") != std::string_view::npos && RE2::FullMatch(text, rule));
 }
 
+/// Whether the line has as many cells as the headings.
+bool is_full_width(std::string_view line, const CsvLayout& layout) {
+  return layout.width > 1 && std::ranges::count(line, layout.separator) + 1 >= std::ptrdiff_t(layout.width);
+}
+
+/// A row whose quoted cell runs on past `first_line`. A stray quote, as in 19", would swallow whole rows.
+Cells read_long_row(std::string_view first_line, LineReader& lines, CsvSplitter& splitter,
+                    const CsvLayout& layout) {
+  const std::size_t first = lines.line_number();
+  CsvSplitter strict(layout.separator, true);
+  strict.feed(first_line);
+  std::size_t full_lines = is_full_width(first_line, layout) ? 1 : 0;
+  while (const auto line = lines.next()) {
+    full_lines += is_full_width(*line, layout) ? 1 : 0;
+    const bool well_formed = strict.feed(*line).has_value();
+    auto cells = splitter.feed(*line);
+    if (!cells) continue;
+    const auto holds_cells = [&](const std::string& cell) {
+      return cell.find('\n') != std::string::npos && cell.find(layout.separator) != std::string::npos;
+    };
+    if (std::ranges::none_of(*cells, holds_cells) || (well_formed && full_lines < 2))
+      return std::move(*cells);
+    throw InputError(layout.file_name, first,
+                     fmt::format("a quote is not closed until line {}", lines.line_number()));
+  }
+  throw InputError(layout.file_name, first, "a quote is not closed");
+}
+
 std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout>& layout,
                               const Cells& headings) {
   std::vector<CsvRow> rows;
-  Splitter splitter(layout->separator);
-  while (auto line = lines.next()) {
-    if (holds_no_row(*line)) continue;
-    const std::size_t first = lines.line_number();
-    std::optional<Cells> cells;
-    while (!(cells = splitter.feed(*line))) {
-      if (!(line = lines.next())) throw InputError(layout->file_name, first, "a quote is not closed");
+  CsvSplitter splitter(layout->separator);
+  bool warned_of_comment = false;
+  while (const auto line = lines.next()) {
+    if (holds_no_row(*line)) {
+      if (line->starts_with('#') && is_full_width(*line, *layout) && !std::exchange(warned_of_comment, true))
+        warn(fmt::format("{}:{}: rows that start with '#' are passed over as comments", layout->file_name,
+                         lines.line_number()));
+      continue;
     }
+    const std::size_t first = lines.line_number();
+    std::optional<Cells> cells = splitter.feed(*line);
+    if (!cells) cells = read_long_row(*line, lines, splitter, *layout);
     if (*cells == headings) continue;
     const std::size_t given = cells->size();
     while (!cells->empty() && cells->back().empty()) cells->pop_back();
@@ -137,8 +133,10 @@ void refuse_other_units(const std::string& heading, const LineReader& lines) {
         fmt::format("the column '{:.80}' is in {}; give metres, watts and whole prices", heading, unit));
 }
 
-bool place_columns(const Cells& headings, const std::vector<CsvColumn>& columns, const LineReader& lines,
+bool place_columns(Cells headings, const std::vector<CsvColumn>& columns, const LineReader& lines,
                    CsvLayout& layout) {
+  static const RE2 bare_unit(R"((?i)(?:[\s_/-]+in)?[\s_/-]+(ft|feet|inch|inches|yd|yards|[mck]m|[mk]w)\.?$)");
+  for (std::string& heading : headings) RE2::Replace(&heading, bare_unit, R"( (\1))");
   Cells keys(headings.size());
   std::ranges::transform(headings, keys.begin(), heading_key);
   for (const CsvColumn& column : columns) {
@@ -158,6 +156,19 @@ bool place_columns(const Cells& headings, const std::vector<CsvColumn>& columns,
   return !layout.positions.empty();
 }
 
+/// Nothing unless `line` has the headings.
+std::optional<std::vector<CsvRow>> rows_below(std::string_view line, const std::vector<CsvColumn>& columns,
+                                              LineReader& lines) {
+  for (const char separator : separators) {
+    if (separator != ',' && line.find(separator) == std::string_view::npos) continue;
+    const auto layout = std::make_shared<CsvLayout>(CsvLayout{lines.file_name(), separator});
+    const auto headings = CsvSplitter(separator).feed(line);
+    if (headings && place_columns(*headings, columns, lines, *layout))
+      return without_totals(read_rows(lines, layout, *headings));
+  }
+  return std::nullopt;
+}
+
 /// The one that cuts most numbers out of the last lines; a decimal comma cuts out fewer than it spoils.
 char separator_of_grid(std::string_view text) {
   constexpr std::size_t sample_bytes = 4096;
@@ -167,7 +178,8 @@ char separator_of_grid(std::string_view text) {
     std::size_t count = 0;
     for (LineReader lines(TextFile{"", std::string(text.substr(0, max_line_bytes))});
          const auto line = lines.next();) {
-      const Cells cells = holds_no_row(*line) ? Cells() : Splitter(separator).feed(*line).value_or(Cells());
+      const Cells cells =
+          holds_no_row(*line) ? Cells() : CsvSplitter(separator).feed(*line).value_or(Cells());
       for (const std::string& cell : cells) {
         const NumberReadings readings = number_readings(cell);
         count += cells.size() > 1 && (readings.point || readings.comma) ? 1 : 0;
@@ -228,14 +240,14 @@ void CsvRow::expected(std::string_view column, std::string_view what) const {
 std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns) {
   constexpr std::size_t most_title_lines = 1000;
   LineReader lines(std::move(file));
+  constexpr std::size_t most_heading_bytes = 4096;
+  std::string open;  // the lines since a quote that is still open, as a heading may hold a line break
   for (auto line = lines.next(); line && lines.line_number() <= most_title_lines; line = lines.next()) {
-    for (const char separator : separators) {
-      if (separator != ',' && line->find(separator) == std::string_view::npos) continue;
-      const auto layout = std::make_shared<CsvLayout>(CsvLayout{lines.file_name(), separator});
-      const auto headings = Splitter(separator).feed(*line);
-      if (headings && place_columns(*headings, columns, lines, *layout))
-        return without_totals(read_rows(lines, layout, *headings));
-    }
+    if (auto rows = open.empty() ? std::nullopt : rows_below(open + std::string(*line), columns, lines))
+      return rows;
+    if (auto rows = rows_below(*line, columns, lines)) return rows;
+    open.append(*line) += '\n';
+    if (std::ranges::count(open, '"') % 2 == 0 || open.size() > most_heading_bytes) open.clear();
   }
   return std::nullopt;
 }

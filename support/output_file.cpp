@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/interruption.hpp"
 
 namespace weft {
@@ -41,6 +42,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
     descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     if (exists && ::faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) != 0) fail();
+    refuse_if_input(path_);
     if (exists) target_ = std::filesystem::canonical(path_);
     const Uninterrupted section;
     // A killed run in a container, where process numbers repeat, may have left this name.
@@ -51,6 +53,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(path_
       if (descriptor_ < 0 && errno != EEXIST) fail();
     }
     remove_if_interrupted(temporary_);
+    if (exists) ::fchmod(descriptor_, earlier.st_mode & 0777);  // the umask may have taken bits away
   }
   if (descriptor_ < 0) fail();
 }
@@ -77,6 +80,7 @@ void OutputFile::flush() {
 }
 
 void OutputFile::finish() {
+  if (!temporary_.empty()) refuse_if_input(path_);  // it may have been read since it was opened
   if (descriptor_ < 0) return;
   flush();
   buffer_.shrink_to_fit();

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/interruption.hpp"
 
 namespace weft {
@@ -21,6 +22,7 @@ void OutputSet::add(std::string path, std::string_view text) {
 
 void OutputSet::commit() {
   for (OutputFile& file : files_) file.finish();
+  for (const std::string& path : stale_) refuse_if_input(path);
   const Uninterrupted section;
   for (const std::string& path : stale_) {
     std::error_code error;

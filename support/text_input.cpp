@@ -10,6 +10,7 @@
 #include <unicode/ucnv.h>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 
 namespace weft {
 namespace {
@@ -30,6 +31,7 @@ class TextDecoder {
  public:
   explicit TextDecoder(const std::string& path) : path_(path), file_(std::fopen(path.c_str(), "rbe")) {
     if (!file_) throw InputError(path_, fmt::format("cannot open: {}", std::strerror(errno)));
+    note_input(path);
   }
 
   /// Appends the next block to `text`; false at the end.

@@ -7,6 +7,8 @@
 
 #include "topologies/ethernet_management.hpp"
 #include "topologies/formats/scanner.hpp"
+#include "topologies/machines.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft {
 namespace {
@@ -55,20 +57,22 @@ class Namer {
   std::size_t last_ = names_.size();
 };
 
-/// Keeps the model and a director's slot, which tie its chips together.
+/// Keeps the model and a director's slot, which tie its chips together, and a role that tiers go by.
 std::string switch_description(const std::string& description, Namer& switches) {
   static const RE2 managed(R"(MF0;(.*)(:(?:[A-Z]{2,4}\d{4}[A-Z]?|NA)(?:/[LS]\d{1,2})?/U\d))");
   std::string name;
   std::string model;
-  if (!RE2::FullMatch(description, managed, &name, &model)) return switches(description);
-  return "MF0;" + switches(name) + model;
+  if (RE2::FullMatch(description, managed, &name, &model)) return "MF0;" + switches(name) + model;
+  const std::string_view role = named_role(description);
+  return fmt::format("{}{}{}", role, role.empty() ? "" : "-", switches(description));
 }
 
 /// A computer's adapters keep one host name. A card's name stays only if it is one that a driver gives.
 std::string adapter_description(std::string_view description, Namer& hosts, Namer& cards) {
   static const RE2 driver_name(R"((?:HCA-|mlx[45]_|hfi1_|qib|mthca|ib)\d{1,2}|ibp\d{1,3}s\d{1,2}(?:f\d)?)");
   Scanner words(description);
-  std::string host = hosts(words.take_word());
+  const std::string_view word = words.take_word();
+  std::string host = is_unset_host_name(word) ? "localhost" : hosts(word);
   const std::string card(words.rest());
   if (card.empty()) return host;
   return host + ' ' + (RE2::FullMatch(card, driver_name) ? card : cards(card));

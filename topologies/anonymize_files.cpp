@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/json.hpp"
 #include "support/output_file.hpp"
 #include "topologies/anonymize.hpp"
@@ -34,6 +35,7 @@ Pseudonyms read_pseudonyms(const std::string& path) {
   Pseudonyms pseudonyms;
   if (!std::filesystem::exists(path)) return pseudonyms;
   const JsonValue root = read_json_file(path);
+  release_input(path);
   root.require_format(format_name, format_version);
   root.allow_keys({"format", "version", "guids", "hosts", "cards", "switches"});
   read_pairs(root.at("guids"), pseudonyms.guids, read_guid_value);
@@ -53,8 +55,12 @@ std::string write_pseudonyms(const Pseudonyms& pseudonyms) {
   return json_text(root);
 }
 
-/// A new file is never readable by others, not even while it is written.
+/// The file is never readable by others, not even while it is written.
 void write_private_file(const std::string& path, std::string_view text) {
+  using std::filesystem::perms;
+  if (std::filesystem::is_regular_file(path))
+    std::filesystem::permissions(path, perms::group_all | perms::others_all,
+                                 std::filesystem::perm_options::remove);
   struct Mask {
     mode_t previous = ::umask(S_IRWXG | S_IRWXO);
     ~Mask() { ::umask(previous); }

@@ -146,6 +146,7 @@ FabricDiff diff(const Fabric& expected, const Fabric& actual, const DiffOptions&
     result.matched_by = MatchBy::Design;
     const Matching by_name = match_by_name(expected, actual);
     matching = match_design(expected, actual, by_name, options.ignore_ports);
+    match_further_ports(expected, actual, matching);
     note_wrong_names(expected, actual, by_name, matching, result);
   } else {
     if (options.match == MatchBy::Automatic) find_replacements(expected, actual, matching, result);

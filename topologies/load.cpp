@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/log.hpp"
@@ -38,6 +37,9 @@ FabricSpec parse_file_spec(const std::string& text, const std::string& folder) {
     if (exists(path)) return {path, text.substr(std::min(end + 1, text.size()))};
   }
   const std::string name = text.find('=') == std::string::npos ? text : text.substr(0, text.find(':'));
+  if (const std::size_t comma = text.find(',');
+      comma != std::string::npos && exists(path_in(folder, text.substr(0, comma))))
+    throw InputError(fmt::format("'{}': a colon, not a comma, comes between a file and its keys", text));
   throw InputError(fmt::format("'{}' is neither a file nor one of the generators {}", name,
                                registered_names(generators())));
 }
@@ -98,9 +100,8 @@ Fabric complete(FabricDraft draft, const FabricSpec& spec) {
 }  // namespace
 
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
-  const std::string head = file_or_spec.substr(0, file_or_spec.find(':'));
-  if (const Generator* generator = find_generator(head)) {
-    const FabricSpec spec(head, file_or_spec.substr(std::min(head.size() + 1, file_or_spec.size())));
+  if (const Generator* generator = find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
+    const FabricSpec spec(file_or_spec);
     spec.allow_only(fmt::format("{} {}", generator->keys, common_keys));
     FabricDraft draft = generator->generate(spec);
     draft.name = file_or_spec;
@@ -113,17 +114,6 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   if (const auto names = spec.text("names"))
     apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
   return complete(std::move(draft), spec);
-}
-
-void refuse_overwriting(const std::string& file_or_spec, const std::string& output) {
-  if (find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) return;
-  struct stat in {};
-  struct stat out {};
-  if (::stat(parse_file_spec(file_or_spec, "").name().c_str(), &in) == 0 &&
-      ::stat(output.c_str(), &out) == 0 && S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
-      in.st_ino == out.st_ino) {
-    throw InputError(output, "is the input; write to another file");
-  }
 }
 
 }  // namespace weft

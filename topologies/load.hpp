@@ -11,7 +11,4 @@ namespace weft {
 /// `folder` if one is given. Missing LIDs and a missing management Ethernet are filled in. Throws InputError.
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder = "");
 
-/// Throws InputError if `output` is the file that `file_or_spec` names.
-void refuse_overwriting(const std::string& file_or_spec, const std::string& output);
-
 }  // namespace weft

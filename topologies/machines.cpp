@@ -13,11 +13,13 @@ std::string_view host_name(std::string_view description) {
   const std::string_view word = description.substr(start, description.find(' ', start) - start);
   const bool factory_default = description.find("Mellanox Technologies") != std::string_view::npos ||
                                description.find("ConnectX") != std::string_view::npos ||
-                               word.starts_with("localhost") || word == "(none)";
+                               is_unset_host_name(word);
   return factory_default ? std::string_view() : word;
 }
 
 }  // namespace
+
+bool is_unset_host_name(std::string_view name) { return name.starts_with("localhost") || name == "(none)"; }
 
 std::vector<Machine> machines(const FabricDraft& draft) {
   std::unordered_map<std::string_view, unsigned> uses(draft.nodes.size());

@@ -1,8 +1,8 @@
 #include "topologies/matching.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <unordered_map>
+
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "topologies/formats/scanner.hpp"
 
@@ -25,9 +25,25 @@ void pair_by_port_guid(const Fabric& from, const Fabric& to,
   }
 }
 
+/// For each adapter of `from` that is only a further port of an adapter of `to`.
+void pair_by_place(const Fabric& from, const Fabric& to, IdVector<NodeId, std::optional<NodeId>>& partners,
+                   const IdVector<NodeId, std::optional<NodeId>>& back) {
+  for (const Endpoint& endpoint : from.graph().endpoints()) {
+    const PortRef port = endpoint.port;
+    const Node& node = from.node(port.node);
+    if (partners[port.node] || node.is_switch() || node.guid != endpoint.address.guid) continue;
+    const auto peer = from.peer(port);
+    const auto there =
+        peer && partners[peer->node] ? to.peer({*partners[peer->node], peer->port}) : std::nullopt;
+    if (!there || there->port != port.port || !back[there->node]) continue;
+    const NodeId sibling = *back[there->node];
+    if (from.node(sibling).description == node.description && !from.peer({sibling, port.port}))
+      partners[port.node] = there->node;
+  }
+}
+
 std::string full_name(const Node& node) {
-  std::string name(trimmed(node.description));
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  std::string name = boost::to_lower_copy(std::string(trimmed(node.description)));
   if (!node.is_switch() || !name.starts_with("mf0;")) return name;
   if (name.ends_with("/u1")) name.resize(name.size() - 3);
   const std::size_t model = name.rfind(':');
@@ -77,6 +93,11 @@ Matching match_by_name(const Fabric& expected, const Fabric& actual) {
     }
   }
   return matching;
+}
+
+void match_further_ports(const Fabric& expected, const Fabric& actual, Matching& matching) {
+  pair_by_place(expected, actual, matching.to_actual, matching.to_expected);
+  pair_by_place(actual, expected, matching.to_expected, matching.to_actual);
 }
 
 unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Matching& matching,

@@ -34,6 +34,9 @@ void match_by_cabling(const Fabric& expected, const Fabric& actual, Matching& ma
 /// The same without regard to port numbers. It needs some pairs to start from.
 void match_by_neighbours(const Fabric& expected, const Fabric& actual, Matching& matching);
 
+/// Pairs the adapters that are left because one fabric shows each port as a node of its own.
+void match_further_ports(const Fabric& expected, const Fabric& actual, Matching& matching);
+
 /// How many of the node's cables join the same ports of the matched nodes.
 unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Matching& matching, NodeId node);
 

@@ -13,6 +13,9 @@ constexpr std::uint64_t split_mix(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
+/// Random bits as a number of at least 0 and below 1.
+constexpr double fraction_of(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+
 class QuickRandom {
  public:
   /// Streams of one seed are independent of each other.
@@ -21,8 +24,7 @@ class QuickRandom {
 
   /// From 0 to `bound` - 1, with a bias below `bound` / 2^32.
   std::uint32_t below(std::uint32_t bound) { return (next() >> 32) * bound >> 32; }
-  /// At least 0 and below 1.
-  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+  double fraction() { return fraction_of(next()); }
 
  private:
   std::uint64_t next() { return split_mix(state_ += split_mix_step); }

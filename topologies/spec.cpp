@@ -30,6 +30,10 @@ std::optional<Number> parse(std::string_view text) {
 
 }  // namespace
 
+FabricSpec::FabricSpec(std::string_view text)
+    : FabricSpec(std::string(text.substr(0, text.find(':'))),
+                 text.find(':') == std::string_view::npos ? "" : text.substr(text.find(':') + 1)) {}
+
 FabricSpec::FabricSpec(std::string name, std::string_view settings)
     : name_(std::move(name)), settings_(settings) {
   if (settings.empty()) return;
@@ -70,7 +74,9 @@ unsigned FabricSpec::count(std::string_view key, std::optional<unsigned> fallbac
 
 double FabricSpec::real(std::string_view key, double fallback, double least, double most) const {
   const auto given = text(key);
-  const auto value = given ? parse<double>(*given) : fallback;
+  const bool in_percent = given && most == 1 && given->ends_with('%');
+  auto value = given ? parse<double>(given->substr(0, given->size() - (in_percent ? 1 : 0))) : fallback;
+  if (value && in_percent) *value /= 100;
   if (value && *value >= least && *value <= most) return *value;
   refuse(key, fmt::format("a number from {} to {}", least, most));
 }

@@ -14,6 +14,8 @@ namespace weft {
 class FabricSpec {
  public:
   FabricSpec(std::string name, std::string_view settings);
+  /// The name ends at the first colon.
+  explicit FabricSpec(std::string_view text);
 
   const std::string& name() const { return name_; }
   const std::string& settings() const { return settings_; }

@@ -21,7 +21,7 @@ std::vector<SwitchId> evident_leaves(const Fabric& fabric) {
   const unsigned usual = counts.empty() ? 0 : counts[counts.size() / 2];
   std::vector<SwitchId> leaves;
   for (const SwitchId id : graph.switches()) {
-    if (4 * graph.hosts_at(id) > usual || fabric.node(id).description.starts_with("leaf"))
+    if (4 * graph.hosts_at(id) > usual || named_role(fabric.node(id).description) == "leaf")
       leaves.push_back(id);
   }
   return leaves;
@@ -44,7 +44,8 @@ bool has_twin(const Neighbours& neighbours, const Tiers& tiers, unsigned tier,
 }
 
 bool is_named_core(const Node& node) {
-  return node.description.starts_with("core") || node.description.starts_with("root");
+  const std::string_view role = named_role(node.description);
+  return role == "core" || role == "root";
 }
 
 Tiers fold_empty_branches(const Fabric& fabric, const Neighbours& neighbours, const Tiers& hops) {
@@ -70,6 +71,13 @@ Tiers fold_empty_branches(const Fabric& fabric, const Neighbours& neighbours, co
 }
 
 }  // namespace
+
+std::string_view named_role(std::string_view description) {
+  for (const std::string_view role : {"leaf", "core", "root"}) {
+    if (description.starts_with(role)) return role;
+  }
+  return {};
+}
 
 Neighbours neighbours_of(const SwitchGraph& graph) {
   Neighbours neighbours(graph.switch_count());

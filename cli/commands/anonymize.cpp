@@ -1,8 +1,7 @@
 #include "topologies/anonymize.hpp"
 
-#include "cli/command.hpp"
+#include "cli/fabric_format.hpp"
 #include "report/fabric_info.hpp"
-#include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -10,7 +9,7 @@ namespace weft::cli {
 void declare_anonymize(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    std::string format = "ibnetdiscover";
+    std::string format;
     std::string output;
     std::string map;
   };
@@ -18,18 +17,16 @@ void declare_anonymize(const Command& weft) {
   const Command command =
       weft.subcommand("anonymize", "Replace a fabric's names and GUIDs, so that it can be shared");
   command.fabric(arguments->fabric);
-  command.option("--to", arguments->format, "The format to write")
-      .value_name("FORMAT")
-      .choices(writable_formats());
+  add_format_flag(command, arguments->format);
   command.option("-o,--output", arguments->output, "The file to write").required().value_name("FILE");
   command.option("--map", arguments->map, "Keep the pseudonyms in this private file, and reuse those it has")
       .value_name("FILE");
   command.examples(
       "  weft anonymize site.txt -o shared.txt\n"
-      "  weft anonymize friday.txt --map private.json --to json -o friday-shared.json\n");
+      "  weft anonymize friday.txt --map private.json -o friday-shared.json\n");
   command.on_run([arguments](const Console& console) {
-    const auto& [source, format, output, map] = *arguments;
-    refuse_overwriting(source, output);
+    const auto& [source, given_format, output, map] = *arguments;
+    const std::string format = format_for(output, given_format);
     console.show(render_written(write_anonymized(load_fabric(source), format, output, map), format, output));
     return ExitStatus::Fine;
   });

@@ -29,7 +29,6 @@ void declare_compare(const Command& weft) {
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    refuse_overwriting(given->fabric, given->html);
     PageFile page(given->html);
     given->request.for_page = page.wanted();
     const std::vector<Contender> contenders = compare(fabric, given->request);

@@ -38,8 +38,6 @@ void declare_convert(const Command& weft) {
   convert.on_run([arguments](const Console& console) {
     auto& [source, format, output, engine, request] = *arguments;
     if (!engine.empty()) request.engines = {engine};
-    refuse_overwriting(request, output);
-    refuse_overwriting(source, output);
     const Fabric fabric = load_fabric(source);
     std::string text = convert_fabric(fabric, format, request);
     if (!output.empty()) write_file(output, text);

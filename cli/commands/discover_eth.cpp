@@ -38,9 +38,6 @@ ExitStatus run_discover_eth(DiscoverEthArguments arguments, const Console& conso
     console.show(render(eth::ablate(truth->ethernet(), eth::setup_for(request), arguments.ablation_quirks)));
     return ExitStatus::Fine;
   }
-  for (const std::string& input : {request.fabric, request.rules_file, arguments.links_file}) {
-    if (!input.empty()) refuse_overwriting(input, arguments.html);
-  }
   PageFile page(arguments.html);
   if (!arguments.links_file.empty()) {
     const eth::Score score =

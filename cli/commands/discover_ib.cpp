@@ -1,9 +1,9 @@
 #include "cli/emulator_options.hpp"
+#include "cli/fabric_format.hpp"
 #include "report/ib_discovery.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/error.hpp"
 #include "support/output_file.hpp"
-#include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -17,22 +17,22 @@ struct DiscoverIbArguments {
   ib::DiscoveryOptions discovery;
   std::string output;
   std::string routing_folder;
-  std::string format = "ibnetdiscover";
+  std::string format;
 };
 
 ExitStatus run_discover_ib(DiscoverIbArguments arguments, const Console& console) {
   arguments.discovery.with_routing = !arguments.routing_folder.empty();
   if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
-  if (!arguments.live) refuse_overwriting(arguments.fabric, arguments.output);
   const ib::DiscoveryRun result =
       arguments.live
           ? ib::discover_live(arguments.live_port, arguments.discovery)
           : ib::discover_emulated(load_fabric(arguments.fabric), arguments.emulation, arguments.discovery);
   if (!arguments.output.empty())
-    write_file(arguments.output, write_fabric(result.found.fabric, arguments.format));
+    write_file(arguments.output,
+               write_fabric(result.found.fabric, format_for(arguments.output, arguments.format)));
   if (result.routing) write_routing_folder(arguments.routing_folder, result.found.fabric, *result.routing);
   console.show(render(result));
-  return status_if(result.score ? result.score->passed() : result.found.gaps.empty());
+  return status_if(result.passed());
 }
 
 }  // namespace
@@ -54,10 +54,7 @@ void declare_discover_ib(const Command& discover) {
       .choices({"sweep", "sa", "ibnetdisc"});
   const Option output =
       command.option("-o,--output", arguments->output, "Save the fabric that was found").value_name("FILE");
-  command.option("--to", arguments->format, "The format to write")
-      .value_name("FORMAT")
-      .choices(writable_formats())
-      .needs(output);
+  add_format_flag(command, arguments->format).needs(output);
   command
       .option("--out", arguments->routing_folder,
               "Also read the forwarding tables and path levels, and write them there in OpenSM's formats")

@@ -3,7 +3,6 @@
 #include "cli/requirement_flags.hpp"
 #include "cli/view_flags.hpp"
 #include "report/page/sheets.hpp"
-#include "topologies/load.hpp"
 
 namespace weft::cli {
 
@@ -45,10 +44,6 @@ void declare_plan(const Command& weft) {
     const std::string& file = given->requirements;
     given->request.needs =
         given->overrides.applied_to(file.empty() ? plan::Requirements{} : plan::read_requirements(file));
-    for (const std::string& input :
-         {file, given->request.needs.catalogue, given->request.proposal, given->request.expand}) {
-      if (!input.empty()) refuse_overwriting(input, given->html);
-    }
     if (given->request.out.empty()) const PageFile probe(given->html);  // else its folder may be new
     const plan::Plan plan = plan::make_plan(given->request);
     if (!given->html.empty()) PageFile(given->html).write({plan_sheet(plan)});

@@ -14,8 +14,6 @@ struct Arguments {
 
 ExitStatus run(Arguments given, const Console& console) {
   ViewRequest& request = given.request;
-  refuse_overwriting(given.fabric, given.output);
-  refuse_overwriting(request, given.output);
   PageFile page(given.output);
   if (request.engines.empty() && request.tables.path.empty()) request.engines.emplace_back(default_engine);
   const Sheet sheet = fabric_sheet(view_fabric(load_fabric(given.fabric), request));

@@ -3,7 +3,6 @@
 #include "report/page/sheets.hpp"
 #include "report/run_summary.hpp"
 #include "support/output_folder.hpp"
-#include "topologies/load.hpp"
 
 namespace weft::cli {
 namespace {
@@ -21,7 +20,6 @@ ExitStatus run_and_report(const RunArguments& arguments, const Console& console)
   for (Scenario& scenario : scenarios) {
     scenario.seed = arguments.seed.value_or(scenario.seed);
     scenario.for_page = !arguments.html_file.empty();
-    refuse_overwriting(scenario.source, arguments.html_file);
   }
   for (const std::string& path : {arguments.json_file, arguments.junit_file, arguments.html_file}) {
     if (!path.empty()) require_report_path(path);

@@ -51,8 +51,7 @@ void declare_snmp_export(const Command& parent) {
   command.on_run([arguments](const Console& console) {
     const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
                                       emulation_settings(arguments->agents, arguments->seed));
-    export_snmprec(agents, arguments->folder);
-    console.show(render_export(agents, arguments->folder));
+    console.show(render_export(export_snmprec(agents, arguments->folder), arguments->folder));
     return ExitStatus::Fine;
   });
 }

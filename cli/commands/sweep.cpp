@@ -3,7 +3,6 @@
 #include "cli/routing_flags.hpp"
 #include "cli/view_flags.hpp"
 #include "report/page/sheets.hpp"
-#include "topologies/load.hpp"
 
 namespace weft::cli {
 namespace {
@@ -53,7 +52,6 @@ Rendered conclude_study(const sweep::SweepResult& result, const std::string& fol
 }
 
 Rendered run_study(const SweepArguments& given) {
-  for (const std::string& fabric : given.study.fabrics) refuse_overwriting(fabric, given.html);
   if (given.out.empty())
     const PageFile probe(given.html);  // else the runs are kept, and the folder may be new
   if (!given.merge.empty())

@@ -89,7 +89,6 @@ void declare_traffic(const Command& weft) {
     if (!given->loads.empty()) request.loads = parse_loads(given->loads);
     const Fabric fabric = load_fabric(given->fabric);
     if (given->packets) {
-      refuse_overwriting(given->fabric, given->html);
       PageFile page(given->html);
       const PacketStudy study = study_packets(fabric, request);
       if (page.wanted()) page.write({load_curve_sheet(fabric, study.curve)});

@@ -8,14 +8,12 @@
 #include "discovery/ethernet/column_walk.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "support/stopwatch.hpp"
+#include "support/progress_timer.hpp"
 
 namespace weft::eth {
 namespace {
 
 using namespace snmp;
-
-constexpr double seconds_between_reports = 5;
 
 struct Setup {
   const CollectOptions& options;
@@ -136,7 +134,7 @@ class Collector {
 
   Collection run() && {
     std::list<Visit> visits;
-    for (Stopwatch since_report; !queue_.empty() || !visits.empty();) {
+    for (ProgressTimer progress_timer; !queue_.empty() || !visits.empty();) {
       for (; !queue_.empty() && visits.size() < setup_.options.limits.concurrency; queue_.pop_front()) {
         visits.emplace_back(queue_.front(), setup_);
       }
@@ -148,10 +146,9 @@ class Collector {
         if (visit->session() == nullptr) finish(*visit);
         visit = visit->session() == nullptr ? visits.erase(visit) : std::next(visit);
       }
-      if (since_report.seconds() > seconds_between_reports) {
+      if (progress_timer.is_due()) {
         progress(fmt::format("polled {} of {} addresses", known_.size() - queue_.size() - visits.size(),
                              known_.size()));
-        since_report = {};
       }
     }
     return std::move(*this).result();

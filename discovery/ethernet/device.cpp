@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <boost/algorithm/string/case_conv.hpp>
+
 namespace weft::eth {
 namespace {
 
@@ -129,10 +131,6 @@ std::string readable(std::string_view bytes) {
 
 std::string short_name(std::string_view name) { return lower_case(name.substr(0, name.find_first_of(".("))); }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  return lower;
-}
+std::string lower_case(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
 
 }  // namespace weft::eth

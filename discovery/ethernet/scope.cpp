@@ -1,19 +1,18 @@
 #include "discovery/ethernet/scope.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "support/error.hpp"
 #include "support/text_input.hpp"
+#include "support/whole_number.hpp"
 #include "wire/snmp/walk_text.hpp"
 
 namespace weft::eth {
 namespace {
 
 std::optional<unsigned> number_up_to(std::string_view text, unsigned most) {
-  unsigned number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() && number <= most ? std::optional(number) : std::nullopt;
+  const auto number = whole_number<unsigned>(text);
+  return number <= most ? number : std::nullopt;
 }
 
 void add_targets(std::string_view spec, std::vector<snmp::Endpoint>& targets) {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include <re2/re2.h>
 
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/spelling.hpp"
+#include "support/whole_number.hpp"
 
 namespace weft {
 namespace {
@@ -24,15 +24,9 @@ const Names time_headings{"timestamp",   "time",        "datetime",    "date",  
                           "times",       "timems",      "timeus",      "timens",      "timeutc", "timestamps",
                           "timestampms", "timestampus", "timestampns", "timestamputc"};
 
-std::optional<std::uint64_t> whole_number(std::string_view text, int base = 10) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
 /// The column that the user named by number or heading, else the one with a usual heading.
 std::optional<std::size_t> find_column(const Cells& headings, const std::string& given, const Names& usual) {
-  if (const auto number = whole_number(given)) {
+  if (const auto number = whole_number<std::uint64_t>(given)) {
     if (*number == 0) throw InputError("counter columns count from 1");
     return *number - 1;
   }
@@ -84,9 +78,12 @@ class TableReader {
     std::vector<CsvRow>& rows = table_.rows;
     table_.guid = find_column({}, columns_.guid, {}).value_or(0);
     table_.port = find_column({}, columns_.port, {}).value_or(1);
-    const auto is_named = [](const std::string& given) { return !given.empty() && !whole_number(given); };
+    const auto is_named = [](const std::string& given) {
+      return !given.empty() && !whole_number<std::uint64_t>(given);
+    };
     const bool named = is_named(columns_.guid) || is_named(columns_.port);
-    const bool numbered = whole_number(columns_.guid) && whole_number(columns_.port);
+    const bool numbered =
+        whole_number<std::uint64_t>(columns_.guid) && whole_number<std::uint64_t>(columns_.port);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       const auto guid = find_column(row->cells(), columns_.guid, guid_headings);
       const auto port = find_column(row->cells(), columns_.port, port_headings);
@@ -240,9 +237,9 @@ std::vector<Guid> guid_readings(std::string_view cell) {
   std::erase_if(digits, [](char c) { return std::string_view(":'=\"").find(c) != std::string_view::npos; });
   const bool marked = digits.starts_with("0x") || digits.starts_with("0X");
   std::vector<Guid> readings;
-  if (const auto hex = whole_number(std::string_view(digits).substr(marked ? 2 : 0), 16))
+  if (const auto hex = whole_number<std::uint64_t>(std::string_view(digits).substr(marked ? 2 : 0), 16))
     readings.push_back(Guid{*hex});
-  if (const auto decimal = whole_number(digits)) readings.push_back(Guid{*decimal});
+  if (const auto decimal = whole_number<std::uint64_t>(digits)) readings.push_back(Guid{*decimal});
   return readings;
 }
 

@@ -83,15 +83,36 @@ void put_in_order(Samples& samples, const CounterTable& table) {
   samples.erase(std::unique(samples.begin(), samples.end(), repeats), samples.end());
 }
 
+/// A spreadsheet shows a long number as 1.23457E+12, and saves it so.
+void refuse_rounded(const CsvRow& row, const CounterTable::Metric& metric) {
+  static const RE2 rounded(R"(\d(?:[.,]\d{1,5})?E\+\d\d)");
+  const std::string_view cell = cell_at(row, metric.column);
+  if (cell.find('E') != std::string_view::npos && RE2::FullMatch(std::string(cell), rounded))
+    row.fail(
+        fmt::format("{}: a spreadsheet has rounded '{}', so it gives no rate; import that column as text",
+                    metric.name, cell));
+}
+
+/// Where the error counters of the attribute PortCounters stop.
+double ceiling_of(const std::string& name) {
+  static const RE2 four_bits("integrity|overrun"), eight_bits("recover|downed|constraint"),
+      sixteen_bits("err|discard|drop");
+  if (RE2::PartialMatch(name, four_bits)) return 15;
+  if (RE2::PartialMatch(name, eight_bits)) return UINT8_MAX;
+  return RE2::PartialMatch(name, sixteen_bits) ? UINT16_MAX : UINT32_MAX;
+}
+
 /// The growth per second. InfiniBand's counters stop at their ceiling and restart only when reset, so an
-/// interval that ends lower, or at the ceiling of 32 bits, tells nothing.
-std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric& metric, CounterJoin& join) {
+/// interval that ends lower, or at the ceiling, tells nothing.
+std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric& metric, double ceiling,
+                              CounterJoin& join) {
   double growth = 0, seconds = 0, last_time = 0, last = 0;
   bool started = false;
   for (const Sample& sample : samples) {
     const auto value = value_of(*sample.row, metric);
     if (!value) continue;
-    if (started && (*value < last || *value == UINT32_MAX)) {
+    refuse_rounded(*sample.row, metric);
+    if (started && (*value < last || *value == UINT32_MAX || *value == ceiling)) {
       ++join.skipped_intervals;
     } else if (started) {
       growth += *value - last;
@@ -111,14 +132,22 @@ CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<
   static const RE2 stated_bytes(R"([(\[]B[)\]])");
   const std::string name = plain_name(column.name);
   const bool scaled = RE2::PartialMatch(column.name + ' ' + column.heading, other_unit);
-  const bool in_bytes = !scaled && (RE2::FullMatch(name + plain_name(column.heading), byte_counter) ||
-                                    RE2::PartialMatch(column.heading, stated_bytes));
-  const bool in_words = !scaled && !in_bytes && RE2::FullMatch(name, data_counter);
+  // What the heading says overrules a name that the user gave.
+  const std::string heading = plain_name(column.heading);
+  const bool headed_bytes =
+      RE2::FullMatch(heading, byte_counter) || RE2::PartialMatch(column.heading, stated_bytes);
+  const bool in_bytes =
+      !scaled &&
+      (headed_bytes || (RE2::FullMatch(name, byte_counter) && !RE2::FullMatch(heading, data_counter)));
+  const bool in_words =
+      !scaled && !in_bytes && (RE2::FullMatch(heading, data_counter) || RE2::FullMatch(name, data_counter));
+  const double ceiling = ceiling_of(name + ' ' + heading);
   CounterMetric metric{column.name,
                        fmt::format("{}{}", in_bytes || in_words ? "B" : "", as_rate ? "/s" : "")};
   for (const Samples& port : samples) {
     std::optional<double> value;
-    if (!port.empty()) value = as_rate ? rate_of(port, column, join) : value_of(*port[0].row, column);
+    if (!port.empty())
+      value = as_rate ? rate_of(port, column, ceiling, join) : value_of(*port[0].row, column);
     if (value && in_words) *value *= bytes_per_data_unit;
     metric.values.push_back(value);
   }

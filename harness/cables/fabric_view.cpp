@@ -67,11 +67,4 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   return view;
 }
 
-void refuse_overwriting(const ViewRequest& request, const std::string& output) {
-  for (const std::string& input : {request.tables.path, request.tables.path_levels, request.counters,
-                                   request.expected, request.judging.qos, request.judging.sl2vl}) {
-    if (!input.empty()) refuse_overwriting(input, output);
-  }
-}
-
 }  // namespace weft

@@ -59,7 +59,4 @@ struct ViewRequest {
 /// The tables come before the engines in `routings`.
 FabricView view_fabric(const Fabric& fabric, const ViewRequest& request);
 
-/// Throws InputError if `output` is one of the request's files.
-void refuse_overwriting(const ViewRequest& request, const std::string& output);
-
 }  // namespace weft

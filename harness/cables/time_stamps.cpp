@@ -129,6 +129,10 @@ double units_per_second(const CounterTable& table, double first) {
   if (unit == "ns" || unit == "ms") return unit == "ns" ? 1e9 : 1e3;
   if (unit.starts_with('m') || unit.starts_with('h')) return unit.starts_with('m') ? 1 / 60.0 : 1 / 3600.0;
   if (!unit.empty() && !unit.starts_with('s')) return 1e6;
+  if (unit.empty() && table.date && first < 1e6)
+    table.rows[0].fail(fmt::format(
+        "beside a date, the time {} may be seconds, HHMMSS or a share of the day; write it as 09:30:00",
+        first));
   // The s of "timestamps" is no unit, so the size overrules it.
   if (unit.empty() && first > 36526 && first < 73051) {
     table.rows[0].fail(

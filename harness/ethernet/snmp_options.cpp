@@ -1,5 +1,7 @@
 #include "harness/ethernet/snmp_options.hpp"
 
+#include <set>
+
 #include "support/json_input.hpp"
 #include "wire/snmp/walk_files.hpp"
 
@@ -27,10 +29,14 @@ std::vector<snmp::Credential> credentials_or_public(const std::string& file) {
   return snmp::load_credentials(file).value_or(std::vector{snmp::Credential{}});
 }
 
-void export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder) {
+std::size_t export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder) {
   snmp::WalkFolder walks(folder);
-  for (const snmp::Agent& agent : agents) walks.add(*agent.values());
+  std::set<std::string> names;
+  for (const snmp::Agent& agent : agents) {
+    if (names.insert(agent.name).second) walks.add(*agent.values());
+  }
   walks.commit();
+  return names.size();
 }
 
 }  // namespace weft

@@ -23,7 +23,8 @@ snmp::EmulationSettings emulation_settings(const AgentOptions& options, std::uin
 /// Those of the file or the environment; without either, the community "public".
 std::vector<snmp::Credential> credentials_or_public(const std::string& file);
 
-/// Writes every agent's values as snmprec files named after it.
-void export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder);
+/// Writes every agent's values as snmprec files named after it, once for an agent with two addresses. Returns
+/// how many.
+std::size_t export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder);
 
 }  // namespace weft

@@ -16,6 +16,11 @@ Discovery discover(Transport& transport, const std::string& via, const RequestOp
 
 }  // namespace
 
+bool DiscoveryRun::passed() const {
+  if (!score) return found.gaps.empty();
+  return score->passed() && (score->undecided.empty() || !found.fabric.cables().empty());
+}
+
 DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emulation,
                                const DiscoveryOptions& options) {
   const std::string via = options.via.empty() ? "sweep" : options.via;

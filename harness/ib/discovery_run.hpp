@@ -26,6 +26,9 @@ struct DiscoveryRun {
   // Only for an emulated fabric.
   std::optional<Score> score;
   std::vector<std::string> faults;
+
+  /// Emulated, it may leave a part undecided, but not all; live, it may have no gap.
+  bool passed() const;
 };
 
 /// Discovery needs routes only to carry its own packets, so by default they are the quickest to compute.

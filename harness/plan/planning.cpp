@@ -32,17 +32,7 @@ void check(const PlanRequest& request) {
                                  adapters, max_unicast_lid));
   find_engine(needs.engine);
   for (const std::string& name : needs.families) find_registered(families(), name, "family");
-  if (request.out.empty()) return;
-  for (const char* name : paper_names) {
-    const std::string paper = request.out + '/' + name;
-    if (!request.expand.empty()) refuse_overwriting(request.expand, paper);
-    for (const std::string& input : {needs.catalogue, request.proposal}) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(input, paper, absent))
-        throw InputError(paper, "is an input; write to another folder");
-    }
-  }
-  make_folder(request.out);
+  if (!request.out.empty()) make_folder(request.out);
 }
 
 std::vector<const Part*> switch_models(const Catalogue& catalogue, const Requirements& needs) {

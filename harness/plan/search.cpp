@@ -15,7 +15,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "support/stopwatch.hpp"
+#include "support/progress_timer.hpp"
 #include "topologies/summary.hpp"
 #include "topologies/tiers.hpp"
 
@@ -53,6 +53,27 @@ void at_least(Design& design, std::string_view name, std::optional<double> limit
     design.problems.push_back(fmt::format("{} is {:.10g}, and it gives {:.1f}", name, *limit, value));
 }
 
+/// Only what is bought now counts as connected, and only leaves have room for growth.
+void check_size(const Blueprint& proposal, const Requirements& needs, Design& design) {
+  const Fabric& fabric = proposal.fabric;
+  const std::size_t connected =
+      std::ranges::count_if(fabric.graph().endpoints(), [&](const Endpoint& endpoint) {
+        return endpoint.is_host() && proposal.cables[*fabric.cable_at(endpoint.port)].work != Work::Growth;
+      });
+  std::size_t places = design.structure.adapters;
+  const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
+  for (const SwitchId id : levels.ids()) {
+    for (const PortNumber port : fabric.node(id).external_ports())
+      places += levels[id] == 0 && !fabric.cable_at({fabric.graph().node_of(id), port}) ? 1 : 0;
+  }
+  const std::size_t wanted = std::size_t{needs.hosts} * needs.adapters_per_host;
+  const std::size_t grown = std::size_t{needs.grown_hosts()} * needs.adapters_per_host;
+  if (connected < wanted)
+    design.problems.push_back(fmt::format("it connects {} adapters of {}", connected, wanted));
+  else if (places < grown)
+    design.problems.push_back(fmt::format("it has no ports for growth to {} adapters", grown));
+}
+
 void price(const Blueprint& blueprint, const Requirements& needs, const Catalogue& catalogue,
            Design& design) {
   const FabricSummary summary = summarize(blueprint.fabric);
@@ -61,12 +82,7 @@ void price(const Blueprint& blueprint, const Requirements& needs, const Catalogu
     for (const Anomaly& anomaly : summary.anomalies)
       design.notes.push_back(
           fmt::format("{} ({}), such as {}", anomaly.summary, anomaly.cases.size(), anomaly.cases.front()));
-    const std::size_t wanted = std::size_t{needs.hosts} * needs.adapters_per_host;
-    const std::size_t grown = std::size_t{needs.grown_hosts()} * needs.adapters_per_host;
-    if (structure.adapters < wanted)
-      design.problems.push_back(fmt::format("it connects {} adapters of {}", structure.adapters, wanted));
-    else if (structure.adapters + structure.free_ports < grown)
-      design.problems.push_back(fmt::format("it has no ports for growth to {} adapters", grown));
+    check_size(blueprint, needs, design);
   }
   const Constraints& limits = needs.constraints;
   at_most(design, "max_taper", limits.max_taper, structure.taper.value_or(0));
@@ -121,8 +137,7 @@ const Design* best_rival(const std::vector<Design>& designs, const Design& desig
 /// Does `work` for each of the designs in `chosen`. A JobFailure becomes that design's problem.
 void for_each(const std::vector<std::size_t>& chosen, std::vector<Design>& designs, std::string_view verb,
               const std::function<void(std::size_t)>& work) {
-  constexpr double seconds_between_reports = 5;
-  Stopwatch since_report;
+  ProgressTimer progress_timer;
   std::mutex reporting;
   std::size_t done = 0;
   const auto one = [&](std::size_t at) {
@@ -134,9 +149,7 @@ void for_each(const std::vector<std::size_t>& chosen, std::vector<Design>& desig
     }
     const std::lock_guard lock(reporting);
     ++done;
-    if (since_report.seconds() < seconds_between_reports) return;
-    progress(fmt::format("{} {} of {} designs", verb, done, chosen.size()));
-    since_report = {};
+    if (progress_timer.is_due()) progress(fmt::format("{} {} of {} designs", verb, done, chosen.size()));
   };
   tbb::parallel_for(std::size_t{0}, chosen.size(), one, tbb::simple_partitioner());
 }

@@ -4,6 +4,7 @@
 #include "harness/traffic.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "harness/stage.hpp"
 
@@ -44,7 +45,7 @@ StepResult packet_result(const PacketStudy& study) {
   }
   const traffic::LoadPoint* deadlocked = study.first_deadlock();
   return {{{"lost", most.lost},
-           {"drained", most.drained()},
+           {"drained", most.drained() && deadlocked == nullptr},
            {"deadlock", deadlocked != nullptr},
            {"accepted", most.accepted},
            {"mean_latency_us", most.mean_latency_us},
@@ -55,7 +56,9 @@ StepResult packet_result(const PacketStudy& study) {
 }
 
 TrafficRequest read_request(const StageSettings& settings) {
-  TrafficRequest request{.matrix = settings.optional_path("matrix")};
+  TrafficRequest request{.matrix = settings.optional_path("matrix"),
+                         .folder = std::filesystem::path(settings.file_name()).parent_path()};
+  if (settings.find("psl") && !settings.find("tables")) settings.fail("'psl' needs 'tables'");
   WorkloadRequest& workload = request.workload;
   workload.tables = {settings.optional_path("tables"), settings.optional_path("psl")};
   workload.judging.qos = settings.optional_path("qos");

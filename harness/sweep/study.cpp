@@ -49,6 +49,22 @@ void refuse_repeats(const std::vector<std::string>& names, std::string_view kind
   }
 }
 
+/// Runs go by their fabric's name, so fabrics that share one are named as they were given.
+std::vector<Fabric> load_apart(const std::vector<std::string>& arguments) {
+  std::vector<Fabric> fabrics;
+  fabrics.reserve(arguments.size());
+  std::multiset<std::string> names;
+  for (const std::string& argument : arguments)
+    names.insert(fabrics.emplace_back(load_fabric(argument)).name());
+  for (std::size_t i = 0; i < fabrics.size(); ++i) {
+    if (names.count(fabrics[i].name()) == 1) continue;
+    FabricDraft draft = fabrics[i].draft();
+    draft.name = arguments[i];
+    fabrics[i] = Fabric(std::move(draft));
+  }
+  return fabrics;
+}
+
 PortRef sender(const Fabric& fabric, ChannelId id) {
   const Channel& channel = fabric.graph().channels()[id];
   return {fabric.graph().node_of(channel.from), channel.port};
@@ -85,8 +101,7 @@ Study::Study(StudyRequest request) : request_(std::move(request)) {
   refuse_repeats(request_.fabrics, "fabric");
   refuse_repeats(request_.engines, "engine");
   for (const std::string& engine : request_.engines) find_engine(engine);
-  for (const std::string& name : request_.fabrics) {
-    const Fabric fabric = load_fabric(name);
+  for (const Fabric& fabric : load_apart(request_.fabrics)) {
     subjects_.push_back({fabric, engine_options(fabric, request_.routing), cases_for(fabric)});
     run_count_ += subjects_.back().cases.size() * request_.engines.size();
     if (run_count_ > max_runs)

@@ -1,18 +1,17 @@
 #include "harness/sweep/sweep.hpp"
 
-#include <charconv>
 #include <filesystem>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "harness/sweep/journal.hpp"
-#include "routing/formats/routing_folder.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
-#include "support/stopwatch.hpp"
+#include "support/progress_timer.hpp"
 #include "support/warn_once.hpp"
+#include "support/whole_number.hpp"
 
 namespace weft::sweep {
 namespace {
@@ -67,10 +66,7 @@ std::string batch_script(std::string_view directives, std::string_view arguments
 }  // namespace
 
 Shard parse_shard(const std::string& text) {
-  const auto number = [](std::string_view digits) {
-    unsigned value = 0;
-    return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
-  };
+  const auto number = [](std::string_view digits) { return whole_number<unsigned>(digits).value_or(0); };
   const std::size_t slash = text.find('/');
   const Shard shard{number(text.substr(0, slash)),
                     slash == std::string::npos ? 0 : number(text.substr(slash + 1))};
@@ -100,15 +96,12 @@ SweepOutcome run_sweep(const StudyRequest& request, const std::string& folder, S
   }
   if (outcome.resumed > 0) progress(fmt::format("resuming: {} runs done, {} to do", outcome.resumed, to_do));
 
-  constexpr double seconds_between_reports = 5;
-  Stopwatch since_report;
+  ProgressTimer progress_timer;
   const auto record = [&](const Run& run) {
     if (journal) journal->append(run);
     recorded.runs.emplace(run.number, run);
     ++outcome.computed;
-    if (since_report.seconds() < seconds_between_reports) return;
-    progress(fmt::format("{} of {} runs", outcome.computed, to_do));
-    since_report = {};
+    if (progress_timer.is_due()) progress(fmt::format("{} of {} runs", outcome.computed, to_do));
   };
   const WarnOnce warn_once;
   study.run([&](std::size_t run) -> bool { return wanted[run]; }, record);

@@ -33,6 +33,7 @@ std::string convert_fabric(const Fabric& fabric, std::string_view format, ViewRe
   if (has_data && (found == all.end() || !found->carries_data))
     throw InputError(fmt::format("the {} format has no place for routes or counters", format));
   if (found == all.end()) return write_fabric(fabric, format);
+  if (fabric.nodes().empty()) throw InputError(fabric.name(), "has no InfiniBand nodes to export");
   request.judging.bisections = 0;
   const FabricView view = view_fabric(fabric, request);
   if (!view.routings.empty() && !view.routings[0].view) throw JobFailure(view.routings[0].failure);

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric) {
+std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric, Listed wanted) {
   const GuidIndex index(fabric);
   std::vector<Guid> known;
   std::vector<std::string> unknown;
@@ -17,8 +17,13 @@ std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric) 
     if (fields.rest().empty()) continue;
     const Guid guid = fields.guid();
     if (!fields.rest().empty()) fields.fail_expecting("one GUID a line, and '#' before anything else,");
-    if (!index.node(guid).empty()) {
-      known.push_back(guid);
+    if (const auto owners = index.node(guid); !owners.empty()) {
+      const Endpoint& owner = fabric.graph().endpoints()[owners[0]];
+      if (wanted == Listed::Hosts ? !owner.is_host() : owner.attached == no_switch) {
+        lines.fail(fmt::format("{} is {}", describe(fabric.node(owner.port.node)),
+                               wanted == Listed::Hosts ? "no host" : "on no switch"));
+      }
+      known.push_back(wanted == Listed::Hosts ? guid : fabric.node(owner.attached).guid);
     } else {
       unknown.push_back(fmt::format("{} on line {}", to_string(guid), lines.line_number()));
     }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cctype>
 #include <optional>
+#include <span>
 
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -24,6 +25,8 @@ struct Given {
   std::optional<LaneTable> sl2vl;
   std::optional<std::vector<LaneWeight>> vlarb_high;
   std::optional<std::vector<LaneWeight>> vlarb_low;
+
+  bool operator==(const Given&) const = default;
 };
 
 /// OpenSM reads numbers as C does.
@@ -85,8 +88,7 @@ std::vector<LaneWeight> default_arbitration(bool high) {
 }
 
 PortQos resolve(const Given& own, const Given& all, unsigned op_vls) {
-  const unsigned most = own.max_vls.value_or(all.max_vls.value_or(max_lanes));
-  const unsigned span = std::min(most == max_lanes ? 16 : std::bit_floor(most), 1U << (op_vls - 1));
+  const unsigned span = 1U << (op_vls - 1);
   PortQos qos{std::min(span, max_lanes), own.high_limit.value_or(all.high_limit.value_or(0)),
               own.sl2vl.value_or(all.sl2vl.value_or(default_lane_table)),
               own.vlarb_high.value_or(all.vlarb_high.value_or(default_arbitration(true))),
@@ -98,6 +100,17 @@ PortQos resolve(const Given& own, const Given& all, unsigned op_vls) {
   std::ranges::for_each(qos.vlarb_high, fold, &LaneWeight::lane);
   std::ranges::for_each(qos.vlarb_low, fold, &LaneWeight::lane);
   return qos;
+}
+
+void warn_of_idle_options(const std::string& file, std::span<const Given> classes, unsigned op_vls,
+                          bool switched_on) {
+  const unsigned lanes = std::min(1U << (op_vls - 1), max_lanes);
+  if (std::ranges::any_of(classes, [&](const Given& given) { return given.max_vls.value_or(lanes) < lanes; }))
+    warn(file +
+         ": OpenSM does not apply qos_max_vls, so neither does this verdict; max_op_vls limits the lanes");
+  if (!switched_on && std::ranges::any_of(classes, [](const Given& given) { return given != Given{}; }))
+    warn(file +
+         ": no line says 'qos TRUE', in capitals, so OpenSM applies these options only when started with -Q");
 }
 
 const PortQos& class_of(const Node& node, const QosOptions& options) {
@@ -114,28 +127,30 @@ bool PortQos::serves(VirtualLane lane) const {
 }
 
 QosOptions read_qos_options(TextFile file) {
-  constexpr std::array<std::string_view, 5> prefixes{"qos_ca_", "qos_swe_", "qos_rtr_", "qos_sw0_", "qos_"};
+  constexpr std::array<std::string_view, 6> prefixes{"qos_ca_",  "qos_swe_",   "qos_rtr_",
+                                                     "qos_sw0_", "qos_sw2sw_", "qos_"};
   std::array<Given, prefixes.size()> given;
   unsigned op_vls = widest_op_vls;
-  bool found = false;
+  bool found = false, switched_on = false;
   LineReader lines(std::move(file));
   while (const auto line = lines.next()) {
     Scanner fields(line->substr(0, line->find('#')), &lines);
     const std::string_view key = fields.take_word();
     const auto prefix =
         std::ranges::find_if(prefixes, [&](std::string_view p) { return key.starts_with(p); });
+    if (key == "qos_policy_file" || key == "qos_config_vl_enabled") continue;
     if (key == "qos") {
-      if (!fields.take("TRUE")) {
-        fields.expect("FALSE");
-        warn(fmt::format("{}:{}: qos is FALSE, so OpenSM applies these options only when started with -Q",
-                         lines.file_name(), lines.line_number()));
-      }
+      switched_on = fields.rest() == "TRUE";
+      if (!fields.take("TRUE")) fields.expect("FALSE");
     } else if (key == "max_op_vls") {
       op_vls = number(fields, "a code", widest_op_vls);
       if (op_vls == 0) lines.fail("max_op_vls is 0; it runs from 1 (one lane) to 5 (15 lanes)");
-    } else if (prefix != prefixes.end() && key != "qos_policy_file") {
-      read_value(key.substr(prefix->size()), fields, lines, given[prefix - prefixes.begin()]);
-    } else if (Scanner(key).take("qos") && key != "qos_policy_file") {
+    } else if (prefix != prefixes.end()) {
+      Given& own = given[prefix - prefixes.begin()];
+      read_value(key.substr(prefix->size()), fields, lines, own);
+      if (*prefix == "qos_sw2sw_" && own != Given{})
+        lines.fail("options for links between switches alone are not applied; give them as qos_swe_");
+    } else if (Scanner(key).take("qos")) {
       lines.fail(fmt::format("OpenSM would ignore '{}': its options are in lower case, then a blank", key));
     } else {
       continue;
@@ -143,7 +158,8 @@ QosOptions read_qos_options(TextFile file) {
     found = true;
     if (!fields.rest().empty()) fields.fail_expecting("the end of the line");
   }
-  if (!found) throw InputError(lines.file_name(), "holds no QoS option, such as qos_sl2vl or qos_max_vls");
+  if (!found) throw InputError(lines.file_name(), "holds no QoS option, such as qos_sl2vl or max_op_vls");
+  warn_of_idle_options(lines.file_name(), given, op_vls, switched_on);
   const auto resolved = [&](std::size_t index) { return resolve(given[index], given.back(), op_vls); };
   return {resolved(0), resolved(1), resolved(2)};
 }

@@ -36,8 +36,7 @@ struct QosOptions {
 };
 
 /// Reads a whole opensm.conf or a part of one. An option for a class of ports overrides the qos_ form, which
-/// overrides OpenSM's default. Lanes past `max_vls` or `max_op_vls` lose their high bits, as OpenSM folds
-/// them.
+/// overrides OpenSM's default. Lanes past `max_op_vls` lose their high bits, as OpenSM folds them.
 QosOptions read_qos_options(TextFile file);
 
 LaneMap lane_map(const Fabric& fabric, const QosOptions& options);

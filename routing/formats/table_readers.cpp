@@ -6,6 +6,7 @@
 #include "routing/formats/guid_index.hpp"
 #include "routing/formats/table_dump.hpp"
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
 
@@ -20,7 +21,6 @@ LidTranslation translate_lids(const TableDump& dump, const Fabric& fabric, const
   IdVector<EndpointId, Lid> dumped_base(endpoints.size(), no_lid);
   std::vector<bool> named(lids.size());
   std::size_t moved = 0;
-  std::size_t surplus = 0;
   for (const Lid lid : dump.owners.ids()) {
     const auto owners = index.port(dump.owners[lid]);
     if (lid == no_lid || dump.owners[lid] == Guid{} || owners.size() != 1) continue;
@@ -31,8 +31,6 @@ LidTranslation translate_lids(const TableDump& dump, const Fabric& fabric, const
     if (const unsigned offset = raw(lid) - raw(base); offset < address.lid_count()) {
       lids[lid] = static_cast<Lid>(raw(address.lid) + offset);
       moved += lids[lid] != lid ? 1 : 0;
-    } else {
-      ++surplus;
     }
   }
   for (const Lid lid : lids.ids()) {
@@ -46,9 +44,6 @@ LidTranslation translate_lids(const TableDump& dump, const Fabric& fabric, const
         "{}: LIDs that differ from the fabric's, matched by port GUID: {}; the report shows the fabric's",
         name, moved));
   }
-  if (surplus > 0)
-    warn(fmt::format("{}: LIDs left unjudged because the fabric gives their ports a lower LMC: {}", name,
-                     surplus));
   return lids;
 }
 
@@ -73,6 +68,7 @@ std::optional<DumpDialect> dialect_of(const std::string& path) {
   constexpr std::size_t lines_searched = 200;
   try {
     LineReader lines(path);
+    release_input(path);
     std::string buffer;
     for (auto line = lines.next(); line && lines.line_number() <= lines_searched; line = lines.next()) {
       if (const auto dialect = table_heading(plain_text(*line, buffer))) return dialect;
@@ -105,6 +101,7 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
 
   std::size_t renumbered = 0;
   std::size_t matched = 0;
+  IdVector<Lid, bool> unowned(result.lids.size());
   for (const SwitchId id : fabric.graph().switches()) {
     const Node& node = fabric.node(id);
     auto entry = dump.tables.extract(node.guid);
@@ -119,7 +116,11 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
     if (std::string reason = damage_of(table, top_of_dump); !reason.empty())
       result.damaged.push_back({id, std::move(reason)});
     for (const Lid lid : table.ports.ids()) {
-      if (result.lids[lid] != no_lid) result.tables.set_port(id, result.lids[lid], table.ports[lid]);
+      if (result.lids[lid] != no_lid) {
+        result.tables.set_port(id, result.lids[lid], table.ports[lid]);
+      } else if (lid != no_lid && table.ports[lid] != no_route) {
+        unowned[lid] = true;
+      }
     }
   }
   if (!dump.tables.empty()) {
@@ -134,6 +135,12 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
                      fmt::format("{} of {} switches have other LIDs here than in the fabric; give a fabric "
                                  "captured with the tables, such as opensm-subnet.lst",
                                  renumbered, matched));
+  }
+  if (const auto first = std::find(unowned.begin(), unowned.end(), true); first != unowned.end()) {
+    warn(
+        fmt::format("{}: LIDs left unjudged, as the fabric lacks their ports or gives those a lower LMC: {}; "
+                    "the first is {}",
+                    name, std::count(first, unowned.end(), true), first - unowned.begin()));
   }
   return result;
 }

@@ -14,6 +14,7 @@
 #include "routing/verify/sources.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "topologies/formats/capture.hpp"
 
 namespace weft {
 namespace {
@@ -46,12 +47,6 @@ std::string_view three_digits(PortNumber port) {
     return all;
   }();
   return texts[raw(port)];
-}
-
-std::string one_line(std::string description) {
-  std::ranges::replace_if(
-      description, [](unsigned char c) { return c < ' '; }, ' ');
-  return description;
 }
 
 std::string_view kind_name(NodeKind kind) {
@@ -146,7 +141,7 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     rows.push_back(
         {lid, fmt::format("0x{:04x} ", raw(lid)),
          fmt::format(" # {} portguid {}: '{}'\n", kind_name(endpoint.kind), to_string(endpoint.address.guid),
-                     one_line(fabric.node(endpoint.port.node).description))});
+                     printed_description(fabric.node(endpoint.port.node)))});
     bytes += rows.back().before.size() + 3 + rows.back().after.size();
   }
   write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
@@ -154,7 +149,7 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     const Node& node = fabric.node(at);
     text.reserve(bytes);
     text += fmt::format("Unicast lids [0-{}] of switch Lid {} guid {} ('{}'):\n", fabric.top_lid(),
-                        node.address(management_port).lid, to_string(node.guid), one_line(node.description));
+                        node.address(management_port).lid, to_string(node.guid), printed_description(node));
     for (const Row& row : rows) {
       if (const PortNumber port = tables.port(at, row.lid); port != no_route)
         text.append(row.before).append(three_digits(port)).append(row.after);

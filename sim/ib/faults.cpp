@@ -251,8 +251,7 @@ constexpr std::array kinds{
 };
 
 FabricSpec parse(const std::string& text) {
-  const std::size_t colon = text.find(':');
-  FabricSpec spec(text.substr(0, colon), colon == std::string::npos ? "" : text.substr(colon + 1));
+  FabricSpec spec(text);
   spec.allow_only(fmt::format("{} after", find_registered(kinds, spec.name(), "fault").keys));
   return spec;
 }

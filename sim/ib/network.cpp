@@ -3,6 +3,7 @@
 #include "sim/ib/forwarding.hpp"
 #include "sim/ib/node_agent.hpp"
 #include "sim/ib/performance_agent.hpp"
+#include "topologies/quick_random.hpp"
 
 namespace weft::ib {
 
@@ -13,9 +14,7 @@ void Network::after_packets(std::uint64_t count, std::function<void()> event) {
   triggers_.emplace(packets_sent_ + count, std::move(event));
 }
 
-bool Network::happens(double chance) {
-  return chance > 0 && static_cast<double>(random_() >> 11) * 0x1p-53 < chance;
-}
+bool Network::happens(double chance) { return chance > 0 && fraction_of(random_()) < chance; }
 
 void Network::send(PortRef from, Packet packet) {
   // A flapping link raises traps. If they counted, they would keep it flapping with the clock standing still.

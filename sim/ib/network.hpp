@@ -30,7 +30,6 @@ class Network {
   /// Runs `event` just before the packet that follows `count` more.
   void after_packets(std::uint64_t count, std::function<void()> event);
   PacketFaults& faults() { return faults_; }
-  std::uint64_t packets_sent() const { return packets_sent_; }
 
  private:
   bool happens(double chance);

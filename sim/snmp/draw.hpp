@@ -24,9 +24,7 @@ class Draw {
 
   constexpr std::uint64_t bits() const { return state_; }
   constexpr std::uint32_t below(std::uint32_t bound) const { return state_ % bound; }
-  constexpr bool chance(double probability) const {
-    return static_cast<double>(state_ >> 11) * 0x1p-53 < probability;
-  }
+  constexpr bool chance(double probability) const { return fraction_of(state_) < probability; }
 
  private:
   std::uint64_t state_;

@@ -11,9 +11,12 @@
 #include "sim/traffic/multipath.hpp"
 #include "sim/traffic/sharing.hpp"
 #include "support/confidence.hpp"
+#include "support/error.hpp"
 
 namespace weft::traffic {
 namespace {
+
+constexpr std::size_t max_job_rounds = 25'000'000;
 
 /// One job in one round.
 struct Sample {
@@ -136,18 +139,21 @@ class RoundRunner {
   Paths paths_;
 };
 
-Estimate estimate(const std::vector<Sample>& samples, bool drawn,
+/// `samples` pass through the same `draws` again and again, and only those are independent. 0 for a fixed
+/// pattern.
+Estimate estimate(const std::vector<Sample>& samples, std::size_t draws,
                   const std::function<double(const Sample&)>& value) {
-  std::vector<double> values(samples.size());
-  std::ranges::transform(samples, values.begin(), value);
+  std::vector<double> values(draws > 0 ? draws : samples.size());
+  const std::size_t passes = samples.size() / values.size();
+  for (std::size_t i = 0; i < samples.size(); ++i) values[i % values.size()] += value(samples[i]) / passes;
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-  return {mean, drawn ? margin_of_mean(values, mean).value_or(mean) : 0};
+  return {mean, draws > 0 ? margin_of_mean(values, mean).value_or(mean) : 0};
 }
 
-Rates rates_of(const std::vector<Sample>& samples, bool drawn, MultipathLimit Sample::*which) {
-  const auto mean = [&](const auto& value) { return estimate(samples, false, value).mean; };
+Rates rates_of(const std::vector<Sample>& samples, std::size_t draws, MultipathLimit Sample::*which) {
+  const auto mean = [&](const auto& value) { return estimate(samples, 0, value).mean; };
   const double time = mean([&](const Sample& s) { return (s.*which).time; });
-  return {estimate(samples, drawn, [&](const Sample& s) { return (s.*which).total_gbps / s.flows; }),
+  return {estimate(samples, draws, [&](const Sample& s) { return (s.*which).total_gbps / s.flows; }),
           mean([&](const Sample& s) { return (s.*which).total_gbps / s.sender_gbps; }),
           time > 0 ? mean([](const Sample& s) { return s.lost < s.flows ? 1.0 : 0.0; }) / time : 0};
 }
@@ -163,11 +169,12 @@ JobFlows summarize(const std::vector<std::vector<Sample>>& rounds, std::size_t j
     result.flows += samples.back().flows;
     result.lost += samples.back().lost;
   }
-  result.congestion = estimate(samples, pattern.sampled, &Sample::congestion);
+  const std::size_t draws = pattern.sampled ? pattern.phases : 0;
+  result.congestion = estimate(samples, draws, &Sample::congestion);
   if (!max_min) return result;
-  result.max_min = rates_of(samples, pattern.sampled, &Sample::max_min);
-  result.alone = rates_of(samples, pattern.sampled, &Sample::alone);
-  result.bound = rates_of(samples, pattern.sampled, &Sample::bound);
+  result.max_min = rates_of(samples, draws, &Sample::max_min);
+  result.alone = rates_of(samples, draws, &Sample::alone);
+  result.bound = rates_of(samples, draws, &Sample::bound);
   if (result.max_min.slowest_gbps > 0)
     result.slowdown = result.alone.slowest_gbps / result.max_min.slowest_gbps;
   return result;
@@ -196,6 +203,9 @@ std::vector<Bottleneck> worst_links(const Network& network, const IdVector<LinkI
 FlowResult simulate_flows(const Network& network, std::span<const Job> jobs, const FlowOptions& options) {
   FlowResult result;
   for (const Job& job : jobs) result.rounds = std::max(result.rounds, job.pattern.phases);
+  if (result.rounds * jobs.size() > max_job_rounds)
+    throw InputError(fmt::format("{} rounds of {} jobs are past the limit of {} in all", result.rounds,
+                                 jobs.size(), max_job_rounds));
   std::optional<MultipathBound> bound;
   if (options.max_min && options.bound) bound.emplace(network);
 

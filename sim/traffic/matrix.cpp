@@ -50,7 +50,11 @@ Volumes read_grid(const TextFile& file, Matrix& matrix) {
     const std::size_t rows_left = &rows.back() - &row + 1;
     return row.number_at(0) || (row.number_at(1) && row.cells().size() == rows_left);
   };
-  rows.erase(rows.begin(), std::ranges::find_if(rows, starts_grid));
+  const auto start = std::ranges::find_if(rows, starts_grid);
+  if (start == rows.end() && !rows.empty() && !has_letter(rows.back().cells().front().substr(0, 1)) &&
+      rows.back().cells().size() == 1)
+    rows.back().fail("split the cells with commas, semicolons, tabs or bars, not with blanks");
+  rows.erase(rows.begin(), start);
   matrix.ranks = rows.size();
   Volumes volumes;
   for (Rank from = 0; from < matrix.ranks; ++from) {

@@ -1,11 +1,14 @@
 // Returns a benchmark's time as a sum of costs, after the LogGP model (Alexandrov and others, 1995). The
 // fabric enters through each step's longest path and most contended link. Collectives choose among the
 // algorithms of MPICH (Thakur, Rabenseifner, Gropp 2005), and all ranks go from step to step together.
-// Serial.
+// Steps are measured in parallel.
 
 #include "sim/traffic/osu.hpp"
 
 #include <bit>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
 
 #include "sim/traffic/sharing.hpp"
 #include "support/error.hpp"
@@ -19,8 +22,8 @@ constexpr double max_scattered_bytes = 32768;
 constexpr double max_doubling_bytes = 2048;
 
 Pattern pattern_of(OsuTest test, Rank ranks) {
-  if (test == OsuTest::Alltoall) return make_pattern(pattern_spec("shift"), {ranks});
-  if (test == OsuTest::Allreduce) return make_pattern(pattern_spec("recursive-doubling"), {ranks});
+  if (test == OsuTest::Alltoall) return make_pattern(FabricSpec("shift"), {ranks});
+  if (test == OsuTest::Allreduce) return make_pattern(FabricSpec("recursive-doubling"), {ranks});
   if (test == OsuTest::Latency)
     return {2, [](std::size_t phase) { return std::vector{shifted(2, 1)[phase]}; }};
   std::vector<Transfer> transfers = shifted(ranks, ranks / 2);
@@ -28,6 +31,45 @@ Pattern pattern_of(OsuTest test, Rank ranks) {
   if (test != OsuTest::Bibw) transfers.resize(ranks / 2);
   return {1, [transfers](std::size_t) { return transfers; }};
 }
+
+/// One thread's scratch state.
+class StepMeter {
+ public:
+  static constexpr double no_route = -1;  // for `switches`
+
+  explicit StepMeter(const Network& network) : network_(network), sharing_(network.rates()) {}
+
+  OsuModel::Step measure(const Job& job, std::size_t phase) {
+    flows_.clear();
+    job.append_flows(phase, flows_);
+    network_.find_paths(flows_, paths_);
+    sharing_.load(paths_);
+    OsuModel::Step step;
+    for (last_ = 0; last_ < flows_.size(); ++last_) {
+      if (paths_[last_].empty()) return {.switches = no_route};
+      step.switches = std::max(step.switches, paths_[last_].size() - 1.0);
+      for (const LinkId link : paths_[last_])
+        step.us_per_byte =
+            std::max(step.us_per_byte, 8e-3 * sharing_.flows_on(link) / network_.rates()[link]);
+    }
+    return step;
+  }
+
+  /// "A to B", after a step with `no_route`.
+  std::string first_lost() const {
+    const auto name = [&](EndpointId host) {
+      return describe(network_.fabric().node(network_.graph().endpoints()[host].port.node));
+    };
+    return name(flows_[last_].source) + " to " + name(flows_[last_].destination);
+  }
+
+ private:
+  const Network& network_;
+  LinkSharing sharing_;
+  std::vector<Flow> flows_;
+  Paths paths_;
+  std::size_t last_ = 0;
+};
 
 /// Adds one message that is waited for.
 void count_message(OsuModel::Step step, double bytes, OsuParameters& counts) {
@@ -48,28 +90,15 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
     : benchmark_(&benchmark), window_(window), ranks_(benchmark.two_ranks ? 2 : hosts.size()) {
   if (benchmark.test == OsuTest::MbwMr) ranks_ -= ranks_ % 2;
   const Job job{"", pattern_of(benchmark.test, ranks_), {hosts.begin(), hosts.end()}};
-  LinkSharing sharing(network.rates());
-  std::vector<Flow> flows;
-  Paths paths;
-  for (std::size_t phase = 0; phase < job.pattern.phases; ++phase) {
-    flows.clear();
-    job.append_flows(phase, flows);
-    network.find_paths(flows, paths);
-    sharing.load(paths);
-    Step& step = steps_.emplace_back();
-    for (std::size_t flow = 0; flow < flows.size(); ++flow) {
-      const auto name = [&](EndpointId host) {
-        return describe(network.fabric().node(network.graph().endpoints()[host].port.node));
-      };
-      if (paths[flow].empty()) {
-        throw JobFailure(fmt::format("{} cannot run: no route from {} to {}", benchmark.name,
-                                     name(flows[flow].source), name(flows[flow].destination)));
-      }
-      step.switches = std::max(step.switches, paths[flow].size() - 1.0);
-      for (const LinkId link : paths[flow])
-        step.us_per_byte = std::max(step.us_per_byte, 8e-3 * sharing.flows_on(link) / network.rates()[link]);
-    }
-  }
+  steps_.resize(job.pattern.phases);
+  tbb::enumerable_thread_specific<StepMeter> meters(std::cref(network));
+  tbb::parallel_for(std::size_t{0}, steps_.size(),
+                    [&](std::size_t phase) { steps_[phase] = meters.local().measure(job, phase); });
+  const auto broken = std::ranges::find(steps_, StepMeter::no_route, &Step::switches);
+  if (broken == steps_.end()) return;
+  meters.local().measure(job, broken - steps_.begin());
+  throw JobFailure(
+      fmt::format("{} cannot run: no route from {}", benchmark.name, meters.local().first_lost()));
 }
 
 /// A window of messages, then the answer that ends it. Copying overlaps with sending.

@@ -42,10 +42,11 @@ class Reader {
     while (const auto given = lines_.next()) {
       const std::string_view line = plain_text(*given, buffer);
       Scanner fields(line, &lines_);
-      // Launchers label each line with its rank: "0: " or "[1,0]<stdout>:".
+      // Launchers label each line with its rank: "0: ", "[0] " or "[1,0]<stdout>:".
       if (const std::size_t label = line.find("<stdout>:"); label != std::string_view::npos)
         fields.until("<stdout>:");
       if (Scanner after = fields; after.take_number() && after.take(": ")) fields = after;
+      if (Scanner after = fields; after.take("[") && after.take_number() && after.take("]")) fields = after;
       if (fields.take("#")) {
         read_comment(fields);
       } else if (open_) {
@@ -95,6 +96,8 @@ class Reader {
     if (figure.empty()) short_row_line_ = lines_.line_number();
     if (!numeric(figure, "0123456789.,-+eE") && figure != "nan" && figure != "-nan" && figure != "inf")
       return;
+    const bool words_follow = fields.rest().find_first_not_of("0123456789. \t") != std::string_view::npos;
+    if (numeric(figure, "0123456789") && words_follow) return;  // OSU's figures have decimals
     OsuRow row;
     if (std::from_chars(size.begin(), size.end(), row.bytes).ec != std::errc{} ||
         row.bytes > max_message_bytes)

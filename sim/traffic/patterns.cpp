@@ -170,11 +170,6 @@ constexpr std::array kinds{
 
 std::span<const PatternKind> pattern_kinds() { return kinds; }
 
-FabricSpec pattern_spec(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  return {std::string(text.substr(0, colon)), colon == std::string_view::npos ? "" : text.substr(colon + 1)};
-}
-
 Pattern make_pattern(const FabricSpec& spec, const PatternContext& context) {
   const PatternKind& kind = find_registered(kinds, spec.name(), "pattern");
   spec.allow_only(fmt::format("{} level", kind.keys));

@@ -43,8 +43,6 @@ struct PatternKind {
 
 std::span<const PatternKind> pattern_kinds();
 
-/// Splits `NAME[:key=value,...]`.
-FabricSpec pattern_spec(std::string_view text);
 /// Throws InputError for an unknown name or key, or a value that does not suit the number of ranks. The key
 /// "level" is left to the caller.
 Pattern make_pattern(const FabricSpec& spec, const PatternContext& context);

@@ -72,7 +72,7 @@ TEST_F(FabricCommands, ConvertWritesWholeOrNotAtAll) {
   EXPECT_EQ(run_weft({"convert", "torus", "--to", "json", "-o", path}).status, 2);
   EXPECT_EQ(run_weft({"convert", plan_, "--to", "db_csv", "-o", path}).status, 2);
   EXPECT_THAT(run_weft({"convert", path + ":fail_links=1", "--to", "lst", "-o", path}).err,
-              HasSubstr("is the input"));
+              HasSubstr("is an input"));
   EXPECT_EQ(folder_.read("tree.json"), written);
 }
 

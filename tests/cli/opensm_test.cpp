@@ -105,6 +105,17 @@ TEST_F(OpenSm, StandsByForTheBuiltInManager) {
             "'Entering STANDBY' opensm.log");
 }
 
+TEST_F(OpenSm, FoldsLanesByMaxOpVlsAlone) {
+  const std::string sweep =
+      "opensm -F opensm.conf -f opensm.log -o; ";  // the first only sets the ports' lanes
+  for (const auto& [option, row] :
+       {std::pair{"qos_max_vls 1", "| 0| 1| 2| 3|"}, {"max_op_vls 2", "| 0| 1| 0| 1|"}}) {
+    folder_.write("opensm.conf", std::string("qos TRUE\n") + option + "\n");
+    EXPECT_THAT(output_of({"torus:dims=3", "--no-sm"}, sweep + sweep + "smpquery -D sl2vl 0,1 2"),
+                HasSubstr(std::string("in 1, out 2: ") + row));
+  }
+}
+
 class OpenSmPlugin : public OpenSm {
  protected:
   void SetUp() override {

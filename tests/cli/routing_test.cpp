@@ -121,7 +121,7 @@ TEST_F(RoutingCommands, QosOptionsCanUndoTheLanes) {
     return weft_json({"check", torus, "--tables", out(), "--qos", folder.write("conf", options)}, 1);
   };
   route(torus, "dfsssp");
-  EXPECT_EQ(under("qos_max_vls 1\n")["credit_loop_hosts"], true);
+  EXPECT_EQ(under("max_op_vls 1\n")["credit_loop_hosts"], true);
   EXPECT_EQ(under("qos_swe_sl2vl 0,15,2,3,4,5,6,7\n")["faults"][0]["kind"], "dropped");
   EXPECT_EQ(under("qos_ca_vlarb_high 0:0\n")["starved_lanes"], json::array({0}));
 }

@@ -9,6 +9,7 @@
 
 #include "harness/plan/cable_list.hpp"
 #include "routing/verify/verify.hpp"
+#include "support/input_guard.hpp"
 #include "support/registry.hpp"
 #include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
@@ -220,6 +221,7 @@ TEST_F(Planning, ItsOwnCableListReadsBackAsTheSameDesign) {
 
   request.choose = "proposal-1";
   request.proposal = folder.path("order/cables.csv");
+  const InputGuard guard;
   EXPECT_INPUT_ERROR(make_plan(request), "is an input");
   request.out = folder.path("again");
   const Design read = chosen(make_plan(request));

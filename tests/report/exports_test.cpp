@@ -248,9 +248,10 @@ TEST_F(Exports, RefuseDataWithoutAPlaceAndOutputOverInput) {
   const Finished no_place = run_weft({"convert", "mesh:dims=2", "--to", "slurm", "--engine", "minhop"});
   EXPECT_EQ(no_place.status, 2);
   EXPECT_THAT(no_place.err, HasSubstr("no place for routes"));
-  const std::string counters = folder.write("c.csv", "guid,port,wait\n");
+  const std::string counters = folder.write("c.csv", "guid,port,wait\n0x0200000100000100,1,5\n");
   EXPECT_THAT(run_weft({"report", "mesh:dims=2", "--counters", counters, "-o", counters}).err,
-              HasSubstr("is the input"));
+              HasSubstr("is an input"));
+  folder.write("c.csv", "guid,port,wait\n");
   const std::string page = folder.write("page.html", "earlier");
   EXPECT_EQ(run_weft({"report", "mesh:dims=2", "--counters", counters, "-o", page}).status, 2);
   EXPECT_EQ(folder.read("page.html"), "earlier");

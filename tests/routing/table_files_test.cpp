@@ -239,11 +239,15 @@ TEST_F(TableFiles, ReadsLaneMapsInBothForms) {
 }
 
 TEST_F(TableFiles, ReadsGuidLists) {
-  EXPECT_THAT(read_guid_list(file("# roots\r\n0x10\r\n\r\n 0X41 # a port\r\n0x99\r\n"), fabric),
-              ElementsAre(Guid{0x10}, Guid{0x41}));
+  EXPECT_THAT(
+      read_guid_list(file("# roots\r\n0x10\r\n\r\n 0X41 # a port\r\n0x99\r\n"), fabric, Listed::Switches),
+      ElementsAre(Guid{0x10}, Guid{0x20}));
+  EXPECT_THAT(read_guid_list(file("0x41\n"), fabric, Listed::Hosts), ElementsAre(Guid{0x41}));
+  EXPECT_INPUT_ERROR(read_guid_list(file("0x41\n0x10\n"), fabric, Listed::Hosts), "file:2: \"left\"");
   EXPECT_THAT(warnings, HasSubstr("0x0000000000000099 on line 5"));
-  EXPECT_INPUT_ERROR(read_guid_list(file("0x10 0x20\n"), fabric), "file:1: expected one GUID a line");
-  EXPECT_INPUT_ERROR(read_guid_list(file("0x99\n"), fabric), "no GUID of this fabric");
+  EXPECT_INPUT_ERROR(read_guid_list(file("0x10 0x20\n"), fabric, Listed::Hosts),
+                     "file:1: expected one GUID a line");
+  EXPECT_INPUT_ERROR(read_guid_list(file("0x99\n"), fabric, Listed::Hosts), "no GUID of this fabric");
 }
 
 TEST_F(TableFiles, ReadsOnlyWholeCertificatesOfThisFabric) {
@@ -267,15 +271,30 @@ TEST_F(TableFiles, QosOptionsOfAPortClassOverrideTheGeneralOnes) {
           "qos_swe_sl2vl 1,0\nqos_vlarb_high 0:0\nqos_ca_vlarb_low 0:8, 5:16 # two\nqos_swe_vlarb_low 1:4\n");
   EXPECT_EQ(options.adapters.high_limit, 8);
   EXPECT_EQ(options.switch_ports.high_limit, 16);
-  EXPECT_EQ(options.adapters.sl2vl[6], VirtualLane{2});
+  EXPECT_EQ(options.adapters.sl2vl[6], VirtualLane{6});
+  EXPECT_THAT(warnings, HasSubstr("OpenSM does not apply qos_max_vls"));
   EXPECT_EQ(options.adapters.sl2vl[8], drop_lane);
   EXPECT_EQ(options.switch_ports.sl2vl, LaneTable{VirtualLane{1}});
   EXPECT_THAT(options.adapters.vlarb_low,
-              ElementsAre(LaneWeight{VirtualLane{0}, 8}, LaneWeight{VirtualLane{1}, 16}));
+              ElementsAre(LaneWeight{VirtualLane{0}, 8}, LaneWeight{VirtualLane{5}, 16}));
   EXPECT_THAT(warnings, HasSubstr("opensm.conf:10: only 2 of 16 levels"));
   EXPECT_THAT(starved_lanes(fabric, options, 0b1), IsEmpty());
-  EXPECT_THAT(starved_lanes(fabric, options, 0b111), ElementsAre(VirtualLane{0}, VirtualLane{2}));
+  EXPECT_THAT(starved_lanes(fabric, options, 0b111),
+              ElementsAre(VirtualLane{0}, VirtualLane{1}, VirtualLane{2}));
   EXPECT_EQ(qos("max_op_vls 2\n").switch_ports.sl2vl[7], VirtualLane{1});
+}
+
+TEST_F(TableFiles, SaysWhenOpenSmWouldNotApplyQosOptions) {
+  EXPECT_EQ(qos("qos TRUE\nqos_sw2sw_max_vls 0\nqos_sw2sw_sl2vl (null)\nqos_config_vl_enabled FALSE\n")
+                .adapters.lanes,
+            max_lanes);
+  EXPECT_EQ(warnings, "");
+  EXPECT_INPUT_ERROR(qos("qos_sw2sw_high_limit 4\n"), "opensm.conf:1: options for links between switches");
+  for (const std::string start : {"", "qos true\n", "qos FALSE\n"}) {
+    warnings.clear();
+    qos(start + "qos_high_limit 4\n");
+    EXPECT_THAT(warnings, HasSubstr("only when started with -Q")) << start;
+  }
 }
 
 TEST_F(TableFiles, RefusesQosOptionsThatOpenSmWouldMisread) {

@@ -20,7 +20,7 @@ LoadPoint run(const Network& network, const std::vector<Job>& jobs, double load,
 /// From host `n` of the first switch to host `n` of the second.
 Job stream(const RoutedFabric& pair, std::uint8_t n) {
   const std::vector<EndpointId> all = pair.job("ring").hosts;
-  return {"", make_pattern(pattern_spec("incast"), {2}), {all[4 + n], all[n]}, ServiceLevel{n}};
+  return {"", make_pattern(FabricSpec("incast"), {2}), {all[4 + n], all[n]}, ServiceLevel{n}};
 }
 
 TEST(Packets, LatencyIsTheWiresPlusTheQueueOfMD1) {
@@ -76,7 +76,7 @@ TEST(Packets, SsspDeadlocksWhereDfssspDrains) {
     EXPECT_TRUE(point.drained() && point.lost == 0 && point.accepted > 0.1) << spec;
 
     const Network folded(safe.fabric, safe.routing,
-                         lane_map(safe.fabric, read_qos_options({"", "qos_max_vls 1\n"})));
+                         lane_map(safe.fabric, read_qos_options({"", "max_op_vls 1\n"})));
     EXPECT_TRUE(run(folded, {safe.job(pattern)}, 1).deadlock) << spec;
   }
 }

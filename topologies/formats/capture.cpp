@@ -8,6 +8,15 @@
 namespace weft {
 namespace {
 
+/// Takes the lower of two known widths or speeds, and says whether they differed.
+template <class Part>
+bool lower_to(Part& kept, Part other) {
+  if (kept == Part::Unknown) kept = other;
+  if (other == Part::Unknown || other == kept) return false;
+  kept = std::min(kept, other);
+  return true;
+}
+
 class CableJoiner {
  public:
   CableJoiner(FabricDraft& draft, const std::string& file)
@@ -25,14 +34,17 @@ class CableJoiner {
       here = there = {draft_.cables.add({sighting.from, far, sighting.rate}), sighting.line};
     }
     LinkRate& rate = draft_.cables[here.cable].rate;
-    if (rate.width == LinkWidth::Unknown) rate.width = sighting.rate.width;
-    if (rate.speed == LinkSpeed::Unknown) rate.speed = sighting.rate.speed;
+    const bool other_width = lower_to(rate.width, sighting.rate.width);
+    const bool other_speed = lower_to(rate.speed, sighting.rate.speed);
+    if ((other_width || other_speed) && disagreeing_ == nullptr) disagreeing_ = &sighting;
     here.reported = true;
   }
 
   std::string_view file_of(const Sighting& sighting) const {
     return sighting.included_file.empty() ? file_ : sighting.included_file;
   }
+  /// The first that gave another rate than the far end; null if none did.
+  const Sighting* disagreeing() const { return disagreeing_; }
   bool reported(PortRef port) const { return plugs_[port.node][port.port].reported; }
   std::string name(PortRef port) const { return describe(draft_.nodes[port.node], port.port); }
 
@@ -64,6 +76,7 @@ class CableJoiner {
   FabricDraft& draft_;
   const std::string& file_;
   IdVector<NodeId, IdVector<PortNumber, Plug>> plugs_;
+  const Sighting* disagreeing_ = nullptr;
 };
 
 }  // namespace
@@ -73,6 +86,11 @@ void join_sightings(FabricDraft& draft, const std::vector<Sighting>& sightings, 
   CableJoiner joiner(draft, file);
   for (const Sighting& sighting : sightings) {
     if (sighting.peer) joiner.add(sighting);
+  }
+  // The ends in a net file say what each port allows, so they may differ.
+  if (const Sighting* odd = joiner.disagreeing(); odd != nullptr && listing == CableListing::FromBothEnds) {
+    warn(fmt::format("{}:{}: {} has another rate than its far end; such cables get the lower",
+                     joiner.file_of(*odd), odd->line, joiner.name(odd->from)));
   }
   const auto unanswered = [&](const Sighting& s) {
     return !s.peer || (listing == CableListing::FromBothEnds && !joiner.reported({*s.peer, s.peer_port}));

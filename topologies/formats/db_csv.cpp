@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/tokenizer.hpp>
 
+#include "support/csv_splitter.hpp"
 #include "support/error.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
@@ -14,12 +14,6 @@
 
 namespace weft {
 namespace {
-
-std::vector<std::string> cells_of(std::string_view text) {
-  const boost::tokenizer<boost::escaped_list_separator<char>, std::string_view::const_iterator> cells(
-      text, {"", ",", "\""});
-  return {cells.begin(), cells.end()};
-}
 
 /// The row that a section is at, with columns found by name.
 class Section {
@@ -34,7 +28,9 @@ class Section {
       if (!text) lines_.fail(fmt::format("the file is cut off: END_{} is missing", name_));
       ended_ = Scanner(*text).take("END_" + name_);
       if (ended_ || text->find_first_not_of(", \t") == std::string_view::npos) continue;
-      cells_ = cells_of(*text);
+      auto cells = CsvSplitter(',').feed(*text);
+      if (!cells) lines_.fail("a quote is not closed");
+      cells_ = std::move(*cells);
       if (cells_.size() < columns_.size())
         lines_.fail(fmt::format("{} of the {} columns of {}", cells_.size(), columns_.size(), name_));
       return true;

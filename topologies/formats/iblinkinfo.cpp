@@ -76,8 +76,7 @@ LinkRate read_rate(Scanner state) {
 /// So that a row cut off before its arrow is not taken for a prompt.
 bool starts_as_row(Scanner line) {
   return Scanner(line).take("0x") ||
-         (line.take_number() &&
-          (line.rest().empty() || (line.take_number() && (line.rest().empty() || line.take("[")))));
+         (line.take_number() && line.take_number() && (line.rest().empty() || line.take("[")));
 }
 
 Row read_row(std::string_view text, const LineReader& lines) {

@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include <re2/re2.h>
+
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
@@ -32,6 +34,17 @@ std::optional<std::pair<NodeKind, std::uint64_t>> take_record_opening(Scanner& l
   if (!ports || !ahead.take("\"")) return std::nullopt;
   line = ahead;
   return std::pair(kind, *ports);
+}
+
+/// Also one that is cut short or mistyped, so that it is refused. A shell's "[1]+ Done" is none.
+bool is_port_line(std::string_view text) {
+  static const RE2 job(R"(\s*\[\d+\](?:[-+]\s+[A-Z].*|\s+\d+\s*|\s+(?:Done|Exit|Running|Stopped).*))");
+  static const RE2 mistyped(R"(^\s*[[({]?\s*\d+\s*[])}]?\s*")");
+  const re2::StringPiece piece(text.data(), text.size());
+  Scanner line(text);
+  if (!line.take("[") || !line.take_number() || !(line.take("]") || line.rest().empty()))
+    return text.find('"') != std::string_view::npos && RE2::PartialMatch(piece, mistyped);
+  return line.take("\"") || line.take("(") || !RE2::FullMatch(piece, job);
 }
 
 /// The GUID in an id such as S-0002c90200000010.
@@ -85,9 +98,7 @@ struct Preamble {
 class RecordReader {
  public:
   RecordReader(TextFile file, const ReadOptions& options)
-      : options_(options),
-        ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
-        lines_(&files_.emplace_back(std::move(file))) {}
+      : options_(options), lines_(&files_.emplace_back(std::move(file))) {}
 
   FabricDraft read() && {
     read_lines(0);
@@ -118,7 +129,11 @@ class RecordReader {
       if (depth == max_include_depth || files_.size() > max_includes) {
         lines.fail(fmt::format("past the limit of {} includes, {} deep", max_includes, max_include_depth));
       }
-      lines_ = &files_.emplace_back(read_text_file(*included));
+      try {
+        lines_ = &files_.emplace_back(read_text_file(*included));
+      } catch (const InputError& error) {
+        lines.fail(error.what());
+      }
       read_lines(depth + 1);
       lines_ = &lines;
     }
@@ -126,8 +141,7 @@ class RecordReader {
 
   void read_line(std::string_view text) {
     Scanner line(text, lines_);
-    if (Scanner ahead = line; ahead.take("[") && ahead.take_number() &&
-                              (ahead.take("]") || ahead.rest().empty()) && !draft_.nodes.empty()) {
+    if (!draft_.nodes.empty() && is_port_line(text)) {
       read_port(line);
     } else if (const auto opening = take_record_opening(line)) {
       read_header(line, opening->first, opening->second);
@@ -232,7 +246,8 @@ class RecordReader {
       take_lid_and_lmc(line, address);
     }
     if (commented && line.rest().find('"') != std::string_view::npos) line.until_last("\"");
-    sighting.rate = settings_.rate_in(line);
+    sighting.rate = settings_.rate_in(line, commented || !hand_written_, *lines_);
+    last_port_lacks_rate_ = sighting.rate == unknown_rate && line.rest().find("??") == std::string_view::npos;
     sightings_.push_back(std::move(sighting));
   }
 
@@ -240,10 +255,8 @@ class RecordReader {
   void check_ending() const {
     if (preamble_.line != 0)
       report_incomplete(file(), preamble_.line, "the last record has no header", options_);
-    if (ends_within_line_ && !hand_written_ && !sightings_.empty() &&
-        sightings_.back().line == lines_->line_number() && sightings_.back().rate == unknown_rate &&
-        sightings_.front().rate != unknown_rate) {
-      report_incomplete(file(), lines_->line_number(), "the last line ends early", options_);
+    if (last_port_lacks_rate_ && !hand_written_ && sightings_.front().rate != unknown_rate) {
+      report_incomplete(file(), sightings_.back().line, "the last line ends early", options_);
     }
   }
 
@@ -263,7 +276,6 @@ class RecordReader {
   }
 
   const ReadOptions& options_;
-  bool ends_within_line_;
   std::deque<LineReader> files_;  // the main file, then those it includes
   LineReader* lines_;
   NetFileSettings settings_;
@@ -274,6 +286,7 @@ class RecordReader {
   std::vector<Sighting> sightings_;
   ScanErrors errors_;
   bool hand_written_ = false;
+  bool last_port_lacks_rate_ = false;
   bool warned_of_wrapping_ = false;
   std::size_t stray_line_ = 0;  // the last that was not understood, since the last header
   Guid origin_node_{};

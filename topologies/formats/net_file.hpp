@@ -25,8 +25,8 @@ class NetFileSettings {
   Guid take_guid(bool is_switch, unsigned port_count, std::size_t number);
 
   /// The rate printed in the rest of a port line, else the best that its w=, s= and e= masks or the defaults
-  /// allow.
-  LinkRate rate_in(Scanner line) const;
+  /// allow. Other words are refused, unless they are in a comment.
+  LinkRate rate_in(Scanner line, bool in_comment, const LineReader& lines) const;
 
  private:
   std::uint64_t widths_ = 0;

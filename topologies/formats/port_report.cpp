@@ -37,7 +37,8 @@ class PortReportReader {
   FabricDraft read(ReadOptions options) && {
     ScanErrors errors;
     while (const auto text = lines_.next()) {
-      if (Scanner ahead(*text); take_kind(ahead) && ahead.take_number()) {
+      if (Scanner ahead(*text);
+          take_kind(ahead) && ahead.take_number() && (ahead.rest().empty() || ahead.take_number())) {
         read_port(Scanner(*text, &lines_));
       } else {
         errors.note(*text, lines_);

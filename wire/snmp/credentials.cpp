@@ -107,7 +107,8 @@ std::optional<std::string> variable(const std::string& key) {
 
 std::optional<std::vector<Credential>> load_credentials(const std::string& path) {
   if (!path.empty()) return read_file(path);
-  if (!variable("community") && !variable("user")) return std::nullopt;
+  if (std::ranges::none_of(keys, [](std::string_view key) { return variable(std::string(key)).has_value(); }))
+    return std::nullopt;
   return std::vector{make_credential(variable, "WEFT_SNMP_ variables")};
 }
 

@@ -3,6 +3,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/terminal_text.hpp"
 #include "wire/snmp/walk_files.hpp"
 #include "wire/snmp/walk_text.hpp"
 
@@ -52,26 +53,31 @@ Mib parse_snmprec(const TextFile& file) {
   Mib::Builder builder;
   SkippedLines skipped(file.name);
   Oid last;
-  while (const auto line = lines.next()) {
-    if (trimmed(*line).empty() || trimmed(*line).starts_with('#')) continue;
-    const std::size_t first = line->find('|');
-    const std::size_t second = first == std::string_view::npos ? first : line->find('|', first + 1);
-    const auto name = parse_oid(trimmed(line->substr(0, first)));
+  OneAgent one_agent(file.name);
+  std::string buffer;
+  while (const auto given = lines.next()) {
+    const std::string_view line = plain_text(*given, buffer);
+    if (trimmed(line).empty() || trimmed(line).starts_with('#')) continue;
+    const std::size_t first = line.find('|');
+    const std::size_t second = first == std::string_view::npos ? first : line.find('|', first + 1);
+    const auto name = parse_oid(trimmed(line.substr(0, first)));
     if (!name || !is_encodable(*name)) {
       skipped.add(lines.line_number(), "is not OID|tag|value");
       continue;
     }
     if (second == std::string_view::npos)
-      lines.fail(fmt::format("'{}' is cut off: expected OID|tag|value", *line));
+      lines.fail(fmt::format("'{}' is cut off: expected OID|tag|value", line));
     last = *name;
-    const std::string_view tag = trimmed(line->substr(first + 1, second - first - 1));
+    const std::string_view tag = trimmed(line.substr(first + 1, second - first - 1));
     if (tag.find(':') != std::string_view::npos) {
       skipped.add(lines.line_number(), "calls an snmpsim variation module");
-    } else if (const auto value = parse_value(tag, line->substr(second + 1))) {
-      if (!is_exception(value->type)) builder.add(*name, *value);
+    } else if (const auto value = parse_value(tag, line.substr(second + 1))) {
+      if (is_exception(value->type)) continue;
+      one_agent.check(*name, *value, lines.line_number());
+      builder.add(*name, *value);
     } else {
       skipped.add(lines.line_number(),
-                  fmt::format("has '{:.60}', which is no value of tag {:.8}", line->substr(second + 1), tag));
+                  fmt::format("has '{:.60}', which is no value of tag {:.8}", line.substr(second + 1), tag));
     }
   }
   skipped.report();

@@ -7,6 +7,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/terminal_text.hpp"
 #include "wire/snmp/tables.hpp"
 #include "wire/snmp/walk_files.hpp"
 #include "wire/snmp/walk_text.hpp"
@@ -128,6 +129,18 @@ bool may_span_lines(const Oid& name) {
   });
 }
 
+/// net-snmp prints a MAC address as text if its bytes allow, and then a carriage return is taken for a line's
+/// end. Under -Oa it prints dots for the bytes that do not.
+bool is_spoiled_address(const Oid& name, std::string_view bytes, bool file_has_returns) {
+  const bool spoiled = std::ranges::count(bytes, '.') >= 3 || (file_has_returns && bytes.find('\n') != npos);
+  return bytes.size() <= 6 && spoiled &&
+         std::any_of(columns().begin(), columns().end(), [&](const ColumnInfo& column) {
+           return starts_with(name, column.oid) &&
+                  (column.name.ends_with("Address") || column.name.ends_with("ChassisId") ||
+                   column.name.ends_with("PortId"));
+         });
+}
+
 /// The next command of a pasted session, which may hold a community or a password.
 bool is_command(std::string_view line) {
   constexpr std::array tools{"snmpwalk ", "snmpbulkwalk ", "snmpget ", "snmpbulkget ", "snmpgetnext "};
@@ -191,15 +204,18 @@ std::optional<Value> parse_value(const Oid& name, std::string_view text) {
 
 class Parser {
  public:
-  explicit Parser(const TextFile& file) : file_(file), lines_(file), skipped_(file.name) {}
+  explicit Parser(const TextFile& file)
+      : file_(file), lines_(file), skipped_(file.name), one_agent_(file.name) {}
 
   Mib parse() && {
-    while (const auto raw_line = lines_.next()) {
-      const std::string_view line = trimmed(*raw_line);
+    std::string buffer;
+    while (const auto given = lines_.next()) {
+      const std::string_view whole_line = plain_text(*given, buffer);
+      const std::string_view line = trimmed(whole_line);
       if (const std::size_t end = name_end(line); end != npos) {
         finish_value(false);
         name_ = parse_name(trimmed(line.substr(0, end)));
-        value_ = raw_line->substr(line.data() - raw_line->data() + end + 1);
+        value_ = whole_line.substr(line.data() - whole_line.data() + end + 1);
         line_ = lines_.line_number();
       } else if (line.starts_with("Timeout: ") || line.starts_with("Error: ") ||
                  line.starts_with("Error in packet")) {
@@ -213,7 +229,7 @@ class Parser {
       } else if (is_command(line)) {
         finish_value(false);
       } else if (line_ != 0 && value_.size() < max_line_bytes) {
-        value_.append("\n").append(*raw_line);
+        value_.append("\n").append(whole_line);
       }
     }
     const bool ends_in_value = line_ != 0 && !trimmed(value_).starts_with("No more variables");
@@ -232,17 +248,25 @@ class Parser {
     if (!name_.oid || !is_encodable(*name_.oid)) return;
     const std::string_view text = trimmed(value_);
     const auto value = parse_value(*name_.oid, text);
-    if (!value && last) {
+    const bool stops_before_value = (text.empty() || text.ends_with(':')) && ends_within_line(file_);
+    if (last && (!value || stops_before_value)) {
       throw InputError(lines_.file_name(), line,
                        fmt::format("the last value, '{:.60}', is cut off or unreadable", text));
     }
     if (!value) skipped_.add(line, fmt::format("has the unreadable value '{:.60}'", text));
-    if (value && !is_exception(value->type)) builder_.add(*name_.oid, *value);
+    if (!value || is_exception(value->type)) return;
+    if (text.ends_with('"') && is_spoiled_address(*name_.oid, value->bytes, has_returns_))
+      return skipped_.add(line,
+                          "has an address that net-snmp printed as text, with bytes lost (walk with -Onx)");
+    one_agent_.check(*name_.oid, *value, line);
+    builder_.add(*name_.oid, *value);
   }
 
   const TextFile& file_;
   LineReader lines_;
   SkippedLines skipped_;
+  OneAgent one_agent_;
+  bool has_returns_ = file_.text.find('\r') != npos;
   Mib::Builder builder_;
   Name name_;
   std::string value_;
@@ -255,8 +279,9 @@ Mib parse_snmpwalk(const TextFile& file) { return Parser(file).parse(); }
 
 std::optional<Mib> parse_walk(const TextFile& file) {
   LineReader lines(file);
-  while (const auto raw_line = lines.next()) {
-    const std::string_view line = trimmed(*raw_line);
+  std::string buffer;
+  while (const auto given = lines.next()) {
+    const std::string_view line = trimmed(plain_text(*given, buffer));
     const std::size_t bar = line.find('|');
     const bool snmprec = bar != npos && parse_oid(trimmed(line.substr(0, bar))).value_or(Oid()).size() > 2;
     if (!snmprec && name_end(line) == npos) continue;

@@ -6,6 +6,7 @@
 
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/whole_number.hpp"
 
 namespace weft::snmp {
 namespace {
@@ -57,7 +58,10 @@ std::vector<Walk> read_walks(const std::string& path) {
       continue;
     }
     const std::string name = label_of(file);
-    const std::string label = name.substr(0, name.rfind('@'));
+    const std::size_t at = name.rfind('@');
+    const bool of_vlan =
+        at != std::string::npos && whole_number<std::uint16_t>(std::string_view(name).substr(at + 1));
+    const std::string label = of_vlan ? name.substr(0, at) : name;
     Walk& walk = walks[{label, file.parent_path() / (name == file.filename() ? "" : file.extension())}];
     walk.label = label;
     (label == name ? walk.values : walk.contexts[name.substr(label.size() + 1)]) = std::move(*mib);

@@ -1,9 +1,10 @@
 #include "wire/snmp/walk_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
+#include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/whole_number.hpp"
 #include "wire/snmp/tables.hpp"
 
 namespace weft::snmp {
@@ -11,10 +12,8 @@ namespace {
 
 template <class Number>
 std::optional<Value> number_value(Type type, std::string_view text) {
-  Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return Value{type, static_cast<std::int64_t>(number)};
+  const auto number = whole_number<Number>(text);
+  return number ? std::optional(Value{type, static_cast<std::int64_t>(*number)}) : std::nullopt;
 }
 
 /// The index of the column's last row; empty if it has none.
@@ -82,10 +81,9 @@ std::optional<std::string> parse_hex_bytes(std::string_view text) {
     const std::string_view word = text.substr(at, text.find_first_of(separators, at) - at);
     if (word.size() > 1 && word.size() % 2 != 0) return std::nullopt;
     for (std::size_t i = 0; i < word.size(); i += 2) {
-      const std::string_view pair = word.substr(i, 2);
-      std::uint8_t byte = 0;
-      if (std::from_chars(pair.begin(), pair.end(), byte, 16).ptr != pair.end()) return std::nullopt;
-      bytes.push_back(static_cast<char>(byte));
+      const auto byte = whole_number<std::uint8_t>(word.substr(i, 2), 16);
+      if (!byte) return std::nullopt;
+      bytes.push_back(static_cast<char>(*byte));
     }
     at += word.size();
   }
@@ -122,10 +120,24 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text) {
   return std::nullopt;
 }
 
+bool ends_within_line(const TextFile& file) {
+  return !file.text.ends_with('\n') && !file.text.ends_with('\r');
+}
+
+void OneAgent::check(const Oid& name, const Value& value, std::size_t line) {
+  for (const Column column : {Column::sysName, Column::lldpLocChassisId, Column::dot1dBaseBridgeAddress}) {
+    if (!starts_with(name, info(column).oid)) continue;
+    const auto& [bytes, first_line] = identity_.try_emplace(name, value.bytes, line).first->second;
+    if (bytes != value.bytes)
+      throw InputError(file_, line,
+                       fmt::format("{} differs from that on line {}; give each agent a file of its own",
+                                   info(column).name, first_line));
+  }
+}
+
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
   auto sign = unfinished_table(mib, last);
-  if (!sign && !last.empty() && !file.text.ends_with('\n') && !file.text.ends_with('\r'))
-    sign = "its last line has no line end";
+  if (!sign && !last.empty() && ends_within_line(file)) sign = "its last line has no line end";
   if (!sign) sign = unreached_table(mib, last);
   if (sign) warn(fmt::format("{}: the walk may be cut off: {}", file.name, *sign));
 }

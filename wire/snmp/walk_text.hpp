@@ -1,6 +1,8 @@
 // What the readers of the two walk formats share.
 #pragma once
 
+#include <map>
+
 #include "support/text_input.hpp"
 #include "wire/snmp/mib.hpp"
 
@@ -18,6 +20,19 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text);
 /// Neither format marks its end. This warns if the file stops within a line, within a known table, or short
 /// of one that every device has. `last` is the name of its last value, or empty if that is not known.
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last);
+
+bool ends_within_line(const TextFile& file);
+
+/// Refuses a file that joins the walks of several agents, which would pass for one.
+class OneAgent {
+ public:
+  explicit OneAgent(std::string file) : file_(std::move(file)) {}
+  void check(const Oid& name, const Value& value, std::size_t line);
+
+ private:
+  std::string file_;
+  std::map<Oid, std::pair<std::string, std::size_t>> identity_;  // with the line
+};
 
 /// Lines that a reader cannot use. Real recordings have a few, so they make one warning and not an error.
 class SkippedLines {

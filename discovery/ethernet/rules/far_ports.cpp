@@ -1,7 +1,7 @@
 // Rules that tell which of a neighbour's ports it announced. Each takes only a unique match.
-#include <charconv>
 
 #include "discovery/ethernet/rule.hpp"
+#include "support/whole_number.hpp"
 
 namespace weft::eth::rules {
 
@@ -49,13 +49,11 @@ void port_by_description(Findings& findings) {
 
 void port_by_number(Findings& findings) {
   resolve_ports(findings, [](const Device& far, const Neighbour& neighbour) -> std::optional<PortIndex> {
-    const std::string_view text = neighbour.port_id.bytes;
-    std::int64_t number = 0;
-    if (text.empty() || std::from_chars(text.begin(), text.end(), number).ptr != text.end())
-      return std::nullopt;
+    const auto number = whole_number<std::int64_t>(neighbour.port_id.bytes);
+    if (!number) return std::nullopt;
     std::set<PortIndex> meanings;
     for (const auto* numbering : {&far.by_if_index, &far.by_bridge_port}) {
-      const auto port = find_port(*numbering, number);
+      const auto port = find_port(*numbering, *number);
       if (port && (far.ports[*port].physical || far.ports[*port].name.ends_with(".0")))
         meanings.insert(*port);
     }

@@ -29,7 +29,8 @@ void fuzz_routing_files(std::string_view bytes) {
       options.lane_map = lane_map(fabric, qos);
       starved_lanes(fabric, qos, levels_in_use(fabric, routing.levels));
     } else if (kind == "guids") {
-      const std::vector<Guid> guids = read_guid_list(file.path(), fabric);
+      const std::vector<Guid> guids =
+          read_guid_list(file.path(), fabric, text.size() % 3 == 0 ? Listed::Switches : Listed::Hosts);
       routing = route(
           fabric, engines()[text.size() % engines().size()],
           text.size() % 3 == 0 ? EngineOptions{.root_switches = guids} : EngineOptions{.io_nodes = guids});

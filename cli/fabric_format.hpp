@@ -1,0 +1,20 @@
+// The flag that chooses the format of a fabric that a command saves.
+#pragma once
+
+#include "cli/command.hpp"
+#include "topologies/format.hpp"
+
+namespace weft::cli {
+
+inline Option add_format_flag(const Command& command, std::string& format) {
+  return command.option("--to", format, "The format to write; json for a .json file, else ibnetdiscover")
+      .value_name("FORMAT")
+      .choices(writable_formats());
+}
+
+inline std::string format_for(const std::string& path, const std::string& given) {
+  if (!given.empty()) return given;
+  return path.ends_with(".json") ? "json" : "ibnetdiscover";
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,40 @@
+// No output replaces an input.
+
+#include "tests/cli/shell_test.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+using Overwriting = ShellTest;
+
+TEST_F(Overwriting, IsRefusedWhateverNamesTheInput) {
+  sh(R"(weft convert torus:dims=5 --to json -o site.fabric.json; weft route site.fabric.json --out t
+        echo '0x0200000100000100 top' >names; printf 'source,destination\n0,1\n' >m.csv; ln -s names link
+        echo '{"fabric": "site.fabric.json", "stages": [{"stage": "info", "expect": {"hosts": 0}}]}' >s.json)");
+  const std::string sums = sh("cksum *.* names t/*");
+  for (const std::string command :
+       {"route site.fabric.json --write-certificate site.fabric.json", "route t/opensm-subnet.lst --out t",
+        "check site.fabric.json --tables t --write-certificate t/opensm.psl",
+        "compare site.fabric.json --engines sssp --tables t --html t/opensm-lfts.dump",
+        "run s.json -o site.fabric.json", "run s.json --junit site.fabric.json", "shrink s.json -o site.json",
+        "traffic site.fabric.json --matrix m.csv --packets --loads 0.1 --duration 20 --html m.csv",
+        "convert site.fabric.json:names=names --to json -o link"}) {
+    EXPECT_THAT(sh("weft " + command, 2), HasSubstr("is an input")) << command;
+    EXPECT_EQ(sh("cksum *.* names t/*"), sums) << command;
+  }
+}
+
+TEST_F(Overwriting, AnEarlierOutputAmongTheInputsIsReplacedAndKeepsItsMode) {
+  EXPECT_THAT(
+      sh(R"(weft route torus:dims=5 --out t; echo '{"fabric": "torus:dims=3", "stages": [{"stage": "info"}]}' >s.json
+                    umask 022; for turn in 1 2; do
+                      weft check torus:dims=5 --tables t --write-certificate t/proof; weft run . -o result.json
+                      stat -c "turn $turn: %a" result.json; chmod 664 result.json
+                    done)"),
+      HasSubstr("turn 2: 664"));
+}
+
+}  // namespace
+}  // namespace weft::test
