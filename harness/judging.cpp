@@ -21,6 +21,13 @@ void announce(const Fabric& fabric, std::string_view step) {
   if (fabric.graph().switch_count() * fabric.graph().endpoints().size() >= many_entries) progress(step);
 }
 
+/// As `route --out` writes for adapters that are cabled back to back.
+bool is_empty_dump(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::file_size(std::filesystem::is_directory(path) ? path / "opensm-lfts.dump" : path,
+                                    absent) == 0;
+}
+
 }  // namespace
 
 bool Judgement::passed(bool hosts_only) const {
@@ -47,12 +54,11 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
 }
 
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request) {
-  if (fabric.graph().switch_count() == 0 && std::filesystem::exists(request.path))
-    return {request.path, {ForwardingTables(fabric), {}}};  // adapters back to back have no tables
   announce(fabric, "reading " + request.path);
-  const RoutingFiles found = find_routing_files(request.path);
+  const bool needs_none = fabric.graph().switch_count() == 0 && is_empty_dump(request.path);
+  const RoutingFiles found = needs_none ? RoutingFiles{} : find_routing_files(request.path);
   const std::string& path_levels = request.path_levels.empty() ? found.path_levels : request.path_levels;
-  ReadTables read = read_tables(found.tables, fabric);
+  ReadTables read = needs_none ? ReadTables{ForwardingTables(fabric)} : read_tables(found.tables, fabric);
   SourcedRouting result{.name = request.path,
                         .routing = {std::move(read.tables), {}},
                         .assumes_one_lane = path_levels.empty(),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include "harness/fabric_cuts.hpp"
 #include "harness/runner.hpp"
@@ -170,6 +171,14 @@ class Shrinker {
                             "psl", "sl2vl", "matrix"}) {
       if (stage.contains(key) && stage[key].is_string()) make_absolute(stage[key]);
     }
+    const auto locate_matrix = [&](Json& pattern) {
+      static const RE2 with_file("(matrix:(?:.*,)?file=)([^,@]*)(.*)");
+      std::string head, file, tail;
+      if (!RE2::FullMatch(pattern.get<std::string>(), with_file, &head, &file, &tail)) return;
+      pattern = head + fs::absolute(fs::path(path_).parent_path() / file).string() + tail;
+    };
+    if (stage.contains("pattern")) locate_matrix(stage["pattern"]);
+    if (stage.contains("jobs")) std::for_each(stage["jobs"].begin(), stage["jobs"].end(), locate_matrix);
     if (stage.contains("engines")) {
       for (Json& engine : stage["engines"]) {
         if (names_plugin(engine.get<std::string>())) make_absolute(engine);

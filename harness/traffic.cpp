@@ -1,7 +1,6 @@
 #include "harness/traffic.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "sim/traffic/matrix.hpp"
@@ -233,12 +232,9 @@ PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
 std::vector<double> parse_loads(const std::vector<std::string>& words) {
   if (words.size() > max_loads) throw InputError(fmt::format("more than {} loads", max_loads));
   std::vector<double> loads;
-  for (const std::string_view word : words) {
-    const auto [end, fault] = std::from_chars(word.begin(), word.end(), loads.emplace_back());
-    if (fault != std::errc{} || end != word.end() || !(loads.back() > 0 && loads.back() <= 1))
-      throw InputError(
-          fmt::format("load '{}': expected a share of the link rate, above 0 and at most 1", word));
-  }
+  loads.reserve(words.size());
+  for (const std::string& word : words)
+    loads.push_back(FabricSpec("--loads", "load=" + word).real("load", 0, min_load, 1));
   return loads;
 }
 

@@ -11,6 +11,7 @@ namespace weft {
 
 constexpr std::size_t max_jobs = 1000;
 constexpr std::size_t max_loads = 100;
+constexpr double min_load = 1e-6;
 
 /// The routing, and where ranks go.
 struct WorkloadRequest {

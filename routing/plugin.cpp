@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 
 namespace weft {
 namespace {
@@ -29,6 +30,7 @@ const Engine& load_engine_plugin(const std::string& path) {
   const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
   void* library = ::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw InputError(fmt::format("cannot load an engine from {}", ::dlerror()));
+  note_input(file);
   const std::string_view built_for = call<const char*>(library, "weft_engine_interface", path);
   if (built_for != engine_interface()) {
     throw InputError(path, fmt::format("built for engine interface {}, but this Weft has {}; rebuild it",

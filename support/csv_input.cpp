@@ -77,10 +77,12 @@ Cells read_long_row(std::string_view first_line, LineReader& lines, CsvSplitter&
     const auto holds_cells = [&](const std::string& cell) {
       return cell.find('\n') != std::string::npos && cell.find(layout.separator) != std::string::npos;
     };
-    if (std::ranges::none_of(*cells, holds_cells) || (well_formed && full_lines < 2))
-      return std::move(*cells);
-    throw InputError(layout.file_name, first,
-                     fmt::format("a quote is not closed until line {}", lines.line_number()));
+    if (std::ranges::none_of(*cells, holds_cells)) return std::move(*cells);
+    const std::string finding = fmt::format("a quote is not closed until line {}", lines.line_number());
+    if (!well_formed) throw InputError(layout.file_name, first, finding);
+    if (full_lines > 1)
+      warn(fmt::format("{}:{}: {}, so those lines are read as one row", layout.file_name, first, finding));
+    return std::move(*cells);
   }
   throw InputError(layout.file_name, first, "a quote is not closed");
 }

@@ -14,7 +14,7 @@ class InputGuard {
   ~InputGuard();
 };
 
-/// Readers of text call it for each file that they open.
+/// Readers call it for each file that they open.
 void note_input(const std::string& path);
 /// Takes back one `note_input`: for a file that was only looked into, or is read to be extended.
 void release_input(const std::string& path);

@@ -12,7 +12,6 @@ void declare_plan(const Command& weft) {
     RequirementFlags overrides;
     plan::PlanRequest request;
     bool all = false;
-    std::string html;
   };
   const auto given = std::make_shared<Arguments>();
   plan::PlanRequest& request = given->request;
@@ -34,7 +33,7 @@ void declare_plan(const Command& weft) {
   command.flag("--all", given->all, "List every design");
   command.option("--out", request.out, "Write the chosen design's parts list, cable list and fabric here")
       .value_name("DIR");
-  add_html_flag(command, given->html);
+  add_html_flag(command, given->request.page);
   command.examples(
       "  weft plan --catalogue quotes.csv --hosts 200 --max-cost 900000\n"
       "  weft plan needs.json --choose fattree-1 --out order\n"
@@ -44,9 +43,9 @@ void declare_plan(const Command& weft) {
     const std::string& file = given->requirements;
     given->request.needs =
         given->overrides.applied_to(file.empty() ? plan::Requirements{} : plan::read_requirements(file));
-    if (given->request.out.empty()) const PageFile probe(given->html);  // else its folder may be new
+    if (given->request.out.empty()) const PageFile probe(given->request.page);  // else its folder may be new
     const plan::Plan plan = plan::make_plan(given->request);
-    if (!given->html.empty()) PageFile(given->html).write({plan_sheet(plan)});
+    if (!given->request.page.empty()) PageFile(given->request.page).write({plan_sheet(plan)});
     console.show(render(plan, given->all));
     return status_if(plan.passed());
   });

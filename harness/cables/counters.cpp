@@ -85,9 +85,9 @@ void put_in_order(Samples& samples, const CounterTable& table) {
 
 /// A spreadsheet shows a long number as 1.23457E+12, and saves it so.
 void refuse_rounded(const CsvRow& row, const CounterTable::Metric& metric) {
-  static const RE2 rounded(R"(\d(?:[.,]\d{1,5})?E\+\d\d)");
+  static const RE2 rounded(R"([1-9](?:[.,]\d{1,5})?[eE]\+(?:0[6-9]|[1-9]\d))");
   const std::string_view cell = cell_at(row, metric.column);
-  if (cell.find('E') != std::string_view::npos && RE2::FullMatch(std::string(cell), rounded))
+  if (cell.find('+') != std::string_view::npos && RE2::FullMatch(std::string(cell), rounded))
     row.fail(
         fmt::format("{}: a spreadsheet has rounded '{}', so it gives no rate; import that column as text",
                     metric.name, cell));

@@ -6,6 +6,7 @@
 #include "harness/plan/cable_list.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/csv_output.hpp"
+#include "support/input_guard.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
 #include "support/registry.hpp"
@@ -132,6 +133,7 @@ std::vector<std::string> write_papers(const PlanRequest& request, const Catalogu
                                       const Candidate& candidate, const Design& design) {
   const Blueprint blueprint = candidate.build();
   const Costing costing = cost(blueprint, catalogue, request.needs.racks);
+  refuse_if_input(request.page);
   write_files(request.out, {{paper_names[0], parts_list(costing.bill, catalogue)},
                             {paper_names[1], write_cable_list(blueprint, costing)},
                             {paper_names[2], write_fabric(delivered(blueprint, design), "json")}});

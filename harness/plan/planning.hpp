@@ -15,7 +15,8 @@ struct PlanRequest {
   std::string expand;    // a fabric to add `needs.hosts` hosts to
   std::string choose;    // the id of the only design to judge
   bool exhaustive = false;
-  std::string out;  // a folder for parts.csv, cables.csv and fabric.json
+  std::string out;   // a folder for parts.csv, cables.csv and fabric.json
+  std::string page;  // that the caller will write; if it may not, no paper is written either
 };
 
 struct Plan {

@@ -89,7 +89,7 @@ TrafficRequest read_request(const StageSettings& settings) {
   }
   if (const auto list = settings.find("loads")) {
     request.loads.clear();
-    for (const JsonValue& item : list->items()) request.loads.push_back(item.number(1e-6, 1));
+    for (const JsonValue& item : list->items()) request.loads.push_back(item.number(min_load, 1));
     if (request.loads.empty() || request.loads.size() > max_loads)
       list->fail(fmt::format("give 1 to {} loads", max_loads));
   }

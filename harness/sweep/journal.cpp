@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "support/error.hpp"
+#include "support/input_guard.hpp"
 #include "support/json.hpp"
 #include "support/json_input.hpp"
 
@@ -64,6 +65,7 @@ void read_field(const JsonValue& value, Number& field) {
 }
 
 void read_journal(const std::string& path, Recorded& recorded) {
+  note_input(path);
   std::size_t number = 0;
   for_whole_lines(path, [&](const std::string& line) {
     if (++number == 1) return read_heading(path, line, recorded);

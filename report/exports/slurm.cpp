@@ -97,13 +97,17 @@ class Teams {
 class TopologyWriter {
  public:
   explicit TopologyWriter(const Fabric& fabric) : fabric_(fabric), graph_(fabric.graph()) {
-    for (const Machine& machine : machines(fabric.draft())) {
+    const std::vector<Machine> all = machines(fabric.draft());
+    std::map<std::string, unsigned> uses;
+    for (const Machine& machine : all) ++uses[without_domain(machine.name)];
+    for (const Machine& machine : all) {
       if (machine.nameless) {
         ++nameless_;
         continue;
       }
+      const std::string name = without_domain(machine.name);
       for (const Guid adapter : machine.adapters)
-        machine_of_[adapter] = safe_name(without_domain(machine.name));
+        machine_of_[adapter] = safe_name(uses[name] == 1 ? name : machine.name);
     }
   }
 

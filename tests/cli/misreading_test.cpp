@@ -15,10 +15,12 @@ TEST_F(Misreading, NetFiles) {
     folder_.write("a.net", "Switch 8 \"a\"\n[1] \"b\"[1]\n" + lines + "\nSwitch 8 \"b\"\n");
     return sh("weft info a.net", status);
   };
-  for (const char* line : {R"(2] "b"[2])", R"([2] "b" 5)", R"([3] "b"[3] [4] "b"[4])", R"([2] "b"[2] w=4x)",
-                           "include hosts.net", R"(include "absent.net")", "speed=QDR"})
+  for (const char* line :
+       {R"(2] "b"[2])", R"([2] "b" 5)", R"([3] "b"[3] [4] "b"[4])", R"([2] "b"[2] w=4x)", "include hosts.net",
+        R"(include "absent.net")", "speed=QDR", R"([2] "b"[2] 4xQDR [3] "b"[3])"})
     EXPECT_THAT(net(line, 2), HasSubstr("a.net:3: ")) << line;
-  for (const char* line : {R"([2] "b"[2] w=1 # to b, port 2)", "[1]+  Done  ibnetdiscover", "[1] 48213"})
+  for (const char* line : {R"([2] "b"[2] w=1 # to b, port 2)", "[1]+  Done  ibnetdiscover", "[1] 48213",
+                           R"([2] "b"[2] w=1# was w=4x)"})
     net(line, 0);
 
   for (const char* records : {"Hca 1 \"n\"\n[1] \"top\"[1]\nSwitch 8 \"top\"\n[1] \"n\"[1] w=1\n",
@@ -32,8 +34,10 @@ TEST_F(Misreading, Captures) {
   sh("weft convert torus:dims=3,rate=QDR --to ibnetdiscover -o c.txt; sed -i '${/^$/d}' c.txt");
   EXPECT_THAT(sh("sed '$s/4xQDR/1xSDR/' c.txt >slow.txt; weft diff c.txt slow.txt", 1),
               HasSubstr("has another rate than its far end"));
-  EXPECT_THAT(sh("sed '$s/ lmc.*//' c.txt >cut.txt; weft info cut.txt", 2),
-              HasSubstr("the last line ends early"));
+  EXPECT_THAT(sh("sed '$s/ lmc.*//' c.txt >cut.txt; weft info cut.txt"),
+              HasSubstr("the last port has no rate"));
+  EXPECT_THAT(sh(R"(sed 's/# "sw-1" lid/# "sw-\n1" lid/' c.txt >wrapped.txt; weft info wrapped.txt)"),
+              HasSubstr("terminal wrapped"));
   sh("(echo SW 5.8-1.1.2 installed; weft convert c.txt --to ibnetdiscover-p) >p.txt; weft diff c.txt p.txt");
   EXPECT_THAT(sh("weft info c.txt,partial=yes", 2), HasSubstr("a colon, not a comma"));
 }
@@ -63,7 +67,7 @@ TEST_F(Misreading, CableLists) {
     return sh("weft plan --catalogue $SOURCE/examples/planning/catalogue.csv --proposal p.csv --json",
               status);
   };
-  EXPECT_THAT(proposal("Note", "3,sw1,3,h3,1,\"19 rack\n4,sw1,4,h4,1,rack 19\"\n", 2),
+  EXPECT_THAT(proposal("Note", "3,sw1,3,h3,1,\"19 rack\n4,sw1,4,h4,1,rack 19\"\n", 0),
               HasSubstr("p.csv:4: a quote is not closed until line 5"));
   EXPECT_THAT(proposal("Note", "3,sw1,3,h3,1,\"top\" of it\n4,sw1,4\n5,19\"\n", 2),
               HasSubstr("p.csv:4: a quote"));
@@ -86,6 +90,8 @@ TEST_F(Misreading, Counters) {
   EXPECT_THAT(rates("PortXmitData", "093000,0", "093100,6000", 2), HasSubstr("k.csv:2: beside a date"));
   EXPECT_THAT(rates("PortXmitData", "0.3958,0", "0.3965,6000", 2), HasSubstr("k.csv:2: beside a date"));
   EXPECT_THAT(rates("PortXmitData", "09:30,1.23457E+12", "09:31,1.23457E+12", 2), HasSubstr("has rounded"));
+  EXPECT_THAT(rates("PortXmitData", "09:30,1.2e+12", "09:31,1.2e+12", 2), HasSubstr("has rounded"));
+  EXPECT_THAT(rates("PortXmitData", "09:30,0.00E+00", "09:31,6.00E+03", 0), HasSubstr(",400,"));
   EXPECT_THAT(rates("SymbolErrorCounter", "09:30,65535", "09:31,65535", 0), HasSubstr("reset or full"));
   EXPECT_THAT(rates("LinkDownedCounter", "09:30,255", "09:31,255", 0), HasSubstr("reset or full"));
 }
@@ -124,6 +130,7 @@ TEST_F(Misreading, NamesOfWalksAndOfDevices) {
   EXPECT_THAT(out, HasSubstr("the rules rename 'nobody'"));
   EXPECT_THAT(out, HasSubstr("Stub 2"));
   EXPECT_THAT(sh("WEFT_SNMP_VERSION=3 weft exec torus:dims=3 -- true", 2), HasSubstr("needs a user"));
+  sh("WEFT_SNMP_VERSION=2c weft exec torus:dims=3 -- true");
 }
 
 TEST_F(Misreading, OsuLogsAndMatrices) {
@@ -141,6 +148,7 @@ TEST_F(Misreading, TablesWithLidsThatTheFabricLacks) {
               HasSubstr("LIDs left unjudged"));
   folder_.write("pair.net", "Hca 1 \"a\"\n[1] \"b\"[1]\nHca 1 \"b\"\n");
   sh("weft route pair.net --out p; weft check pair.net --tables p");
+  EXPECT_THAT(sh("weft check pair.net --tables t", 2), HasSubstr("another fabric"));
 }
 
 TEST_F(Misreading, SharesAndFormatsOnTheCommandLine) {
@@ -151,6 +159,7 @@ TEST_F(Misreading, SharesAndFormatsOnTheCommandLine) {
             discover("ib --emulate torus:dims=4 --fault loss:rate=0.25"));
   sh("weft snmp export torus:dims=4 --aged 50% --out a; weft snmp export torus:dims=4 --aged 0.5 --out b; "
      "diff -r a b");
+  EXPECT_THAT(sh("weft traffic torus:dims=3 --packets --loads 25% --duration 20"), HasSubstr("0.250"));
   EXPECT_THAT(sh("weft anonymize torus:dims=3 -o a.json; cat a.json"), HasSubstr("weft-fabric"));
   EXPECT_THAT(sh("weft exec torus:dims=3 ibstat", 2), HasSubstr("put -- before"));
   EXPECT_THAT(sh("weft discover eth -o x.json", 2), HasSubstr("redirect the output"));

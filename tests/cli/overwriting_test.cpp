@@ -12,17 +12,21 @@ using Overwriting = ShellTest;
 TEST_F(Overwriting, IsRefusedWhateverNamesTheInput) {
   sh(R"(weft convert torus:dims=5 --to json -o site.fabric.json; weft route site.fabric.json --out t
         echo '0x0200000100000100 top' >names; printf 'source,destination\n0,1\n' >m.csv; ln -s names link
+        weft sweep torus:dims=3 --out sw; cp $SOURCE/examples/planning/catalogue.csv c.csv
+        weft plan --catalogue c.csv --hosts 30 --families fattree --choose fattree-1 --out order
         echo '{"fabric": "site.fabric.json", "stages": [{"stage": "info", "expect": {"hosts": 0}}]}' >s.json)");
-  const std::string sums = sh("cksum *.* names t/*");
+  const std::string sums = sh("cksum *.* names */*");
   for (const std::string command :
        {"route site.fabric.json --write-certificate site.fabric.json", "route t/opensm-subnet.lst --out t",
         "check site.fabric.json --tables t --write-certificate t/opensm.psl",
         "compare site.fabric.json --engines sssp --tables t --html t/opensm-lfts.dump",
         "run s.json -o site.fabric.json", "run s.json --junit site.fabric.json", "shrink s.json -o site.json",
         "traffic site.fabric.json --matrix m.csv --packets --loads 0.1 --duration 20 --html m.csv",
-        "convert site.fabric.json:names=names --to json -o link"}) {
+        "convert site.fabric.json:names=names --to json -o link",
+        "sweep --merge sw --html sw/shard-1-of-1.journal",
+        "plan --catalogue c.csv --hosts 40 --families fattree --choose fattree-1 --out order --html c.csv"}) {
     EXPECT_THAT(sh("weft " + command, 2), HasSubstr("is an input")) << command;
-    EXPECT_EQ(sh("cksum *.* names t/*"), sums) << command;
+    EXPECT_EQ(sh("cksum *.* names */*"), sums) << command;
   }
 }
 

@@ -102,7 +102,7 @@ TEST(TrafficCommands, RefuseBadInput) {
            {{"traffic", qdr_ring, "--job", "ring@node0000[1-3]", "--job", "ring@node0000[3-4]"},
             "named twice"},
            {{"traffic", qdr_ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},
-           {{"traffic", qdr_ring, "--packets", "--loads", "50%"}, "load '50%'"},
+           {{"traffic", qdr_ring, "--packets", "--loads", "150%"}, "150%"},
            {{"traffic", qdr_ring, "--packets", "--buffer-bytes", "1024"}, "cannot hold a packet"},
            {{"osu", qdr_ring, "-m", "1:1073741825"}, "limit of 1073741824"},
            {{"osu", qdr_ring, "osu_bcast"}, "unknown benchmark"}}) {

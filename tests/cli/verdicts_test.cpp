@@ -33,6 +33,8 @@ TEST_F(Verdicts, AStageFailsWhereItsCommandDoes) {
 TEST_F(Verdicts, ATrafficStageReadsTheFilesThatItNames) {
   folder_.write("m.csv", "source,destination\n0,1\n");
   run_stages(R"({"stage": "traffic", "jobs": ["matrix:file=m.csv"]})", 0);
+  run_stages(R"({"stage": "traffic", "jobs": ["matrix:file=m.csv"], "expect": {"lost": 1}})", 1);
+  sh("mkdir far; weft shrink s.json -o far/small.json; weft run far/small.json", 1);
   EXPECT_THAT(run_stages(R"({"stage": "traffic", "psl": "absent.psl"})", 2), HasSubstr("needs 'tables'"));
 }
 
@@ -95,6 +97,9 @@ TEST_F(Verdicts, ExportsAreFitToLoad) {
   folder_.write("a.net",
                 "Switch 4 \"top\"\n[1] \"n1.ib.example.org HCA-1\"\nHca 1 \"n1.ib.example.org HCA-1\"\n");
   EXPECT_THAT(sh("weft convert a.net --to slurm"), HasSubstr("Nodes=n1\n"));
+  folder_.write("b.net",
+                "Switch 4 \"top\"\n[1] \"n.east\"\n[2] \"n.west\"\nHca 1 \"n.east\"\nHca 1 \"n.west\"\n");
+  EXPECT_THAT(sh("weft convert b.net --to slurm"), HasSubstr("Nodes=n.east,n.west\n"));
   EXPECT_THAT(sh("weft route torus:dims=5 --out t"), HasSubstr("loads no lanes"));
 }
 

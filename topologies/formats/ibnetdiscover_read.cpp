@@ -36,14 +36,15 @@ std::optional<std::pair<NodeKind, std::uint64_t>> take_record_opening(Scanner& l
   return std::pair(kind, *ports);
 }
 
-/// Also one that is cut short or mistyped, so that it is refused. A shell's "[1]+ Done" is none.
-bool is_port_line(std::string_view text) {
+/// Also one that is cut short or, in a net file, mistyped, so that it is refused. A shell's "[1]+ Done" is
+/// none.
+bool is_port_line(std::string_view text, bool hand_written) {
   static const RE2 job(R"(\s*\[\d+\](?:[-+]\s+[A-Z].*|\s+\d+\s*|\s+(?:Done|Exit|Running|Stopped).*))");
   static const RE2 mistyped(R"(^\s*[[({]?\s*\d+\s*[])}]?\s*")");
   const re2::StringPiece piece(text.data(), text.size());
   Scanner line(text);
   if (!line.take("[") || !line.take_number() || !(line.take("]") || line.rest().empty()))
-    return text.find('"') != std::string_view::npos && RE2::PartialMatch(piece, mistyped);
+    return hand_written && RE2::PartialMatch(piece, mistyped);
   return line.take("\"") || line.take("(") || !RE2::FullMatch(piece, job);
 }
 
@@ -98,7 +99,9 @@ struct Preamble {
 class RecordReader {
  public:
   RecordReader(TextFile file, const ReadOptions& options)
-      : options_(options), lines_(&files_.emplace_back(std::move(file))) {}
+      : options_(options),
+        ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
+        lines_(&files_.emplace_back(std::move(file))) {}
 
   FabricDraft read() && {
     read_lines(0);
@@ -141,7 +144,7 @@ class RecordReader {
 
   void read_line(std::string_view text) {
     Scanner line(text, lines_);
-    if (!draft_.nodes.empty() && is_port_line(text)) {
+    if (!draft_.nodes.empty() && is_port_line(text, hand_written_)) {
       read_port(line);
     } else if (const auto opening = take_record_opening(line)) {
       read_header(line, opening->first, opening->second);
@@ -255,9 +258,12 @@ class RecordReader {
   void check_ending() const {
     if (preamble_.line != 0)
       report_incomplete(file(), preamble_.line, "the last record has no header", options_);
-    if (last_port_lacks_rate_ && !hand_written_ && sightings_.front().rate != unknown_rate) {
-      report_incomplete(file(), sightings_.back().line, "the last line ends early", options_);
-    }
+    if (!last_port_lacks_rate_ || hand_written_ || sightings_.front().rate == unknown_rate) return;
+    const std::size_t line = sightings_.back().line;
+    if (ends_within_line_ && line == lines_->line_number())
+      return report_incomplete(file(), line, "the last line ends early", options_);
+    warn(fmt::format("{}:{}: the last port has no rate; if it is cut off, its LID and LMC may be wrong",
+                     file(), line));
   }
 
   void find_origin() {
@@ -276,6 +282,7 @@ class RecordReader {
   }
 
   const ReadOptions& options_;
+  bool ends_within_line_;
   std::deque<LineReader> files_;  // the main file, then those it includes
   LineReader* lines_;
   NetFileSettings settings_;

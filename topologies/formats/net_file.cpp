@@ -7,13 +7,11 @@
 namespace weft {
 namespace {
 
-bool take_mask(Scanner line, std::string_view key, std::uint64_t& mask, const LineReader& lines) {
+/// Whether the text is `key=NUMBER`, perhaps with a comment.
+bool take_mask(Scanner line, std::string_view key, std::uint64_t& mask) {
   if (!line.take(key) || !line.take("=")) return false;
-  const std::string_view value = line.rest().substr(0, line.rest().find('#'));
-  Scanner digits(value);
-  const auto number = digits.take_number(Scanner(value).take("0x") ? 16 : 10);
-  if (!number || !digits.rest().empty())
-    lines.fail(fmt::format("{} takes a bit mask, as for ibsim, not '{:.40}'", key, value));
+  const auto number = line.take_number(Scanner(line).take("0x") ? 16 : 10);
+  if (!number || !(line.rest().empty() || line.take("#"))) return false;
   mask = *number;
   return true;
 }
@@ -43,8 +41,12 @@ bool NetFileSettings::read(Scanner line, const LineReader& lines) {
                      line.rest()));
     return true;
   }
-  return take_mask(line, "width", widths_, lines) || take_mask(line, "speed", speeds_, lines) ||
-         take_mask(line, "extspeed", extended_speeds_, lines);
+  for (const auto& [key, mask] :
+       {std::pair{"width", &widths_}, {"speed", &speeds_}, {"extspeed", &extended_speeds_}}) {
+    if (take_mask(line, key, *mask)) return true;
+    if (Scanner value = line; value.take(key) && value.take("=")) value.fail_expecting("a bit mask");
+  }
+  return false;
 }
 
 Guid NetFileSettings::take_guid(bool is_switch, unsigned port_count, std::size_t number) {
@@ -60,15 +62,19 @@ LinkRate NetFileSettings::rate_in(Scanner line, bool in_comment, const LineReade
   std::uint64_t widths = widths_;
   std::uint64_t speeds = speeds_;
   std::uint64_t extended = extended_speeds_;
+  std::optional<LinkRate> printed;
   for (std::string_view word = line.take_word(); !word.empty(); word = line.take_word()) {
-    if (const auto rate = parse_link_rate(word)) return *rate;
-    in_comment |= word.starts_with('#');
-    if (take_mask(Scanner(word), "w", widths, lines) || take_mask(Scanner(word), "s", speeds, lines) ||
-        take_mask(Scanner(word), "e", extended, lines) || in_comment)
-      continue;
-    lines.fail(fmt::format("expected a rate, w=, s=, e= or '#' at '{:.40}'", word));
+    const std::size_t hash = in_comment ? std::string_view::npos : word.find('#');
+    const std::string_view setting = word.substr(0, hash);
+    if (const auto rate = parse_link_rate(setting)) {
+      printed = printed.value_or(*rate);
+    } else if (!take_mask(Scanner(setting), "w", widths) && !take_mask(Scanner(setting), "s", speeds) &&
+               !take_mask(Scanner(setting), "e", extended) && !in_comment && !setting.empty()) {
+      lines.fail(fmt::format("expected a rate, a bit mask such as w=3, or '#' at '{:.40}'", word));
+    }
+    in_comment |= hash != std::string_view::npos;
   }
-  return {width_in_mask(widths), speed_in_mask(speeds | extended << 8)};
+  return printed.value_or(LinkRate{width_in_mask(widths), speed_in_mask(speeds | extended << 8)});
 }
 
 }  // namespace weft

@@ -109,7 +109,12 @@ std::optional<std::vector<Credential>> load_credentials(const std::string& path)
   if (!path.empty()) return read_file(path);
   if (std::ranges::none_of(keys, [](std::string_view key) { return variable(std::string(key)).has_value(); }))
     return std::nullopt;
-  return std::vector{make_credential(variable, "WEFT_SNMP_ variables")};
+  const Lookup or_public = [](const std::string& key) -> std::optional<std::string> {
+    const bool may_be_public =
+        key == "community" && !variable("user") && !variable("auth_password") && !variable("priv_password");
+    return may_be_public ? variable(key).value_or("public") : variable(key);
+  };
+  return std::vector{make_credential(or_public, "WEFT_SNMP_ variables")};
 }
 
 }  // namespace weft::snmp
