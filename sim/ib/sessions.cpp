@@ -56,7 +56,7 @@ std::optional<std::size_t> Sessions::receive(SessionId id, ConstBytes stream) {
   ConstBytes rest = stream;
   for (FrameHeader header; rest.size() >= sizeof header;) {
     std::memcpy(&header, rest.data(), sizeof header);
-    if (header.version != protocol_version || header.length > max_message_bytes) return std::nullopt;
+    if (!header.is_sound()) return std::nullopt;
     if (rest.size() < sizeof header + header.padded_length()) break;
     handle(id, header, rest.subspan(sizeof header, header.length));
     rest = rest.subspan(sizeof header + header.padded_length());

@@ -1,6 +1,7 @@
 #include "wire/ib/socket_client.hpp"
 
 #include <cerrno>
+#include <climits>
 #include <cstring>
 
 #include <sys/socket.h>
@@ -58,11 +59,11 @@ int call(int socket, const FrameHeader& header, ConstBytes body, Answer& answer)
   if (const int result = send_frame(socket, header, body); result < 0) return result;
   if (const int result = receive_bytes(socket, &answer.header, sizeof answer.header); result < 0)
     return result;
-  if (answer.header.version != protocol_version) return -EPROTO;
+  if (!answer.header.is_sound()) return -EPROTO;
   answer.body.resize(answer.header.padded_length());
   const int result = receive_bytes(socket, answer.body.data(), answer.body.size());
   answer.body.resize(result < 0 ? 0 : answer.header.length);
-  return result < 0 ? result : -static_cast<int>(answer.header.error);
+  return result < 0 ? result : -static_cast<int>(std::min<std::uint32_t>(answer.header.error, INT_MAX));
 }
 
 int call_once(const char* path, const FrameHeader& header, ConstBytes body, Answer& answer) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "wire/ib/mad.hpp"
+#include "wire/ib/rmpp.hpp"
 
 namespace weft::ib {
 
@@ -36,6 +36,7 @@ struct FrameHeader {
   Lid lid{};
   std::uint16_t port = 0;
 
+  bool is_sound() const { return version == protocol_version && length <= max_message_bytes; }
   /// A body is padded to the size of a packet, so that a packet takes one read.
   std::size_t padded_length() const { return std::max<std::size_t>(length, mad_bytes); }
 };

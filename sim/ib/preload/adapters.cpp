@@ -33,7 +33,7 @@ int last_port(const AdapterDescription& adapter) { return ports_of(adapter)[port
 /// Returns the port that `number` stands for.
 int describe_port(const char* name, int number, AdapterDescription& adapter) {
   if (const int result = describe(name, adapter); result < 0) return result;
-  if (number == UMAD_ANY_PORT) return get<int>(adapter.node_info, node_info::local_port);
+  if (number == UMAD_ANY_PORT) number = get<int>(adapter.node_info, node_info::local_port);
   return number < 0 || number > last_port(adapter) ? finish(-EIO) : number;
 }
 

@@ -99,6 +99,10 @@ int begin_frame(int descriptor, OpenPort& port) {
     ::poll(nullptr, 0, 100);
     return -EIO;
   }
+  if (!frame.header.is_sound() || frame.header.agent >= max_agents_on_a_port) {
+    ::shutdown(descriptor, SHUT_RDWR);  // nothing tells where the next frame starts
+    return -EPROTO;
+  }
   port.begun = frame;
   return 0;
 }

@@ -56,6 +56,7 @@ class CannedServer {
   Local::acceptor acceptor_{context_, Local::endpoint(folder_.path("socket"))};
 };
 
+/// At the end of the stream the library would pause.
 bool has_frame(int port) {
   int waiting = 0;
   return ::ioctl(port, FIONREAD, &waiting) == 0 && waiting >= static_cast<int>(sizeof(ib::ShortFrame));
