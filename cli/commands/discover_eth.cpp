@@ -27,31 +27,41 @@ std::optional<Fabric> load_if_named(const std::string& fabric) {
   return fabric.empty() ? std::nullopt : std::optional(load_fabric(fabric));
 }
 
-ExitStatus run_discover_eth(DiscoverEthArguments arguments, const Console& console) {
-  eth::DiscoveryRequest& request = arguments.request;
-  request.limits.timeout_ms =
-      arguments.timeout_ms.value_or(arguments.ablation ? ablation_timeout_ms : request.limits.timeout_ms);
-  request.inventory = request.inventory || !arguments.octotron.empty();
-  const std::optional<Fabric> truth = load_if_named(request.fabric);
-  const std::optional<Fabric> infiniband = truth ? truth : load_if_named(arguments.infiniband);
-  if (arguments.ablation) {
-    console.show(render(eth::ablate(truth->ethernet(), eth::setup_for(request), arguments.ablation_quirks)));
-    return ExitStatus::Fine;
-  }
-  PageFile page(arguments.html);
-  if (!arguments.links_file.empty()) {
-    const eth::Score score =
-        eth::score_links_file(truth->ethernet(), eth::setup_for(request).emulation, arguments.links_file);
-    if (page.wanted()) page.write({ethernet_sheet(*truth, score)});
-    console.show(render(score, arguments.detail.all));
-    return status_if(score.passed());
-  }
-  const eth::DiscoveryRun result = eth::discover(request, truth);
-  if (!arguments.octotron.empty())
-    write_octotron_model(join_networks(result.topology, infiniband), arguments.octotron);
+ExitStatus show_ablation(const DiscoverEthArguments& given, const Console& console) {
+  const Fabric truth = load_fabric(given.request.fabric);
+  console.show(render(eth::ablate(truth.ethernet(), eth::setup_for(given.request), given.ablation_quirks)));
+  return ExitStatus::Fine;
+}
+
+ExitStatus show_scored_links(const DiscoverEthArguments& given, const Console& console) {
+  const Fabric truth = load_fabric(given.request.fabric);
+  PageFile page(given.html);
+  const eth::Score score =
+      eth::score_links_file(truth.ethernet(), eth::setup_for(given.request).emulation, given.links_file);
+  if (page.wanted()) page.write({ethernet_sheet(truth, score)});
+  console.show(render(score, given.detail.all));
+  return status_if(score.passed());
+}
+
+ExitStatus show_discovery(const DiscoverEthArguments& given, const Console& console) {
+  const std::optional<Fabric> truth = load_if_named(given.request.fabric);
+  const std::optional<Fabric> infiniband = truth ? truth : load_if_named(given.infiniband);
+  PageFile page(given.html);
+  const eth::DiscoveryRun result = eth::discover(given.request, truth);
+  if (!given.octotron.empty())
+    write_octotron_model(join_networks(result.topology, infiniband), given.octotron);
   if (page.wanted()) page.write({ethernet_sheet(*truth, *result.score)});
-  console.show(render(result, arguments.detail));
-  return status_if(result.score ? result.score->passed() : !result.collection.walks.empty());
+  console.show(render(result, given.detail));
+  return status_if(result.passed());
+}
+
+ExitStatus run_discover_eth(DiscoverEthArguments given, const Console& console) {
+  eth::DiscoveryRequest& request = given.request;
+  request.limits.timeout_ms =
+      given.timeout_ms.value_or(given.ablation ? ablation_timeout_ms : request.limits.timeout_ms);
+  request.inventory = request.inventory || !given.octotron.empty();
+  if (given.ablation) return show_ablation(given, console);
+  return given.links_file.empty() ? show_discovery(given, console) : show_scored_links(given, console);
 }
 
 void declare_polling(const Command& command, DiscoverEthArguments& arguments, Option walks, Option target) {

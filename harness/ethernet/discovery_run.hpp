@@ -23,6 +23,9 @@ struct DiscoveryRun {
   std::optional<Score> score;
   double poll_seconds = 0;
   double rule_seconds = 0;
+
+  /// Without a truth to score against, it is enough that an agent answered.
+  bool passed() const { return score ? score->passed() : !collection.walks.empty(); }
 };
 
 DiscoveryRun discover_emulated(const EthernetNetwork& truth, const DiscoverySetup& setup = {});

@@ -207,6 +207,16 @@ TEST_F(Servers, LeaveNoSocketAfterAnySignalThatCanBeCaught) {
   }
 }
 
+TEST_F(Servers, ReplayStopsOnASignal) {
+  folder_.write("one.snmprec", "1.3.6.1.2.1.1.5.0|4|one\n");
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    Process server(with_own_tmp("exec \"$1\" snmp replay one.snmprec"));
+    ASSERT_TRUE(eventually([&] { return !server.output_so_far().empty(); }));
+    server.signal(number);
+    EXPECT_EQ(server.wait().status, 0) << number;
+  }
+}
+
 TEST_F(Servers, ServeAgentsWithoutThePreloadLibraryButRunNoCommand) {
   fs::copy_file(build_path("weft"), folder_.path("alone"));
   EXPECT_EQ(run_program(with_own_tmp("./alone exec torus:dims=3 -- true")).status, 2);
