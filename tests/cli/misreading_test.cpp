@@ -110,11 +110,11 @@ TEST_F(Misreading, Walks) {
       walk(address + "Hex-STRING: 00 01 02 03 04 05\u00a0\n\ufeff" + name + "one\n", 0);
   EXPECT_THAT(pasted, HasSubstr("|000102030405"));
   EXPECT_THAT(pasted, HasSubstr("1.5.0|4|one"));
+  const std::string start = name + "one\n" + address;
   for (const char* spoiled : {"STRING: \"PkK\rAB\"\n", "STRING: \"......\"\n"})
-    EXPECT_THAT(walk(name + "one\n" + address + spoiled, 0),
-                HasSubstr("w.txt:2: skipped this line, which has an address"));
+    EXPECT_THAT(walk(start + spoiled, 0), HasSubstr("w.txt:2: skipped this line, which has an address"));
   for (const char* cut : {"", "STRING: ", "Hex-STRING: "})
-    EXPECT_THAT(walk(name + "one\n" + address + cut, 2), HasSubstr("w.txt:2: the last value"));
+    EXPECT_THAT(walk(start + cut, 2), HasSubstr("w.txt:2: the last value"));
 }
 
 TEST_F(Misreading, NamesOfWalksAndOfDevices) {
