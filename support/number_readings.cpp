@@ -6,16 +6,16 @@
 
 #include <re2/re2.h>
 
+#include "support/whole_number.hpp"
+
 namespace weft {
 
 NumberReadings number_readings(std::string text) {
   static const RE2 decoration(R"(\p{Sc}|[\pZ'\x{2019}](\d{3})\b|^\pZ+|\pZ+\p{Sc}$|^\+)");
   static const RE2 with_point(R"( ?-?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?)");
   static const RE2 with_comma(R"( ?-?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?)");
-  if (std::uint64_t whole = 0;
-      text.size() < 20 && !text.empty() &&
-      std::from_chars(text.data(), text.data() + text.size(), whole).ptr == text.data() + text.size())
-    return {static_cast<double>(whole), static_cast<double>(whole)};
+  if (const auto whole = whole_number<std::uint64_t>(text))
+    return {static_cast<double>(*whole), static_cast<double>(*whole)};
   if (text.find_first_not_of("0123456789.,") != std::string::npos)
     RE2::GlobalReplace(&text, decoration, "\\1");
   const auto read = [&](const RE2& form, char group) -> std::optional<double> {

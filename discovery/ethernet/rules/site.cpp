@@ -96,6 +96,8 @@ void host_inventory(Findings& findings) {
 }
 
 void site_ignores(Findings& findings) {
+  const SiteFacts& site = findings.site;
+  if (site.ignore_ports.empty() && site.not_links.empty() && site.ignore_macs.empty()) return;
   NamedPorts ports(findings);
   for (const NamedPort& named : findings.site.ignore_ports) {
     if (const auto port = ports.find_or_warn(named)) findings.port(*port).ignored = true;
@@ -112,6 +114,7 @@ void site_ignores(Findings& findings) {
 }
 
 void site_links(Findings& findings) {
+  if (findings.site.links.empty()) return;
   NamedPorts ports(findings);
   for (const NamedLink& link : findings.site.links) {
     const auto a = ports.find_or_add(link.a);

@@ -1,6 +1,6 @@
 // What the preload library reads from its socket: answers to calls, descriptions of adapters, and packets.
-// The input is a byte that picks libibumad's calls, and then frames. Each is a count of changed bytes, their
-// offsets and values, and a length; so most are nearly sound.
+// The input is a byte that picks libibumad's calls, and then frames. Each is a length, a count of changed
+// bytes, and their offsets and values; so most are nearly sound.
 #include <cstdlib>
 #include <future>
 
