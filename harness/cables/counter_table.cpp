@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include "support/error.hpp"
+#include "support/line_end.hpp"
 #include "support/log.hpp"
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
@@ -47,9 +48,7 @@ void uncomment_headings(std::string& text) {
 class TableReader {
  public:
   TableReader(TextFile file, const CounterColumns& columns)
-      : columns_(columns),
-        file_name_(file.name),
-        ends_in_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')) {
+      : columns_(columns), file_name_(file.name), ends_in_line_(ends_within_line(file.text)) {
     uncomment_headings(file.text);
     table_.rows = read_csv_grid(std::move(file));
   }

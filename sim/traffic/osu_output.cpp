@@ -4,6 +4,7 @@
 
 #include "sim/traffic/osu_fit.hpp"
 #include "support/error.hpp"
+#include "support/line_end.hpp"
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/terminal_text.hpp"
@@ -34,8 +35,7 @@ const OsuBenchmark* benchmark_titled(Scanner fields) {
 
 class Reader {
  public:
-  explicit Reader(TextFile file)
-      : ends_in_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')), lines_(std::move(file)) {}
+  explicit Reader(TextFile file) : ends_in_line_(ends_within_line(file.text)), lines_(std::move(file)) {}
 
   std::vector<OsuTable> read() && {
     std::string buffer;

@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include "support/error.hpp"
+#include "support/line_end.hpp"
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
@@ -100,7 +101,7 @@ class RecordReader {
  public:
   RecordReader(TextFile file, const ReadOptions& options)
       : options_(options),
-        ends_within_line_(!file.text.ends_with('\n') && !file.text.ends_with('\r')),
+        ends_within_line_(ends_within_line(file.text)),
         lines_(&files_.emplace_back(std::move(file))) {}
 
   FabricDraft read() && {

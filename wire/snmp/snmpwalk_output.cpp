@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "support/error.hpp"
+#include "support/line_end.hpp"
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
 #include "wire/snmp/tables.hpp"
@@ -248,7 +249,7 @@ class Parser {
     if (!name_.oid || !is_encodable(*name_.oid)) return;
     const std::string_view text = trimmed(value_);
     const auto value = parse_value(*name_.oid, text);
-    const bool stops_before_value = (text.empty() || text.ends_with(':')) && ends_within_line(file_);
+    const bool stops_before_value = (text.empty() || text.ends_with(':')) && ends_within_line(file_.text);
     if (last && (!value || stops_before_value)) {
       throw InputError(lines_.file_name(), line,
                        fmt::format("the last value, '{:.60}', is cut off or unreadable", text));

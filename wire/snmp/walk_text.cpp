@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/line_end.hpp"
 #include "support/log.hpp"
 #include "support/whole_number.hpp"
 #include "wire/snmp/tables.hpp"
@@ -120,10 +121,6 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text) {
   return std::nullopt;
 }
 
-bool ends_within_line(const TextFile& file) {
-  return !file.text.ends_with('\n') && !file.text.ends_with('\r');
-}
-
 void OneAgent::check(const Oid& name, const Value& value, std::size_t line) {
   for (const Column column : {Column::sysName, Column::lldpLocChassisId, Column::dot1dBaseBridgeAddress}) {
     if (!starts_with(name, info(column).oid)) continue;
@@ -137,7 +134,7 @@ void OneAgent::check(const Oid& name, const Value& value, std::size_t line) {
 
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
   auto sign = unfinished_table(mib, last);
-  if (!sign && !last.empty() && ends_within_line(file)) sign = "its last line has no line end";
+  if (!sign && !last.empty() && ends_within_line(file.text)) sign = "its last line has no line end";
   if (!sign) sign = unreached_table(mib, last);
   if (sign) warn(fmt::format("{}: the walk may be cut off: {}", file.name, *sign));
 }

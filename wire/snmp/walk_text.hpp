@@ -21,8 +21,6 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text);
 /// of one that every device has. `last` is the name of its last value, or empty if that is not known.
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last);
 
-bool ends_within_line(const TextFile& file);
-
 /// Refuses a file that joins the walks of several agents, which would pass for one.
 class OneAgent {
  public:
