@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "routing/tables.hpp"
+#include "routing/routing.hpp"
 
 namespace weft {
 

@@ -46,12 +46,15 @@ class LaneMap {
 
   /// True until a table other than `default_lane_table` is set.
   bool is_default() const { return nodes_.empty(); }
+  /// Whether the same tables were set in the same way.
+  bool operator==(const LaneMap&) const = default;
 
  private:
   struct NodeTables {
     LaneTable common = default_lane_table;
     std::size_t ports = 0;
     std::vector<LaneTable> by_ports;  // empty while all ports use `common`
+    bool operator==(const NodeTables&) const = default;
   };
   NodeTables& tables_of(NodeId node);
 

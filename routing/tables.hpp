@@ -1,5 +1,5 @@
-// What a routing is: a port for each switch and destination LID, and a service level for each route.
-// Both are stored by destination, the order in which engines write them and the verifier reads them.
+// The unicast part of a routing: a port for each switch and destination LID, and a service level for each
+// route. Both are stored by destination, the order in which engines write them and the verifier reads them.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,6 @@ namespace weft {
 /// The table entry of a destination that a switch cannot reach.
 constexpr PortNumber no_route{255};
 
-/// Weft's engines use service level n for virtual lane n.
 enum class ServiceLevel : std::uint8_t {};
 constexpr unsigned max_lanes = 15;
 
@@ -93,12 +92,6 @@ class PathLevels {
  private:
   IdVector<EndpointId, std::uint32_t> group_of_;
   RowsByLid<ServiceLevel> levels_;
-};
-
-struct Routing {
-  ForwardingTables tables;
-  PathLevels levels;
-  bool operator==(const Routing&) const = default;
 };
 
 }  // namespace weft

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "discovery/ib/discovery.hpp"
-#include "routing/tables.hpp"
+#include "routing/routing.hpp"
 
 namespace weft::ib {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "routing/tables.hpp"
+#include "routing/routing.hpp"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "routing/lane_map.hpp"
+#include "routing/routing.hpp"
 
 namespace weft {
 

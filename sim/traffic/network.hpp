@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "routing/lane_map.hpp"
+#include "routing/routing.hpp"
 #include "routing/verify/exits.hpp"
 
 namespace weft::traffic {

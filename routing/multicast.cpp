@@ -1,0 +1,21 @@
+#include "routing/multicast.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<ChannelId>& tree) {
+  MulticastGroup group{broadcast_lid};
+  for (const ChannelId id : tree) {
+    for (const ChannelId way : {id, graph.channels()[id].reverse})
+      group.ports.push_back({graph.channels()[way].from, graph.channels()[way].port});
+  }
+  for (const Endpoint& endpoint : graph.endpoints()) {
+    if (endpoint.is_host() && endpoint.attached != no_switch)
+      group.ports.push_back({endpoint.attached, endpoint.switch_port});
+  }
+  std::sort(group.ports.begin(), group.ports.end());
+  return group;
+}
+
+}  // namespace weft

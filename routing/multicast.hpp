@@ -1,0 +1,31 @@
+// Multicast forwarding tables, kept by group.
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "topologies/fabric.hpp"
+
+namespace weft {
+
+/// The first multicast LID, which OpenSM gives to the broadcast group of IPoIB.
+constexpr Lid broadcast_lid{0xC000};
+
+struct SwitchPort {
+  SwitchId at{};
+  PortNumber port{};
+  auto operator<=>(const SwitchPort&) const = default;
+};
+
+/// A switch copies a packet for `lid` to each of its `ports` but the one that the packet came in by.
+struct MulticastGroup {
+  Lid lid{};
+  std::vector<SwitchPort> ports;  // sorted, each once
+  bool operator==(const MulticastGroup&) const = default;
+};
+
+/// The broadcast group of all hosts, over the cables of `tree`, which names one direction of each. It keeps
+/// the branches that lead to no host, so that the tree of any other group can be cut from it.
+MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<ChannelId>& tree);
+
+}  // namespace weft
