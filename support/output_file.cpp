@@ -66,6 +66,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view text) {
+  if (digest_ != nullptr) digest_->add(text);
   buffer_ += text;
   if (buffer_.size() >= buffer_bytes) flush();
 }

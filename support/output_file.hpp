@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/digest.hpp"
+
 namespace weft {
 
 /// A file that appears whole, on `commit`, or not at all; what was there before stays until then.
@@ -16,6 +18,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view text);
+  /// Adds all that is written from now on to `digest`, which must outlive the writing.
+  void keep_digest(Digest& digest) { digest_ = &digest; }
 
   /// Ends writing. Finish every file of a set before committing any, so that a full disk replaces none.
   void finish();
@@ -29,6 +33,7 @@ class OutputFile {
   std::string target_;     // `path_` with links followed
   std::string temporary_;  // empty when writing directly, and once committed
   std::string buffer_;
+  Digest* digest_ = nullptr;
   int descriptor_ = -1;
 };
 
