@@ -27,10 +27,9 @@ void verify_routes(benchmark::State& state, const char* spec) {
 }
 
 void verify_mapped_routes(benchmark::State& state, const char* spec) {
-  const Routed routed(spec);
-  VerifyOptions options{.bisections = 0};
-  for (const NodeId id : routed.fabric.nodes().ids()) options.lane_map.set(id, LaneTable{VirtualLane{1}});
-  time_verify(state, routed, options);
+  Routed routed(spec);
+  for (const NodeId id : routed.fabric.nodes().ids()) routed.routing.lanes.set(id, LaneTable{VirtualLane{1}});
+  time_verify(state, routed, {.bisections = 0});
 }
 
 void verify_bisections(benchmark::State& state, const char* spec) {

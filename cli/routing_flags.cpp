@@ -41,20 +41,24 @@ Option add_tables_flags(const Command& command, TablesRequest& request) {
           .option("--tables", request.path,
                   "opensm-lfts.dump, an fdbs file, ibroute or dump_fts output, or a folder of them")
           .value_name("PATH");
-  command
-      .option("--psl", request.path_levels,
-              "The service level of each route; without it, one lane is assumed")
+  command.option("--psl", request.path_levels, "The service level of each route; without it, SL 0 is assumed")
       .value_name("FILE")
       .needs(tables);
   return tables;
 }
 
-void add_mapping_flags(const Command& command, JudgeRequest& request) {
+Option add_multicast_flag(const Command& command, TablesRequest& request) {
+  return command
+      .option("--mcfdbs", request.multicast, "Multicast tables: an mcfdbs file, or the output of dump_fts -M")
+      .value_name("FILE");
+}
+
+void add_mapping_flags(const Command& command, SiteLanesRequest& request) {
   const Option tables = command
                             .option("--sl2vl", request.sl2vl,
                                     "Map levels to lanes by opensm-sl2vl.dump or an ibdmchk slvl file")
                             .value_name("FILE");
-  command.option("--qos", request.qos, "Map levels to lanes by the QoS options of an opensm.conf")
+  command.option("--qos", request.qos, "Take the lane budget and the QoS options from an opensm.conf")
       .value_name("FILE")
       .excludes(tables);
 }
@@ -64,7 +68,7 @@ void add_judge_flags(const Command& command, JudgeRequest& request) {
   command
       .option("--bisections", request.bisections, "Random bisections to measure bandwidth over; 0 for none")
       .range(0, max_bisections);
-  add_mapping_flags(command, request);
+  add_mapping_flags(command, request.site);
 }
 
 void add_write_certificate_flag(const Command& command, JudgeRequest& request) {

@@ -17,8 +17,10 @@ Option add_lanes_flag(const Command& command, unsigned& lanes);
 void add_engine_flags(const Command& command, EngineRequest& request);
 /// --tables, which it returns, and --psl
 Option add_tables_flags(const Command& command, TablesRequest& request);
+/// --mcfdbs
+Option add_multicast_flag(const Command& command, TablesRequest& request);
 /// --sl2vl, --qos
-void add_mapping_flags(const Command& command, JudgeRequest& request);
+void add_mapping_flags(const Command& command, SiteLanesRequest& request);
 /// --seed, --bisections and the mapping flags
 void add_judge_flags(const Command& command, JudgeRequest& request);
 /// --write-certificate

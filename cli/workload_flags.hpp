@@ -11,7 +11,9 @@ inline std::vector<Option> add_workload_flags(const Command& command, WorkloadRe
   const Option tables = add_tables_flags(command, request.tables);
   add_engine_flag(command, request.engine).excludes(tables);
   add_engine_flags(command, request.routing);
-  add_mapping_flags(command, request.judging);
+  add_mapping_flags(command, request.judging.site);
+  command.flag("--sl0", request.sl0,
+               "Send everything on SL 0, as UCX and NCCL do, not on each route's own SL");
   const Option placement =
       command.option("--placement", request.placement, "Give ranks to hosts in name order, or at random")
           .value_name("ORDER")

@@ -13,7 +13,8 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
   if (chosen.empty() && request.tables.empty()) {
     for (const Engine& engine : engines()) chosen.push_back(&engine);
   }
-  const EngineOptions options = engine_options(fabric, request.routing);
+  const SiteLanes site = read_site_lanes(fabric, request.judging.site);
+  const EngineOptions options = engine_options(fabric, request.routing, site);
   const auto enter = [&](Contender& contender, const SourcedRouting& routing) {
     contender.judgement = judge(fabric, routing, request.judging);
     if (request.for_page) contender.view = view_routing(fabric, routing.routing, *contender.judgement);
@@ -26,12 +27,12 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
     const std::string name = entry.substr(0, equals);
     const std::string path = equals == std::string::npos ? entry : entry.substr(equals + 1);
     if (name.empty() || path.empty()) throw InputError(fmt::format("--tables '{}' is not NAME=PATH", entry));
-    enter(contenders.emplace_back(Contender{name}), read_routing(fabric, {path}));
+    enter(contenders.emplace_back(Contender{name}), read_routing(fabric, {path}, site));
   }
   for (const Engine* engine : chosen) {
     Contender& contender = contenders.emplace_back(Contender{std::string(engine->name)});
     try {
-      enter(contender, run_engine(fabric, *engine, options));
+      enter(contender, run_engine(fabric, *engine, options, site));
     } catch (const JobFailure& failure) {
       contender.failure = failure.what();
     }

@@ -5,8 +5,9 @@
 #include "routing/formats/certificate.hpp"
 #include "routing/formats/guid_list.hpp"
 #include "routing/formats/lane_files.hpp"
-#include "routing/formats/qos_options.hpp"
+#include "routing/formats/routing_files.hpp"
 #include "routing/formats/routing_folder.hpp"
+#include "support/folder_lock.hpp"
 #include "support/log.hpp"
 #include "support/output_file.hpp"
 #include "support/output_folder.hpp"
@@ -28,17 +29,54 @@ bool is_empty_dump(const std::filesystem::path& path) {
                                     absent) == 0;
 }
 
-}  // namespace
-
-bool Judgement::passed(bool hosts_only) const {
-  if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
-    return false;
-  return hosts_only ? verdict.unreachable == 0 && !verdict.credit_loop_hosts
-                    : verdict.complete() && verdict.deadlock_free();
+void take_site(const Fabric& fabric, const SiteLanes& site, bool lanes_by_engine, SourcedRouting& routing) {
+  site.apply(fabric, routing.routing.lanes, lanes_by_engine);
+  routing.qos = site.qos;
+  if (!site.file.empty()) routing.files.push_back(site.file);
 }
 
-EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request) {
+Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
+  Judgement result{.name = routing.name,
+                   .route_seconds = routing.route_seconds,
+                   .assumes_one_lane = routing.assumes_one_lane,
+                   .files = routing.files,
+                   .damaged = routing.damaged};
+  if (routing.qos) {
+    result.starved_lanes = starved_lanes(fabric, *routing.qos, routing.routing.lanes,
+                                         levels_in_use(fabric, routing.routing.levels));
+  }
+  VerifyOptions options{request.seed, request.bisections};
+  if (!request.certificate.empty()) options.certificate = read_certificate(request.certificate, fabric);
+
+  announce(fabric, "verifying");
+  const Stopwatch stopwatch;
+  result.verdict = verify(fabric, routing.routing, options);
+  result.verify_seconds = stopwatch.seconds();
+  return result;
+}
+
+void certify(const Fabric& fabric, const std::string& path, Judgement& judgement) {
+  if (path.empty()) return;
+  if (!judgement.verdict.deadlock_free()) return warn(path + " is not written: the routing can deadlock");
+  write_file(path, write_certificate(fabric, judgement.verdict.channel_order));
+  judgement.written.push_back(path);
+}
+
+}  // namespace
+
+bool Judgement::passed(CheckScope scope) const {
+  if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
+    return false;
+  return (scope.hosts_only ? verdict.unreachable == 0 : verdict.complete()) &&
+         verdict.safe[scope.use()] >= scope.routes();
+}
+
+EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site) {
   EngineOptions options = request.options;
+  if (site.qos && site.qos->lane_budget < options.lanes) {
+    options.lanes = site.qos->lane_budget;
+    progress(fmt::format("note: {} lowers the lane budget to {}", site.file, options.lanes));
+  }
   if (!request.compute_nodes.empty())
     options.compute_nodes = read_guid_list(request.compute_nodes, fabric, Listed::Hosts);
   if (!request.io_nodes.empty()) options.io_nodes = read_guid_list(request.io_nodes, fabric, Listed::Hosts);
@@ -47,84 +85,71 @@ EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request)
   return options;
 }
 
-SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options) {
+SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
+                          const SiteLanes& site) {
   announce(fabric, fmt::format("routing with {}", engine.name));
   const Stopwatch stopwatch;
-  return {std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
+  SourcedRouting result{std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
+  take_site(fabric, site, !result.routing.lanes.is_default(), result);
+  return result;
 }
 
-SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request) {
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site) {
   announce(fabric, "reading " + request.path);
+  const FolderLock lock(request.path, FolderLock::Access::Read);
   const bool needs_none = fabric.graph().switch_count() == 0 && is_empty_dump(request.path);
-  const RoutingFiles found = needs_none ? RoutingFiles{} : find_routing_files(request.path);
-  const std::string& path_levels = request.path_levels.empty() ? found.path_levels : request.path_levels;
-  ReadTables read = needs_none ? ReadTables{ForwardingTables(fabric)} : read_tables(found.tables, fabric);
+  RoutingFiles found = needs_none ? RoutingFiles{} : find_routing_files(request.path);
+  if (!request.path_levels.empty()) found.path_levels = request.path_levels;
+  if (!request.multicast.empty()) found.multicast = {request.multicast};
+  ReadTables read =
+      needs_none ? ReadTables{ForwardingTables(fabric)} : read_tables(found.tables, fabric, found.multicast);
   SourcedRouting result{.name = request.path,
-                        .routing = {std::move(read.tables), {}},
-                        .assumes_one_lane = path_levels.empty(),
-                        .sl2vl = found.sl2vl,
+                        .routing = {.tables = std::move(read.tables), .multicast = std::move(read.multicast)},
+                        .assumes_one_lane = found.path_levels.empty(),
                         .files = found.tables,
                         .damaged = std::move(read.damaged)};
-  if (!path_levels.empty()) {
-    result.routing.levels = read_path_levels(path_levels, fabric, read.lids);
-    result.files.push_back(path_levels);
+  if (!request.multicast.empty() && result.routing.multicast.empty())
+    warn(request.multicast + ": holds no multicast group, so multicast is not judged");
+  if (!result.routing.multicast.empty())
+    result.files.insert(result.files.end(), found.multicast.begin(), found.multicast.end());
+  if (!found.path_levels.empty()) {
+    result.routing.levels = read_path_levels(found.path_levels, fabric, read.lids);
+    result.files.push_back(found.path_levels);
   }
+  bool lanes_by_engine = false;
+  if (!found.sl2vl.empty() && !site.tables) {
+    result.routing.lanes = read_lane_map(found.sl2vl, fabric);
+    lanes_by_engine = site.qos && depends_on_in_port(fabric, result.routing.lanes);
+    if (!site.qos || lanes_by_engine) result.files.push_back(found.sl2vl);
+  }
+  take_site(fabric, site, lanes_by_engine, result);
   return result;
 }
 
 SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
-                             const EngineRequest& request) {
-  if (!tables.path.empty()) return read_routing(fabric, tables);
-  return run_engine(fabric, find_engine(engine), engine_options(fabric, request));
-}
-
-LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
-  if (!request.qos.empty()) return lane_map(fabric, read_qos_options(read_text_file(request.qos)));
-  const std::string& path = request.sl2vl.empty() ? routing.sl2vl : request.sl2vl;
-  return path.empty() ? LaneMap() : read_lane_map(path, fabric);
+                             const EngineRequest& request, const SiteLanesRequest& site_request) {
+  const SiteLanes site = read_site_lanes(fabric, site_request);
+  if (!tables.path.empty()) return read_routing(fabric, tables, site);
+  return run_engine(fabric, find_engine(engine), engine_options(fabric, request, site), site);
 }
 
 Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
-  Judgement result{.name = routing.name,
-                   .route_seconds = routing.route_seconds,
-                   .assumes_one_lane = routing.assumes_one_lane,
-                   .files = routing.files,
-                   .damaged = routing.damaged};
-  VerifyOptions options{request.seed, request.bisections};
-  if (request.qos.empty()) {
-    options.lane_map = requested_lane_map(fabric, routing, request);
-    if (!request.sl2vl.empty() || !routing.sl2vl.empty())
-      result.files.push_back(request.sl2vl.empty() ? routing.sl2vl : request.sl2vl);
-  } else {
-    const QosOptions qos = read_qos_options(read_text_file(request.qos));
-    options.lane_map = lane_map(fabric, qos);
-    result.starved_lanes = starved_lanes(fabric, qos, levels_in_use(fabric, routing.routing.levels));
-    result.files.push_back(request.qos);
-  }
-  if (!request.certificate.empty()) options.certificate = read_certificate(request.certificate, fabric);
-
-  announce(fabric, "verifying");
-  const Stopwatch stopwatch;
-  result.verdict = verify(fabric, routing.routing, options);
-  result.verify_seconds = stopwatch.seconds();
-
-  if (request.write_certificate.empty()) return result;
-  if (result.verdict.deadlock_free()) {
-    write_file(request.write_certificate, write_certificate(fabric, result.verdict.channel_order));
-    result.written.push_back(request.write_certificate);
-  } else {
-    warn(fmt::format("{} is not written: the routing can deadlock", request.write_certificate));
-  }
+  Judgement result = verify_routing(fabric, routing, request);
+  certify(fabric, request.write_certificate, result);
   return result;
 }
 
 Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const EngineRequest& engine_request,
                           const JudgeRequest& request, const std::string& out) {
-  const SourcedRouting routing = run_engine(fabric, engine, engine_options(fabric, engine_request));
-  if (out.empty()) return judge(fabric, routing, request);
-  // A bad mapping must not cost an earlier run's tables, and a certificate may go into the new folder.
-  make_folder(out);
-  Judgement result = judge(fabric, routing, request);
+  const SiteLanes site = read_site_lanes(fabric, request.site);
+  const SourcedRouting routing =
+      run_engine(fabric, engine, engine_options(fabric, engine_request, site), site);
+  Judgement result = verify_routing(fabric, routing, request);
+  result.broken_promise = engine.promises_deadlock_freedom && !result.verdict.deadlock_free();
+  if (result.broken_promise) return result;
+  if (!out.empty()) make_folder(out);  // the certificate may go there
+  certify(fabric, request.write_certificate, result);
+  if (out.empty()) return result;
   announce(fabric, "writing " + out);
   write_routing_folder(out, fabric, routing.routing);
   result.written.push_back(out);

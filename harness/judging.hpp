@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/site_lanes.hpp"
 #include "routing/engine.hpp"
 #include "routing/formats/table_readers.hpp"
 #include "routing/verify/verify.hpp"
@@ -23,13 +24,13 @@ struct EngineRequest {
 struct TablesRequest {
   std::string path;         // a file or a folder
   std::string path_levels;  // in place of any that the folder has
+  std::string multicast;    // likewise
 };
 
 struct JudgeRequest {
   std::uint64_t seed = 1;
   unsigned bisections = 1000;
-  std::string sl2vl;  // SL-to-VL tables; at most one of this and `qos`
-  std::string qos;    // OpenSM's options
+  SiteLanesRequest site;  // applied when the routing is made or read
   std::string certificate;
   std::string write_certificate;
 };
@@ -40,9 +41,19 @@ struct SourcedRouting {
   Routing routing;
   std::optional<double> route_seconds;  // for an engine
   bool assumes_one_lane = false;        // tables that came without path levels
-  std::string sl2vl;                    // SL-to-VL tables that came with them
+  std::optional<QosOptions> qos;        // the site's, for their arbitration tables
   std::vector<std::string> files;       // those that were read
   std::vector<DamagedTable> damaged;
+};
+
+/// What `check` may leave out of account.
+struct CheckScope {
+  bool hosts_only = false;  // routes from or to anything but a host may fail or deadlock
+  bool own_sl = false;      // each route keeps its own SL, so no connection takes that of its reverse route
+
+  /// The verdict that decides. A loop that needs all traffic on SL 0 is reported, but fails nothing.
+  LevelUse use() const { return own_sl ? LevelUse::Own : LevelUse::Connections; }
+  SafeRoutes routes() const { return hosts_only ? SafeRoutes::Hosts : SafeRoutes::All; }
 };
 
 struct Judgement {
@@ -55,25 +66,23 @@ struct Judgement {
   Verdict verdict;
   std::vector<VirtualLane> starved_lanes;  // in use, but never served under the QoS options
   std::vector<std::string> written;        // files and folders
+  bool broken_promise = false;  // set by `route_and_judge`: the engine promised `deadlock_free` in vain
 
-  /// With `hosts_only`, routes from or to anything but a host may fail or make a credit loop.
-  bool passed(bool hosts_only = false) const;
+  bool passed(CheckScope scope = {}) const;
 };
 
-/// Reads the request's files.
-EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request);
-SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options);
-SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request);
+/// Reads the request's files, and keeps the budget within the site's.
+EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site);
+SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
+                          const SiteLanes& site);
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site);
 /// The tables if they have a path, else what the engine makes.
 SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
-                             const EngineRequest& request);
-
-/// The mapping that the request names, else the one that came with the routing, else the default.
-LaneMap requested_lane_map(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);
+                             const EngineRequest& request, const SiteLanesRequest& site_request);
 
 Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);
 
-/// Routes, judges and, unless `out` is empty, writes the tables there.
+/// Routes, judges and, unless `out` is empty or the engine has broken its promise, writes the tables there.
 Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const EngineRequest& engine_request,
                           const JudgeRequest& request, const std::string& out);
 

@@ -168,7 +168,7 @@ class Shrinker {
       path = fs::absolute(scenario_path(parse_json({path_, path.dump()}))).string();
     };
     for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches", "tables",
-                            "psl", "sl2vl", "matrix"}) {
+                            "psl", "mcfdbs", "sl2vl", "matrix"}) {
       if (stage.contains(key) && stage[key].is_string()) make_absolute(stage[key]);
     }
     const auto locate_matrix = [&](Json& pattern) {

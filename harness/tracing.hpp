@@ -14,7 +14,7 @@ struct TraceRequest {
   TablesRequest tables;  // without a path, the engine routes
   std::string engine{default_engine};
   EngineRequest routing;
-  JudgeRequest judging;  // for its mapping
+  SiteLanesRequest site;
 };
 
 struct TracedRoute {

@@ -117,44 +117,47 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
 }
 
 SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  return read_or_route(fabric, request.tables, request.engine, request.routing);
+  SourcedRouting result =
+      read_or_route(fabric, request.tables, request.engine, request.routing, request.judging.site);
+  if (request.sl0) result.routing.levels = {};
+  return result;
 }
 
-traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
-                             const WorkloadRequest& request) {
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing) {
   const auto unrated =
       std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
   if (unrated > 0)
     warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
   if (!routing.damaged.empty())
     warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing, requested_lane_map(fabric, routing, request.judging)};
+  return {fabric, routing.routing};
 }
 
 Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
                      const std::vector<Job>& jobs) {
-  Workload workload{routing.name, routing.assumes_one_lane,
+  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
                     request.hosts.empty() ? request.placement : "listed"};
   for (const Job& job : jobs)
-    workload.jobs.push_back({job.name, job.hosts.size(), job.pattern.phases, job.pattern.sampled});
+    workload.jobs.push_back(
+        {job.name, job.hosts.size(), job.pattern.phases, job.pattern.sampled, job.level.has_value()});
   return workload;
 }
 
 std::optional<traffic::LoadPoint> provoke_deadlock(const traffic::Network& network,
                                                    traffic::PacketOptions options) {
-  const Verdict verdict =
-      verify(network.fabric(), network.routing(), {.bisections = 0, .lane_map = network.lanes()});
-  if (!verdict.credit_loop_hosts || verdict.credit_loop.empty()) return std::nullopt;
+  const Verdict verdict = verify(network.fabric(), network.routing(), {.bisections = 0});
+  if (!verdict.credit_loop_hosts) return std::nullopt;
   Job job;
   const auto rank = [&](EndpointId host) -> traffic::Rank {
     if (std::ranges::count(job.hosts, host) == 0) job.hosts.push_back(host);
     return std::ranges::find(job.hosts, host) - job.hosts.begin();
   };
   std::vector<traffic::Transfer> transfers;
-  transfers.reserve(verdict.credit_loop.size());
-  for (const Dependency& step : verdict.credit_loop)
+  for (const Dependency& step : verdict.credit_loops.own) {
+    const Route route = step.route.value();
     transfers.push_back(
-        {rank(step.route.source), rank(network.fabric().find_endpoint(step.route.destination).value())});
+        {rank(route.source), rank(network.fabric().find_endpoint(route.destination).value())});
+  }
   job.pattern.phase = [&](std::size_t) { return transfers; };
   options.duration = 20'000;
   return simulate_packets(network, std::span(&job, 1), std::vector{1.0}, options)[0];
@@ -176,6 +179,12 @@ std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
 }
 
 }  // namespace
+
+std::string Workload::levels_text() const {
+  std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
+  if (assumes_one_lane && !sl0) text += " (no path levels were given)";
+  return std::ranges::any_of(jobs, &PlacedJob::sets_level) ? text + " unless a job sets its level" : text;
+}
 
 std::uint64_t FlowStudy::lost() const {
   std::uint64_t total = 0;
@@ -199,18 +208,17 @@ const traffic::LoadPoint* PacketStudy::first_deadlock() const {
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request) {
   const std::vector<Job> jobs = make_jobs(fabric, request, "bisection");
   return {workload_of(routing, request.workload, jobs), request.flows,
-          simulate_flows(network_for(fabric, routing, request.workload), jobs, request.flows),
+          simulate_flows(network_for(fabric, routing), jobs, request.flows),
           request.cut ? bisection_bounds(fabric) : std::nullopt};
 }
 
-PacketStudy study_packets(const Fabric& fabric, const SourcedRouting& routing,
-                          const TrafficRequest& request) {
+PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
+  const SourcedRouting routing = routing_for(fabric, request.workload);
   const std::vector<Job> jobs = make_jobs(fabric, request, "all-to-all");
-  const JudgeRequest& judging = request.workload.judging;
   PacketStudy study{workload_of(routing, request.workload, jobs), request.packets};
-  study.options.seed = judging.seed;
-  if (!judging.qos.empty()) study.options.qos = read_qos_options(read_text_file(judging.qos));
-  const traffic::Network network = network_for(fabric, routing, request.workload);
+  study.options.seed = request.workload.judging.seed;
+  study.options.qos = routing.qos;
+  const traffic::Network network = network_for(fabric, routing);
   const Stopwatch stopwatch;
   study.curve = simulate_packets(network, jobs, request.loads, study.options);
   study.seconds = stopwatch.seconds();
@@ -223,10 +231,6 @@ PacketStudy study_packets(const Fabric& fabric, const SourcedRouting& routing,
 
 FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request) {
   return study_flows(fabric, routing_for(fabric, request.workload), request);
-}
-
-PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
-  return study_packets(fabric, routing_for(fabric, request.workload), request);
 }
 
 std::vector<double> parse_loads(const std::vector<std::string>& words) {
@@ -263,7 +267,7 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
                        "the output does not say how many ranks ran; give --host-list or --ranks");
   }
   const SourcedRouting routing = routing_for(fabric, workload);
-  const traffic::Network network = network_for(fabric, routing, workload);
+  const traffic::Network network = network_for(fabric, routing);
   study.workload = workload_of(routing, workload, {{"osu", {}, hosts}});
   if (!measured.empty()) {
     study.fit = fit_osu(network, hosts, measured, request.parameters);

@@ -18,7 +18,8 @@ struct WorkloadRequest {
   TablesRequest tables;  // without a path, the engine routes
   std::string engine{default_engine};
   EngineRequest routing;
-  JudgeRequest judging;              // for its seed and mapping
+  JudgeRequest judging;              // for its seed and the site's lanes
+  bool sl0 = false;                  // every route takes SL 0, and not its own
   std::string placement = "linear";  // or "random"
   unsigned ports_per_host = 0;       // 0 for all
   std::string hosts;                 // a Slurm host list
@@ -47,13 +48,18 @@ struct PlacedJob {
   std::size_t ranks = 0;
   std::size_t phases = 0;
   bool sampled = false;
+  bool sets_level = false;
 };
 
 struct Workload {
   std::string routing;  // the engine's name, or the path of the tables
   bool assumes_one_lane = false;
+  bool sl0 = false;
   std::string placement;
   std::vector<PlacedJob> jobs;
+
+  /// Such as "all on SL 0".
+  std::string levels_text() const;
 };
 
 struct FlowStudy {
@@ -82,9 +88,8 @@ struct PacketStudy {
 
 FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request);
 PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request);
-/// The same with a routing at hand, in place of the request's.
+/// With a routing at hand, which is taken as it is, in place of the request's.
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request);
-PacketStudy study_packets(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request);
 
 /// Reads the words of a list such as "0.2,0.4". Throws InputError.
 std::vector<double> parse_loads(const std::vector<std::string>& words);

@@ -18,7 +18,11 @@ void for_each_figure(const Verdict& verdict, const Visit& visit) {
   visit("lanes", verdict.lanes);
   visit("lanes_all", verdict.lanes);
   visit("lanes_hosts", verdict.lanes_hosts);
-  visit("deadlock_free", verdict.deadlock_free());
+  for (const SafeRoutes routes : {SafeRoutes::All, SafeRoutes::Hosts}) {
+    for (const LevelUse use : level_uses)
+      visit(figure_name(use, routes).c_str(), verdict.safe[use] >= routes);
+  }
+  visit("multicast_groups", verdict.multicast_groups);
   visit("credit_loop_all", verdict.credit_loop_all);
   visit("credit_loop_hosts", verdict.credit_loop_hosts);
   visit("max_load", verdict.max_load);

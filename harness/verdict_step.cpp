@@ -1,11 +1,13 @@
 #include "harness/verdict_step.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 
 #include "harness/cables/fabric_view.hpp"
 #include "harness/verdict_figures.hpp"
+#include "harness/verdict_loops.hpp"
 
 namespace weft {
 namespace {
@@ -23,18 +25,38 @@ std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& r
   return figures;
 }
 
+std::string safety_of(const DeadlockFreedom& safe) {
+  if (safe == all_or_none({true, true, true})) return "deadlock-free";
+  return safe == DeadlockFreedom{} ? "can deadlock" : fmt::format("deadlock-free ({})", to_string(safe));
+}
+
 std::string summary_of(const Verdict& verdict) {
-  std::string_view safety = verdict.deadlock_free() ? "deadlock-free" : "can deadlock";
-  if (verdict.credit_loop_all && !verdict.credit_loop_hosts) safety = "can deadlock (switch routes)";
   const std::uint64_t lost = verdict.unreachable + verdict.unreachable_other;
   return fmt::format("{}, {} on {} lane{}, max load {}{}{}",
                      lost == 0 ? "complete" : fmt::format("{} pairs unreachable", fmt::group_digits(lost)),
-                     safety, verdict.lanes, verdict.lanes == 1 ? "" : "s",
+                     safety_of(verdict.safe), verdict.lanes, verdict.lanes == 1 ? "" : "s",
                      fmt::group_digits(verdict.max_load),
                      verdict.ebb.bisections == 0 ? "" : fmt::format(", ebb {:.3f}", verdict.ebb.mean),
                      verdict.detours == 0 ? ""
                                           : fmt::format(", stretch {:.3f} ({} detours)", verdict.stretch,
                                                         fmt::group_digits(verdict.detours)));
+}
+
+std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
+  std::string text = fmt::format("{}:\n", loop.title);
+  text[0] = static_cast<char>(std::tolower(text[0]));
+  for (const Dependency& step : loop.steps) {
+    const Channel& channel = fabric.graph().channels()[step.from.channel];
+    const std::string holder =
+        step.route
+            ? fmt::format("the route from LID {} to LID {}",
+                          fabric.graph().endpoints()[step.route->source].address.lid, step.route->destination)
+            : fmt::format("multicast group {:#x}", raw(step.group));
+    text +=
+        fmt::format("  {}, lane {}, held by {} on SL {}\n", describe(fabric.node(channel.from), channel.port),
+                    raw(step.from.lane), holder, raw(step.level));
+  }
+  return text;
 }
 
 std::string details_of(const Fabric& fabric, const Judgement& judgement) {
@@ -49,26 +71,20 @@ std::string details_of(const Fabric& fabric, const Judgement& judgement) {
     text += fmt::format("{} at {} for {} LIDs, such as {}\n", to_string(fault.kind),
                         describe(fabric.node(fault.node)), fault.lids, fault.example.route.destination);
   }
-  if (!verdict.credit_loop.empty()) text += "credit loop:\n";
-  for (const Dependency& step : verdict.credit_loop) {
-    const Channel& channel = fabric.graph().channels()[step.from.channel];
-    text += fmt::format("  {}, lane {}, held by the route from LID {} to LID {}\n",
-                        describe(fabric.node(channel.from), channel.port), raw(step.from.lane),
-                        fabric.graph().endpoints()[step.route.source].address.lid, step.route.destination);
-  }
+  for (const NamedLoop& loop : distinct_loops(verdict)) text += loop_text(fabric, loop);
   return text;
 }
 
 }  // namespace
 
 JudgeRequest read_judge_request(const StageSettings& settings) {
-  JudgeRequest request{.qos = settings.optional_path("qos")};
+  JudgeRequest request{.site = {.qos = settings.optional_path("qos")}};
   if (const auto value = settings.find("bisections")) request.bisections = value->integer(0U, max_bisections);
   return request;
 }
 
 Step verdict_step(std::string name, const JudgeRequest& request,
-                  std::function<SourcedRouting(const Fabric&)> get_routing) {
+                  std::function<SourcedRouting(const Fabric&, const SiteLanes&)> get_routing) {
   Step step{std::move(name)};
   for (const Figure& figure : figures_of({}, request)) step.figures.push_back(figure.name);
   for (const char* fault :
@@ -79,10 +95,11 @@ Step verdict_step(std::string name, const JudgeRequest& request,
     const Fabric fabric = context.discovered.value_or(context.truth);
     JudgeRequest seeded = request;
     seeded.seed = context.seed;
-    const SourcedRouting routing = get_routing(fabric);
+    const SourcedRouting routing = get_routing(fabric, read_site_lanes(fabric, request.site));
     const Judgement judgement = judge(fabric, routing, seeded);
-    std::string summary =
-        summary_of(judgement.verdict) + (judgement.assumes_one_lane ? "; one lane assumed" : "");
+    std::string summary = summary_of(judgement.verdict);
+    if (judgement.assumes_one_lane)
+      summary += judgement.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
     if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
       summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
     return StepResult{figures_of(judgement, request), summary, details_of(fabric, judgement),

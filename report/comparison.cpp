@@ -13,19 +13,19 @@ namespace {
 
 TextRow figures(const std::string& name, const Judgement& judgement) {
   const Verdict& verdict = judgement.verdict;
-  TextRow row{
-      name,
-      judgement.route_seconds ? fmt::format("{:.3f}", *judgement.route_seconds) : "-",
-      with_commas(verdict.unreachable),
-      verdict.deadlock_free()
-          ? "yes"
-          : (verdict.credit_loop_hosts || verdict.forwarding_loops > 0 ? "NO" : "hosts only"),
-      judgement.assumes_one_lane ? "1 assumed" : fmt::format("{} ({})", verdict.lanes, verdict.lanes_hosts),
-      fmt::format("{:.4f}", verdict.stretch),
-      with_commas(verdict.max_load),
-      fmt::format("{:.1f}", verdict.mean_shortest_load),
-      verdict.ebb.bisections > 0 ? fmt::format("{:.4f} +/- {:.4f}", verdict.ebb.mean, verdict.ebb.margin)
-                                 : "-"};
+  TextRow row{name,
+              judgement.route_seconds ? fmt::format("{:.3f}", *judgement.route_seconds) : "-",
+              with_commas(verdict.unreachable),
+              to_string(verdict.safe),
+              judgement.assumes_one_lane && verdict.lanes <= 1
+                  ? "1 assumed"
+                  : fmt::format("{} ({})", verdict.lanes, verdict.lanes_hosts),
+              fmt::format("{:.4f}", verdict.stretch),
+              with_commas(verdict.max_load),
+              fmt::format("{:.1f}", verdict.mean_shortest_load),
+              verdict.ebb.bisections > 0
+                  ? fmt::format("{:.4f} +/- {:.4f}", verdict.ebb.mean, verdict.ebb.margin)
+                  : "-"};
   if (verdict.max_rate_load) row.push_back(with_commas(std::llround(verdict.max_rate_load->load)));
   return row;
 }

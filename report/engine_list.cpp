@@ -3,19 +3,33 @@
 #include <nlohmann/json.hpp>
 
 #include "report/text_table.hpp"
+#include "routing/verify/deadlock_freedom.hpp"
 #include "support/json.hpp"
 
 namespace weft {
+namespace {
+
+/// An engine's own promise is `deadlock_free`. These engines promise more.
+ByLevelUse<bool> promises_of(const Engine& engine) {
+  const bool any_traffic = engine.name == "weave" || engine.name == "updn" || engine.name == "ftree";
+  return {engine.promises_deadlock_freedom, any_traffic || engine.name == "lash", any_traffic};
+}
+
+}  // namespace
 
 Rendered render(std::span<const Engine> list) {
   std::vector<TextRow> rows{{"engine", "deadlock-free", "method"}};
   Json entries = Json::array();
   for (const Engine& engine : list) {
-    rows.push_back({std::string(engine.name), engine.promises_deadlock_freedom ? "yes" : "not promised",
+    const ByLevelUse<bool> promises = promises_of(engine);
+    rows.push_back({std::string(engine.name),
+                    promises.own ? to_string(all_or_none(promises)) : "not promised",
                     std::string(engine.summary)});
     entries.push_back({{"name", engine.name},
                        {"summary", engine.summary},
-                       {"promises_deadlock_freedom", engine.promises_deadlock_freedom}});
+                       {"promises_deadlock_freedom", promises.own},
+                       {"promises_deadlock_freedom_connections", promises.connections},
+                       {"promises_deadlock_freedom_level0", promises.level0}});
   }
   return {text_table(rows), json_text({{"default", default_engine}, {"engines", entries}})};
 }

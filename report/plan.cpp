@@ -9,16 +9,12 @@
 
 #include "report/estimate.hpp"
 #include "report/text_table.hpp"
+#include "support/json_optional.hpp"
 
 namespace weft {
 namespace {
 
 using namespace plan;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 Json performance_json(const Performance& performance) {
   return {{"gbps", estimate_json(performance.gbps)},
@@ -27,7 +23,9 @@ Json performance_json(const Performance& performance) {
           {"lanes", performance.lanes},
           {"max_hops", performance.max_hops},
           {"unreachable", performance.unreachable},
-          {"deadlock_free", performance.deadlock_free}};
+          {"deadlock_free", performance.deadlock_free.own},
+          {"deadlock_free_connections", performance.deadlock_free.connections},
+          {"deadlock_free_level0", performance.deadlock_free.level0}};
 }
 
 Json bill_json(const Bill& bill) {

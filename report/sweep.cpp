@@ -6,6 +6,7 @@
 #include "report/text_table.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
+#include "support/json_optional.hpp"
 #include "support/output_folder.hpp"
 
 namespace weft {
@@ -18,7 +19,7 @@ Json run_json(const Run& run) {
   bool figures_follow = false;
   for_each_field(run, [&](std::string_view name, const auto& member) {
     figures_follow = figures_follow || name == "ebb";
-    entry[name] = figures_follow && !run.error.empty() ? Json() : Json(member);
+    entry[name] = figures_follow && !run.error.empty() ? Json() : or_null(member);
   });
   entry["failure"] = to_string(run.failure);
   entry["error"] = run.error;
@@ -39,6 +40,8 @@ Json point_json(const Point& point) {
     if (point.errors < point.runs) return;
     for (Json& part : entry[name]) part = nullptr;
   });
+  entry["deadlock_free_connections_runs"] = or_null(point.deadlock_free_connections);
+  entry["deadlock_free_level0_runs"] = or_null(point.deadlock_free_level0);
   return entry;
 }
 
@@ -95,8 +98,8 @@ TextRow point_row(const Point& point) {
   const std::size_t routed = point.runs - point.errors;
   row.push_back(fmt::format("{}/{}", routed, point.runs));
   if (routed == 0) return row;
-  row.insert(row.end(), {fmt::format("{}/{}", point.deadlock_free, routed), estimate_text(point.ebb, 4),
-                         estimate_text(point.lanes, 1), estimate_text(point.lost_pairs, 0),
+  row.insert(row.end(), {point.deadlock_freedom, estimate_text(point.ebb, 4), estimate_text(point.lanes, 1),
+                         estimate_text(point.lost_pairs, 0),
                          fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
                                      100 * point.changed_share.mean)});
   return row;
@@ -126,7 +129,7 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
   for (std::size_t i = 0; i < std::min(top, ranking.runs.size()); ++i) {
     const Run& run = ranking.runs[i];
     rows.push_back(run.error.empty()
-                       ? TextRow{with_commas(run.lost_pairs), run.deadlock_free ? "yes" : "NO",
+                       ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(),
                                  fmt::format("{:.4f}", run.ebb),
                                  fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb),
                                  with_commas(run.max_load), with_commas(run.changed_entries), run.element}

@@ -173,8 +173,8 @@ std::string ending_text(const Fabric& fabric, const PacketStudy& study) {
 }  // namespace
 
 std::string workload_heading(const Fabric& fabric, const Workload& workload) {
-  return fmt::format("{}, routed by {}{}, {} placement\n\n", fabric.name(), workload.routing,
-                     workload.assumes_one_lane ? " (one lane assumed)" : "", workload.placement);
+  return fmt::format("{}, routed by {}, {} placement, {}\n\n", fabric.name(), workload.routing,
+                     workload.placement, workload.levels_text());
 }
 
 Json workload_json(const Fabric& fabric, const Workload& workload) {
@@ -184,6 +184,7 @@ Json workload_json(const Fabric& fabric, const Workload& workload) {
   return {{"fabric", fabric.name()},
           {"routing", workload.routing},
           {"assumes_one_lane", workload.assumes_one_lane},
+          {"sl0", workload.sl0},
           {"placement", workload.placement},
           {"jobs", jobs}};
 }

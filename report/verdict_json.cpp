@@ -21,7 +21,9 @@ Json dependency_json(const Fabric& fabric, const Dependency& step) {
           {"lane", raw(step.from.lane)},
           {"next_channel", channel_json(fabric, step.to.channel)},
           {"next_lane", raw(step.to.lane)},
-          {"route", route_json(fabric, step.route)}};
+          {"level", raw(step.level)},
+          {"route", step.route ? route_json(fabric, *step.route) : Json()},
+          {"multicast_lid", step.route ? Json() : Json(raw(step.group))}};
 }
 
 void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
@@ -37,9 +39,33 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
     entry["example"] = trace_json(fabric, fault.example);
   }
   json["faults"] = std::move(faults);
-  Json loop = Json::array();
-  for (const Dependency& step : verdict.credit_loop) loop.push_back(dependency_json(fabric, step));
-  json["credit_loop"] = std::move(loop);
+  constexpr ByLevelUse<const char*> keys{"credit_loop", "credit_loop_connections", "credit_loop_level0"};
+  for (const LevelUse use : level_uses) {
+    Json& loop = json[keys[use]] = Json::array();
+    for (const Dependency& step : verdict.credit_loops[use]) loop.push_back(dependency_json(fabric, step));
+  }
+}
+
+/// The last line of `check`.
+std::string conclusion(const Judgement& judgement, CheckScope scope) {
+  if (!judgement.passed(scope)) {
+    if (judgement.passed({true, scope.own_sl}))
+      return "Failed, though host-to-host routes alone pass (--hosts-only).";
+    if (judgement.passed({scope.hosts_only, true}))
+      return "Failed, though the tables pass if each route keeps its own SL (--own-sl).";
+    return "Failed.";
+  }
+  const std::string passed = scope.hosts_only ? "Passed for host-to-host routes" : "Passed";
+  const DeadlockFreedom& safe = judgement.verdict.safe;
+  const bool level0 = safe.level0 >= scope.routes();
+  if (safe.connections < scope.routes()) {
+    return fmt::format("{}, provided that each route keeps its own SL: connections{} can deadlock.", passed,
+                       level0 ? "" : ", and traffic on SL 0,");
+  }
+  if (level0) return passed + '.';
+  return passed +
+         ", provided that applications use path records: traffic on SL 0, as from UCX and NCCL, can "
+         "deadlock.";
 }
 
 }  // namespace
@@ -52,8 +78,13 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
   json["busiest_channel"] = channel_json(fabric, verdict.busiest);
   add_lists(json, fabric, verdict);
-  if (verdict.certificate != CertificateStatus::NotGiven)
+  if (verdict.certificate != CertificateStatus::NotGiven) {
     json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";
+    Json& proved = json["certificate_proves"] = Json::array();
+    for (const LevelUse use : level_uses) {
+      if (verdict.certified[use]) proved.push_back(figure_name(use));
+    }
+  }
   if (verdict.against_certificate)
     json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
   return json;
@@ -76,16 +107,21 @@ Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
 }
 
 Rendered render(const Fabric& fabric, const Judgement& judgement) {
-  return {judgement_text(fabric, judgement), json_text(judgement_json(fabric, judgement))};
+  std::string text = judgement_text(fabric, judgement);
+  if (judgement.broken_promise) {
+    text += fmt::format(
+        "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
+        judgement.name);
+  }
+  Json json = judgement_json(fabric, judgement);
+  json["broken_promise"] = judgement.broken_promise;
+  return {text, json_text(json)};
 }
 
-Rendered render_check(const Fabric& fabric, const Judgement& judgement, bool hosts_only) {
-  const bool passed = judgement.passed(hosts_only);
+Rendered render_check(const Fabric& fabric, const Judgement& judgement, CheckScope scope) {
   Json json = judgement_json(fabric, judgement);
-  json["passed"] = passed;
-  std::string_view scope = hosts_only ? " for host-to-host routes" : "";
-  if (!passed && judgement.passed(true)) scope = ", though host-to-host routes alone pass (--hosts-only)";
-  return {fmt::format("{}\n{}{}.\n", judgement_text(fabric, judgement), passed ? "Passed" : "Failed", scope),
+  json["passed"] = judgement.passed(scope);
+  return {fmt::format("{}\n{}\n", judgement_text(fabric, judgement), conclusion(judgement, scope)),
           json_text(json)};
 }
 

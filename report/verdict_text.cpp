@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/verdict_loops.hpp"
 #include "report/route_trace.hpp"
 #include "report/text_table.hpp"
 #include "report/verdict.hpp"
@@ -16,6 +17,10 @@ std::string channel_text(const Fabric& fabric, ChannelId id) {
   return describe(fabric.node(channel.from), channel.port);
 }
 
+std::string holder_text(const Fabric& fabric, const Dependency& step) {
+  return step.route ? describe(fabric, *step.route) : fmt::format("multicast group {:#x}", raw(step.group));
+}
+
 std::string reachability(const Verdict& verdict) {
   if (verdict.complete())
     return fmt::format("all {} host pairs, and all other pairs", with_commas(verdict.host_pairs));
@@ -27,25 +32,60 @@ std::string reachability(const Verdict& verdict) {
   return text;
 }
 
-std::string deadlock_freedom(const Verdict& verdict) {
-  if (verdict.credit_loop_hosts) return "NO: host-to-host routes make a credit loop";
-  if (verdict.forwarding_loops > 0) return "NO: forwarding loops: " + with_commas(verdict.forwarding_loops);
-  return verdict.credit_loop_all ? "NO: a credit loop, but none among host-to-host routes alone" : "yes";
+std::string finding(const Verdict& verdict, LevelUse use) {
+  if (verdict.deadlock_free(use)) return "no credit loop";
+  const std::vector<Dependency>& loop = verdict.credit_loops[use];
+  const bool hosts_safe = verdict.safe_between_hosts(use);
+  if (verdict.forwarding_loops > 0 && (use != LevelUse::Own || !verdict.credit_loop_hosts)) {
+    return fmt::format("NO: forwarding loops: {}{}", with_commas(verdict.forwarding_loops),
+                       hosts_safe ? ", but none among host-to-host routes" : "");
+  }
+  const bool multicast = std::ranges::any_of(loop, [](const Dependency& step) { return !step.route; });
+  if (hosts_safe) return "NO: a credit loop, but none among host-to-host routes alone";
+  return multicast ? "NO: multicast makes a credit loop" : "NO: host-to-host routes make a credit loop";
+}
+
+/// One row if the three verdicts agree, else a row for each below their summary.
+void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
+  const DeadlockFreedom& safe = verdict.safe;
+  const bool agree = safe.own == safe.connections && safe.own == safe.level0;
+  rows.push_back({"deadlock-free",
+                  agree && !verdict.deadlock_free() ? finding(verdict, LevelUse::Own) : to_string(safe)});
+  if (!agree) {
+    constexpr ByLevelUse<const char*> labels{"  on own SLs", "  for connections", "  all on SL 0"};
+    for (const LevelUse use : level_uses) rows.push_back({labels[use], finding(verdict, use)});
+  }
+  rows.push_back({"multicast", verdict.multicast_groups == 0
+                                   ? "not judged: the routing has no trees"
+                                   : fmt::format("judged with the routes, on SL 0; groups: {}",
+                                                 with_commas(verdict.multicast_groups))});
+}
+
+std::string lanes_text(const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  if (judgement.assumes_one_lane && verdict.lanes <= 1)
+    return "no path levels were given, so this verdict assumes one lane (level 0)";
+  return fmt::format("{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
+                     judgement.assumes_one_lane ? "; no path levels were given, so all take SL 0" : "");
+}
+
+std::string_view certificate_text(const Verdict& verdict) {
+  if (verdict.certificate == CertificateStatus::Refused) return "REFUSED";
+  const auto [own, connections, level0] = verdict.certified;
+  if (!own) return "confirmed for routes on their own SLs, but not for the multicast trees";
+  if (connections) return level0 ? "confirmed" : "confirmed for own SLs and connections, but not for SL 0";
+  return level0 ? "confirmed for own SLs and SL 0, but not for connections" : "confirmed for own SLs only";
 }
 
 std::vector<TextRow> safety_rows(const Judgement& judgement) {
   const Verdict& verdict = judgement.verdict;
-  std::vector<TextRow> rows{{"reachable", reachability(verdict)},
-                            {"deadlock-free", deadlock_freedom(verdict)}};
-  rows.push_back(
-      {"lanes", judgement.assumes_one_lane
-                    ? "no path levels were given, so this verdict assumes one lane (level 0)"
-                    : fmt::format("{} ({} for host-to-host routes)", verdict.lanes, verdict.lanes_hosts)});
+  std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
+  add_deadlock_rows(rows, verdict);
+  rows.push_back({"lanes", lanes_text(judgement)});
   for (const VirtualLane lane : judgement.starved_lanes)
     rows.push_back({"STARVED", fmt::format("lane {} is in use, but has no arbitration weight", raw(lane))});
   if (verdict.certificate != CertificateStatus::NotGiven)
-    rows.push_back(
-        {"certificate", verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "REFUSED"});
+    rows.push_back({"certificate", std::string(certificate_text(verdict))});
   return rows;
 }
 
@@ -124,22 +164,21 @@ std::string file_list(const std::vector<std::string>& files) {
 
 std::string verdict_details(const Fabric& fabric, const Verdict& verdict) {
   std::string text = fault_list(fabric, verdict.faults);
-  if (!verdict.credit_loop.empty()) {
-    std::vector<TextRow> rows{{"channel", "lane", "route"}};
-    for (const Dependency& step : verdict.credit_loop) {
+  for (const NamedLoop& loop : distinct_loops(verdict)) {
+    std::vector<TextRow> rows{{"channel", "lane", "SL", "route"}};
+    for (const Dependency& step : loop.steps) {
       rows.push_back({channel_text(fabric, step.from.channel), std::to_string(raw(step.from.lane)),
-                      describe(fabric, step.route)});
+                      std::to_string(raw(step.level)), holder_text(fabric, step)});
     }
-    text +=
-        "\nCredit loop. Each route holds its channel and waits for the next; the last waits for the "
-        "first:\n" +
-        text_table(rows, "  ");
+    text += fmt::format(
+        "\n{}. Each route holds its channel and waits for the next; the last waits for the first:\n{}",
+        loop.title, text_table(rows, "  "));
   }
   if (const auto& step = verdict.against_certificate) {
     text += fmt::format(
-        "\nThe certificate does not have this order:\n  {}, lane {}\n  {}, lane {}\nwhich is the route {}.\n",
+        "\nThe certificate does not have this order:\n  {}, lane {}\n  {}, lane {}\nwhich is that of {}.\n",
         channel_text(fabric, step->from.channel), raw(step->from.lane),
-        channel_text(fabric, step->to.channel), raw(step->to.lane), describe(fabric, step->route));
+        channel_text(fabric, step->to.channel), raw(step->to.lane), holder_text(fabric, *step));
   }
   return text;
 }

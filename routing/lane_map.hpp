@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "routing/tables.hpp"
@@ -26,14 +28,29 @@ constexpr LaneTable default_lane_table = [] {
   return table;
 }();
 
+using LevelSet = std::bitset<service_levels>;
+
+/// Level 0, and every level that some source has for some LID.
+LevelSet levels_in_use(const Fabric& fabric, const PathLevels& levels);
+
+/// The levels that the table maps to `drop_lane`.
+LevelSet dropped_levels(const LaneTable& table);
+
+/// The lane that OpenSM programs on a port with 1, 2, 4, 8 or 15 data lanes: a higher one loses its high
+/// bits.
+constexpr VirtualLane folded(VirtualLane lane, unsigned lanes) {
+  return lane == drop_lane ? lane : static_cast<VirtualLane>(raw(lane) % lanes);
+}
+
 /// A switch has a table for each pair of in and out ports, its own packets coming in by port 0.
 /// Another node has one for each out port, kept under in port 0. Whatever is not set is `default_lane_table`.
+/// Equal tables are stored once, so only one thread at a time may set them.
 class LaneMap {
  public:
   const LaneTable& table(NodeId node, PortNumber in, PortNumber out) const {
     if (raw(node) >= nodes_.size()) return default_lane_table;
-    const NodeTables& tables = nodes_[node];
-    return tables.by_ports.empty() ? tables.common : tables.by_ports[raw(in) * tables.ports + raw(out)];
+    const NodeTables& own = nodes_[node];
+    return tables_[own.by_ports.empty() ? own.common : own.by_ports[raw(in) * own.ports + raw(out)]];
   }
   VirtualLane lane(NodeId node, PortNumber in, PortNumber out, ServiceLevel level) const {
     return table(node, in, out)[raw(level)];
@@ -41,24 +58,53 @@ class LaneMap {
 
   /// Sets the table of all the node's ports.
   void set(NodeId node, const LaneTable& table);
-  /// Both ports must exist.
+  /// Throws JobFailure unless the node and both ports exist.
   void set(const Fabric& fabric, NodeId node, PortNumber in, PortNumber out, const LaneTable& table);
+  /// Fits every table to ports that have only so many data lanes.
+  void fold(const Fabric& fabric, unsigned lanes);
 
   /// True until a table other than `default_lane_table` is set.
   bool is_default() const { return nodes_.empty(); }
-  /// Whether the same tables were set in the same way.
-  bool operator==(const LaneMap&) const = default;
+  /// Every table that a port has, and perhaps some that none has any longer.
+  const std::vector<LaneTable>& tables() const { return tables_; }
+  /// The levels that one of `tables` maps to `drop_lane`.
+  LevelSet dropped_levels() const;
+  /// Whether it was made for a fabric with these nodes and ports.
+  bool fits(const Fabric& fabric) const;
+  /// Whether every pair of ports has the same table in both.
+  bool operator==(const LaneMap& other) const;
 
  private:
+  enum class TableId : std::uint32_t {};
   struct NodeTables {
-    LaneTable common = default_lane_table;
-    std::size_t ports = 0;
-    std::vector<LaneTable> by_ports;  // empty while all ports use `common`
-    bool operator==(const NodeTables&) const = default;
+    TableId common{};
+    std::uint32_t ports = 0;
+    std::vector<TableId> by_ports;  // empty while all ports use `common`
   };
   NodeTables& tables_of(NodeId node);
+  TableId intern(const LaneTable& table);
 
   IdVector<NodeId, NodeTables> nodes_;
+  IdVector<TableId, LaneTable> tables_{default_lane_table};
+  std::map<LaneTable, TableId> ids_{{default_lane_table, TableId{0}}};
 };
+
+/// Calls `visit(in, out)` for each pair of the node's ports whose table a packet can meet.
+template <class Visit>
+void for_each_port_pair(const Fabric& fabric, NodeId node, const Visit& visit) {
+  std::vector<PortNumber> cabled;
+  for (const PortNumber port : fabric.node(node).external_ports()) {
+    if (fabric.cable_at({node, port})) cabled.push_back(port);
+  }
+  for (const PortNumber out : cabled) visit(management_port, out);
+  if (!fabric.node(node).is_switch()) return;
+  for (const PortNumber in : cabled) {
+    for (const PortNumber out : cabled) visit(in, out);
+  }
+}
+
+/// Whether some switch chooses a lane by the port that a packet came in by, as only a routing engine has it
+/// do.
+bool depends_on_in_port(const Fabric& fabric, const LaneMap& lanes);
 
 }  // namespace weft

@@ -4,6 +4,10 @@
 
 namespace weft {
 
+std::span<const SwitchPort> MulticastGroup::ports_at(SwitchId at) const {
+  return std::ranges::equal_range(ports, at, {}, &SwitchPort::at);
+}
+
 MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<ChannelId>& tree) {
   MulticastGroup group{broadcast_lid};
   for (const ChannelId id : tree) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <span>
 #include <vector>
 
 #include "topologies/fabric.hpp"
@@ -10,6 +11,9 @@ namespace weft {
 
 /// The first multicast LID, which OpenSM gives to the broadcast group of IPoIB.
 constexpr Lid broadcast_lid{0xC000};
+
+/// 0xFFFF is the permissive LID.
+constexpr bool is_multicast(Lid lid) { return lid >= broadcast_lid && raw(lid) < 0xFFFF; }
 
 struct SwitchPort {
   SwitchId at{};
@@ -21,6 +25,8 @@ struct SwitchPort {
 struct MulticastGroup {
   Lid lid{};
   std::vector<SwitchPort> ports;  // sorted, each once
+
+  std::span<const SwitchPort> ports_at(SwitchId at) const;
   bool operator==(const MulticastGroup&) const = default;
 };
 

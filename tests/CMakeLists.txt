@@ -58,6 +58,6 @@ target_link_libraries(example_engine PRIVATE weft::routing)
 add_library(stale_engine MODULE install/misfit_plugin.cpp)
 add_library(not_an_engine MODULE install/misfit_plugin.cpp)
 target_compile_definitions(not_an_engine PRIVATE weft_engine_interface=unrelated_function)
-add_dependencies(test_cli stale_engine not_an_engine)
+add_dependencies(test_cli example_engine stale_engine not_an_engine)
 
 add_subdirectory(install)

@@ -9,13 +9,17 @@ void declare_check(const Command& weft) {
     std::string fabric;
     TablesRequest tables;
     JudgeRequest judging;
-    bool hosts_only = false;
+    CheckScope scope;
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("check", "Judge anyone's forwarding tables");
   command.fabric(given->fabric);
   add_tables_flags(command, given->tables).required();
-  command.flag("--hosts-only", given->hosts_only, "Pass if host-to-host routes arrive and cannot deadlock");
+  add_multicast_flag(command, given->tables);
+  command.flag("--hosts-only", given->scope.hosts_only,
+               "Pass if host-to-host routes arrive and cannot deadlock");
+  command.flag("--own-sl", given->scope.own_sl,
+               "State that each route keeps its own SL, so that loops of connections do not count");
   command.option("--certificate", given->judging.certificate, "Confirm this proof of deadlock freedom")
       .value_name("FILE");
   add_write_certificate_flag(command, given->judging);
@@ -26,9 +30,10 @@ void declare_check(const Command& weft) {
       "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    const Judgement judgement = judge(fabric, read_routing(fabric, given->tables), given->judging);
-    console.show(render_check(fabric, judgement, given->hosts_only));
-    return status_if(judgement.passed(given->hosts_only));
+    const SiteLanes site = read_site_lanes(fabric, given->judging.site);
+    const Judgement judgement = judge(fabric, read_routing(fabric, given->tables, site), given->judging);
+    console.show(render_check(fabric, judgement, given->scope));
+    return status_if(judgement.passed(given->scope));
   });
 }
 

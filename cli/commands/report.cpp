@@ -30,7 +30,8 @@ void declare_report(const Command& weft) {
   command.fabric(given->fabric);
   command.option("-o,--output", given->output, "The HTML file to write").required().value_name("FILE");
   add_engines_flag(command, request.engines, std::string(default_engine));
-  add_tables_flags(command, request.tables);
+  const Option tables = add_tables_flags(command, request.tables);
+  add_multicast_flag(command, request.tables).needs(tables);
   add_counter_flags(command, request);
   const Option discover = command.flag("--discover", request.discover,
                                        "Emulate the fabric, and show and score what discovery finds");

@@ -27,8 +27,9 @@ void declare_route(const Command& weft) {
   command.on_run([given](const Console& console) {
     const Engine& engine = find_engine(given->engine);
     const Fabric fabric = load_fabric(given->fabric);
-    console.show(render(fabric, route_and_judge(fabric, engine, given->routing, given->judging, given->out)));
-    return ExitStatus::Fine;
+    const Judgement judgement = route_and_judge(fabric, engine, given->routing, given->judging, given->out);
+    console.show(render(fabric, judgement));
+    return status_if(!judgement.broken_promise);
   });
 }
 

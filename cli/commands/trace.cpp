@@ -20,7 +20,7 @@ void declare_trace(const Command& weft) {
   const Option tables = add_tables_flags(command, request.tables);
   add_engine_flag(command, request.engine).excludes(tables);
   add_engine_flags(command, request.routing);
-  add_mapping_flags(command, request.judging);
+  add_mapping_flags(command, request.site);
   command.examples(
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
       "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");

@@ -82,7 +82,8 @@ void declare_traffic(const Command& weft) {
   command.examples(
       "  weft traffic fattree:radix=36,levels=2 --pattern bisection-both\n"
       "  weft traffic site.txt --tables opensm-lfts.dump --job 'ring@node[00001-00016]' --job all-to-all@8\n"
-      "  weft traffic torus:dims=6x6,hosts=2 --packets --engine sssp --loads 0.2,0.6,1");
+      "  weft traffic torus:dims=6x6,hosts=2 --packets --engine sssp --loads 0.2,0.6,1\n"
+      "  weft traffic torus:dims=5x5,hosts=2 --packets --engine dfsssp --sl0 --loads 1");
   command.on_run([given](const Console& console) {
     TrafficRequest& request = given->request;
     request.flows.max_min = request.cut = !given->congestion_only;
@@ -91,7 +92,7 @@ void declare_traffic(const Command& weft) {
     if (given->packets) {
       PageFile page(given->html);
       const PacketStudy study = study_packets(fabric, request);
-      if (page.wanted()) page.write({load_curve_sheet(fabric, study.curve)});
+      if (page.wanted()) page.write({load_curve_sheet(fabric, study.curve, study.workload.levels_text())});
       console.show(render(fabric, study));
       return status_if(study.passed());
     }

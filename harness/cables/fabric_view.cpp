@@ -55,11 +55,12 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
     view.routings.push_back(
         {name, view_routing(view.fabric, routing.routing, judge(view.fabric, routing, request.judging))});
   };
-  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables));
-  const EngineOptions options = engine_options(view.fabric, request.routing);
+  const SiteLanes site = read_site_lanes(view.fabric, request.judging.site);
+  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables, site));
+  const EngineOptions options = engine_options(view.fabric, request.routing, site);
   for (const std::string& name : request.engines) {
     try {
-      add(name, run_engine(view.fabric, find_engine(name), options));
+      add(name, run_engine(view.fabric, find_engine(name), options, site));
     } catch (const JobFailure& failure) {
       view.routings.push_back({name, nullptr, failure.what()});
     }

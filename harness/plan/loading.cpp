@@ -125,7 +125,9 @@ Performance load(const Fabric& fabric, const Requirements& needs) {
                        .lanes = verdict.lanes,
                        .max_hops = verdict.max_hops,
                        .unreachable = verdict.unreachable,
-                       .deadlock_free = !verdict.credit_loop_hosts && verdict.forwarding_loops == 0};
+                       .deadlock_free = {verdict.safe_between_hosts(LevelUse::Own),
+                                         verdict.safe_between_hosts(LevelUse::Connections),
+                                         verdict.safe_between_hosts(LevelUse::Level0)}};
   };
   Performance whole = measure(fabric);
   constexpr std::size_t many_adapters = 8192;
@@ -135,7 +137,7 @@ Performance load(const Fabric& fabric, const Requirements& needs) {
     const Fabric rest = damaged(fabric, needs, needs.seed + i);
     const Performance left = rest.cables().size() == fabric.cables().size() ? whole : measure(rest);
     after.push_back(left.gbps.mean);
-    whole.deadlock_free = whole.deadlock_free && left.deadlock_free;
+    for (const LevelUse use : level_uses) whole.deadlock_free[use] &= left.deadlock_free[use];
   }
   whole.gbps_after_failures = estimate(after);
   return whole;

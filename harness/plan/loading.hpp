@@ -3,6 +3,7 @@
 
 #include "harness/plan/requirements.hpp"
 #include "harness/sweep/estimate.hpp"
+#include "routing/verify/deadlock_freedom.hpp"
 
 namespace weft::plan {
 
@@ -12,9 +13,9 @@ struct Performance {
   Estimate gbps_after_failures;  // over the seeds; an adapter that is cut off counts as 0
   double shift_gbps = 0;  // when each sends to the one a fixed number of places on; the worst number tried
   unsigned lanes = 0;
-  unsigned max_hops = 0;          // cables between switches
-  std::uint64_t unreachable = 0;  // ordered pairs of adapters
-  bool deadlock_free = false;     // whole, and after each seed's failures
+  unsigned max_hops = 0;           // cables between switches
+  std::uint64_t unreachable = 0;   // ordered pairs of adapters
+  ByLevelUse<bool> deadlock_free;  // between hosts; whole, and after each seed's failures
 };
 
 /// The bandwidth of the whole fabric under SSSP, which is quick and close to the default engine's.

@@ -97,8 +97,12 @@ void judge(const Fabric& fabric, const Requirements& needs, Design& design) {
   const Performance& found = design.performance.emplace(load(fabric, needs));
   if (found.unreachable > 0)
     design.problems.push_back(fmt::format("{} pairs of adapters have no route", found.unreachable));
-  if (!found.deadlock_free)
+  if (!found.deadlock_free.own) {
     design.problems.push_back(fmt::format("the routes of {} can deadlock", needs.engine));
+  } else if (!found.deadlock_free.connections || !found.deadlock_free.level0) {
+    design.notes.push_back(fmt::format("the routes of {} are deadlock-free {}", needs.engine,
+                                       to_string(all_or_none(found.deadlock_free))));
+  }
   at_least(design, "min_gbps", needs.constraints.min_gbps, found.gbps.mean);
   at_least(design, "min_gbps_after_failures", needs.constraints.min_gbps_after_failures,
            found.gbps_after_failures.mean);

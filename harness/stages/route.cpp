@@ -9,10 +9,10 @@ namespace weft {
 namespace {
 
 Step route_step(const Engine& engine, const EngineRequest& routing, const JudgeRequest& judging) {
-  Step step =
-      verdict_step(fmt::format("route {}", engine.name), judging, [&engine, routing](const Fabric& fabric) {
-        return run_engine(fabric, engine, engine_options(fabric, routing));
-      });
+  Step step = verdict_step(fmt::format("route {}", engine.name), judging,
+                           [&engine, routing](const Fabric& fabric, const SiteLanes& site) {
+                             return run_engine(fabric, engine, engine_options(fabric, routing, site), site);
+                           });
   step.figures.emplace_back("route_seconds");
   step.expectations.push_back({"lanes", Comparison::AtMost, 1.0 * routing.options.lanes});
   if (engine.promises_deadlock_freedom) step.expectations.push_back(expect_equal("deadlock_free", true));

@@ -30,8 +30,8 @@ StepResult flow_result(const FlowStudy& study) {
            {"slowdown", -least([](const auto& job) { return -job.slowdown; })},
            {"bisection_lower_gbps", cut.lower_gbps},
            {"bisection_upper_gbps", cut.upper_gbps}},
-          fmt::format("congestion {:.3f}, {:.1f} Gbit/s a flow (multipath bound {:.1f})", congestion, mean,
-                      bound)};
+          fmt::format("congestion {:.3f}, {:.1f} Gbit/s a flow (multipath bound {:.1f}); {}", congestion,
+                      mean, bound, study.workload.levels_text())};
 }
 
 StepResult packet_result(const PacketStudy& study) {
@@ -44,15 +44,17 @@ StepResult packet_result(const PacketStudy& study) {
     most.p99_latency_us = std::max(most.p99_latency_us, point.p99_latency_us);
   }
   const traffic::LoadPoint* deadlocked = study.first_deadlock();
+  const std::string outcome = deadlocked != nullptr
+                                  ? fmt::format("deadlocked at load {}", deadlocked->offered)
+                                  : fmt::format("{}, accepted load up to {:.3f}",
+                                                most.drained() ? "drained" : "packets stuck", most.accepted);
   return {{{"lost", most.lost},
            {"drained", most.drained() && deadlocked == nullptr},
            {"deadlock", deadlocked != nullptr},
            {"accepted", most.accepted},
            {"mean_latency_us", most.mean_latency_us},
            {"p99_latency_us", most.p99_latency_us}},
-          deadlocked != nullptr ? fmt::format("deadlocked at load {}", deadlocked->offered)
-                                : fmt::format("{}, accepted load up to {:.3f}",
-                                              most.drained() ? "drained" : "packets stuck", most.accepted)};
+          outcome + "; " + study.workload.levels_text()};
 }
 
 TrafficRequest read_request(const StageSettings& settings) {
@@ -61,7 +63,8 @@ TrafficRequest read_request(const StageSettings& settings) {
   if (settings.find("psl") && !settings.find("tables")) settings.fail("'psl' needs 'tables'");
   WorkloadRequest& workload = request.workload;
   workload.tables = {settings.optional_path("tables"), settings.optional_path("psl")};
-  workload.judging.qos = settings.optional_path("qos");
+  workload.judging.site.qos = settings.optional_path("qos");
+  if (const auto value = settings.find("sl0")) workload.sl0 = value->boolean();
   for (const auto& [one, other] : {std::pair{"engine", "tables"},
                                    {"pattern", "matrix"},
                                    {"host_list", "ranks"},
@@ -100,19 +103,9 @@ TrafficRequest read_request(const StageSettings& settings) {
 
 std::vector<Step> plan_traffic(const StageSettings& settings) {
   const bool packets = settings.find("packets") && settings.at("packets").boolean();
-  std::vector<std::string_view> keys{"packets",
-                                     "engine",
-                                     "lanes",
-                                     "tables",
-                                     "psl",
-                                     "qos",
-                                     "pattern",
-                                     "matrix",
-                                     "jobs",
-                                     "placement",
-                                     "host_list",
-                                     "ranks",
-                                     packets ? "loads" : "samples"};
+  std::vector<std::string_view> keys{
+      "packets", "engine", "lanes", "tables",    "psl",       "qos",   "sl0",
+      "pattern", "matrix", "jobs",  "placement", "host_list", "ranks", packets ? "loads" : "samples"};
   if (packets) keys.emplace_back("duration");
   settings.allow_keys(keys);
   const TrafficRequest request = read_request(settings);

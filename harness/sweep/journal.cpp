@@ -12,14 +12,14 @@
 
 #include "support/error.hpp"
 #include "support/input_guard.hpp"
-#include "support/json.hpp"
 #include "support/json_input.hpp"
+#include "support/json_optional.hpp"
 
 namespace weft::sweep {
 namespace {
 
 constexpr std::string_view journal_format = "weft-sweep-journal";
-constexpr unsigned journal_version = 1;
+constexpr unsigned journal_version = 2;
 constexpr std::string_view extension = ".journal";
 
 /// Calls `visit` for each line that has its line feed, and returns their size in bytes.
@@ -33,24 +33,34 @@ std::size_t for_whole_lines(const std::string& path, const std::function<void(co
 
 std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-/// The study's fingerprint and its number of runs.
-std::pair<std::string, std::size_t> parse_heading(const std::string& path, const std::string& line) {
+/// All but the runs.
+Recorded parse_heading(const std::string& path, const std::string& line) {
   try {
     const JsonValue heading = parse_json({path, line});
-    heading.require_format(journal_format, journal_version);
-    return {heading.at("study").text(), heading.at("runs").integer<std::size_t>(1, max_runs)};
+    const unsigned version = heading.require_format(journal_format, journal_version);
+    return {heading.at("study").text(), heading.at("runs").integer<std::size_t>(1, max_runs),
+            version == 1 ? "" : heading.at("engines").text()};
   } catch (const InputError&) {
-    throw InputError(path, 1, fmt::format("not a sweep journal of version {}", journal_version));
+    throw InputError(path, 1, fmt::format("not a sweep journal of version 1 to {}", journal_version));
   }
 }
 
 void read_heading(const std::string& path, const std::string& line, Recorded& recorded) {
-  const auto [study, runs] = parse_heading(path, line);
-  if (recorded.fingerprint.empty())
-    std::tie(recorded.fingerprint, recorded.run_count) = std::pair(study, runs);
-  if (study != recorded.fingerprint)
+  const Recorded heading = parse_heading(path, line);
+  if (recorded.fingerprint.empty()) recorded = heading;
+  if (heading.fingerprint != recorded.fingerprint)
     throw InputError(path,
                      "belongs to a sweep with other settings or fabrics; give each sweep its own folder");
+  if (heading.engine_versions == recorded.engine_versions) return;
+  const auto shown = [](const std::string& versions) {
+    return versions.empty() ? "an earlier Weft's" : versions;
+  };
+  throw InputError(
+      path,
+      fmt::format(
+          "its runs come from other versions of the engines ({}, not {}), and cannot be mixed with those; "
+          "give each sweep its own folder, and read a finished one with --merge",
+          shown(heading.engine_versions), shown(recorded.engine_versions)));
 }
 
 void read_field(const JsonValue& value, std::string& field) { field = value.text(); }
@@ -64,6 +74,14 @@ void read_field(const JsonValue& value, Number& field) {
   field = value.integer<Number>();
 }
 
+template <class Field>
+void read_member(const JsonValue& entry, const char* name, Field& field) {
+  read_field(entry.at(name), field);
+}
+void read_member(const JsonValue& entry, const char* name, std::optional<bool>& field) {
+  if (const auto value = entry.find(name); value && !value->is_null()) field = value->boolean();
+}
+
 void read_journal(const std::string& path, Recorded& recorded) {
   note_input(path);
   std::size_t number = 0;
@@ -72,7 +90,7 @@ void read_journal(const std::string& path, Recorded& recorded) {
     Run run;
     try {
       const JsonValue entry = parse_json({path, line});
-      for_each_field(run, [&](const char* name, auto& member) { read_field(entry.at(name), member); });
+      for_each_field(run, [&](const char* name, auto& member) { read_member(entry, name, member); });
       entry.at("run").integer<std::size_t>(0, recorded.run_count - 1);
     } catch (const InputError&) {
       throw InputError(path, number, "this line is damaged; delete it, and the sweep will redo its run");
@@ -107,12 +125,13 @@ Journal::Journal(const std::string& folder, const std::string& name, const Recor
   write_line(one_line({{"format", journal_format},
                        {"version", journal_version},
                        {"study", study.fingerprint},
-                       {"runs", study.run_count}}));
+                       {"runs", study.run_count},
+                       {"engines", study.engine_versions}}));
 }
 
 void Journal::append(const Run& run) {
   Json entry;
-  for_each_field(run, [&](const char* name, const auto& member) { entry[name] = member; });
+  for_each_field(run, [&](const char* name, const auto& member) { entry[name] = or_null(member); });
   write_line(one_line(entry));
 }
 

@@ -15,11 +15,12 @@ namespace weft::sweep {
 struct Recorded {
   std::string fingerprint;  // of the study; empty until a journal or the caller sets it
   std::size_t run_count = 0;
+  std::string engine_versions;  // empty in a journal of version 1
   std::map<std::size_t, Run> runs;
 };
 
-/// Adds the runs of every journal in `folder`. Throws InputError for a damaged journal, one of another study,
-/// or two that disagree about a run.
+/// Adds the runs of every journal in `folder`. Throws InputError for a damaged journal, one of another study
+/// or of other versions of its engines, or two that disagree about a run.
 void read_journals(const std::string& folder, Recorded& recorded);
 
 class Journal {

@@ -12,6 +12,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "routing/plugin.hpp"
+#include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/failures.hpp"
@@ -20,6 +22,10 @@
 #include "topologies/spec.hpp"
 
 namespace weft::sweep {
+
+/// Weft's version and a digest of the engines' sources, which cmake/engine_version.cmake writes.
+extern const char* const built_in_engine_version;
+
 namespace {
 
 std::size_t population(const Fabric& fabric, FailureKind kind) {
@@ -97,12 +103,23 @@ void count_changes(const Fabric& intact, const Routing& before, const Fabric& da
 
 }  // namespace
 
+unsigned Run::verdicts_held() const {
+  return std::ranges::count(
+      std::array{std::optional(deadlock_free), deadlock_free_connections, deadlock_free_level0}, true);
+}
+
+std::string Run::deadlock_freedom() const {
+  if (!deadlock_free_connections || !deadlock_free_level0)
+    return deadlock_free ? "on own SLs; otherwise unknown" : "NO";
+  return weft::to_string(all_or_none({deadlock_free, *deadlock_free_connections, *deadlock_free_level0}));
+}
+
 Study::Study(StudyRequest request) : request_(std::move(request)) {
   refuse_repeats(request_.fabrics, "fabric");
   refuse_repeats(request_.engines, "engine");
   for (const std::string& engine : request_.engines) find_engine(engine);
   for (const Fabric& fabric : load_apart(request_.fabrics)) {
-    subjects_.push_back({fabric, engine_options(fabric, request_.routing), cases_for(fabric)});
+    subjects_.push_back({fabric, engine_options(fabric, request_.routing, {}), cases_for(fabric)});
     run_count_ += subjects_.back().cases.size() * request_.engines.size();
     if (run_count_ > max_runs)
       throw InputError(fmt::format("the sweep has more than the limit of {} runs", max_runs));
@@ -166,6 +183,15 @@ std::string Study::fingerprint() const {
   return fmt::format("{:016x}", sum.checksum());
 }
 
+std::string Study::engine_versions() const {
+  std::vector<std::string> versions;
+  versions.reserve(request_.engines.size());
+  for (const std::string& engine : request_.engines)
+    versions.push_back(engine + ' ' +
+                       (names_plugin(engine) ? digest_of_file(engine) : built_in_engine_version));
+  return fmt::format("{}", fmt::join(versions, ", "));
+}
+
 Run Study::run_case(const Subject& subject, const std::string& engine, const Case& what,
                     const Routing* intact) const {
   const Fabric& fabric = subject.fabric;
@@ -197,6 +223,8 @@ Run Study::run_case(const Subject& subject, const std::string& engine, const Cas
   run.ebb_margin = verdict.ebb.margin;
   run.lanes = verdict.lanes;
   run.deadlock_free = verdict.deadlock_free();
+  run.deadlock_free_connections = verdict.deadlock_free(LevelUse::Connections);
+  run.deadlock_free_level0 = verdict.deadlock_free(LevelUse::Level0);
   run.max_load = verdict.max_load;
   run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
   if (fresh) count_changes(fabric, *intact, damaged, *fresh, run);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,11 +50,18 @@ struct Run {
   double ebb_margin = 0;
   unsigned lanes = 0;
   bool deadlock_free = false;
+  // Unknown in a journal of version 1.
+  std::optional<bool> deadlock_free_connections;
+  std::optional<bool> deadlock_free_level0;
   std::uint64_t max_load = 0;
   std::uint64_t lost_pairs = 0;       // ordered host pairs of the intact fabric without a route
   std::uint64_t changed_entries = 0;  // against the intact fabric's tables, over what is left of them
   double changed_share = 0;
 
+  /// How many of the three verdicts are known to hold.
+  unsigned verdicts_held() const;
+  /// "yes", "NO", or the traffic under which it is known to be free of deadlock.
+  std::string deadlock_freedom() const;
   bool operator==(const Run&) const = default;
 };
 
@@ -77,6 +85,8 @@ void for_each_field(AnyRun& run, const Visit& visit) {
   visit("changed_entries", run.changed_entries);
   visit("changed_share", run.changed_share);
   visit("error", run.error);
+  visit("deadlock_free_connections", run.deadlock_free_connections);
+  visit("deadlock_free_level0", run.deadlock_free_level0);
 }
 
 class Study {
@@ -85,8 +95,11 @@ class Study {
   explicit Study(StudyRequest request);
 
   std::size_t run_count() const { return run_count_; }
-  /// Equal for two studies only if their runs are: it covers the settings and the fabrics' contents.
+  /// Covers the settings and the fabrics' contents. Two studies have the same runs if this and the next
+  /// agree.
   std::string fingerprint() const;
+  /// Each engine with its version: for a plug-in, a digest of its file.
+  std::string engine_versions() const;
 
   /// Does the runs that `wanted` accepts, in parallel. Calls to `finished` come in any order, one at a time.
   void run(const std::function<bool(std::size_t)>& wanted,

@@ -1,6 +1,7 @@
 #include "harness/sweep/summary.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <span>
 #include <tuple>
@@ -20,6 +21,27 @@ Estimate estimate(const std::vector<double>& sample) {
 namespace sweep {
 namespace {
 
+std::optional<std::size_t> count_safe(std::span<const Run> runs, std::optional<bool> Run::*verdict) {
+  if (std::ranges::any_of(runs, [&](const Run& run) { return run.error.empty() && !(run.*verdict); }))
+    return std::nullopt;
+  return std::ranges::count(runs, true, verdict);
+}
+
+/// A bare share is that of the routed runs that are safe under any traffic.
+std::string deadlock_freedom(std::span<const Run> runs) {
+  const auto routed = std::ranges::count(runs, "", &Run::error);
+  std::map<std::string, std::size_t> by_condition;
+  for (const Run& run : runs) {
+    if (run.verdicts_held() > 0)
+      ++by_condition[run.verdicts_held() == level_uses.size() ? "" : ' ' + run.deadlock_freedom()];
+  }
+  if (by_condition.empty()) by_condition.emplace("", 0);
+  std::string text;
+  for (const auto& [condition, count] : by_condition)
+    text += fmt::format("{}{}/{}{}", text.empty() ? "" : ", ", count, routed, condition);
+  return text;
+}
+
 Point point_of(std::span<const Run> runs) {
   const auto over = [&](auto member) {
     std::vector<double> sample;
@@ -37,6 +59,9 @@ Point point_of(std::span<const Run> runs) {
           runs.size(),
           runs.size() - std::ranges::count(runs, "", &Run::error),
           static_cast<std::size_t>(std::ranges::count(runs, true, &Run::deadlock_free)),
+          count_safe(runs, &Run::deadlock_free_connections),
+          count_safe(runs, &Run::deadlock_free_level0),
+          deadlock_freedom(runs),
           over(&Run::ebb),
           over(&Run::lanes),
           over(&Run::max_load),
@@ -48,8 +73,8 @@ Point point_of(std::span<const Run> runs) {
 Ranking ranking_of(std::span<const Run> runs, double intact_ebb) {
   Ranking ranking{intact_ebb, {runs.begin(), runs.end()}};
   std::ranges::stable_sort(ranking.runs, std::greater{}, [](const Run& run) {
-    return std::tuple(!run.error.empty(), run.lost_pairs, !run.deadlock_free, -run.ebb, run.max_load,
-                      run.changed_entries);
+    return std::tuple(!run.error.empty(), run.lost_pairs, !run.deadlock_free,
+                      level_uses.size() - run.verdicts_held(), -run.ebb, run.max_load, run.changed_entries);
   });
   return ranking;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,11 @@ struct Point {
   double failed_share = 0;
   std::size_t runs = 0;
   std::size_t errors = 0;
-  std::size_t deadlock_free = 0;  // runs
+  // Runs for which each verdict holds; unknown if a routed run lacks it.
+  std::size_t deadlock_free = 0;
+  std::optional<std::size_t> deadlock_free_connections;
+  std::optional<std::size_t> deadlock_free_level0;
+  std::string deadlock_freedom;  // the same in words: "3/5, 2/5 only on own SLs"
   Estimate ebb;
   Estimate lanes;
   Estimate max_load;

@@ -82,6 +82,7 @@ SweepOutcome run_sweep(const StudyRequest& request, const std::string& folder, S
   std::optional<Journal> journal;
   if (!folder.empty()) {
     recorded.fingerprint = study.fingerprint();
+    recorded.engine_versions = study.engine_versions();
     make_folder(folder);
     read_journals(folder, recorded);
     journal.emplace(folder, fmt::format("shard-{}-of-{}", shard.number, shard.count), recorded);
@@ -129,7 +130,7 @@ SweepResult merge_shards(const std::vector<std::string>& folders) {
 JobArray write_job_array(const StudyRequest& request, const std::string& folder, unsigned shards) {
   const Study study(request);
   make_folder(folder);
-  Recorded earlier{study.fingerprint(), study.run_count()};
+  Recorded earlier{study.fingerprint(), study.run_count(), study.engine_versions()};
   read_journals(folder, earlier);  // another sweep's folder is refused now, and not in the queue
 
   JobArray array{study.run_count(), shards, folder + "/shards.sbatch", folder + "/merge.sbatch"};

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/verdict_figures.hpp"
+#include "harness/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
 #include "topologies/anomalies.hpp"
 #include "topologies/diff.hpp"
@@ -105,19 +106,26 @@ Json differences_json(const FabricView& view, const Map& map) {
   return marks;
 }
 
-Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
-  const Judgement& judgement = routing.view->judgement;
+Json loop_json(const Fabric& fabric, const NamedLoop& loop) {
   const SwitchGraph& graph = fabric.graph();
-  Json figures, loop = Json::array();
-  for_each_figure(judgement.verdict, [&](const char* name, auto value) { figures[name] = value; });
-  for (const Dependency& step : judgement.verdict.credit_loop) {
+  Json steps = Json::array();
+  for (const Dependency& step : loop.steps) {
     const Channel& channel = graph.channels()[step.from.channel];
-    loop.push_back(
+    steps.push_back(
         {{"direction", raw(direction_from(fabric, {graph.node_of(channel.from), channel.port}).value())},
          {"lane", raw(step.from.lane)},
-         {"source", raw(step.route.source)},
-         {"lid", raw(step.route.destination)}});
+         {"level", raw(step.level)},
+         {"source", step.route ? Json(raw(step.route->source)) : Json()},
+         {"lid", raw(step.route ? step.route->destination : step.group)}});
   }
+  return {{"title", loop.title}, {"steps", steps}};
+}
+
+Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
+  const Judgement& judgement = routing.view->judgement;
+  Json figures, loops = Json::array();
+  for_each_figure(judgement.verdict, [&](const char* name, auto value) { figures[name] = value; });
+  for (const NamedLoop& loop : distinct_loops(judgement.verdict)) loops.push_back(loop_json(fabric, loop));
   Json faults = Json::array();
   for (const TableFault& fault : judgement.verdict.faults)
     faults.push_back({{"node", raw(fault.node)}, {"kind", to_string(fault.kind)}, {"lids", fault.lids}});
@@ -130,7 +138,8 @@ Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t
           {"assumesOneLane", judgement.assumes_one_lane},
           {"damagedTables", judgement.damaged.size()},
           {"starvedLanes", judgement.starved_lanes.size()},
-          {"creditLoop", loop},
+          {"deadlockFree", to_string(judgement.verdict.safe)},
+          {"creditLoops", loops},
           {"faults", faults},
           {"routes", routing.view->cables.routes},
           {"destinations", routing.view->cables.destinations},

@@ -29,6 +29,7 @@ std::vector<Sheet> run_sheets(const RunReport& run);
 
 Sheet sweep_sheet(const sweep::SweepResult& result);
 Sheet plan_sheet(const plan::Plan& plan);
-Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve);
+/// `levels` says which SLs the packets took.
+Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve, std::string_view levels);
 
 }  // namespace weft

@@ -49,7 +49,7 @@ PageTable points_table(const sweep::SweepResult& result) {
   for (const sweep::Point& point : result.points) {
     Row& row = table.rows.emplace_back(Row{point.fabric, point.engine, std::string(to_string(point.failure)),
                                            count(point.failed), count(point.runs), count(point.errors),
-                                           count(point.deadlock_free)});
+                                           point.deadlock_freedom});
     if (point.errors < point.runs)
       row.insert(row.end(),
                  {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean});
@@ -65,7 +65,7 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
                    "Lost pairs", "Bandwidth (%)", "Change", "Max load", "Changed entries"}};
   for (const sweep::Run& run : ranking.runs) {
     Row row{run.element,
-            run.deadlock_free ? "yes" : "no",
+            run.deadlock_freedom(),
             count(run.lost_pairs),
             100 * run.ebb,
             100 * (run.ebb - ranking.intact_ebb),
@@ -125,6 +125,13 @@ PageTable designs_table(const plan::Plan& plan) {
 void add_chosen_design(const plan::Plan& plan, const plan::Design& design, Sheet& sheet) {
   sheet.tiles.push_back({"Chosen design", design.id, plan.passed() ? design.shape : design.problems.front(),
                          plan.passed() ? Standing::Good : Standing::Bad});
+  if (design.performance) {
+    const auto [own, connections, level0] = design.performance->deadlock_free;
+    if (own && !(connections && level0)) {
+      sheet.tiles.push_back({"Deadlock-free", to_string(all_or_none({own, connections, level0})),
+                             "between hosts", connections ? Standing::Doubtful : Standing::Bad});
+    }
+  }
   if (!design.bill) return;
   const plan::Bill& bill = *design.bill;
   sheet.tiles.push_back({"Cost", with_commas(std::llround(bill.cost)) + " " + plan.currency,
@@ -158,8 +165,22 @@ Sheet sweep_sheet(const sweep::SweepResult& result) {
   };
   tally(
       "Routed", [](const sweep::Run& run) { return run.error.empty(); }, Standing::Bad);
-  tally(
-      "Deadlock-free", [](const sweep::Run& run) { return run.deadlock_free; }, Standing::Bad);
+  const auto own = [](const sweep::Run& run) { return run.deadlock_free; };
+  const auto always = [](const sweep::Run& run) { return run.verdicts_held() == level_uses.size(); };
+  if (std::ranges::all_of(result.runs, [&](const sweep::Run& run) { return own(run) == always(run); })) {
+    tally("Deadlock-free", always, Standing::Bad);
+  } else {
+    tally("Deadlock-free on own SLs", own, Standing::Bad);
+    if (std::ranges::any_of(result.runs,
+                            [](const sweep::Run& run) { return run.deadlock_free_level0.has_value(); })) {
+      tally(
+          "For connections", [](const sweep::Run& run) { return run.deadlock_free_connections == true; },
+          Standing::Bad);
+      tally(
+          "All on SL 0", [](const sweep::Run& run) { return run.deadlock_free_level0 == true; },
+          Standing::Doubtful);
+    }
+  }
   tally(
       "No pair lost", [](const sweep::Run& run) { return run.error.empty() && run.lost_pairs == 0; },
       Standing::Doubtful);
@@ -194,7 +215,7 @@ Sheet plan_sheet(const plan::Plan& plan) {
   return sheet;
 }
 
-Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve) {
+Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve, std::string_view levels) {
   const std::string offered = "Offered load (% of link rate)";
   Plot latency{"Latency against load",
                offered,
@@ -226,7 +247,7 @@ Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> cur
     latency.series[2].points.push_back({load, point.p99_latency_us});
   }
   return {.title = fabric.name(),
-          .subtitle = "Packet simulation",
+          .subtitle = fmt::format("Packet simulation, {}", levels),
           .tiles = {deadlock,
                     {"Lost packets", with_commas(lost), "for want of a route",
                      lost == 0 ? Standing::Good : Standing::Bad},

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cctype>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "support/error.hpp"
@@ -87,15 +88,14 @@ std::vector<LaneWeight> default_arbitration(bool high) {
   return entries;
 }
 
+unsigned operational_lanes(unsigned op_vls) { return std::min(1U << (op_vls - 1), max_lanes); }
+
 PortQos resolve(const Given& own, const Given& all, unsigned op_vls) {
-  const unsigned span = 1U << (op_vls - 1);
-  PortQos qos{std::min(span, max_lanes), own.high_limit.value_or(all.high_limit.value_or(0)),
+  PortQos qos{operational_lanes(op_vls), own.high_limit.value_or(all.high_limit.value_or(0)),
               own.sl2vl.value_or(all.sl2vl.value_or(default_lane_table)),
               own.vlarb_high.value_or(all.vlarb_high.value_or(default_arbitration(true))),
               own.vlarb_low.value_or(all.vlarb_low.value_or(default_arbitration(false)))};
-  const auto fold = [&](VirtualLane& lane) {
-    if (lane != drop_lane) lane = static_cast<VirtualLane>(raw(lane) % span);
-  };
+  const auto fold = [&](VirtualLane& lane) { lane = folded(lane, qos.lanes); };
   std::ranges::for_each(qos.sl2vl, fold);
   std::ranges::for_each(qos.vlarb_high, fold, &LaneWeight::lane);
   std::ranges::for_each(qos.vlarb_low, fold, &LaneWeight::lane);
@@ -104,10 +104,10 @@ PortQos resolve(const Given& own, const Given& all, unsigned op_vls) {
 
 void warn_of_idle_options(const std::string& file, std::span<const Given> classes, unsigned op_vls,
                           bool switched_on) {
-  const unsigned lanes = std::min(1U << (op_vls - 1), max_lanes);
+  const unsigned lanes = operational_lanes(op_vls);
   if (std::ranges::any_of(classes, [&](const Given& given) { return given.max_vls.value_or(lanes) < lanes; }))
     warn(file +
-         ": OpenSM does not apply qos_max_vls, so neither does this verdict; max_op_vls limits the lanes");
+         ": OpenSM does not apply qos_max_vls, which limits only Weft's engines; max_op_vls folds the lanes");
   if (!switched_on && std::ranges::any_of(classes, [](const Given& given) { return given != Given{}; }))
     warn(file +
          ": no line says 'qos TRUE', in capitals, so OpenSM applies these options only when started with -Q");
@@ -161,7 +161,9 @@ QosOptions read_qos_options(TextFile file) {
   if (!found) throw InputError(lines.file_name(), "holds no QoS option, such as qos_sl2vl or max_op_vls");
   warn_of_idle_options(lines.file_name(), given, op_vls, switched_on);
   const auto resolved = [&](std::size_t index) { return resolve(given[index], given.back(), op_vls); };
-  return {resolved(0), resolved(1), resolved(2)};
+  const unsigned max_vls = given[1].max_vls.value_or(given.back().max_vls.value_or(max_lanes));
+  return {resolved(0), resolved(1), resolved(2),
+          std::min(operational_lanes(op_vls), max_vls == max_lanes ? max_vls : std::bit_floor(max_vls))};
 }
 
 LaneMap lane_map(const Fabric& fabric, const QosOptions& options) {
@@ -170,29 +172,23 @@ LaneMap lane_map(const Fabric& fabric, const QosOptions& options) {
   return map;
 }
 
-LevelSet levels_in_use(const Fabric& fabric, const PathLevels& levels) {
-  unsigned used = 1;
-  if (!levels.assigned()) return used;
-  for (const Endpoint& endpoint : fabric.graph().endpoints()) {
-    for (const Lid lid : endpoint.lids()) {
-      for (const ServiceLevel level : levels.toward(lid)) used |= 1U << raw(level);
-    }
+std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& options, const LaneMap& lanes,
+                                       LevelSet levels) {
+  std::set<std::pair<const PortQos*, const LaneTable*>> met;
+  for (const NodeId id : fabric.nodes().ids()) {
+    for_each_port_pair(fabric, id,
+                       [&, qos = &class_of(fabric.node(id), options)](PortNumber in, PortNumber out) {
+                         if (in != out) met.insert({qos, &lanes.table(id, in, out)});
+                       });
   }
-  return used;
-}
-
-std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& options, LevelSet levels) {
-  std::vector<VirtualLane> starved;
-  for (const Node& node : fabric.nodes()) {
-    const PortQos& qos = class_of(node, options);
+  std::set<VirtualLane> starved;
+  for (const auto& [qos, table] : met) {
     for (unsigned level = 0; level < service_levels; ++level) {
-      const VirtualLane lane = qos.sl2vl[level];
-      if (levels[level] && lane != drop_lane && !qos.serves(lane) && std::ranges::count(starved, lane) == 0)
-        starved.push_back(lane);
+      const VirtualLane lane = (*table)[level];
+      if (levels[level] && lane != drop_lane && !qos->serves(lane)) starved.insert(lane);
     }
   }
-  std::ranges::sort(starved);
-  return starved;
+  return {starved.begin(), starved.end()};
 }
 
 std::string write_qos_options(LevelSet levels) {

@@ -1,7 +1,6 @@
 // The QoS options of opensm.conf: which lane each service level takes, and how ports share time among lanes.
 #pragma once
 
-#include <bitset>
 #include <string>
 #include <vector>
 
@@ -33,6 +32,9 @@ struct QosOptions {
   PortQos adapters;      // qos_ca_
   PortQos switch_ports;  // qos_swe_
   PortQos routers;       // qos_rtr_
+  /// What the OpenSM plug-in lets an engine use: the lanes of `max_op_vls`, within `max_vls` for switch
+  /// ports.
+  unsigned lane_budget = max_lanes;
 };
 
 /// Reads a whole opensm.conf or a part of one. An option for a class of ports overrides the qos_ form, which
@@ -41,13 +43,9 @@ QosOptions read_qos_options(TextFile file);
 
 LaneMap lane_map(const Fabric& fabric, const QosOptions& options);
 
-using LevelSet = std::bitset<service_levels>;
-
-/// Level 0, and every level that some source has for some LID.
-LevelSet levels_in_use(const Fabric& fabric, const PathLevels& levels);
-
-/// Lanes that one of `levels` maps to on a class of ports that never serves them.
-std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& options, LevelSet levels);
+/// Lanes that `lanes` maps one of `levels` to, on a class of ports that never serves them.
+std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& options, const LaneMap& lanes,
+                                       LevelSet levels);
 
 /// Options that put level n on lane n for each of `levels`, with equal weights, and other levels on lane 0.
 std::string write_qos_options(LevelSet levels);

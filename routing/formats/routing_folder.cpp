@@ -1,31 +1,120 @@
 #include "routing/formats/routing_folder.hpp"
 
 #include <filesystem>
+#include <set>
 
+#include "routing/formats/folder_record.hpp"
 #include "routing/formats/qos_options.hpp"
+#include "routing/formats/routing_files.hpp"
 #include "routing/formats/table_writers.hpp"
+#include "support/error.hpp"
+#include "support/folder_lock.hpp"
+#include "support/log.hpp"
 #include "support/output_folder.hpp"
 #include "topologies/formats/subnet_lst.hpp"
 
 namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The lane files that Weft wrote into a folder without a record, as version 0.1.0 left it: QoS options in
+/// its exact words, and with them path levels that are no newer than the tables.
+FileDigests recognise_lane_files(const fs::path& folder) {
+  FileDigests written;
+  std::error_code error;
+  if (!fs::is_regular_file(folder / file_names::qos, error)) return written;
+  const std::string found = digest_of_file(folder / file_names::qos);
+  for (unsigned level = 1; level < service_levels; ++level) {
+    Digest own;
+    own.add(write_qos_options(LevelSet(1).set(level)));
+    if (own.text() == found) written.emplace(file_names::qos, found);
+  }
+  const fs::path levels = folder / file_names::path_levels;
+  if (!written.empty() && fs::is_regular_file(levels, error) &&
+      fs::last_write_time(levels, error) <= fs::last_write_time(folder / file_names::lfts, error)) {
+    written.emplace(file_names::path_levels, digest_of_file(levels));
+  }
+  return written;
+}
+
+/// The lane files that are known to be Weft's. A damaged record proves nothing, and is about to be replaced.
+FileDigests written_earlier(const fs::path& folder) {
+  try {
+    const std::optional<FolderRecord> record = read_folder_record(folder);
+    return record ? record->written : recognise_lane_files(folder);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+/// Opens and fills the lane files that the routing needs.
+FileDigests write_lane_files(OutputSet& files, const fs::path& folder, const Fabric& fabric,
+                             const Routing& routing) {
+  FileDigests written;
+  const auto write = [&](std::string_view name, const auto& fill) {
+    OutputFile& file = files.open(folder / name);
+    Digest digest;
+    file.keep_digest(digest);
+    fill(file);
+    written.emplace(name, digest.text());
+  };
+  const LevelSet levels = levels_in_use(fabric, routing.levels);
+  if (levels.count() > 1)
+    write(file_names::path_levels,
+          [&](OutputFile& file) { write_path_levels(file, fabric, routing.levels); });
+  if (!routing.lanes.is_default()) {
+    write(file_names::sl2vl, [&](OutputFile& file) { write_lane_map(file, fabric, routing.lanes); });
+  } else if (levels.count() > 1) {  // the options put level n on lane n, and can say nothing else about lanes
+    write(file_names::qos, [&](OutputFile& file) { file.write(write_qos_options(levels)); });
+  }
+  return written;
+}
+
+/// Removes the lane files of an earlier run that `written` does not replace, and returns those of others.
+FileDigests clear_lane_files(OutputSet& files, const fs::path& folder, const FileDigests& earlier,
+                             const FileDigests& written) {
+  std::set<std::string> settled{std::string(file_names::multicast)};
+  for (const std::string_view name : {file_names::path_levels, file_names::sl2vl, file_names::qos}) {
+    std::error_code error;
+    const bool replaced = written.contains(std::string(name));
+    const bool stale =
+        !replaced && fs::is_regular_file(folder / name, error) && is_listed(earlier, folder / name);
+    if (stale) files.remove(folder / name);
+    if (stale || replaced) settled.emplace(name);
+  }
+  FileDigests left_over;
+  for (const std::string& path : files_beside_tables(folder)) {
+    const std::string name = fs::path(path).filename();
+    if (settled.contains(name)) continue;
+    warn(
+        fmt::format("{} does not belong to the new tables; it stays, as Weft did not write it, and `weft "
+                    "check` will pass it over",
+                    path));
+    left_over.emplace(name, digest_of_file(path));
+  }
+  return left_over;
+}
+
+}  // namespace
 
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing) {
   make_folder(folder);
+  const FolderLock lock(folder, FolderLock::Access::Write);
+  const fs::path root(folder);
   OutputSet files;
-  const auto path = [&](std::string_view name) { return (std::filesystem::path(folder) / name).string(); };
-  const auto open = [&](std::string_view name) -> OutputFile& { return files.open(path(name)); };
-  const LevelSet levels = levels_in_use(fabric, routing.levels);
-  if (levels.count() > 1) {
-    write_path_levels(open(file_names::path_levels), fabric, routing.levels);
-    open(file_names::qos).write(write_qos_options(levels));
+  FolderRecord record{write_lane_files(files, root, fabric, routing)};
+  record.left_over = clear_lane_files(files, root, written_earlier(root), record.written);
+  if (!record.written.empty() || !record.left_over.empty()) {
+    files.add(root / folder_record_name, write_folder_record(record));
+  } else {
+    files.remove(root / folder_record_name);
   }
-  open(file_names::subnet).write(write_subnet_lst(fabric));
-  write_lfts(open(file_names::lfts), fabric, routing.tables);
-  write_fdbs(open(file_names::fdbs), fabric, routing.tables);
-  open(file_names::multicast);  // empty, but ibdmchk needs it
-  if (levels.count() == 1) {
-    for (const std::string_view name : {file_names::path_levels, file_names::qos}) files.remove(path(name));
-  }
+  files.add(root / file_names::subnet, write_subnet_lst(fabric));
+  files.add(root / file_names::lids, write_guid2lid(fabric));
+  write_lfts(files.open(root / file_names::lfts), fabric, routing.tables);
+  write_fdbs(files.open(root / file_names::fdbs), fabric, routing.tables);
+  write_mcfdbs(files.open(root / file_names::multicast), fabric, routing.multicast);
   files.commit();
 }
 

@@ -12,12 +12,15 @@ constexpr std::string_view subnet = "opensm-subnet.lst";
 constexpr std::string_view lfts = "opensm-lfts.dump";
 constexpr std::string_view fdbs = "opensm.fdbs";
 constexpr std::string_view multicast = "opensm.mcfdbs";
+constexpr std::string_view lids = "guid2lid";
 constexpr std::string_view path_levels = "opensm.psl";
+constexpr std::string_view sl2vl = "opensm.slvl";
 constexpr std::string_view qos = "opensm-qos.conf";
 }  // namespace file_names
 
-/// Writes the files above, the last two only if some route has a level above 0, and creates `folder` if need
-/// be. Nothing there changes until all are written; then any that this routing does not need is removed.
+/// Writes the files above, the last three only if the routing needs them, and creates `folder` if need be. It
+/// holds the folder's lock, and nothing there changes until all are written. Lane files of an earlier run are
+/// then removed. Anyone else's stay, and the folder's record keeps readers from joining them to these tables.
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing);
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "routing/formats/multicast_dump.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
@@ -14,7 +15,8 @@ constexpr std::string_view fdbs_heading = "dump_ucast_routes:";
 
 class DumpReader {
  public:
-  DumpReader(LineReader& lines, TableDump& dump) : lines_(lines), dump_(dump) {}
+  DumpReader(LineReader& lines, TableDump& dump, MulticastReader& multicast)
+      : lines_(lines), dump_(dump), multicast_(multicast) {}
 
   void read() {
     std::string buffer;
@@ -23,13 +25,13 @@ class DumpReader {
       Scanner fields(line, &lines_);
       if (fields.rest().empty()) continue;
       cut_row_ = false;
-      if (fields.take("0x")) {
+      if (!multicast_.in_table() && fields.take("0x")) {
         read_row(fields);
       } else if (const auto dialect = table_heading(line)) {
         begin_table(*dialect, fields);
-      } else if (fields.take("Multicast mlids")) {
+      } else if (multicast_.take(line, lines_)) {
         end_table();
-        skipping_ = true;
+        skipping_ = false;
       } else if (fields.take("PLFT_NUM:")) {
         choose_private_table(fields.number("a table number", UINT8_MAX));
       } else if (const auto count = fields.take_number(); count && guid_) {
@@ -37,6 +39,7 @@ class DumpReader {
       }
     }
     if (cut_row_) lines_.fail("the last row ends within its port number; is the file cut off?");
+    multicast_.end_table();
     table_.may_be_cut = true;
     end_table();
     if (!any_table_) {
@@ -50,6 +53,7 @@ class DumpReader {
 
  private:
   void begin_table(DumpDialect dialect, Scanner& fields) {
+    multicast_.end_table();
     end_table();
     fields.until(dialect == DumpDialect::Lfts ? "guid" : "Switch");
     guid_ = fields.guid();
@@ -133,6 +137,7 @@ class DumpReader {
 
   LineReader& lines_;
   TableDump& dump_;
+  MulticastReader& multicast_;
   bool any_table_ = false;
   bool other_private_tables_ = false;
   bool skipping_ = false;
@@ -156,6 +161,8 @@ std::optional<DumpDialect> table_heading(std::string_view line) {
   return fields.take(fdbs_heading) ? std::optional(DumpDialect::Fdbs) : std::nullopt;
 }
 
-void read_table_dump(LineReader& lines, TableDump& dump) { DumpReader(lines, dump).read(); }
+void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multicast) {
+  DumpReader(lines, dump, multicast).read();
+}
 
 }  // namespace weft

@@ -11,6 +11,8 @@
 
 namespace weft {
 
+class MulticastReader;
+
 enum class DumpDialect : std::uint8_t { Lfts, Fdbs };
 
 /// The dialect whose tables start with this line.
@@ -30,8 +32,9 @@ struct TableDump {
   IdVector<Lid, Guid> owners;  // the port GUID that the first row for each LID names, or zero
 };
 
-/// Adds a file's tables to `dump`. Prompts, error messages and multicast tables are passed over.
-/// Throws InputError for a row that cannot be read, and for two tables of one switch that differ.
-void read_table_dump(LineReader& lines, TableDump& dump);
+/// Adds a file's tables to `dump`, and any multicast tables to `multicast`. Prompts and error messages are
+/// passed over. Throws InputError for a row that cannot be read, and for two tables of one switch that
+/// differ.
+void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multicast);
 
 }  // namespace weft

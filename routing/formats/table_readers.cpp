@@ -1,14 +1,12 @@
 #include "routing/formats/table_readers.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "routing/formats/guid_index.hpp"
+#include "routing/formats/multicast_dump.hpp"
 #include "routing/formats/table_dump.hpp"
 #include "support/error.hpp"
-#include "support/input_guard.hpp"
 #include "support/log.hpp"
-#include "support/terminal_text.hpp"
 
 namespace weft {
 namespace {
@@ -64,34 +62,15 @@ std::string damage_of(const DumpedTable& table, std::size_t top_of_dump) {
   return reason.empty() ? reason : table.place + ": " + reason;
 }
 
-std::optional<DumpDialect> dialect_of(const std::string& path) {
-  constexpr std::size_t lines_searched = 200;
-  try {
-    LineReader lines(path);
-    release_input(path);
-    std::string buffer;
-    for (auto line = lines.next(); line && lines.line_number() <= lines_searched; line = lines.next()) {
-      if (const auto dialect = table_heading(plain_text(*line, buffer))) return dialect;
-    }
-  } catch (const InputError& error) {
-    warn(fmt::format("passed over {}", error.what()));
-  }
-  return std::nullopt;
-}
-
-void set_once(std::string& slot, const std::string& path) {
-  if (!slot.empty())
-    throw InputError(fmt::format("both {} and {} are there; keep one, or name the files", slot, path));
-  slot = path;
-}
-
 }  // namespace
 
-ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric) {
+ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric,
+                       const std::vector<std::string>& multicast_files) {
   TableDump dump;
+  MulticastReader multicast(fabric);
   for (const std::string& file : files) {
     LineReader lines(file);
-    read_table_dump(lines, dump);
+    read_table_dump(lines, dump, multicast);
   }
   const std::string name = files.size() == 1 ? files[0] : fmt::format("{} and the rest", files.at(0));
   ReadTables result{ForwardingTables(fabric), translate_lids(dump, fabric, name)};
@@ -142,36 +121,9 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
                     "the first is {}",
                     name, std::count(first, unowned.end(), true), first - unowned.begin()));
   }
+  for (const std::string& file : multicast_files) multicast.read_file(file);
+  result.multicast = multicast.groups();
   return result;
-}
-
-RoutingFiles find_routing_files(const std::string& path) {
-  std::error_code error;
-  if (!std::filesystem::is_directory(path, error)) return {{path}};
-  std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::directory_iterator(path)) {
-    // A file that is still being written, or that a killed run left, has .part- in its name.
-    const bool partial = entry.path().filename().string().find(".part-") != std::string::npos;
-    if (entry.is_regular_file() && !partial) files.push_back(entry.path().string());
-  }
-  std::ranges::sort(files);
-
-  RoutingFiles found;
-  std::vector<std::string> fdbs;
-  for (const std::string& file : files) {
-    if (file.ends_with(".psl")) {
-      set_once(found.path_levels, file);
-    } else if (file.ends_with(".slvl") || file.ends_with("sl2vl.dump")) {
-      set_once(found.sl2vl, file);
-    } else if (const auto dialect = dialect_of(file)) {
-      (dialect == DumpDialect::Lfts ? found.tables : fdbs).push_back(file);
-    }
-  }
-  if (found.tables.empty()) found.tables = std::move(fdbs);
-  if (found.tables.empty())
-    throw InputError(path,
-                     "holds no forwarding tables, such as opensm-lfts.dump, opensm.fdbs or ibroute's output");
-  return found;
 }
 
 }  // namespace weft

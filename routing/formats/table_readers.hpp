@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "routing/multicast.hpp"
 #include "routing/tables.hpp"
 
 namespace weft {
@@ -21,20 +22,13 @@ struct ReadTables {
   ForwardingTables tables;
   LidTranslation lids;
   std::vector<DamagedTable> damaged;
+  std::vector<MulticastGroup> multicast;
 };
 
 /// Reads dumps in any dialect. Where rows name port GUIDs, a destination is found by its GUID, so the
 /// fabric's LIDs need not be those of the dump. Throws InputError if the dumps are of another fabric.
-ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric);
-
-struct RoutingFiles {
-  std::vector<std::string> tables;
-  std::string path_levels;  // empty if there is none
-  std::string sl2vl;
-};
-
-/// A file stands for itself. In a folder, tables are found by content, fdbs files only if there are no
-/// others; path levels by the ending .psl, and SL-to-VL tables by .slvl or sl2vl.dump.
-RoutingFiles find_routing_files(const std::string& path);
+/// Multicast tables come from `files` and from `multicast_files`.
+ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric,
+                       const std::vector<std::string>& multicast_files = {});
 
 }  // namespace weft

@@ -181,6 +181,54 @@ void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
   });
 }
 
+void write_mcfdbs(OutputFile& file, const Fabric& fabric, const std::vector<MulticastGroup>& groups) {
+  write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
+    const auto at = static_cast<SwitchId>(index);
+    for (const MulticastGroup& group : groups) {
+      if (group.ports_at(at).empty()) continue;
+      if (text.empty())
+        text = fmt::format("\nSwitch {}\nLID    : Out Port(s)\n", to_string(fabric.node(at).guid));
+      text += fmt::format("0x{:04X} :", raw(group.lid));
+      for (const SwitchPort out : group.ports_at(at)) text += fmt::format(" 0x{:03X} ", raw(out.port));
+      text += '\n';
+    }
+  });
+}
+
+void write_lane_map(OutputFile& file, const Fabric& fabric, const LaneMap& lanes) {
+  const auto& endpoints = fabric.graph().endpoints();
+  const bool all_nodes = std::ranges::any_of(endpoints, [&](const Endpoint& endpoint) {
+    return verifier::own_table(lanes, endpoint) != default_lane_table;
+  });
+  std::vector<NodeId> nodes;
+  for (const NodeId id : fabric.nodes().ids()) {
+    if (all_nodes || fabric.node(id).is_switch()) nodes.push_back(id);
+  }
+  std::ranges::sort(nodes, {}, [&](NodeId id) { return fabric.node(id).guid; });
+  write_blocks(file, nodes.size(), [&](std::size_t index, std::string& text) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    const std::string guid = to_string(fabric.node(nodes[index]).guid);
+    for_each_port_pair(fabric, nodes[index], [&](PortNumber in, PortNumber out) {
+      text += fmt::format("{} {} {}", guid, in, out);
+      const LaneTable& table = lanes.table(nodes[index], in, out);
+      for (std::size_t level = 0; level < table.size(); level += 2)
+        text += {' ', '0', 'x', digits[raw(table[level])], digits[raw(table[level + 1])]};
+      text += '\n';
+    });
+  });
+}
+
+std::string write_guid2lid(const Fabric& fabric) {
+  std::string text;
+  for (const Endpoint& endpoint : fabric.graph().endpoints()) {
+    const PortAddress& address = endpoint.address;
+    // To OpenSM, only an empty line ends an entry.
+    text += fmt::format("{} 0x{:04x} 0x{:04x}\n\n", to_string(address.guid), raw(address.lid),
+                        raw(address.lid) + address.lid_count() - 1);
+  }
+  return text;
+}
+
 void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
                        std::uint64_t max_full_rows) {
   std::vector<std::pair<Lid, std::string>> destinations;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "routing/tables.hpp"
+#include "routing/routing.hpp"
 #include "support/output_file.hpp"
 
 namespace weft {
@@ -14,6 +14,16 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
 
 /// opensm.fdbs, with the hops that each entry takes and whether that is the least possible.
 void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables);
+
+/// opensm.mcfdbs. It is empty without groups, but ibdmchk needs it even then.
+void write_mcfdbs(OutputFile& file, const Fabric& fabric, const std::vector<MulticastGroup>& groups);
+
+/// opensm.slvl in ibdmchk's form, with a row for each pair of cabled ports, as ibdmchk assumes none. Other
+/// nodes than switches have rows only if one of them departs from the default.
+void write_lane_map(OutputFile& file, const Fabric& fabric, const LaneMap& lanes);
+
+/// OpenSM's cache of LIDs: each port's GUID, with its first and last LID.
+std::string write_guid2lid(const Fabric& fabric);
 
 /// Past this many pairs of node and LID, opensm.psl leaves out the rows of level 0, with a warning.
 constexpr std::uint64_t max_full_psl_rows = 50'000'000;

@@ -48,7 +48,6 @@ IdVector<HostId, Host> list_hosts(const Fabric& fabric, const ForwardingTables& 
 struct SharedPaths {
   const Fabric& fabric;
   const Routing& routing;
-  const LaneMap& lanes;
   unsigned max_hops;
   bool all_arrive;
   bool some_drop;
@@ -97,7 +96,7 @@ class Evaluator {
   bool arrives(const Host& from, const Host& to) const {
     const Endpoint& destination = in_.fabric.graph().endpoints()[to.endpoint];
     if (in_.some_drop || from.at == no_switch) {
-      return trace_route(in_.fabric, in_.routing, {from.endpoint, destination.address.lid}, in_.lanes).end ==
+      return trace_route(in_.fabric, in_.routing, {from.endpoint, destination.address.lid}).end ==
              RouteEnd::Delivered;
     }
     SwitchId at = from.at;
@@ -179,7 +178,7 @@ Bandwidth bisection_bandwidth(const Fabric& fabric, const Routing& routing, cons
   if (options.bisections == 0 || fabric.graph().host_count() < 2) return {};
   const bool some_drop = std::ranges::count(known.faults, RouteEnd::Dropped, &TableFault::kind) > 0;
   const std::vector<double> samples =
-      sample({fabric, routing, options.lane_map, known.max_hops, known.unreachable == 0, some_drop}, options);
+      sample({fabric, routing, known.max_hops, known.unreachable == 0, some_drop}, options);
 
   const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / options.bisections;
   // One sample says nothing of the spread; bandwidth lies between 0 and 1.

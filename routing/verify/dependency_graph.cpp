@@ -5,18 +5,21 @@
 
 namespace weft::verifier {
 
-DependencyGraph::DependencyGraph(const SwitchGraph& graph, const Turns& turns, Routes routes, LaneBits lanes)
-    : channels_(graph.channels().size()), waiting_(channels_ * std::bit_width(lanes_in(lanes, routes))) {
-  first_.resize(waiting_.size() + 1);
-  turns.for_each(routes, [&](ChannelLane from, ChannelLane to) {
+DependencyGraph::DependencyGraph(const SwitchGraph& graph, const Dependencies& dependencies)
+    : channels_(graph.channels().size()), first_(1) {
+  dependencies.for_each([&](ChannelLane from, ChannelLane to) {
+    if (const std::size_t vertices = channels_ * (raw(std::max(from.lane, to.lane)) + 1);
+        vertices > waiting_.size()) {
+      waiting_.resize(vertices);
+      first_.resize(vertices + 1);
+    }
     ++first_[raw(vertex(from))];
     ++waiting_[vertex(to)];
   });
   std::partial_sum(first_.begin(), first_.end(), first_.begin());
   successors_.resize(first_.back());
-  turns.for_each(routes, [&](ChannelLane from, ChannelLane to) {
-    successors_[--first_[raw(vertex(from))]] = vertex(to);
-  });
+  dependencies.for_each(
+      [&](ChannelLane from, ChannelLane to) { successors_[--first_[raw(vertex(from))]] = vertex(to); });
   sort();
 }
 
@@ -103,7 +106,8 @@ std::vector<ChannelLane> DependencyGraph::short_cycle() const {
   return cycle;
 }
 
-std::optional<std::pair<ChannelLane, ChannelLane>> find_against(const SwitchGraph& graph, const Turns& turns,
+std::optional<std::pair<ChannelLane, ChannelLane>> find_against(const SwitchGraph& graph,
+                                                                const Dependencies& dependencies,
                                                                 const ChannelOrder& order) {
   constexpr std::uint32_t unlisted = 0;
   IdVector<ChannelId, std::array<std::uint32_t, service_levels>> ranks(graph.channels().size());
@@ -111,7 +115,7 @@ std::optional<std::pair<ChannelLane, ChannelLane>> find_against(const SwitchGrap
   for (std::size_t i = 0; i < order.size(); ++i) rank(order[i]) = i + 1;
 
   std::optional<std::pair<ChannelLane, ChannelLane>> against;
-  turns.for_each(Routes::All, [&](ChannelLane from, ChannelLane to) {
+  dependencies.for_each([&](ChannelLane from, ChannelLane to) {
     if (!against && (rank(from) == unlisted || rank(from) >= rank(to))) against = {from, to};
   });
   return against;

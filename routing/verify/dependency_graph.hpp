@@ -9,11 +9,24 @@
 
 namespace weft::verifier {
 
+/// The dependencies of some routes, and of multicast trees.
+struct Dependencies {
+  const Turns& turns;
+  Routes routes;
+  std::span<const Dependency> trees{};
+
+  /// Calls `visit(from, to)` for each.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    turns.for_each(routes, visit);
+    for (const Dependency& step : trees) visit(step.from, step.to);
+  }
+};
+
 /// The channel dependency graph. A routing is free of deadlock if it has no cycle (Dally and Seitz 1987).
 class DependencyGraph {
  public:
-  /// `lanes` holds every lane that the turns use.
-  DependencyGraph(const SwitchGraph& graph, const Turns& turns, Routes routes, LaneBits lanes);
+  DependencyGraph(const SwitchGraph& graph, const Dependencies& dependencies);
 
   bool cyclic() const { return sorted_.size() < waiting_.size(); }
   /// For a graph without cycles: the channel lanes that have a dependency, each before those it waits for.
@@ -47,7 +60,8 @@ class DependencyGraph {
 };
 
 /// The first dependency that does not go forward in `order`, or has an end that it lacks.
-std::optional<std::pair<ChannelLane, ChannelLane>> find_against(const SwitchGraph& graph, const Turns& turns,
+std::optional<std::pair<ChannelLane, ChannelLane>> find_against(const SwitchGraph& graph,
+                                                                const Dependencies& dependencies,
                                                                 const ChannelOrder& order);
 
 }  // namespace weft::verifier

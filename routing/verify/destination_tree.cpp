@@ -44,9 +44,10 @@ void DestinationTree::follow(SwitchId start) {
     loops_.push_back(*std::min_element(std::ranges::find(path_, at), path_.end()));
   }
   const bool arrives = at != no_switch && delivers(at);
+  const int failure = at != no_switch && (hops_[at] == on_path || traps(at)) ? looping : broken;
   for (; !path_.empty(); path_.pop_back()) {
     const SwitchId id = path_.back();
-    hops_[id] = arrives ? hops_[exit_of_[id].to] + 1 : broken;
+    hops_[id] = arrives ? hops_[exit_of_[id].to] + 1 : failure;
     if (arrives) order_[delivering_++] = id;
   }
 }

@@ -18,6 +18,8 @@ class DestinationTree {
             std::span<const SwitchId> visit);
 
   bool delivers(SwitchId id) const { return hops_[id] >= 0; }
+  /// Whether its entry leads into a forwarding loop.
+  bool traps(SwitchId id) const { return hops_[id] == looping; }
   /// For a switch that delivers.
   unsigned hops(SwitchId id) const { return hops_[id]; }
   Exit exit(SwitchId id) const { return exit_of_[id]; }
@@ -33,6 +35,7 @@ class DestinationTree {
   static constexpr int unseen = -1;
   static constexpr int on_path = -2;
   static constexpr int broken = -3;
+  static constexpr int looping = -4;
 
   void follow(SwitchId start);
 

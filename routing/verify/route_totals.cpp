@@ -16,6 +16,7 @@ void RouteTotals::add(const RouteTotals& part) {
   unreachable_other += part.unreachable_other;
   disconnected += part.disconnected;
   forwarding_loops += part.forwarding_loops;
+  hosts_trapped = hosts_trapped || part.hosts_trapped;
   detours += part.detours;
   shortest_hops += part.shortest_hops;
   max_hops = std::max(max_hops, part.max_hops);

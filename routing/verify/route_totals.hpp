@@ -30,6 +30,7 @@ struct RouteTotals {
   std::uint64_t unreachable_other = 0;
   std::uint64_t disconnected = 0;
   std::uint64_t forwarding_loops = 0;
+  bool hosts_trapped = false;  // a host-to-host route runs into a forwarding loop
   std::uint64_t detours = 0;
   std::uint64_t shortest_hops = 0;
   unsigned max_hops = 0;

@@ -30,31 +30,55 @@ IdVector<EndpointId, PartId> find_parts(const Fabric& fabric) {
   return part_of;
 }
 
-/// For two endpoints of one switch.
-bool map_alike(const Fabric& fabric, const LaneMap& lanes, const Endpoint& a, const Endpoint& b) {
-  if (lanes.is_default()) return true;
-  if (a.kind == NodeKind::Switch || lanes.table(a.port.node, management_port, a.port.port) !=
-                                        lanes.table(b.port.node, management_port, b.port.port)) {
-    return false;
-  }
+/// Whether two endpoints of one switch lose the same of these levels at the same ports.
+bool drop_alike(const Fabric& fabric, const LaneMap& lanes, LevelSet levels, const Endpoint& a,
+                const Endpoint& b) {
+  if (levels.none()) return true;
+  const auto same = [&](const LaneTable& one, const LaneTable& other) {
+    return &one == &other || ((dropped_levels(one) ^ dropped_levels(other)) & levels).none();
+  };
   const NodeId node = fabric.graph().node_of(a.attached);
+  bool alike = same(own_table(lanes, a), own_table(lanes, b));
+  for (const PortNumber out : fabric.node(node).external_ports()) {
+    alike = alike && (!fabric.cable_at({node, out}) ||
+                      same(lanes.table(node, a.switch_port, out), lanes.table(node, b.switch_port, out)));
+  }
+  return alike;
+}
+
+/// Whether two endpoints of one switch have the same tables toward other switches.
+bool map_alike(const SwitchGraph& graph, const LaneMap& lanes, const Endpoint& a, const Endpoint& b) {
+  const NodeId node = graph.node_of(a.attached);
   bool alike = true;
-  for (const PortNumber out : fabric.node(node).external_ports())
+  for (const ChannelId id : graph.channels_from(a.attached)) {
+    const PortNumber out = graph.channels()[id].port;
     alike = alike && lanes.table(node, a.switch_port, out) == lanes.table(node, b.switch_port, out);
+  }
   return alike;
 }
 
 }  // namespace
 
-Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes)
+const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint) {
+  if (endpoint.kind == NodeKind::Switch) return default_lane_table;
+  return lanes.table(endpoint.port.node, management_port, endpoint.port.port);
+}
+
+Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes, LevelSet in_use,
+                 bool same_lanes)
     : part_of(find_parts(fabric)) {
+  const LevelSet dropped = lanes.dropped_levels() & in_use;
+  const auto alike = [&](const Endpoint& a, const Endpoint& b) {
+    return drop_alike(fabric, lanes, dropped, a, b) &&
+           (!same_lanes || map_alike(fabric.graph(), lanes, a, b));
+  };
   const auto& endpoints = fabric.graph().endpoints();
   for (const EndpointId id : endpoints.ids()) {
     const Endpoint& endpoint = endpoints[id];
     const std::uint32_t group = levels.assigned() ? levels.group_of(id) : 0;
     const bool joins_last = endpoint.attached != no_switch && !list.empty() &&
                             list.back().at == endpoint.attached && list.back().group == group &&
-                            map_alike(fabric, lanes, endpoints[list.back().first], endpoint);
+                            alike(endpoints[list.back().first], endpoint);
     if (!joins_last) list.push_back({.at = endpoint.attached, .group = group, .first = id});
     ++(endpoint.is_host() ? list.back().hosts : list.back().others);
     source_of.push_back(static_cast<SourceId>(list.size() - 1));

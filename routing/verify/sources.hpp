@@ -10,7 +10,8 @@ namespace weft::verifier {
 enum class SourceId : std::uint32_t {};
 enum class PartId : std::uint32_t {};
 
-/// A run of endpoints whose routes all fare alike: on one switch, with the same levels and SL-to-VL tables.
+/// A run of endpoints whose routes all arrive or fail alike: on one switch, with the same levels, and dropped
+/// by the same SL-to-VL tables. Their lanes may differ.
 struct Source {
   SwitchId at{};
   std::uint32_t group = 0;  // in PathLevels
@@ -21,8 +22,14 @@ struct Source {
   IdRange<EndpointId> members() const { return {raw(first), std::size_t{raw(first)} + hosts + others}; }
 };
 
+/// The table of an endpoint's own port. A switch has no cable before its own, and so loses nothing there.
+const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint);
+
 struct Sources {
-  Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes);
+  /// `in_use` holds the levels that matter. With `same_lanes`, the members of a source also leave their
+  /// switch on the same lanes.
+  Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes, LevelSet in_use,
+          bool same_lanes);
 
   IdVector<SourceId, Source> list;
   IdVector<EndpointId, SourceId> source_of;

@@ -2,7 +2,7 @@
 //
 // No path is walked. The entries for one LID form a tree, and one pass from its leaves to its root carries
 // the number of senders and the lanes in use, so the time is switches x LIDs whatever the number of hosts.
-// An SL-to-VL mapping costs one such pass for each level in use.
+// SL-to-VL tables cost one such pass for each level in use, and a second if they drop that level somewhere.
 //
 // Destinations run in parallel. Threads share the turns and keep their own sums, which are all integers.
 
@@ -12,20 +12,35 @@
 #include <tbb/parallel_for.h>
 
 #include "routing/verify/destination_tree.hpp"
-#include "routing/verify/sources.hpp"
+#include "routing/verify/first_lanes.hpp"
+#include "routing/verify/reverse_levels.hpp"
 
 namespace weft::verifier {
 namespace {
 
 struct Shared {
-  const Fabric& fabric;
-  const Routing& routing;
-  const LaneMap& lanes;
-  const Exits& exits;
+  const Subject& subject;
+  LevelUse use;
+  const PathLevels& levels;
+  LevelSet in_use;
   Turns& turns;
+  const Fabric& fabric = subject.fabric;
+  const LaneMap& lanes = subject.routing.lanes;
   const SwitchGraph& graph = fabric.graph();
-  Sources sources{fabric, routing.levels, lanes};
+  LevelSet dropped = lanes.dropped_levels();
+  // The members of a source differ in their reverse levels, which must not be paired with another's lanes.
+  Sources sources{fabric, levels, lanes, in_use, use == LevelUse::Connections};
+  FirstLanes first_lanes{graph, sources, lanes, in_use};
+  ReverseLevels reverse =
+      use == LevelUse::Connections ? ReverseLevels(graph, sources, levels) : ReverseLevels();
 };
+
+/// The lanes that these levels take by default.
+LaneBits default_lanes(LevelBits levels) {
+  constexpr ServiceLevel last{service_levels - 1};
+  const LevelBits of_last = levels & level_bits(last, true);
+  return (levels ^ of_last) | of_last >> (raw(last) - raw(default_lane_table[raw(last)]));
+}
 
 /// One thread's share of the destinations.
 class Sweeper {
@@ -38,8 +53,9 @@ class Sweeper {
     if (endpoint.is_host() && endpoint.attached != no_switch && endpoint.attached != measured_from_)
       distances_.measure_from(measured_from_ = endpoint.attached);
     for (const Lid lid : endpoint.lids()) {
-      to_ = {id, in_.sources.source_of[id], lid, endpoint.is_host(), in_.routing.tables.toward(lid)};
-      to_.levels = in_.routing.levels.assigned() ? in_.routing.levels.toward(lid).data() : &level_zero;
+      to_ = {id, in_.sources.source_of[id], lid, endpoint.is_host(), in_.subject.routing.tables.toward(lid)};
+      to_.levels = in_.levels.assigned() ? in_.levels.toward(lid).data() : &level_zero;
+      if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
       tree_.grow(to_.entries, endpoint, distances_.nearest_first());
       note_broken_entries();
       in_.lanes.is_default() ? sweep_unmapped() : sweep_mapped();
@@ -47,7 +63,6 @@ class Sweeper {
   }
 
   RouteTotals totals;
-  std::vector<Turns::LaneChange> lane_changes;
 
  private:
   static constexpr ServiceLevel level_zero{0};
@@ -61,16 +76,17 @@ class Sweeper {
     bool is_host = false;
     std::span<const PortNumber> entries;
     const ServiceLevel* levels = nullptr;
+    const LevelBits* reverse_levels = nullptr;  // for connections
   };
   /// What leaves a switch for the destination.
   struct Flow {
     std::uint32_t senders = 0;
     LaneBits lanes = 0;
   };
-  /// What a packet meets at a switch and after it, under an SL-to-VL mapping.
-  struct Onward {
-    std::optional<VirtualLane> lane;  // nothing into the destination switch's own port
-    NodeId dropped_at = nowhere;
+  /// A source whose entries lead to the destination, and its host-to-host routes on one level.
+  struct Sender {
+    SourceId id;
+    unsigned hosts;
   };
   /// A source's pairs with the destination: host to host, and the rest.
   struct Pairs {
@@ -83,6 +99,12 @@ class Sweeper {
     const unsigned itself = id == to_.own_source ? 1 : 0;
     if (to_.is_host) return {source.hosts - itself, source.others};
     return {0, source.hosts + source.others - itself};
+  }
+
+  /// The levels of the source's routes to the destination.
+  LevelBits levels_of(SourceId id, const Source& source, Pairs pairs) const {
+    const LevelBits own = level_bits(to_.levels[source.group], pairs.hosts > 0);
+    return to_.reverse_levels == nullptr ? own : own | toward(to_.is_host, to_.reverse_levels[raw(id)]);
   }
 
   void note_fault(NodeId node, RouteEnd kind, EndpointId source) {
@@ -109,6 +131,11 @@ class Sweeper {
       totals.disconnected += pairs.hosts;
   }
 
+  void count_lost(SourceId id, SwitchId at) {
+    count_unreachable(id);
+    if (tree_.traps(at) && pairs_of(id).hosts > 0) totals.hosts_trapped = true;
+  }
+
   /// `at` is a switch, or `nowhere` if each sender's own port drops the packet.
   void count_dropped(SourceId id, NodeId at) {
     for (const EndpointId sender : in_.sources.list[id].members()) {
@@ -132,9 +159,8 @@ class Sweeper {
     const EndpointId sender = in_.sources.list[id].first;
     if (sender == to_.endpoint) return;
     if (in_.sources.part_of[sender] != in_.sources.part_of[to_.endpoint]) return count_unreachable(id);
-    const PortRef port = graph_.endpoints()[sender].port;
     const VirtualLane lane =
-        in_.lanes.lane(port.node, management_port, port.port, to_.levels[in_.sources.list[id].group]);
+        own_table(in_.lanes, graph_.endpoints()[sender])[raw(to_.levels[in_.sources.list[id].group])];
     if (lane == drop_lane) return count_dropped(id, nowhere);
     totals.lanes |= lane_bits(lane, pairs_of(id).hosts > 0);
   }
@@ -147,17 +173,16 @@ class Sweeper {
       if (source.at == no_switch) {
         send_without_switch(id);
       } else if (!tree_.delivers(source.at)) {
-        count_unreachable(id);
+        count_lost(id, source.at);
       } else if (const Pairs pairs = pairs_of(id); pairs.hosts + pairs.others > 0) {
         send(id, source, pairs);
       }
     }
   }
 
-  /// Moves the flows to the root. `turn(switch, exit, lanes)` returns the lanes that they leave the parent
-  /// on.
+  /// Moves the flows to the root. `turn(exit, lanes)` returns the lanes that they leave the parent on.
   template <class Turn>
-  void drain(const Turn& turn) {
+  [[gnu::always_inline]] void drain(const Turn& turn) {
     const std::span<const SwitchId> order = tree_.order();
     if (order.empty()) return;
     for (std::size_t i = order.size() - 1; i > 0; --i) {
@@ -166,107 +191,136 @@ class Sweeper {
       const Exit exit = tree_.exit(order[i]);
       if (flow.senders > 0) totals.loads[exit.channel] += flow.senders;
       flows_[exit.to].senders += flow.senders;
-      flows_[exit.to].lanes |= turn(order[i], exit, flow.lanes);
+      flows_[exit.to].lanes |= turn(exit, flow.lanes);
     }
     totals.lanes |= std::exchange(flows_[order[0]], {}).lanes;
   }
 
   void sweep_unmapped() {
-    for_each_sender([&](SourceId, const Source& source, Pairs pairs) {
-      flows_[source.at].lanes |=
-          lane_bits(default_lane_table[raw(to_.levels[source.group])], pairs.hosts > 0);
+    for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
+      flows_[source.at].lanes |= levels_of(id, source, pairs);  // level n takes lane n
       count_hops(source.at, pairs.hosts);
     });
-    drain([&](SwitchId, Exit exit, LaneBits lanes) {
+    if (in_.in_use[service_levels - 1]) {  // but for the last
+      for (Flow& flow : flows_) flow.lanes = default_lanes(flow.lanes);
+    }
+    drain([&](Exit exit, LaneBits lanes) {
       const ChannelId next = tree_.exit(exit.to).channel;
       if (next != no_channel) in_.turns.add(exit.to, exit.channel, next, lanes);
       return lanes;
     });
   }
 
+  /// Level 0 is sent as the sources come; the others wait for a pass of their own.
   void sweep_mapped() {
-    for_each_sender([&](SourceId id, const Source& source, Pairs) {
-      senders_by_level_[raw(to_.levels[source.group])].push_back(id);
+    find_drops(level_zero);
+    for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
+      const LevelBits levels = levels_of(id, source, pairs);
+      const auto sender = [&](int level) {
+        return Sender{id, (lanes_in(levels, Routes::Hosts) >> level & 1) != 0 ? pairs.hosts : 0};
+      };
+      if ((levels & 1) != 0) send_mapped(sender(0), level_zero);
+      for (unsigned rest = lanes_in(levels, Routes::All) & ~1U; rest != 0; rest &= rest - 1)
+        waiting_[std::countr_zero(rest)].push_back(sender(std::countr_zero(rest)));
     });
-    for (const ServiceLevel level : IdRange<ServiceLevel>(0, service_levels)) {
-      std::vector<SourceId>& senders = senders_by_level_[raw(level)];
-      if (senders.empty()) continue;
-      onward_[tree_.order()[0]] = {};
-      for (const SwitchId id : tree_.order().subspan(1)) {
-        const Channel& channel = graph_.channels()[tree_.exit(id).channel];
-        onward_[id] = enter(channel.to, graph_.channels()[channel.reverse].port, level);
-      }
-      for (const SourceId id : senders) send_mapped(id, level);
-      senders.clear();
-      drain(
-          [&](SwitchId id, Exit exit, LaneBits lanes) { return turn_mapped(exit, lanes, onward_[id].lane); });
+    drain_mapped(level_zero);
+    for (const ServiceLevel level : IdRange<ServiceLevel>(1, service_levels)) {
+      if (waiting_[raw(level)].empty()) continue;
+      find_drops(level);
+      for (const Sender sender : waiting_[raw(level)]) send_mapped(sender, level);
+      waiting_[raw(level)].clear();
+      drain_mapped(level);
     }
   }
 
-  Onward enter(SwitchId at, PortNumber in, ServiceLevel level) const {
+  PortNumber port_in(ChannelId id) const { return graph_.channels()[graph_.channels()[id].reverse].port; }
+
+  /// The lane of a packet that leaves `at` for the destination; nothing if that is the switch itself.
+  std::optional<VirtualLane> lane_out(SwitchId at, PortNumber in, ServiceLevel level) const {
     const PortNumber out = to_.entries[raw(at)];
-    if (out == management_port) return {};
-    const VirtualLane lane = in_.lanes.lane(graph_.node_of(at), in, out, level);
-    return {lane, lane == drop_lane ? graph_.node_of(at) : onward_[at].dropped_at};
+    if (out == management_port) return std::nullopt;
+    return in_.lanes.lane(graph_.node_of(at), in, out, level);
   }
 
-  void send_mapped(SourceId id, ServiceLevel level) {
-    const Endpoint& endpoint = graph_.endpoints()[in_.sources.list[id].first];
-    const unsigned hosts = pairs_of(id).hosts;
-    const Onward onward = enter(endpoint.attached, endpoint.switch_port, level);
-    LaneBits own_link = 0;
-    if (endpoint.kind != NodeKind::Switch) {
-      const VirtualLane lane = in_.lanes.lane(endpoint.port.node, management_port, endpoint.port.port, level);
-      if (lane == drop_lane) return count_dropped(id, nowhere);
-      own_link = lane_bits(lane, hosts > 0);
+  /// The switch that drops a packet that comes into `at`: that one, a later one, or `nowhere`.
+  NodeId dropper(SwitchId at, PortNumber in, ServiceLevel level) const {
+    return lane_out(at, in, level) == drop_lane ? graph_.node_of(at) : dropped_after_[at];
+  }
+
+  void find_drops(ServiceLevel level) {
+    if (!in_.dropped[raw(level)]) return;
+    for (const SwitchId id : tree_.order()) {
+      const Exit exit = tree_.exit(id);
+      dropped_after_[id] = exit.to == no_switch ? nowhere : dropper(exit.to, port_in(exit.channel), level);
     }
-    if (onward.dropped_at != nowhere) return count_dropped(id, onward.dropped_at);
-    totals.lanes |= own_link;
-    if (onward.lane) flows_[endpoint.attached].lanes |= lane_bits(*onward.lane, hosts > 0);
-    count_hops(endpoint.attached, hosts);
   }
 
-  LaneBits turn_mapped(Exit exit, LaneBits lanes, std::optional<VirtualLane> next_lane) {
-    totals.lanes |= lanes;
-    if (!next_lane) return 0;
-    if (const ChannelId next = tree_.exit(exit.to).channel; next != no_channel) {
-      const LaneBits kept = lanes & lane_bits(*next_lane, true);
-      in_.turns.add(exit.to, exit.channel, next, kept);
-      for (unsigned rest = lanes_in(lanes & ~kept, Routes::All); rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
-        const bool by_hosts = (lanes_in(lanes, Routes::Hosts) >> lane & 1) != 0;
-        add_lane_change({exit.channel, next, static_cast<VirtualLane>(lane), *next_lane, by_hosts});
-      }
+  /// Counts the source's routes as lost, if they are dropped.
+  bool is_dropped(SourceId id, ServiceLevel level) {
+    const Endpoint& first = graph_.endpoints()[in_.sources.list[id].first];
+    const bool at_once = own_table(in_.lanes, first)[raw(level)] == drop_lane;
+    const NodeId at = at_once ? nowhere : dropper(first.attached, first.switch_port, level);
+    if (at_once || at != nowhere) count_dropped(id, at);
+    return at_once || at != nowhere;
+  }
+
+  [[gnu::always_inline]] void send_mapped(Sender sender, ServiceLevel level) {
+    if (in_.dropped[raw(level)] && is_dropped(sender.id, level)) return;
+    const SwitchId at = in_.sources.list[sender.id].at;
+    count_hops(at, sender.hosts);
+    const ChannelId out = tree_.exit(at).channel;
+    if (out == no_channel) return send_within_switch(sender.id, level);
+    totals.lanes |= toward(sender.hosts > 0, in_.first_lanes.own_cables(sender.id, level));
+    flows_[at].lanes |= toward(sender.hosts > 0, in_.first_lanes.channel(sender.id, level, out));
+  }
+
+  void send_within_switch(SourceId id, ServiceLevel level) {
+    for (const EndpointId sender : in_.sources.list[id].members()) {
+      if (sender == to_.endpoint) continue;
+      const Endpoint& member = graph_.endpoints()[sender];
+      const bool by_hosts = to_.is_host && member.is_host();
+      if (member.kind != NodeKind::Switch)
+        totals.lanes |= lane_bits(own_table(in_.lanes, member)[raw(level)], by_hosts);
+      if (const auto lane = lane_out(member.attached, member.switch_port, level))
+        totals.lanes |= lane_bits(*lane, by_hosts);
     }
-    return lane_bits(*next_lane, lanes_in(lanes, Routes::Hosts) != 0);
   }
 
-  void add_lane_change(Turns::LaneChange change) {
-    lane_changes.push_back(change);
-    if (lane_changes.size() < compact_at_) return;
-    Turns::compact(lane_changes);
-    compact_at_ = std::max(compact_at_, 2 * lane_changes.size());
+  void drain_mapped(ServiceLevel level) {
+    LaneBits used = 0;
+    drain([&](Exit exit, LaneBits lanes) -> LaneBits {
+      used |= lanes;
+      const bool by_hosts = lanes_in(lanes, Routes::Hosts) != 0;
+      if (const ChannelId next = tree_.exit(exit.to).channel; next != no_channel)
+        return lane_bits(in_.turns.add(exit.to, exit.channel, next, lanes, level), by_hosts);
+      const auto last = lane_out(exit.to, port_in(exit.channel), level);
+      return last ? lane_bits(*last, by_hosts) : 0;
+    });
+    totals.lanes |= used;
   }
 
   const Shared& in_;
   const SwitchGraph& graph_ = in_.graph;
   Destination to_;
-  DestinationTree tree_{graph_, in_.exits};
+  DestinationTree tree_{graph_, in_.subject.exits};
   Distances distances_{graph_};
   SwitchId measured_from_ = no_switch;
   IdVector<SwitchId, Flow> flows_ = IdVector<SwitchId, Flow>(graph_.switch_count());
-  IdVector<SwitchId, Onward> onward_ = IdVector<SwitchId, Onward>(graph_.switch_count());
+  IdVector<SwitchId, NodeId> dropped_after_ = IdVector<SwitchId, NodeId>(graph_.switch_count());
   IdVector<SourceId, EndpointId> last_failed_ =
       IdVector<SourceId, EndpointId>(in_.sources.list.size(), no_endpoint);
-  std::array<std::vector<SourceId>, service_levels> senders_by_level_;
-  std::size_t compact_at_ = 1 << 16;
+  std::array<std::vector<Sender>, service_levels> waiting_;
 };
 
 }  // namespace
 
-RouteTotals sweep_routes(const Fabric& fabric, const Routing& routing, const LaneMap& lanes,
-                         const Exits& exits, Turns& turns) {
-  const Shared shared{fabric, routing, lanes, exits, turns};
+Swept sweep_routes(const Subject& subject, LevelUse use) {
+  const Fabric& fabric = subject.fabric;
+  const PathLevels all_zero;
+  const LevelSet in_use = use == LevelUse::Level0 ? LevelSet(1) : subject.levels;
+  Swept swept{Turns(fabric.graph(), subject.routing.lanes, in_use)};
+  const Shared shared{subject, use, use == LevelUse::Level0 ? all_zero : subject.routing.levels, in_use,
+                      swept.turns};
   tbb::enumerable_thread_specific<Sweeper> sweepers([&] { return Sweeper(shared); });
   constexpr std::size_t grain = 64;  // neighbouring endpoints share a search for distances
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, fabric.graph().endpoints().size(), grain),
@@ -275,13 +329,9 @@ RouteTotals sweep_routes(const Fabric& fabric, const Routing& routing, const Lan
                       for (const EndpointId id : IdRange<EndpointId>(range.begin(), range.end()))
                         sweeper.sweep(id);
                     });
-  RouteTotals sum;
-  sum.loads.resize(fabric.graph().channels().size());
-  for (const Sweeper& sweeper : sweepers) {
-    sum.add(sweeper.totals);
-    turns.add(sweeper.lane_changes);
-  }
-  return sum;
+  swept.totals.loads.resize(fabric.graph().channels().size());
+  for (const Sweeper& sweeper : sweepers) swept.totals.add(sweeper.totals);
+  return swept;
 }
 
 }  // namespace weft::verifier

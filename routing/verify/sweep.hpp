@@ -6,8 +6,21 @@
 
 namespace weft::verifier {
 
-/// Follows every route, and adds the dependencies of those that arrive to `turns`.
-RouteTotals sweep_routes(const Fabric& fabric, const Routing& routing, const LaneMap& lanes,
-                         const Exits& exits, Turns& turns);
+/// What all steps of one verdict work on.
+struct Subject {
+  const Fabric& fabric;
+  const Routing& routing;
+  Exits exits{fabric.graph()};
+  LevelSet levels = levels_in_use(fabric, routing.levels);
+};
+
+struct Swept {
+  Turns turns;  // of the routes that arrive
+  /// Under `LevelUse::Connections` a route may go by several levels, so only the forwarding loops hold.
+  RouteTotals totals;
+};
+
+/// Follows every route.
+Swept sweep_routes(const Subject& subject, LevelUse use);
 
 }  // namespace weft::verifier

@@ -17,13 +17,14 @@ RouteEnd dead_end(const Fabric& fabric, NodeId at, PortNumber port) {
                                                                 : RouteEnd::DeadPort;
 }
 
-RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route, const LaneMap& lanes) {
+RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route,
+                       std::optional<ServiceLevel> level) {
   const SwitchGraph& graph = fabric.graph();
   const PortRef source = graph.endpoints()[route.source].port;
   const auto owner = fabric.find_endpoint(route.destination);
   const auto is_owner = [&](PortRef port) { return owner && graph.endpoints()[*owner].port == port; };
 
-  RouteTrace trace{route, routing.levels.level(route.source, route.destination)};
+  RouteTrace trace{route, level.value_or(routing.levels.level(route.source, route.destination))};
   const auto ended = [&](RouteEnd end) {
     trace.end = end;
     return std::move(trace);
@@ -36,7 +37,7 @@ RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route
     if (is_owner(exit)) return ended(RouteEnd::Delivered);
     const auto next = fabric.peer(exit);
     if (!next) return ended(dead_end(fabric, exit.node, exit.port));
-    hop.lane = lanes.lane(hop.node, hop.in, hop.out, trace.level);
+    hop.lane = routing.lanes.lane(hop.node, hop.in, hop.out, trace.level);
     if (hop.lane == drop_lane) return ended(RouteEnd::Dropped);
     if (!fabric.node(next->node).is_switch())
       return ended(is_owner(*next) ? RouteEnd::Delivered : RouteEnd::WrongEndpoint);

@@ -41,7 +41,9 @@ struct RouteTrace {
   RouteEnd end = RouteEnd::Delivered;
 };
 
-RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route, const LaneMap& lanes = {});
+/// The packet takes the route's own level, unless another is given.
+RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route,
+                       std::optional<ServiceLevel> level = {});
 
 /// What becomes of a packet that `at` sends out of `port`, which leads neither to a switch nor to its owner.
 RouteEnd dead_end(const Fabric& fabric, NodeId at, PortNumber port);

@@ -1,11 +1,11 @@
 #include "routing/verify/turns.hpp"
 
-#include <algorithm>
-#include <tuple>
+#include <tbb/parallel_for.h>
 
 namespace weft::verifier {
 
-Turns::Turns(const SwitchGraph& graph) : graph_(&graph), slot_(graph.channels().size()) {
+Turns::Turns(const SwitchGraph& graph, const LaneMap& lanes, LevelSet levels)
+    : graph_(&graph), slot_(graph.channels().size()) {
   std::size_t cells = 0;
   for (const SwitchId id : graph.switches()) {
     const IdRange<ChannelId> out = graph.channels_from(id);
@@ -13,19 +13,28 @@ Turns::Turns(const SwitchGraph& graph) : graph_(&graph), slot_(graph.channels().
     cells += out.size() * out.size();
     for (std::size_t slot = 0; slot < out.size(); ++slot) slot_[graph.channels()[out[slot]].reverse] = slot;
   }
-  cells_.resize(cells);
+  cells_.resize(cells * (lanes.is_default() ? 1 : levels.count()));
+  if (lanes.is_default()) return;
+  lanes_out_.resize(cells_.size());
+  std::size_t arrays = 0;
+  for (const ServiceLevel level : IdRange<ServiceLevel>(0, service_levels)) {
+    if (!levels[raw(level)]) continue;
+    first_of_level_[raw(level)] = cells * arrays++;
+    copy_lanes_out(lanes, level);
+  }
 }
 
-void Turns::compact(std::vector<LaneChange>& changes) {
-  std::ranges::sort(changes, {}, [](const LaneChange& c) {
-    return std::tuple(c.in, c.out, c.in_lane, c.out_lane, c.by_hosts);
+void Turns::copy_lanes_out(const LaneMap& lanes, ServiceLevel level) {
+  const auto& channels = graph_->channels();
+  tbb::parallel_for(std::size_t{0}, graph_->switch_count(), [&](std::size_t index) {
+    const auto at = static_cast<SwitchId>(index);
+    for (const ChannelId out : graph_->channels_from(at)) {
+      for (const ChannelId back : graph_->channels_from(at)) {
+        lanes_out_[first_of_level_[raw(level)] + cell(at, channels[back].reverse, out)] =
+            lanes.lane(graph_->node_of(at), channels[back].port, channels[out].port, level);
+      }
+    }
   });
-  changes.erase(std::unique(changes.begin(), changes.end()), changes.end());
-}
-
-void Turns::add(const std::vector<LaneChange>& changes) {
-  lane_changes_.insert(lane_changes_.end(), changes.begin(), changes.end());
-  compact(lane_changes_);
 }
 
 }  // namespace weft::verifier

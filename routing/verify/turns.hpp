@@ -19,51 +19,41 @@ constexpr LaneBits lane_bits(VirtualLane lane, bool by_hosts) {
   return (by_hosts ? 0x10001U : 1U) << raw(lane);
 }
 constexpr unsigned lanes_in(LaneBits bits, Routes routes) { return (bits >> raw(routes)) & 0xFFFF; }
+/// What is left of `bits` for routes to an endpoint that is a host, or is not.
+constexpr LaneBits toward(bool host, LaneBits bits) { return host ? bits : lanes_in(bits, Routes::All); }
 
+/// A turn holds the lanes that routes come in on. By default they leave on the same lane. Under SL-to-VL
+/// tables the turn and the level decide the lane out, so each level in use has an array of turns to itself.
 class Turns {
  public:
-  explicit Turns(const SwitchGraph& graph);
+  Turns(const SwitchGraph& graph, const LaneMap& lanes, LevelSet levels);
 
-  /// Routes on `lanes` of `in` go on to the same lane of `out`, at switch `at`. Safe from many threads.
-  void add(SwitchId at, ChannelId in, ChannelId out, LaneBits lanes) {
-    const Block& block = blocks_[at];
-    const std::atomic_ref cell(cells_[block.origin + raw(out) * block.degree + slot_[in]]);
-    // After the first few destinations nearly every turn is known, so threads seldom write.
-    if ((lanes & ~cell.load(std::memory_order_relaxed)) != 0) cell.fetch_or(lanes, std::memory_order_relaxed);
+  /// Without SL-to-VL tables: routes on `lanes` of `in` go on to `out`, at switch `at`. Safe from many
+  /// threads.
+  void add(SwitchId at, ChannelId in, ChannelId out, LaneBits lanes) { mark(cell(at, in, out), lanes); }
+  /// The same with tables, for routes of one level. Returns their lane on `out`.
+  VirtualLane add(SwitchId at, ChannelId in, ChannelId out, LaneBits lanes, ServiceLevel level) {
+    const std::size_t index = first_of_level_[raw(level)] + cell(at, in, out);
+    mark(index, lanes);
+    return lanes_out_[index];
   }
 
   /// Calls `visit(from, to)` for each dependency.
   template <class Visit>
   void for_each(Routes routes, const Visit& visit) const {
-    const LaneBits* cell = cells_.data();
-    for (const ChannelId out : graph_->channels().ids()) {
-      for (const ChannelId back : graph_->channels_from(graph_->channels()[out].from)) {
-        for (unsigned lanes = lanes_in(*cell++, routes); lanes != 0; lanes &= lanes - 1) {
-          const auto lane = static_cast<VirtualLane>(std::countr_zero(lanes));
-          visit(ChannelLane{graph_->channels()[back].reverse, lane}, ChannelLane{out, lane});
+    for (std::size_t index = 0; index < cells_.size();) {
+      for (const ChannelId out : graph_->channels().ids()) {
+        for (const ChannelId back : graph_->channels_from(graph_->channels()[out].from)) {
+          for (unsigned lanes = lanes_in(cells_[index], routes); lanes != 0; lanes &= lanes - 1) {
+            const auto lane = static_cast<VirtualLane>(std::countr_zero(lanes));
+            visit(ChannelLane{graph_->channels()[back].reverse, lane},
+                  ChannelLane{out, lanes_out_.empty() ? lane : lanes_out_[index]});
+          }
+          ++index;
         }
       }
     }
-    for (const LaneChange& change : lane_changes_) {
-      if (routes == Routes::All || change.by_hosts) visit(change.from(), change.to());
-    }
   }
-
-  /// A dependency between different lanes, which only an SL-to-VL mapping makes.
-  struct LaneChange {
-    ChannelId in{};
-    ChannelId out{};
-    VirtualLane in_lane{};
-    VirtualLane out_lane{};
-    bool by_hosts = false;
-
-    ChannelLane from() const { return {in, in_lane}; }
-    ChannelLane to() const { return {out, out_lane}; }
-    bool operator==(const LaneChange&) const = default;
-  };
-  /// Sorts the list and removes repeats.
-  static void compact(std::vector<LaneChange>& changes);
-  void add(const std::vector<LaneChange>& changes);
 
  private:
   struct Block {
@@ -71,11 +61,22 @@ class Turns {
     std::size_t degree;
   };
 
+  std::size_t cell(SwitchId at, ChannelId in, ChannelId out) const {
+    return blocks_[at].origin + raw(out) * blocks_[at].degree + slot_[in];
+  }
+  void mark(std::size_t index, LaneBits lanes) {
+    const std::atomic_ref bits(cells_[index]);
+    // After the first few destinations nearly every turn is known, so threads seldom write.
+    if ((lanes & ~bits.load(std::memory_order_relaxed)) != 0) bits.fetch_or(lanes, std::memory_order_relaxed);
+  }
+  void copy_lanes_out(const LaneMap& lanes, ServiceLevel level);
+
   const SwitchGraph* graph_;
   IdVector<SwitchId, Block> blocks_;
   IdVector<ChannelId, std::uint8_t> slot_;  // a channel's place among those that enter its switch
-  std::vector<LaneBits> cells_;             // a row for each channel out
-  std::vector<LaneChange> lane_changes_;
+  std::array<std::size_t, service_levels> first_of_level_{};
+  std::vector<LaneBits> cells_;         // a row for each channel out
+  std::vector<VirtualLane> lanes_out_;  // for each cell; empty without SL-to-VL tables
 };
 
 }  // namespace weft::verifier

@@ -7,9 +7,8 @@
 #include <tbb/parallel_invoke.h>
 
 #include "routing/verify/bisection.hpp"
-#include "routing/verify/dependency_graph.hpp"
+#include "routing/verify/credit_loops.hpp"
 #include "routing/verify/sweep.hpp"
-#include "routing/verify/witness.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -60,62 +59,15 @@ void judge_loads(const SwitchGraph& graph, const RouteTotals& totals, Verdict& v
   verdict.max_rate_load = max_rate_load(graph, totals.loads);
 }
 
-/// Holds what the steps of one verdict share.
-struct Verifier {
-  const Fabric& fabric;
-  const Routing& routing;
-  const VerifyOptions& options;
-  const SwitchGraph& graph = fabric.graph();
-  Exits exits{graph};
-  Turns turns{graph};
-  RouteTotals totals = sweep_routes(fabric, routing, options.lane_map, exits, turns);
-
-  Dependency explain(Routes routes, ChannelLane from, ChannelLane to) const {
-    return {from, to, find_witness(fabric, routing, options.lane_map, exits, routes, from, to)};
+std::vector<TableFault> list_faults(const Fabric& fabric, const Routing& routing, const RouteTotals& totals) {
+  std::vector<TableFault> list;
+  for (const NodeId node : totals.faults.ids()) {
+    for (const RouteTotals::Fault& fault : totals.faults[node])
+      list.push_back({node, fault.kind, fault.lids, trace_route(fabric, routing, fault.example)});
   }
-
-  std::vector<Dependency> explain_loop(const DependencyGraph& dependencies, Routes routes) const {
-    const std::vector<ChannelLane> cycle = dependencies.short_cycle();
-    std::vector<Dependency> steps;
-    for (std::size_t i = 0; i < cycle.size(); ++i)
-      steps.push_back(explain(routes, cycle[i], cycle[(i + 1) % cycle.size()]));
-    return steps;
-  }
-
-  void judge_credit_loops(Verdict& verdict) const {
-    if (options.certificate) {
-      const auto against = find_against(graph, turns, *options.certificate);
-      verdict.certificate =
-          against || totals.forwarding_loops > 0 ? CertificateStatus::Refused : CertificateStatus::Confirmed;
-      if (!against) {
-        verdict.channel_order = *options.certificate;
-        return;
-      }
-      verdict.against_certificate = explain(Routes::All, against->first, against->second);
-    }
-    const DependencyGraph all(graph, turns, Routes::All, totals.lanes);
-    verdict.credit_loop_all = all.cyclic();
-    if (!all.cyclic()) {
-      verdict.channel_order = all.order();
-      return;
-    }
-    const DependencyGraph hosts(graph, turns, Routes::Hosts, totals.lanes);
-    verdict.credit_loop_hosts = hosts.cyclic();
-    verdict.credit_loop =
-        hosts.cyclic() ? explain_loop(hosts, Routes::Hosts) : explain_loop(all, Routes::All);
-  }
-
-  std::vector<TableFault> faults() const {
-    std::vector<TableFault> list;
-    for (const NodeId node : totals.faults.ids()) {
-      for (const RouteTotals::Fault& fault : totals.faults[node])
-        list.push_back(
-            {node, fault.kind, fault.lids, trace_route(fabric, routing, fault.example, options.lane_map)});
-    }
-    std::ranges::stable_sort(list, std::greater{}, &TableFault::lids);
-    return list;
-  }
-};
+  std::ranges::stable_sort(list, std::greater{}, &TableFault::lids);
+  return list;
+}
 
 }  // namespace
 
@@ -123,8 +75,9 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
   if (options.bisections > max_bisections)
     throw InputError(
         fmt::format("{} bisections asked for; the limit is {}", options.bisections, max_bisections));
-  const Verifier verifier{fabric, routing, options};
-  const RouteTotals& totals = verifier.totals;
+  const Subject subject{fabric, routing};
+  const Swept own = sweep_routes(subject, LevelUse::Own);
+  const RouteTotals& totals = own.totals;
   const std::uint64_t hosts = fabric.graph().host_count();
   Verdict verdict{
       .host_pairs = hosts * (hosts - 1),
@@ -132,14 +85,14 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
       .unreachable_other = totals.unreachable_other,
       .disconnected = totals.disconnected,
       .forwarding_loops = totals.forwarding_loops,
-      .faults = verifier.faults(),
+      .faults = list_faults(fabric, routing, totals),
       .detours = totals.detours,
       .max_hops = totals.max_hops,
       .lanes = static_cast<unsigned>(std::popcount(lanes_in(totals.lanes, Routes::All))),
       .lanes_hosts = static_cast<unsigned>(std::popcount(lanes_in(totals.lanes, Routes::Hosts))),
   };
   judge_loads(fabric.graph(), totals, verdict);
-  tbb::parallel_invoke([&] { verifier.judge_credit_loops(verdict); },
+  tbb::parallel_invoke([&] { judge_credit_loops(subject, own, options.certificate, verdict); },
                        [&] { verdict.ebb = bisection_bandwidth(fabric, routing, options, verdict); });
   return verdict;
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "routing/verify/deadlock_freedom.hpp"
 #include "routing/verify/trace.hpp"
 
 namespace weft {
@@ -26,9 +27,8 @@ constexpr unsigned max_bisections = 1'000'000;
 
 struct VerifyOptions {
   std::uint64_t seed = 1;
-  unsigned bisections = 1000;  // 0 leaves `ebb` at 0
-  LaneMap lane_map;
-  std::optional<ChannelOrder> certificate;  // if it holds, no cycle is searched for
+  unsigned bisections = 1000;               // 0 leaves `ebb` at 0
+  std::optional<ChannelOrder> certificate;  // where it holds, no cycle is searched for
 };
 
 /// The routes that one node ends early in one way.
@@ -39,11 +39,14 @@ struct TableFault {
   RouteTrace example;
 };
 
-/// `route` holds `from` while it waits for `to`.
+/// A packet of `route`, or else of the multicast `group`, holds `from` while it waits for `to`.
 struct Dependency {
   ChannelLane from;
   ChannelLane to;
-  Route route;
+  std::optional<Route> route;
+  Lid group = no_lid;
+  ServiceLevel level{};
+  bool operator==(const Dependency&) const = default;
 };
 
 struct LoadBin {
@@ -81,11 +84,20 @@ struct Verdict {
 
   unsigned lanes = 0;  // over all routes
   unsigned lanes_hosts = 0;
+  std::size_t multicast_groups = 0;  // whose trees were judged
+  DeadlockFreedom safe;
+  // As ibdmchk checks: routes on their own levels, without the trees.
   bool credit_loop_all = false;
   bool credit_loop_hosts = false;
-  std::vector<Dependency> credit_loop;  // a short one, of host routes if they make one
-  ChannelOrder channel_order;           // empty if there is a credit loop
+  /// A short loop, if there is one: between hosts if they make one, and without the trees if it needs none.
+  ByLevelUse<std::vector<Dependency>> credit_loops;
+
+  /// Empty if there is a credit loop on the routes' own levels. It holds for connections too, if they are
+  /// safe.
+  ChannelOrder channel_order;
+  /// Confirmed if every route follows it on its own level and `deadlock_free` holds.
   CertificateStatus certificate = CertificateStatus::NotGiven;
+  ByLevelUse<bool> certified;                     // the verdicts that it proves, trees included
   std::optional<Dependency> against_certificate;  // why it was refused
 
   IdVector<ChannelId, std::uint64_t> loads;
@@ -98,8 +110,8 @@ struct Verdict {
   Bandwidth ebb;                          // effective bisection bandwidth
 
   bool complete() const { return unreachable == 0 && unreachable_other == 0; }
-  /// A forwarding loop deadlocks by itself.
-  bool deadlock_free() const { return !credit_loop_all && forwarding_loops == 0; }
+  bool deadlock_free(LevelUse use = LevelUse::Own) const { return safe[use] == SafeRoutes::All; }
+  bool safe_between_hosts(LevelUse use = LevelUse::Own) const { return safe[use] >= SafeRoutes::Hosts; }
 };
 
 /// The result is the same at any thread count.

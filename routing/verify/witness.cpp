@@ -31,10 +31,24 @@ std::vector<SwitchId> subtree(const SwitchGraph& graph, const DestinationTree& t
   return members;
 }
 
+/// The levels that a route may take, its own first.
+std::vector<ServiceLevel> levels_of(const Subject& subject, Route route, LevelUse use) {
+  if (use == LevelUse::Level0) return {ServiceLevel{0}};
+  const PathLevels& paths = subject.routing.levels;
+  std::vector<ServiceLevel> levels{paths.level(route.source, route.destination)};
+  if (use == LevelUse::Own) return levels;
+  const EndpointId owner = subject.fabric.find_endpoint(route.destination).value();
+  for (const Lid lid : subject.fabric.graph().endpoints()[route.source].lids())
+    levels.push_back(paths.level(owner, lid));
+  return levels;
+}
+
 }  // namespace
 
-Route find_witness(const Fabric& fabric, const Routing& routing, const LaneMap& lanes, const Exits& exits,
-                   Routes routes, ChannelLane from, ChannelLane to) {
+Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, ChannelLane from,
+                        ChannelLane to) {
+  const Fabric& fabric = subject.fabric;
+  const Routing& routing = subject.routing;
   const SwitchGraph& graph = fabric.graph();
   const Channel& in = graph.channels()[from.channel];
   const Channel& out = graph.channels()[to.channel];
@@ -42,7 +56,7 @@ Route find_witness(const Fabric& fabric, const Routing& routing, const LaneMap& 
   std::vector<SwitchId> switches;
   for (const SwitchId id : graph.switches()) switches.push_back(id);
 
-  DestinationTree tree(graph, exits);
+  DestinationTree tree(graph, subject.exits);
   for (const Endpoint& destination : graph.endpoints()) {
     if (!counts(destination)) continue;
     for (const Lid lid : destination.lids()) {
@@ -52,10 +66,12 @@ Route find_witness(const Fabric& fabric, const Routing& routing, const LaneMap& 
       for (const SwitchId start : subtree(graph, tree, in.from)) {
         for (const EndpointId source : graph.endpoints_at(start)) {
           if (!counts(graph.endpoints()[source])) continue;
-          if (lanes.is_default() && default_lane_table[raw(routing.levels.level(source, lid))] != from.lane)
-            continue;
-          if (makes(graph, trace_route(fabric, routing, {source, lid}, lanes), from, to))
-            return {source, lid};
+          const Route route{source, lid};
+          for (const ServiceLevel level : levels_of(subject, route, use)) {
+            if (routing.lanes.is_default() && default_lane_table[raw(level)] != from.lane) continue;
+            if (makes(graph, trace_route(fabric, routing, route, level), from, to))
+              return {from, to, route, no_lid, level};
+          }
         }
       }
     }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "routing/verify/exits.hpp"
-#include "routing/verify/turns.hpp"
+#include "routing/verify/sweep.hpp"
 
 namespace weft::verifier {
 
-/// A route among `routes` that arrives and makes this dependency, which the sweep must have found.
-Route find_witness(const Fabric& fabric, const Routing& routing, const LaneMap& lanes, const Exits& exits,
-                   Routes routes, ChannelLane from, ChannelLane to);
+/// A route among `routes` that arrives and makes this dependency, which the sweep for `use` must have found.
+Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, ChannelLane from,
+                        ChannelLane to);
 
 }  // namespace weft::verifier

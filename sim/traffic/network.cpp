@@ -10,11 +10,11 @@ namespace weft::traffic {
 
 static_assert(raw(no_link) == raw(no_channel));
 
-Network::Network(Fabric fabric, const Routing& routing, LaneMap lanes)
+Network::Network(Fabric fabric, const Routing& routing)
     : fabric_(std::move(fabric)),
       graph_(&fabric_.graph()),
       routing_(&routing),
-      lanes_(std::move(lanes)),
+      drops_((routing.lanes.dropped_levels() & levels_in_use(fabric_, routing.levels)).any()),
       exits_(*graph_),
       channels_(graph_->channels().size()) {
   for (const Endpoint& endpoint : graph_->endpoints())
@@ -39,7 +39,7 @@ PortRef Network::sender(LinkId link) const {
 
 bool Network::is_delivered(const Flow& flow) const {
   const Route route{flow.source, graph_->endpoints()[flow.destination].address.lid};
-  return trace_route(fabric_, *routing_, route, lanes_).end == RouteEnd::Delivered;
+  return trace_route(fabric_, *routing_, route).end == RouteEnd::Delivered;
 }
 
 // All flows advance a hop at a time, so that their cache misses in the tables overlap.
@@ -55,7 +55,7 @@ void Network::append_paths(std::span<const Flow> flows, Paths& paths) const {
   std::size_t walking = 0;
   for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
     const SwitchId at = hosts_[flows[flow].source].at;
-    const bool sound = (at != no_switch && lanes_.is_default()) || is_delivered(flows[flow]);
+    const bool sound = (at != no_switch && !drops_) || is_delivered(flows[flow]);
     lengths[flow] = sound && at == no_switch ? 1 : 0;
     walkers[walking] = {hosts_[flows[flow].destination].entries, at, flow};
     walking += sound && at != no_switch ? 1 : 0;

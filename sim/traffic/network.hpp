@@ -35,12 +35,11 @@ struct Paths {
 /// `routing` must outlive it. Traffic goes to a host's base LID.
 class Network {
  public:
-  Network(Fabric fabric, const Routing& routing, LaneMap lanes = {});
+  Network(Fabric fabric, const Routing& routing);
 
   const Fabric& fabric() const { return fabric_; }
   const SwitchGraph& graph() const { return *graph_; }
   const Routing& routing() const { return *routing_; }
-  const LaneMap& lanes() const { return lanes_; }
 
   /// Gbit/s, as `cable_rates` gives them.
   const IdVector<LinkId, double>& rates() const { return rates_; }
@@ -78,7 +77,7 @@ class Network {
   Fabric fabric_;
   const SwitchGraph* graph_;
   const Routing* routing_;
-  LaneMap lanes_;
+  bool drops_;  // the SL-to-VL tables may drop a level in use
   verifier::Exits exits_;
   std::size_t channels_;
   IdVector<EndpointId, Host> hosts_;

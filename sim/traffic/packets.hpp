@@ -16,7 +16,7 @@ struct PacketOptions {
   double cable_ns = 25;           // one way, for packets and credits
   unsigned duration = 1000;       // in packet times of the fastest sender; the first fifth is warm-up
   std::uint64_t seed = 1;
-  /// For its arbitration tables; the network has the mapping. Without it, all lanes weigh the same.
+  /// For its arbitration tables; the routing has the mapping. Without it, all lanes weigh the same.
   std::optional<QosOptions> qos;
 };
 

@@ -57,6 +57,19 @@ TEST_F(OpenSm, BringsUpAColdFabricWithTheTablesThatItComputesOnIbsim) {
   }
 }
 
+TEST_F(OpenSm, KeepsTheLidsOfGuid2lidAndSoReachesEveryHostWithTablesFromAFile) {
+  const std::string spec = "torus:dims=3x3,hosts=2,lmc=1";
+  ASSERT_EQ(run_weft({"route", spec, "--engine", "updn", "--out", folder_.path("t")}).status, 0);
+  // A host is down. Without guid2lid its LIDs go to another, whose entries its own then overwrite.
+  const std::string out =
+      output_of({spec, "--no-sm", "--fault", "silent:node=node00002"},
+                "cp t/guid2lid .; opensm -F opensm.conf -o -l 1 -R file -U t/opensm-lfts.dump -f opensm.log\n"
+                "ibnetdiscover > now.txt; dump_fts > tables.txt; weft check now.txt --tables tables.txt\n"
+                "weft check now.txt --tables t/opensm.fdbs");
+  EXPECT_THAT(log(), HasSubstr("file tables configured on all switches"));
+  EXPECT_THAT(out, HasSubstr("all 272 host pairs"));
+}
+
 TEST_F(OpenSm, ProgramsQosPartitionsKeysAndExtendedSpeeds) {
   folder_.write("opensm.conf",
                 "force_log_flush TRUE\nqos TRUE\nqos_sl2vl 3,2,1,0\nqos_vlarb_low 0:9,1:7\nm_key "
@@ -131,7 +144,7 @@ class OpenSmPlugin : public OpenSm {
     return output_of({fabric, "--no-sm"},
                      started(flags) +
                          "weft discover ib --live --in-flight 4 -o found.txt --out read\n"
-                         "weft check found.txt --tables read --json\n" +
+                         "weft check found.txt --tables read --own-sl --json\n" +
                          more);
   }
 };

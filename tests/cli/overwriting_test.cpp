@@ -10,7 +10,7 @@ using ::testing::HasSubstr;
 using Overwriting = ShellTest;
 
 TEST_F(Overwriting, IsRefusedWhateverNamesTheInput) {
-  sh(R"(weft convert torus:dims=5 --to json -o site.fabric.json; weft route site.fabric.json --out t
+  sh(R"(weft convert torus:dims=5 --to json -o site.fabric.json; weft route site.fabric.json --engine dfsssp --out t
         echo '0x0200000100000100 top' >names; printf 'source,destination\n0,1\n' >m.csv; ln -s names link
         weft sweep torus:dims=3 --out sw; cp $SOURCE/examples/planning/catalogue.csv c.csv
         weft plan --catalogue c.csv --hosts 30 --families fattree --choose fattree-1 --out order
@@ -32,7 +32,7 @@ TEST_F(Overwriting, IsRefusedWhateverNamesTheInput) {
 
 TEST_F(Overwriting, AnEarlierOutputAmongTheInputsIsReplacedAndKeepsItsMode) {
   EXPECT_THAT(
-      sh(R"(weft route torus:dims=5 --out t; echo '{"fabric": "torus:dims=3", "stages": [{"stage": "info"}]}' >s.json
+      sh(R"(weft route torus:dims=5 --engine updn --out t; echo '{"fabric": "torus:dims=3", "stages": [{"stage": "info"}]}' >s.json
                     umask 022; for turn in 1 2; do
                       weft check torus:dims=5 --tables t --write-certificate t/proof; weft run . -o result.json
                       stat -c "turn $turn: %a" result.json; chmod 664 result.json

@@ -23,7 +23,7 @@ constexpr const char* torus = "torus:dims=5x5,hosts=2";
 /// Without what depends on where the routing came from.
 json figures(json verdict) {
   for (const char* key : {"fabric", "engine", "tables", "route_seconds", "verify_seconds", "assumes_one_lane",
-                          "files", "written", "passed"})
+                          "files", "written", "passed", "broken_promise"})
     verdict.erase(key);
   return verdict;
 }
@@ -82,9 +82,10 @@ TEST_F(RoutingCommands, DfssspPassesCheckAndIbdmchk) {
   EXPECT_EQ(routed["deadlock_free"], true);
   EXPECT_GT(routed["lanes"], 1);
   EXPECT_THAT(ibdmchk({"-c", out("opensm.psl")}), HasSubstr("no credit loops found"));
-  EXPECT_EQ(figures(weft_json({"check", out("opensm-subnet.lst"), "--tables", out()})), figures(routed));
+  EXPECT_EQ(figures(weft_json({"check", out("opensm-subnet.lst"), "--tables", out(), "--own-sl"})),
+            figures(routed));
   EXPECT_EQ(figures(weft_json({"check", torus, "--tables", out("opensm.fdbs"), "--psl", out("opensm.psl"),
-                               "--qos", out("opensm-qos.conf")})),
+                               "--qos", out("opensm-qos.conf"), "--own-sl"})),
             figures(routed));
   EXPECT_EQ(weft_json({"check", torus, "--tables", out("opensm.fdbs")}, 1)["assumes_one_lane"], true);
 }
@@ -107,7 +108,8 @@ TEST_F(RoutingCommands, OpenSmLoadsTheTablesAndTheQosOptions) {
       opensm(torus, {"-F", out("opensm-qos.conf"), "-R", "file", "-U", out("opensm-lfts.dump")});
   EXPECT_THAT(log, HasSubstr("file tables configured on all switches"));
   EXPECT_THAT(log, HasSubstr("SUBNET UP"));
-  const json loaded = weft_json({"check", torus, "--tables", folder.path("sm"), "--psl", out("opensm.psl")});
+  const json loaded =
+      weft_json({"check", torus, "--tables", folder.path("sm"), "--psl", out("opensm.psl"), "--own-sl"});
   EXPECT_THAT(loaded["files"].dump(), HasSubstr("opensm-sl2vl.dump"));
   EXPECT_EQ(figures(loaded), figures(routed));
   // Spare levels are on lane 0, which is not OpenSM's default.
@@ -118,7 +120,8 @@ TEST_F(RoutingCommands, OpenSmLoadsTheTablesAndTheQosOptions) {
 
 TEST_F(RoutingCommands, QosOptionsCanUndoTheLanes) {
   const auto under = [&](const std::string& options) {
-    return weft_json({"check", torus, "--tables", out(), "--qos", folder.write("conf", options)}, 1);
+    return weft_json({"check", torus, "--tables", out(), "--own-sl", "--qos", folder.write("conf", options)},
+                     1);
   };
   route(torus, "dfsssp");
   EXPECT_EQ(under("max_op_vls 1\n")["credit_loop_hosts"], true);
@@ -128,12 +131,13 @@ TEST_F(RoutingCommands, QosOptionsCanUndoTheLanes) {
 
 TEST_F(RoutingCommands, ConfirmsACertificateAndRefusesATamperedOne) {
   route(torus, "dfsssp");
-  EXPECT_EQ(weft_json({"check", torus, "--tables", out(), "--certificate", out("proof")})["certificate"],
+  EXPECT_EQ(weft_json({"check", torus, "--tables", out(), "--own-sl", "--certificate",
+                       out("proof")})["certificate"],
             "confirmed");
   std::string proof = folder.read("out/proof");
   proof.replace(proof.find("lane 1"), 6, "lane 9");
-  const json refused =
-      weft_json({"check", torus, "--tables", out(), "--certificate", folder.write("proof", proof)}, 1);
+  const json refused = weft_json(
+      {"check", torus, "--tables", out(), "--own-sl", "--certificate", folder.write("proof", proof)}, 1);
   EXPECT_EQ(refused["certificate"], "refused");
   EXPECT_EQ(refused["against_certificate"]["lane"], 1);
   route(torus, "sssp");

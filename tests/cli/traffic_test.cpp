@@ -73,6 +73,29 @@ TEST(TrafficCommand, ProvokesADeadlockThatUniformTrafficMisses) {
   EXPECT_FALSE(result_of({"traffic", qdr_ring, "--packets", "--engine", "dfsssp"}).find("provoked"));
 }
 
+TEST(TrafficCommand, DfssspDrainsOnItsOwnSlsAndDeadlocksOnSl0) {
+  Words words{"traffic",    "torus:dims=5x5,hosts=2",
+              "--packets",  "--engine",
+              "dfsssp",     "--pattern",
+              "all-to-all", "--loads",
+              "1"};
+  EXPECT_FALSE(result_of(words).at("sl0").boolean());
+  EXPECT_THAT(run_weft(words).out, HasSubstr("each route on its own SL"));
+  words.emplace_back("--sl0");
+  const JsonValue result = result_of(words, 1);
+  EXPECT_TRUE(result.at("sl0").boolean() && result.at("deadlock").boolean());
+  EXPECT_THAT(run_weft(words).out, HasSubstr("all on SL 0"));
+}
+
+TEST(TrafficCommand, FlowsAreLostOnlyIfTheirSlIsDropped) {
+  const ScratchFolder folder;
+  Words words{"traffic",   qdr_ring, "--engine", "dfsssp",
+              "--pattern", "shift",  "--qos",    folder.write("opensm.conf", "qos TRUE\nqos_sl2vl 0,15\n")};
+  EXPECT_GT(result_of(words, 1).at("lost").number(), 0);
+  words.emplace_back("--sl0");
+  EXPECT_EQ(result_of(words).at("lost").number(), 0);
+}
+
 TEST(TrafficCommand, LostFlowsFail) {
   EXPECT_GT(result_of({"traffic", "torus:dims=5,fail_links=2", "--engine", "minhop", "--pattern", "shift"}, 1)
                 .at("lost")

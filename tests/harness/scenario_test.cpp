@@ -156,7 +156,8 @@ TEST(CheckStage, PassesOnlyTablesThatCannotDeadlock) {
   for (const std::string engine : {"sssp", "dfsssp"}) {
     const ScratchFolder folder;
     route_and_judge(load_fabric("torus:dims=5"), find_engine(engine), {}, {}, folder.path());
-    const StepReport step = last_step(fmt::format(R"({{"stage": "check", "tables": "{}"}})", folder.path()));
+    const StepReport step =
+        last_step(fmt::format(R"({{"stage": "check", "tables": "{}", "own_sl": true}})", folder.path()));
     EXPECT_EQ(step.outcome, engine == "sssp" ? Outcome::Failed : Outcome::Passed);
     EXPECT_THAT(step.result.summary, HasSubstr(engine == "sssp" ? "can deadlock" : "on 2 lanes"));
   }

@@ -31,7 +31,7 @@ for copy in monday friday today last-week; do cp site.txt $copy.txt; done
 cp site.txt plan.net
 weft route site.txt --engine updn --out ibroute-dumps
 cp ibroute-dumps/opensm-* .
-weft route site.txt --spread-lanes --out lanes
+weft route site.txt --engine dfsssp --spread-lanes --out lanes
 cp lanes/opensm.fdbs ibdiagnet2.fdbs; cp lanes/opensm.psl ibdiagnet2.psl; cp lanes/opensm-qos.conf opensm.conf
 for guid in $(sed -n -E 's/^switchguid=(0x[0-9a-f]+).*/\\1/p' site.txt); do
   for ports in {{0..8}}' '{{0..8}}; do echo "$guid $ports 0x01 0x23 0x45 0x67 0x01 0x23 0x45 0x67"; done

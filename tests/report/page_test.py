@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -133,13 +134,27 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.column("#panel", 1), ["5", "4", "3", "2", "1"])
 
     def test_compare_draws_the_credit_loop_of_the_chosen_routing(self) -> None:
-        self.open("compare", RING, "--engines", "sssp,dfsssp")
+        self.open("compare", RING, "--engines", "sssp,updn")
         self.assertIn("credit loop of 5 cables", self.find("#verdict").text)
         self.assertTrue(self.is_marked_in(VERMILION))
-        self.assertEqual(self.plotted("chart.data.datasets[0].data"), [[0, 0, 0, 10]] * 2)
-        self.choose("#routing", "dfsssp")
+        self.assertEqual(self.plotted("chart.data.datasets[0].data"), [[0, 0, 0, 10, 0], [0, 0, 4, 0, 6]])
+        self.choose("#routing", "updn")
         self.assertIn("no credit loop", self.find("#verdict").text)
         self.assertFalse(self.is_marked_in(VERMILION))
+
+    def test_a_verdict_names_the_traffic_that_it_holds_for(self) -> None:
+        self.open("report", "torus:dims=5x5,hosts=2", "--engines", "dfsssp")
+        self.assertRegex(self.find("#verdict").text, r"Only on own SLs\n.*for connections; multicast not judged")
+        self.assertIn("Credit loop on SL 0", self.find("body").text)
+        self.assertTrue(self.is_marked_in(VERMILION))
+
+    def test_a_loop_names_its_multicast_group(self) -> None:
+        self.weft("route", RING, "--engine", "updn", "--out", "t")
+        switches = re.findall(r"Switch 0x\w+", (self.folder / "t/opensm.fdbs").read_text())
+        (self.folder / "trees").write_text("".join(f"{name}\n0xC000 : 0x001 0x002 0x003\n" for name in switches))
+        self.open("report", RING, "--tables", "t", "--mcfdbs", "trees")
+        self.assertRegex(self.find("#verdict").text, r"No\ncredit loop of 5 cables; multicast included")
+        self.assertIn("multicast group 0xc000", self.find("body").text)
 
     def test_run_draws_what_each_discovery_found(self) -> None:
         self.open("run", str(SOURCE / "scenarios/infiniband/broken-fabric.json"))

@@ -5,6 +5,7 @@
 #include "routing/formats/guid_list.hpp"
 #include "routing/formats/lane_files.hpp"
 #include "routing/formats/qos_options.hpp"
+#include "routing/formats/routing_files.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "routing/formats/table_writers.hpp"
 #include "support/log.hpp"
@@ -64,15 +65,16 @@ class TableFiles : public ::testing::Test {
 };
 
 TEST_F(TableFiles, ReadsIbrouteAndDumpFtsAmidPromptsAndMulticastTables) {
-  const ReadTables found =
-      read(fmt::format("\xEF\xBB\xBF[root@head ~]# dump_fts\r\n{}Multicast mlids [0xc000-0xc3ff] of switch "
-                       "Lid 1 guid 0x10 (left):\n"
-                       "0xc000      x   x\n{}0x0000 255 : (illegal port)\r\n0x0001 002\r\n0x0002 "
-                       "000\r\n0x0003 002\r\n0x0004 001\r\n"
-                       "/usr/sbin/ibroute: iberror: failed: dump tables\n",
-                       left_table, right_heading));
+  const ReadTables found = read(fmt::format(
+      "\xEF\xBB\xBF[root@head ~]# dump_fts\r\n{}Multicast mlids [0xc000-0xc3ff] of switch "
+      "Lid 1 guid 0x10 (left):\n"
+      "0xc000      x x\n1 valid mlids dumped\n{}0x0000 255 : (illegal port)\r\n0x0001 002\r\n0x0002 "
+      "000\r\n0x0003 002\r\n0x0004 001\r\n"
+      "/usr/sbin/ibroute: iberror: failed: dump tables\n",
+      left_table, right_heading));
   EXPECT_EQ(found.tables, routing.tables);
   EXPECT_TRUE(found.damaged.empty());
+  EXPECT_EQ(found.multicast.at(0).ports.size(), 2);
   EXPECT_EQ(warnings, "");
 }
 
@@ -228,7 +230,7 @@ TEST_F(TableFiles, ReadsLaneMapsInBothForms) {
                            "1   2   : 15 1  2  3  4  5  6  7  0  1  2  3  4  5  6  7\n"}) {
     const LaneMap map = read_lane_map(file(text), fabric);
     EXPECT_EQ(map.lane(NodeId{0}, PortNumber{1}, PortNumber{2}, ServiceLevel{9}), VirtualLane{1});
-    const Verdict verdict = verify(fabric, routing, {.lane_map = map});
+    const Verdict verdict = verify(fabric, {routing.tables, {}, map});
     EXPECT_EQ(verdict.unreachable, 1);
     ASSERT_EQ(verdict.faults.size(), 1);
     EXPECT_EQ(verdict.faults[0].kind, RouteEnd::Dropped);
@@ -278,10 +280,17 @@ TEST_F(TableFiles, QosOptionsOfAPortClassOverrideTheGeneralOnes) {
   EXPECT_THAT(options.adapters.vlarb_low,
               ElementsAre(LaneWeight{VirtualLane{0}, 8}, LaneWeight{VirtualLane{5}, 16}));
   EXPECT_THAT(warnings, HasSubstr("opensm.conf:10: only 2 of 16 levels"));
-  EXPECT_THAT(starved_lanes(fabric, options, 0b1), IsEmpty());
-  EXPECT_THAT(starved_lanes(fabric, options, 0b111),
+  EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), 0b1), IsEmpty());
+  EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), 0b111),
               ElementsAre(VirtualLane{0}, VirtualLane{1}, VirtualLane{2}));
   EXPECT_EQ(qos("max_op_vls 2\n").switch_ports.sl2vl[7], VirtualLane{1});
+}
+
+TEST_F(TableFiles, QosOptionsGiveTheLaneBudgetOfThePlugIn) {
+  EXPECT_EQ(qos("qos TRUE\n").lane_budget, max_lanes);
+  EXPECT_EQ(qos("max_op_vls 3\n").lane_budget, 4);
+  EXPECT_EQ(qos("max_op_vls 3\nqos_max_vls 3\n").lane_budget, 2);
+  EXPECT_EQ(qos("qos_max_vls 1\nqos_swe_max_vls 8\nqos_ca_max_vls 2\n").lane_budget, 8);
 }
 
 TEST_F(TableFiles, SaysWhenOpenSmWouldNotApplyQosOptions) {
@@ -312,7 +321,7 @@ TEST_F(TableFiles, WrittenQosOptionsKeepAndServeEveryLane) {
     const QosOptions options = qos(write_qos_options(levels));
     for (unsigned level = 0; level < count; ++level) EXPECT_EQ(raw(options.switch_ports.sl2vl[level]), level);
     EXPECT_EQ(options.adapters, options.switch_ports);
-    EXPECT_THAT(starved_lanes(fabric, options, levels), IsEmpty());
+    EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), levels), IsEmpty());
   }
   EXPECT_EQ(warnings, "");
 }

@@ -10,6 +10,7 @@
 
 #include "routing/engine.hpp"
 #include "routing/verify/verify.hpp"
+#include "support/disjoint_sets.hpp"
 #include "support/threads.hpp"
 #include "topologies/builder.hpp"
 
@@ -94,6 +95,30 @@ LaneMap random_lane_map(const Fabric& fabric, Dice& dice) {
   return map;
 }
 
+/// Some groups are trees, and others any ports at all.
+std::vector<MulticastGroup> random_groups(const Fabric& fabric, Dice& dice) {
+  const SwitchGraph& graph = fabric.graph();
+  std::vector<MulticastGroup> groups;
+  for (unsigned count = dice(2) * (1 + dice(2)); groups.size() < count;) {
+    DisjointSets joined(graph.switch_count());
+    std::vector<ChannelId> tree;
+    for (std::size_t tries = 2 * graph.channels().size(); tries > 0; --tries) {
+      const auto id = static_cast<ChannelId>(dice(graph.channels().size()));
+      if (joined.join(raw(graph.channels()[id].from), raw(graph.channels()[id].to))) tree.push_back(id);
+    }
+    std::set<SwitchPort> ports;
+    const bool sound = dice(4) > 0;
+    if (sound) std::ranges::copy(broadcast_group(graph, tree).ports, std::inserter(ports, ports.end()));
+    for (const SwitchId at : graph.switches()) {
+      for (const PortNumber port : fabric.node(at).ports.ids()) {
+        if ((!sound || port == management_port) && dice(2) == 0) ports.insert({at, port});
+      }
+    }
+    groups.push_back({static_cast<Lid>(raw(broadcast_lid) + groups.size()), {ports.begin(), ports.end()}});
+  }
+  return groups;
+}
+
 using Buffer = std::pair<ChannelId, VirtualLane>;
 using Edges = std::set<std::pair<Buffer, Buffer>>;
 
@@ -118,6 +143,11 @@ std::size_t girth(const Edges& edges) {
   return best;
 }
 
+Edges operator|(Edges some, const Edges& more) {
+  some.insert(more.begin(), more.end());
+  return some;
+}
+
 struct Walk {
   bool arrives = false;
   std::vector<Buffer> buffers;
@@ -134,9 +164,59 @@ struct PlainChecker {
   std::uint64_t hops = 0;
   std::uint64_t shortest_hops = 0;
   std::array<std::set<VirtualLane>, 2> lanes{};  // all routes, then host routes
-  std::array<Edges, 2> edges{};
+  ByLevelUse<std::array<Edges, 2>> edges{};
+  std::array<bool, 2> trapped{};  // in a forwarding loop
+  Edges trees{};
 
-  Walk walk(EndpointId source, Lid lid) const {
+  std::set<ServiceLevel> levels(EndpointId source, Lid lid, LevelUse use) const {
+    if (use == LevelUse::Level0) return {ServiceLevel{0}};
+    std::set<ServiceLevel> all{routing.levels.level(source, lid)};
+    for (const Lid back : graph.endpoints()[source].lids()) {
+      if (use == LevelUse::Connections)
+        all.insert(routing.levels.level(fabric.find_endpoint(lid).value(), back));
+    }
+    return all;
+  }
+
+  bool circles(SwitchId at, Lid lid) const {
+    for (std::size_t step = 0; step <= graph.switch_count() && at != no_switch; ++step) {
+      const ChannelId next = graph.channel_at(at, routing.tables.port(at, lid));
+      at = next == no_channel ? no_switch : graph.channels()[next].to;
+    }
+    return at != no_switch;
+  }
+
+  /// Each run of two channels that a packet of the group can take, from wherever it can enter the first
+  /// switch.
+  Edges edges_of(const MulticastGroup& group) const {
+    const auto sends = [&](PortRef port) {
+      return std::ranges::count(group.ports, SwitchPort{graph.switch_of(port.node), port.port}) > 0;
+    };
+    Edges found;
+    for (const Channel& first : graph.channels()) {
+      const NodeId node = graph.node_of(first.from);
+      const PortRef middle = fabric.peer({node, first.port}).value();
+      for (const PortNumber in : fabric.node(node).ports.ids()) {
+        const auto before = fabric.peer({node, in});
+        const bool enters =
+            before ? sends(*before) || sends({node, in}) : in == management_port && sends({node, in});
+        if (!enters || in == first.port || !sends({node, first.port})) continue;
+        for (const ChannelId second : graph.channels_from(first.to)) {
+          const PortNumber out = graph.channels()[second].port;
+          const Buffer held{graph.channel_at(first.from, first.port),
+                            routing.lanes.table(node, in, first.port)[0]};
+          const Buffer wanted{second, routing.lanes.table(middle.node, middle.port, out)[0]};
+          if (out != middle.port && sends({middle.node, out}) && held.second != drop_lane &&
+              wanted.second != drop_lane)
+            found.emplace(held, wanted);
+        }
+      }
+    }
+    return found;
+  }
+
+  Walk walk(EndpointId source, Lid lid) const { return walk(source, lid, routing.levels.level(source, lid)); }
+  Walk walk(EndpointId source, Lid lid, ServiceLevel level) const {
     const PortRef goal = graph.endpoints()[fabric.find_endpoint(lid).value()].port;
     Walk result;
     PortRef out = graph.endpoints()[source].port;
@@ -147,8 +227,7 @@ struct PlainChecker {
       result.arrives = out == goal;
       const auto next = fabric.peer(out);
       if (result.arrives || !next) break;
-      const VirtualLane lane =
-          options.lane_map.lane(out.node, in, out.port, routing.levels.level(source, lid));
+      const VirtualLane lane = routing.lanes.lane(out.node, in, out.port, level);
       if (lane == drop_lane) break;
       result.lanes.insert(lane);
       if (!fabric.node(next->node).is_switch()) {
@@ -176,19 +255,30 @@ struct PlainChecker {
     return -1;
   }
 
+  void add_dependencies(EndpointId source, Lid lid, bool host_pair) {
+    for (std::size_t set = 0; set < (host_pair ? 2 : 1); ++set) {
+      trapped[set] = trapped[set] || circles(graph.endpoints()[source].attached, lid);
+      for (const LevelUse use : level_uses) {
+        for (const ServiceLevel level : levels(source, lid, use)) {
+          const Walk route = walk(source, lid, level);
+          for (std::size_t i = 1; route.arrives && i < route.buffers.size(); ++i)
+            edges[use][set].emplace(route.buffers[i - 1], route.buffers[i]);
+        }
+      }
+    }
+  }
+
   void add_pair(EndpointId source, const Endpoint& to) {
     const bool host_pair = graph.endpoints()[source].is_host() && to.is_host();
     const int least = host_pair ? distance(graph.endpoints()[source], to) : 0;
     bool lost = false;
     for (const Lid lid : to.lids()) {
+      add_dependencies(source, lid, host_pair);
       const Walk route = walk(source, lid);
       lost = lost || !route.arrives;
       if (!route.arrives) continue;
-      for (std::size_t set = 0; set < (host_pair ? 2 : 1); ++set) {
+      for (std::size_t set = 0; set < (host_pair ? 2 : 1); ++set)
         lanes[set].insert(route.lanes.begin(), route.lanes.end());
-        for (std::size_t i = 1; i < route.buffers.size(); ++i)
-          edges[set].emplace(route.buffers[i - 1], route.buffers[i]);
-      }
       if (!host_pair) continue;
       for (const Buffer& buffer : route.buffers) ++expected.loads[buffer.first];
       hops += route.buffers.size();
@@ -202,6 +292,7 @@ struct PlainChecker {
 
   void add_all_pairs() {
     expected.loads.resize(graph.channels().size());
+    for (const MulticastGroup& group : routing.multicast) trees = trees | edges_of(group);
     for (const EndpointId from : graph.endpoints().ids()) {
       for (const EndpointId to : graph.endpoints().ids()) {
         if (from != to) add_pair(from, graph.endpoints()[to]);
@@ -254,68 +345,102 @@ void check_figures(const PlainChecker& checker, const Verdict& verdict) {
   RC_ASSERT(verdict.lanes_hosts == checker.lanes[1].size());
   RC_ASSERT(std::abs(verdict.ebb.mean - checker.bandwidth()) < 1e-12);
   for (const TableFault& fault : verdict.faults) {
-    RC_ASSERT(raw(fault.example.end) == raw(fault.kind) || !checker.options.lane_map.is_default());
+    RC_ASSERT(raw(fault.example.end) == raw(fault.kind) || !checker.routing.lanes.is_default());
     RC_ASSERT(!checker.walk(fault.example.route.source, fault.example.route.destination).arrives);
   }
 }
 
-void check_credit_loop(const PlainChecker& checker, const Verdict& verdict) {
-  const std::size_t among_all = girth(checker.edges[0]);
-  const std::size_t among_hosts = girth(checker.edges[1]);
-  RC_ASSERT(verdict.credit_loop_all == (among_all > 0));
-  RC_ASSERT(verdict.credit_loop_hosts == (among_hosts > 0));
-  RC_ASSERT(verdict.credit_loop.size() == (among_hosts > 0 ? among_hosts : among_all));
-  for (std::size_t i = 0; i < verdict.credit_loop.size(); ++i) {
-    const Dependency& step = verdict.credit_loop[i];
-    RC_ASSERT(plain(step.to) == plain(verdict.credit_loop[(i + 1) % verdict.credit_loop.size()].from));
-    const Walk route = checker.walk(step.route.source, step.route.destination);
-    const std::array turn{plain(step.from), plain(step.to)};
-    RC_ASSERT(route.arrives);
-    RC_ASSERT(std::search(route.buffers.begin(), route.buffers.end(), turn.begin(), turn.end()) !=
-              route.buffers.end());
+void check_step(const PlainChecker& checker, const Dependency& step, LevelUse use) {
+  const std::array turn{plain(step.from), plain(step.to)};
+  if (!step.route) {
+    const MulticastGroup& group = checker.routing.multicast.at(raw(step.group) - raw(broadcast_lid));
+    RC_ASSERT(checker.edges_of(group).contains({turn[0], turn[1]}));
+    return;
+  }
+  RC_ASSERT(checker.levels(step.route->source, step.route->destination, use).contains(step.level));
+  const Walk route = checker.walk(step.route->source, step.route->destination, step.level);
+  RC_ASSERT(route.arrives);
+  RC_ASSERT(std::search(route.buffers.begin(), route.buffers.end(), turn.begin(), turn.end()) !=
+            route.buffers.end());
+}
+
+void check_deadlock(const PlainChecker& checker, const Verdict& verdict, LevelUse use) {
+  const auto& [all, hosts] = checker.edges[use];
+  // In the order in which a witness is chosen.
+  const std::array girths{girth(hosts), girth(hosts | checker.trees), girth(all), girth(all | checker.trees)};
+  RC_ASSERT(verdict.deadlock_free(use) == (girths[3] == 0 && !checker.trapped[0]));
+  RC_ASSERT(verdict.safe_between_hosts(use) == (girths[1] == 0 && !checker.trapped[1]));
+  if (use == LevelUse::Own) {
+    RC_ASSERT(verdict.credit_loop_all == (girths[2] > 0));
+    RC_ASSERT(verdict.credit_loop_hosts == (girths[0] > 0));
+  }
+  const std::vector<Dependency>& loop = verdict.credit_loops[use];
+  const auto first = std::ranges::find_if(girths, std::identity{});
+  RC_ASSERT(loop.size() == (first == girths.end() ? 0 : *first));
+  for (std::size_t i = 0; i < loop.size(); ++i) {
+    RC_ASSERT(plain(loop[i].to) == plain(loop[(i + 1) % loop.size()].from));
+    check_step(checker, loop[i], use);
   }
 }
 
-/// A certificate is confirmed just when every dependency goes forward in it.
-void check_certificate(const PlainChecker& checker, ChannelOrder order, bool must_hold) {
+/// A certificate changes no verdict, and proves one just when each of its dependencies goes forward in it.
+ByLevelUse<bool> check_certificate(const PlainChecker& checker, const Verdict& searched, ChannelOrder order) {
   std::map<Buffer, std::size_t> rank;
   for (const ChannelLane entry : order) rank.emplace(plain(entry), rank.size());
-  const bool holds = std::ranges::all_of(checker.edges[0], [&](const auto& edge) {
-    return rank.contains(edge.first) && rank.contains(edge.second) && rank[edge.first] < rank[edge.second];
-  });
-  RC_ASSERT(holds || !must_hold);
-  const Verdict verdict =
-      verify(checker.fabric, checker.routing, {1, 0, checker.options.lane_map, std::move(order)});
-  RC_ASSERT((verdict.certificate == CertificateStatus::Confirmed) ==
-            (holds && verdict.forwarding_loops == 0));
+  const auto holds = [&](const Edges& edges) {
+    return std::ranges::all_of(edges, [&](const auto& edge) {
+      return rank.contains(edge.first) && rank.contains(edge.second) && rank[edge.first] < rank[edge.second];
+    });
+  };
+  const Verdict verdict = verify(checker.fabric, checker.routing, {1, 0, std::move(order)});
+  const bool confirmed = holds(checker.edges.own[0]) && searched.deadlock_free();
+  RC_ASSERT((verdict.certificate == CertificateStatus::Confirmed) == confirmed);
+  for (const LevelUse use : level_uses) {
+    RC_ASSERT(raw(verdict.safe[use]) == raw(searched.safe[use]));
+    RC_ASSERT(verdict.certified[use] == (confirmed && holds(checker.edges[use][0] | checker.trees)));
+  }
+  if (verdict.against_certificate) check_step(checker, *verdict.against_certificate, LevelUse::Own);
+  return verdict.certified;
+}
+
+void note_cases(const Verdict& verdict, std::set<std::string>& met) {
+  for (const TableFault& fault : verdict.faults) met.emplace(to_string(fault.kind));
+  if (verdict.credit_loop_all) met.insert(verdict.credit_loop_hosts ? "host loop" : "other loop");
+  if (verdict.detours > 0) met.insert("detour");
+  if (verdict.disconnected > 0) met.insert("split");
+  if (verdict.safe.own > verdict.safe.connections) met.insert("loop of connections");
+  if (verdict.safe.connections > verdict.safe.level0) met.insert("loop on SL 0");
+  if (!verdict.credit_loop_all && !verdict.credit_loops.own.empty()) met.insert("multicast loop");
+  if (verdict.forwarding_loops > 0 && verdict.safe_between_hosts()) met.insert("loop that no host meets");
 }
 
 TEST(Verify, AgreesWithWalkingEveryRoute) {
-  std::map<std::string, int> met;
+  std::set<std::string> met;
   EXPECT_TRUE(rc::check([&] {
     Dice dice{std::mt19937_64(*rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>())))};
     for (int round = 0; round < 6; ++round) {
       const Fabric fabric = random_fabric(dice);
-      const Routing routing = random_routing(fabric, dice);
-      const VerifyOptions options{dice(100), 5, random_lane_map(fabric, dice)};
+      Routing routing = random_routing(fabric, dice);
+      routing.lanes = random_lane_map(fabric, dice);
+      routing.multicast = random_groups(fabric, dice);
+      const VerifyOptions options{dice(100), 5};
       PlainChecker checker{fabric, routing, options};
       checker.add_all_pairs();
       Verdict verdict;
       with_threads(1 + dice(3), [&] { verdict = verify(fabric, routing, options); });
       check_figures(checker, verdict);
-      check_credit_loop(checker, verdict);
+      for (const LevelUse use : level_uses) check_deadlock(checker, verdict, use);
       ChannelOrder order = verdict.channel_order;
-      check_certificate(checker, order, !verdict.credit_loop_all);
+      const ByLevelUse<bool> certified = check_certificate(checker, verdict, order);
+      RC_ASSERT(certified.own == verdict.deadlock_free());
+      RC_ASSERT(certified.connections == verdict.deadlock_free(LevelUse::Connections));
       if (!order.empty()) std::swap(order[dice(order.size())], order.back());
-      check_certificate(checker, order, false);
-
-      for (const TableFault& fault : verdict.faults) ++met[std::string(to_string(fault.kind))];
-      if (verdict.credit_loop_all) ++met[verdict.credit_loop_hosts ? "host loop" : "other loop"];
-      if (verdict.detours > 0) ++met["detour"];
-      if (verdict.disconnected > 0) ++met["split"];
+      check_certificate(checker, verdict, order);
+      note_cases(verdict, met);
     }
   }));
-  EXPECT_EQ(met.size(), 9) << "the random cases no longer cover every kind of fault";
+  EXPECT_EQ(met.size(), 13) << "the random cases no longer cover every kind of fault: "
+                            << ::testing::PrintToString(met);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "sim/traffic/osu_fit.hpp"
 #include "sim/traffic/packets.hpp"
 #include "tests/helpers/expect_error.hpp"
+#include "tests/helpers/turn_lanes.hpp"
 #include "tests/sim/routed_fabric.hpp"
 
 namespace weft::traffic {
@@ -75,9 +76,33 @@ TEST(Packets, SsspDeadlocksWhereDfssspDrains) {
     const LoadPoint point = run(safe.network, {safe.job(pattern)}, 1);
     EXPECT_TRUE(point.drained() && point.lost == 0 && point.accepted > 0.1) << spec;
 
-    const Network folded(safe.fabric, safe.routing,
-                         lane_map(safe.fabric, read_qos_options({"", "max_op_vls 1\n"})));
-    EXPECT_TRUE(run(folded, {safe.job(pattern)}, 1).deadlock) << spec;
+    Routing folded = safe.routing;
+    folded.lanes.fold(safe.fabric, 1);
+    EXPECT_TRUE(run({safe.fabric, folded}, {safe.job(pattern)}, 1).deadlock) << spec;
+  }
+}
+
+TEST(Packets, LanesThatChangeFromHopToHopBreakACreditLoop) {
+  const RoutedFabric ring("torus:dims=5,hosts=1", "minhop");
+  const std::vector jobs{ring.job("shift:distance=2")};
+  Routing routing = test::route_with_turn_lanes(ring.fabric);
+  const LoadPoint point = run({ring.fabric, routing}, jobs, 1, {.duration = 10'000});
+  EXPECT_TRUE(point.drained() && point.lost == 0);
+  // Each cable carries one flow's first hop and another's second.
+  ASSERT_EQ(point.lane_shares.size(), 2);
+  EXPECT_NEAR(point.lane_shares[1], 0.5, 0.01);
+  routing.lanes.fold(ring.fabric, 1);
+  EXPECT_TRUE(run({ring.fabric, routing}, jobs, 1).deadlock);
+}
+
+TEST(Packets, ATorusWithLanesByTurnDrainsOnAnyLevel) {
+  const RoutedFabric torus("torus:dims=5x5,hosts=2", "minhop");
+  const Routing routing = test::route_with_turn_lanes(torus.fabric);
+  Job job = torus.job("all-to-all");
+  for (const ServiceLevel level : {ServiceLevel{0}, ServiceLevel{9}}) {
+    job.level = level;
+    const LoadPoint point = run({torus.fabric, routing}, {job}, 1);
+    EXPECT_TRUE(point.drained() && point.lost == 0 && point.accepted > 0.3);
   }
 }
 

@@ -137,7 +137,7 @@ export class Explorer {
       const { style = "" } = brokenLines[kind] || {};
       return key(markColours[kind], `${kind} link`, `line ${style}`);
     });
-    if (this.routing && this.routing.creditLoop.length)
+    if (this.routing && this.routing.creditLoops.length)
       keys.push(key(markColours.loop, "credit loop", "line arrow"));
     return keys.length ? [element("label", { className: "keys" }, this.faultsBox, ...keys)] : [];
   }
@@ -150,7 +150,8 @@ export class Explorer {
   /** @returns {Mark[]} */
   faultMarks() {
     if (!this.faultsBox.checked) return [];
-    const loop = this.routing ? this.routing.creditLoop : [];
+    const [first] = this.routing ? this.routing.creditLoops : [];
+    const loop = first ? first.steps : [];
     return [
       ...this.fabric.view.differences.map((cable) => ({
         cable,

@@ -109,17 +109,21 @@ function degradedCard(explorer) {
 }
 
 /** @param {Explorer} explorer @param {Routing} routing */
-function faultCards(explorer, { creditLoop, faults }) {
+function faultCards(explorer, { creditLoops, faults }) {
   const { fabric } = explorer;
-  const cards = [];
-  if (creditLoop.length) {
-    const rows = creditLoop.map(({ direction, lane, source, lid }) => {
-      const owner = fabric.view.endpoints.find((endpoint) => fabric.owns(endpoint, lid));
-      const route = `${fabric.name(fabric.view.endpoints[source].node)} → ${owner ? fabric.name(owner.node) : lid}`;
-      return cableRow(explorer, fabric.cable(direction), [lane, route], direction % 2 === 1);
+  /** @param {LoopStep} step */
+  const holder = ({ source, lid }) => {
+    if (source === null) return `multicast group 0x${lid.toString(16)}`;
+    const owner = fabric.view.endpoints.find((endpoint) => fabric.owns(endpoint, lid));
+    return `${fabric.name(fabric.view.endpoints[source].node)} → ${owner ? fabric.name(owner.node) : lid}`;
+  };
+  const cards = creditLoops.map(({ title, steps }) => {
+    const rows = steps.map((step) => {
+      const cells = [step.lane, step.level, holder(step)];
+      return cableRow(explorer, fabric.cable(step.direction), cells, step.direction % 2 === 1);
     });
-    cards.push(card("Credit loop", sortableTable(["From", "To", "Lane", "Held by the route"], rows, 8)));
-  }
+    return card(title, sortableTable(["From", "To", "Lane", "SL", "Held by"], rows, 8));
+  });
   if (faults.length) {
     const rows = faults.map(({ node, kind, lids }) => ({
       cells: [fabric.name(node), kind.replace("_", " "), lids],

@@ -50,8 +50,8 @@ interface Figures {
   unreachable: number;
   unreachable_other: number;
   forwarding_loops: number;
-  deadlock_free: boolean;
-  credit_loop_hosts: boolean;
+  deadlock_free_hosts_connections: boolean;
+  multicast_groups: number;
   lanes: number;
   lanes_hosts: number;
   stretch: number;
@@ -62,6 +62,9 @@ interface Figures {
   bisections: number;
 }
 
+/** Without a source, `lid` is that of a multicast group. */
+interface LoopStep { direction: number; lane: number; level: number; source: number | null; lid: number }
+
 interface Routing {
   name: string;
   figures: Figures;
@@ -69,7 +72,10 @@ interface Routing {
   assumesOneLane: boolean;
   damagedTables: number;
   starvedLanes: number;
-  creditLoop: { direction: number; lane: number; source: number; lid: number }[];
+  /** "yes", "NO", or the traffic under which it holds. */
+  deadlockFree: string;
+  /** The map shows the first. */
+  creditLoops: { title: string; steps: LoopStep[] }[];
   faults: { node: number; kind: string; lids: number }[];
   routes: number[];
   destinations: number[];

@@ -27,15 +27,15 @@ function reachTile({ figures, damagedTables }) {
 }
 
 /** @param {Routing} routing */
-function deadlockTile({ figures, creditLoop }) {
+function deadlockTile({ figures, deadlockFree, creditLoops: [first] }) {
   const label = "Deadlock-free";
-  const loop = `credit loop of ${counted(creditLoop.length, "cable")}`;
-  if (figures.deadlock_free) return tile(label, "Yes", "no credit loop", "good");
-  if (figures.forwarding_loops)
-    return tile(label, "No", counted(figures.forwarding_loops, "forwarding loop"), "bad");
-  return figures.credit_loop_hosts
-    ? tile(label, "No", loop, "bad")
-    : tile(label, "Hosts only", "switch routes can deadlock", "doubtful");
+  const trees = figures.multicast_groups ? "multicast included" : "multicast not judged";
+  if (deadlockFree === "yes") return tile(label, "Yes", `no credit loop; ${trees}`, "good");
+  const cause = figures.forwarding_loops
+    ? counted(figures.forwarding_loops, "forwarding loop")
+    : first.title.replace("Credit loop", `credit loop of ${counted(first.steps.length, "cable")}`);
+  const value = deadlockFree === "NO" ? "No" : deadlockFree[0].toUpperCase() + deadlockFree.slice(1);
+  return tile(label, value, `${cause}; ${trees}`, figures.deadlock_free_hosts_connections ? "doubtful" : "bad");
 }
 
 /**
@@ -58,7 +58,7 @@ function routingTiles(routing) {
       : tile(
           "Lanes",
           number(figures.lanes),
-          routing.assumesOneLane ? "assumed: no path levels given" : `${figures.lanes_hosts} for host routes`,
+          routing.assumesOneLane ? "on SL 0: no path levels given" : `${figures.lanes_hosts} for host routes`,
         ),
   ];
   if (bound > 0) {

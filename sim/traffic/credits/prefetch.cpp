@@ -67,14 +67,15 @@ void prefetch(const Network& network, const State& state, std::span<const Event>
   struct Hop {
     SwitchId at;
     EndpointId destination;
-    ServiceLevel level;
+    VirtualLane lane;  // that it came in on, and most likely keeps
     PortNumber port;
     LinkId next;
   };
   std::array<Hop, EventQueue::batch_size> room;
   Hop* end = room.data();
   arriving.each([&](const Packet& packet, PacketId) {
-    *end++ = {state.links[link_of(packet.in)].to, packet.destination(), packet.level};
+    *end++ = {state.links[link_of(packet.in)].to, packet.destination(),
+              static_cast<VirtualLane>(raw(packet.in) / static_cast<std::uint32_t>(state.links.size()))};
   });
   const std::span hops(room.data(), end);
   for (Hop& hop : hops) hop.port = network.entry(hop.at, hop.destination);
@@ -82,7 +83,7 @@ void prefetch(const Network& network, const State& state, std::span<const Event>
   for (const Hop& hop : hops) {
     const LinkId next = std::min(hop.next, network.link_to(hop.destination));  // hosts' links come last
     wanted_links.add(next);
-    wanted.add(state.buffer_of(next, static_cast<VirtualLane>(hop.level)));
+    wanted.add(state.buffer_of(next, hop.lane));
   }
 
   resuming.each([&](const Packet& packet, PacketId) {

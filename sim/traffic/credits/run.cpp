@@ -90,7 +90,8 @@ class Run : State {
         sender.job->level.value_or(network_.routing().levels.level(sender.host(), in_.lids[destination]));
     const LinkId link = network_.link_from(sender.host());
     const PortRef port = network_.graph().endpoints()[sender.host()].port;
-    packet.out = buffer_of(link, network_.lanes().lane(port.node, management_port, port.port, packet.level));
+    packet.out =
+        buffer_of(link, network_.routing().lanes.lane(port.node, management_port, port.port, packet.level));
     if (packet.out == no_buffer ||
         (links[link].to == no_switch &&
          network_.fabric().peer(port) != network_.graph().endpoints()[destination].port)) {
@@ -169,10 +170,11 @@ class Run : State {
     const Link& link = links[buffers[packet.in].link];
     const bool circling = ++packet.hops > network_.graph().switch_count();
     const LinkId next = circling ? no_link : network_.next_link(link.to, packet.destination());
-    packet.out = next == no_link
-                     ? no_buffer
-                     : buffer_of(next, network_.lanes().lane(network_.graph().node_of(link.to), link.in_port,
-                                                             links[next].out_port, packet.level));
+    packet.out =
+        next == no_link
+            ? no_buffer
+            : buffer_of(next, network_.routing().lanes.lane(network_.graph().node_of(link.to), link.in_port,
+                                                            links[next].out_port, packet.level));
     if (packet.out == no_buffer) {
       ++out_.counts.lost;
       events_.after(credit_delay_, {Event::Credit, raw(packet.in)}, now_);

@@ -1,4 +1,4 @@
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 #include "sim/traffic/credits/run.hpp"
@@ -7,10 +7,15 @@ namespace weft::traffic::credits {
 namespace {
 
 unsigned lanes_needed(const Network& network, std::span<const Job> jobs) {
-  if (!network.lanes().is_default()) return max_lanes;
   LevelSet levels = levels_in_use(network.fabric(), network.routing().levels);
   for (const Job& job : jobs) levels.set(raw(job.level.value_or(ServiceLevel{0})));
-  return std::min<unsigned>(max_lanes, std::bit_width(levels.to_ulong()));
+  unsigned lanes = 1;
+  for (const LaneTable& table : network.routing().lanes.tables()) {
+    for (unsigned level = 0; level < service_levels; ++level) {
+      if (levels[level] && table[level] != drop_lane) lanes = std::max(lanes, raw(table[level]) + 1U);
+    }
+  }
+  return lanes;
 }
 
 QosOptions equal_weights(unsigned lanes) {

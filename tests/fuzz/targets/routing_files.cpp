@@ -4,6 +4,7 @@
 #include "routing/formats/certificate.hpp"
 #include "routing/formats/guid_list.hpp"
 #include "routing/formats/lane_files.hpp"
+#include "routing/formats/multicast_dump.hpp"
 #include "routing/formats/qos_options.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/small_fabric.hpp"
@@ -23,11 +24,15 @@ void fuzz_routing_files(std::string_view bytes) {
     if (kind == "levels") {
       routing.levels = read_path_levels(file.path(), fabric, lids);
     } else if (kind == "lanes") {
-      options.lane_map = read_lane_map(file.path(), fabric);
+      routing.lanes = read_lane_map(file.path(), fabric);
+    } else if (kind == "multicast") {
+      MulticastReader reader(fabric);
+      reader.read_file(file.path());
+      routing.multicast = reader.groups();
     } else if (kind == "qos") {
       const QosOptions qos = read_qos_options(text_file(text));
-      options.lane_map = lane_map(fabric, qos);
-      starved_lanes(fabric, qos, levels_in_use(fabric, routing.levels));
+      routing.lanes = lane_map(fabric, qos);
+      starved_lanes(fabric, qos, routing.lanes, levels_in_use(fabric, routing.levels));
     } else if (kind == "guids") {
       const std::vector<Guid> guids =
           read_guid_list(file.path(), fabric, text.size() % 3 == 0 ? Listed::Switches : Listed::Hosts);
@@ -39,11 +44,13 @@ void fuzz_routing_files(std::string_view bytes) {
     } else {
       ReadTables read = read_tables({file.path()}, fabric);
       routing.tables = std::move(read.tables);
+      routing.multicast = std::move(read.multicast);
       lids = std::move(read.lids);
     }
   }
   const Verdict verdict = verify(fabric, routing, options);
   require(verdict.unreachable <= verdict.host_pairs, "no more pairs are unreachable than exist");
+  require(verdict.safe.connections <= verdict.safe.own, "connections add dependencies, and remove none");
 }
 
 }  // namespace weft::fuzz

@@ -13,7 +13,7 @@ namespace {
 
 void run_jobs(std::string_view lines) {
   if (lines.find("matrix") != lines.npos) return;  // it names a file
-  static const SourcedRouting routing = run_engine(small_fabric(), find_engine("minhop"), {});
+  static const SourcedRouting routing = run_engine(small_fabric(), find_engine("minhop"), {}, {});
   TrafficRequest request{.samples = 1, .cut = false};
   while (!lines.empty()) request.jobs.emplace_back(take_until(lines, '\n'));
   study_flows(small_fabric(), routing, request);

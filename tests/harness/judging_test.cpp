@@ -1,0 +1,70 @@
+// What `route` does with a site's QoS options, and with an engine that fails its verdict.
+
+#include "harness/judging.hpp"
+
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "tests/helpers/paths.hpp"
+#include "tests/helpers/turn_lanes.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+class RouteUnderQos : public ::testing::Test {
+ protected:
+  JudgeRequest under(const std::string& options) const {
+    return {.site = {.qos = folder.write("opensm.conf", "qos TRUE\n" + options)}};
+  }
+  Judgement route_under(const Engine& engine, const std::string& options) const {
+    JudgeRequest request = under(options);
+    request.write_certificate = folder.path("out/proof");
+    return route_and_judge(ring, engine, {}, request, folder.path("out"));
+  }
+  Judgement check(const JudgeRequest& request) const {
+    return judge(ring, read_routing(ring, {folder.path("out")}, read_site_lanes(ring, request.site)),
+                 request);
+  }
+
+  const Fabric ring = load_fabric("torus:dims=5");
+  ScratchFolder folder;
+};
+
+TEST_F(RouteUnderQos, TheBudgetIsTheLowerOfTheFilesAndTheRequests) {
+  const SiteLanes site = read_site_lanes(ring, under("max_op_vls 3\n").site);
+  EXPECT_EQ(engine_options(ring, {}, site).lanes, 4);
+  EXPECT_EQ(engine_options(ring, {{.lanes = 2}}, site).lanes, 2);
+}
+
+TEST_F(RouteUnderQos, AnEnginesOwnTablesOverruleTheSitesMappingButNeedItsWeights) {
+  const std::string zeros = "qos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
+  for (const Judgement& judgement : {route_under(turn_lanes_engine, zeros), check(under(zeros)), check({})}) {
+    EXPECT_TRUE(judgement.passed());
+    EXPECT_EQ(judgement.verdict.lanes, 2);
+    EXPECT_EQ(judgement.verdict.multicast_groups, 1);
+  }
+  EXPECT_THAT(route_under(turn_lanes_engine, zeros + "qos_vlarb_low 0:8\n").starved_lanes,
+              ElementsAre(VirtualLane{1}));
+  EXPECT_FALSE(check(under("max_op_vls 1\n")).verdict.deadlock_free());
+}
+
+TEST_F(RouteUnderQos, OnOneLaneTheSitesMappingApplies) {
+  const std::string third = "qos_sl2vl 3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3\nqos_vlarb_low 0:8\n";
+  EXPECT_THAT(route_under(find_engine("updn"), third).starved_lanes, ElementsAre(VirtualLane{3}));
+  EXPECT_EQ(check({}).verdict.channel_order.at(0).lane, VirtualLane{3});
+}
+
+TEST_F(RouteUnderQos, ABrokenPromiseWritesNothing) {
+  const Judgement judgement = route_under(turn_lanes_engine, "max_op_vls 1\n");
+  EXPECT_TRUE(judgement.broken_promise);
+  EXPECT_TRUE(judgement.written.empty());
+  EXPECT_FALSE(std::filesystem::exists(folder.path("out")));
+  EXPECT_THAT(route_under(find_engine("sssp"), "max_op_vls 1\n").written, ElementsAre(folder.path("out")));
+}
+
+}  // namespace
+}  // namespace weft::test
