@@ -1,6 +1,7 @@
 #include "routing/plugin.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <dlfcn.h>
 
@@ -15,6 +16,53 @@ Result call(void* library, const char* function, const std::string& path) {
   void* symbol = ::dlsym(library, function);
   if (symbol == nullptr) throw InputError(path, "not a Weft engine: it has no WEFT_ENGINE_PLUGIN line");
   return reinterpret_cast<Result (*)()>(symbol)();
+}
+
+void check_levels(const Fabric& fabric, const Engine& engine, const Routing& routing) {
+  if (!routing.levels.assigned()) return;
+  const auto& endpoints = fabric.graph().endpoints();
+  for (const EndpointId id : endpoints.ids()) {
+    for (const Lid lid : endpoints[id].lids()) {
+      const std::span<const ServiceLevel> levels = routing.levels.toward(lid);
+      if (routing.levels.group_of(id) >= levels.size()) {
+        throw JobFailure(fmt::format("{} put the source with LID {} in group {}, but made only {} groups",
+                                     engine.name, lid, routing.levels.group_of(id), levels.size()));
+      }
+      if (const unsigned highest = raw(std::ranges::max(levels)); highest >= max_lanes) {
+        throw JobFailure(fmt::format("{} gave level {} to a route to LID {}; the highest is {}", engine.name,
+                                     highest, lid, max_lanes - 1));
+      }
+    }
+  }
+}
+
+void check_lanes(const Fabric& fabric, const Engine& engine, const LaneMap& lanes) {
+  if (!lanes.fits(fabric))
+    throw JobFailure(
+        fmt::format("{} gave SL-to-VL tables to nodes or ports that the fabric lacks", engine.name));
+  for (const LaneTable& table : lanes.tables()) {
+    if (const VirtualLane highest = std::ranges::max(table); highest > drop_lane) {
+      throw JobFailure(fmt::format("{} put lane {} in an SL-to-VL table; the highest is {}", engine.name,
+                                   raw(highest), raw(drop_lane)));
+    }
+  }
+}
+
+void check_multicast(const Fabric& fabric, const Engine& engine, const std::vector<MulticastGroup>& groups) {
+  Lid last = no_lid;
+  for (const MulticastGroup& group : groups) {
+    const auto refuse = [&](std::string_view what) {
+      throw JobFailure(fmt::format("{} gave multicast group {:#x} {}", engine.name, raw(group.lid), what));
+    };
+    if (!is_multicast(group.lid)) refuse("a LID that is no multicast LID");
+    if (std::exchange(last, group.lid) >= group.lid) refuse("twice, or out of the order of LIDs");
+    if (std::ranges::adjacent_find(group.ports, std::greater_equal{}) != group.ports.end())
+      refuse("a port twice, or its ports out of order");
+    for (const auto [at, port] : group.ports) {
+      if (raw(at) >= fabric.graph().switch_count() || raw(port) > fabric.node(at).port_count())
+        refuse(fmt::format("port {} of switch {}, which the fabric lacks", port, raw(at)));
+    }
+  }
 }
 
 }  // namespace
@@ -44,21 +92,9 @@ const Engine& load_engine_plugin(const std::string& path) {
 }
 
 void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Routing& routing) {
-  if (!routing.levels.assigned()) return;
-  const auto& endpoints = fabric.graph().endpoints();
-  for (const EndpointId id : endpoints.ids()) {
-    for (const Lid lid : endpoints[id].lids()) {
-      const std::span<const ServiceLevel> levels = routing.levels.toward(lid);
-      if (routing.levels.group_of(id) >= levels.size()) {
-        throw JobFailure(fmt::format("{} put the source with LID {} in group {}, but made only {} groups",
-                                     engine.name, lid, routing.levels.group_of(id), levels.size()));
-      }
-      if (const unsigned highest = raw(std::ranges::max(levels)); highest >= max_lanes) {
-        throw JobFailure(fmt::format("{} gave level {} to a route to LID {}; the highest is {}", engine.name,
-                                     highest, lid, max_lanes - 1));
-      }
-    }
-  }
+  check_levels(fabric, engine, routing);
+  check_lanes(fabric, engine, routing.lanes);
+  check_multicast(fabric, engine, routing.multicast);
 }
 
 }  // namespace weft

@@ -17,7 +17,7 @@ bool names_plugin(std::string_view engine);
 /// The library stays loaded. Throws InputError if it is no plug-in or was built for another interface.
 const Engine& load_engine_plugin(const std::string& path);
 
-/// Throws JobFailure if what a plug-in returned has a level or a source group that does not exist.
+/// Throws JobFailure if what a plug-in returned has a level, lane, source group or port that does not exist.
 void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Routing& routing);
 
 }  // namespace weft
