@@ -5,7 +5,8 @@
 namespace weft {
 
 std::span<const SwitchPort> MulticastGroup::ports_at(SwitchId at) const {
-  return std::ranges::equal_range(ports, at, {}, &SwitchPort::at);
+  return {std::ranges::lower_bound(ports, at, {}, &SwitchPort::at),
+          std::ranges::upper_bound(ports, at, {}, &SwitchPort::at)};
 }
 
 MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<ChannelId>& tree) {

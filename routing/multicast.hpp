@@ -18,7 +18,7 @@ constexpr bool is_multicast(Lid lid) { return lid >= broadcast_lid && raw(lid) <
 struct SwitchPort {
   SwitchId at{};
   PortNumber port{};
-  auto operator<=>(const SwitchPort&) const = default;
+  auto operator<=>(const SwitchPort&) const = default;  // NOLINT(*-nullptr)
 };
 
 /// A switch copies a packet for `lid` to each of its `ports` but the one that the packet came in by.

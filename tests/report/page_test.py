@@ -144,14 +144,15 @@ class PageTest(unittest.TestCase):
 
     def test_a_verdict_names_the_traffic_that_it_holds_for(self) -> None:
         self.open("report", "torus:dims=5x5,hosts=2", "--engines", "dfsssp")
-        self.assertRegex(self.find("#verdict").text, r"Only on own SLs\n.*for connections; multicast not judged")
+        self.assertRegex(self.find("#verdict").text, r"Only on own SLs\n.*connections; multicast not judged")
         self.assertIn("Credit loop on SL 0", self.find("body").text)
         self.assertTrue(self.is_marked_in(VERMILION))
 
     def test_a_loop_names_its_multicast_group(self) -> None:
         self.weft("route", RING, "--engine", "updn", "--out", "t")
         switches = re.findall(r"Switch 0x\w+", (self.folder / "t/opensm.fdbs").read_text())
-        (self.folder / "trees").write_text("".join(f"{name}\n0xC000 : 0x001 0x002 0x003\n" for name in switches))
+        tables = [f"{heading}\n0xC000 : 0x001 0x002 0x003\n" for heading in switches]
+        (self.folder / "trees").write_text("".join(tables))
         self.open("report", RING, "--tables", "t", "--mcfdbs", "trees")
         self.assertRegex(self.find("#verdict").text, r"No\ncredit loop of 5 cables; multicast included")
         self.assertIn("multicast group 0xc000", self.find("body").text)
