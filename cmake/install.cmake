@@ -30,7 +30,7 @@ weft_add_notice("Chart.js, which is embedded in the command and in each page tha
 weft_add_notice("CLI11, which is compiled in" /usr/share/doc/libcli11-dev/copyright)
 weft_add_notice("JSON for Modern C++, which is compiled in" /usr/share/doc/nlohmann-json3-dev/copyright)
 file(WRITE ${PROJECT_BINARY_DIR}/copyright "${copyright}")
-install(FILES README.md ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 foreach(folder IN LISTS library_folders)
