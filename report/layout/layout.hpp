@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "topologies/graph/grid_coordinates.hpp"
 #include "topologies/tiers.hpp"
 
 namespace weft {
@@ -19,8 +20,6 @@ enum class Shape : std::uint8_t { Tiers, Grid, Groups, Spectral };
 
 std::string_view to_string(Shape shape);
 
-using Coordinates = IdVector<SwitchId, std::vector<int>>;
-
 struct Structure {
   Shape shape = Shape::Spectral;
   /// Tiers: {level}. Grid: the position in each dimension. Groups: {group, 1 for a spine or else 0}.
@@ -29,10 +28,6 @@ struct Structure {
 
 /// From the generator's coordinates where there are any, else from the cabling.
 Structure find_structure(const Fabric& fabric);
-
-/// Of a grid of two or more dimensions, which may lack some cables and switches.
-std::optional<Coordinates> find_grid(const Neighbours& neighbours);
-std::vector<int> grid_sizes(const Coordinates& cells);
 
 struct Layout {
   Structure structure;

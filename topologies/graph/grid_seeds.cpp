@@ -1,4 +1,4 @@
-#include "report/layout/grid_seeds.hpp"
+#include "topologies/graph/grid_seeds.hpp"
 
 #include <algorithm>
 #include <map>

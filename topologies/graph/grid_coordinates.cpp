@@ -3,12 +3,13 @@
 // two cables of a switch span a square if and only if they run in different dimensions (Imrich and Klavzar,
 // "Product Graphs", 2000). A missing cable breaks squares but makes none, so the grid is grown from a
 // well-cabled switch on the evidence of the squares that are there. One thread.
+#include "topologies/graph/grid_coordinates.hpp"
+
 #include <algorithm>
 #include <map>
 #include <numeric>
 
-#include "report/layout/grid_seeds.hpp"
-#include "report/layout/layout.hpp"
+#include "topologies/graph/grid_seeds.hpp"
 
 namespace weft {
 namespace {
@@ -249,6 +250,37 @@ std::optional<Coordinates> find_grid(const Neighbours& neighbours) {
     if (auto cells = GridGrower(neighbours, seed).grow()) return tidied(std::move(*cells));
   }
   return std::nullopt;
+}
+
+std::optional<Coordinates> find_ring(const Neighbours& neighbours) {
+  if (neighbours.empty() || !std::ranges::all_of(neighbours, [](const auto& row) { return row.size() == 2; }))
+    return std::nullopt;
+  Coordinates cells(neighbours.size());
+  int place = 0;
+  for (SwitchId at{0}; cells[at].empty(); at = neighbours[at][cells[neighbours[at][0]].empty() ? 0 : 1])
+    cells[at] = {place++};
+  return place == std::ssize(cells) ? std::optional(std::move(cells)) : std::nullopt;
+}
+
+std::optional<Coordinates> generated_coordinates(const Fabric& fabric) {
+  Coordinates given;
+  for (const SwitchId id : fabric.graph().switches()) given.push_back(fabric.node(id).coordinates);
+  const auto is_cell = [&](const Cell& cell) {
+    const auto in_range = [&](int layer) { return layer >= 0 && layer <= int{max_unicast_lid}; };
+    return !cell.empty() && cell.size() == given.front().size() && std::ranges::all_of(cell, in_range);
+  };
+  return !given.empty() && std::ranges::all_of(given, is_cell) ? std::optional(std::move(given))
+                                                               : std::nullopt;
+}
+
+std::optional<Coordinates> grid_coordinates(const Fabric& fabric) {
+  const std::string& family = fabric.draft().family;
+  if (family == "torus" || family == "mesh" || family == "hyperx") {
+    if (auto cells = generated_coordinates(fabric)) return cells;
+  }
+  const Neighbours neighbours = neighbours_of(fabric.graph());
+  if (auto cells = find_ring(neighbours)) return cells;
+  return find_grid(neighbours);
 }
 
 }  // namespace weft

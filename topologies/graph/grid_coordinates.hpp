@@ -1,0 +1,27 @@
+// The places of switches in a torus, mesh or HyperX.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "topologies/tiers.hpp"
+
+namespace weft {
+
+using Coordinates = IdVector<SwitchId, std::vector<int>>;
+
+/// From the cabling of a grid of two or more dimensions, which may lack some cables and switches.
+std::optional<Coordinates> find_grid(const Neighbours& neighbours);
+
+/// What any generator gave the switches, if all have the same number of coordinates.
+std::optional<Coordinates> generated_coordinates(const Fabric& fabric);
+
+/// The places along one ring that holds all switches.
+std::optional<Coordinates> find_ring(const Neighbours& neighbours);
+
+/// The coordinates that a grid's generator gave, or else those of the ring or grid that the cabling shows.
+std::optional<Coordinates> grid_coordinates(const Fabric& fabric);
+
+std::vector<int> grid_sizes(const Coordinates& cells);
+
+}  // namespace weft
