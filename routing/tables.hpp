@@ -28,9 +28,9 @@ class RowsByLid {
     for (const Endpoint& endpoint : fabric.graph().endpoints()) {
       for (const Lid lid : endpoint.lids()) row_of_[lid] = rows++;
     }
-    cells_.reserve(rows * width_);
-    map_pages(cells_.data(), cells_.capacity() * sizeof(Cell));
-    cells_.assign(rows * width_, fill);
+    static_assert(sizeof(Cell) == 1);
+    cells_.resize(rows * width_);
+    fill_pages(cells_.data(), cells_.size(), raw(fill));
   }
 
   std::span<const Cell> row(Lid lid) const { return {cells_.data() + offset(lid), width_}; }
@@ -43,7 +43,7 @@ class RowsByLid {
 
   std::size_t width_ = 0;
   IdVector<Lid, std::uint32_t> row_of_;
-  std::vector<Cell> cells_;
+  std::vector<Cell, UninitializedAllocator<Cell>> cells_;
 };
 
 /// The linear forwarding tables of all switches.
