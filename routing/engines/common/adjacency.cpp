@@ -15,8 +15,11 @@ Adjacency::Adjacency(const SwitchGraph& source) : graph(source), first{0} {
                       [&](ChannelId id) { return std::pair(channels[id].to, id); });
     first.push_back(channel.size());
   }
-  neighbour.reserve(channel.size());
-  for (const ChannelId id : channel) neighbour.push_back(raw(channels[id].to));
+  for (const ChannelId id : channel) {
+    neighbour.push_back(raw(channels[id].to));
+    incoming.push_back(channels[id].reverse);
+    far_port.push_back(channels[incoming.back()].port);
+  }
 }
 
 }  // namespace weft

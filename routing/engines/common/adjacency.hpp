@@ -17,10 +17,14 @@ struct Adjacency {
     return {neighbour.data() + first[raw(at)], neighbour.data() + first[raw(at) + 1]};
   }
 
+  IdRange<std::uint32_t> entries_of(SwitchId at) const { return {first[raw(at)], first[raw(at) + 1]}; }
+
   const SwitchGraph& graph;
-  std::vector<std::uint32_t> first;      // switch s owns entries first[s] to first[s + 1] - 1 of the next two
+  std::vector<std::uint32_t> first;      // switch s owns entries first[s] to first[s + 1] - 1 of the rest
   std::vector<std::uint16_t> neighbour;  // a switch needs a LID, so its number fits 16 bits
-  std::vector<ChannelId> channel;
+  std::vector<ChannelId> channel;        // to the neighbour
+  std::vector<ChannelId> incoming;       // from the neighbour
+  std::vector<PortNumber> far_port;      // by which `incoming` leaves the neighbour
 };
 
 }  // namespace weft

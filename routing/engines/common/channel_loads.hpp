@@ -8,6 +8,12 @@
 
 namespace weft {
 
+/// What one route adds to a channel's load.
+using ChannelWeights = IdVector<ChannelId, float>;
+
+/// All 1 or, `by_rate`, the fastest rate over the channel's. An unknown rate counts as the fastest.
+ChannelWeights channel_weights(const SwitchGraph& graph, bool by_rate);
+
 /// Counts of host routes on each channel, and the schedule that lets threads add to them.
 ///
 /// Groups of destinations are routed in batches. Each group of a batch sees the loads from before the batch
@@ -24,16 +30,9 @@ class ChannelLoads {
   ChannelLoads(const SwitchGraph& graph, bool weigh_by_rate);
 
   const Counts& routes() const { return routes_; }
-  /// What one route adds to a channel's load: 1, or with rates weighed, the fastest rate over the channel's.
-  const IdVector<ChannelId, float>& weights() const { return weights_; }
-
+  const ChannelWeights& weights() const { return weights_; }
   /// False if all weights are 1.
   bool weighted() const { return weighted_; }
-
-  /// The highest weighted load, and at least 1.
-  float peak() const;
-
-  std::size_t worker_limit() const { return changes_.size(); }
 
   /// Runs `job` on every group, `batch_size` at a time.
   void sweep(const DestinationGroups& groups, std::size_t batch_size, const Job& job);
@@ -42,7 +41,7 @@ class ChannelLoads {
   void merge_changes();
 
   Counts routes_;
-  IdVector<ChannelId, float> weights_;
+  ChannelWeights weights_;
   bool weighted_ = false;
   std::vector<Counts> changes_;  // by worker; empty until used
 };

@@ -1,5 +1,6 @@
 #include "routing/engines/common/destinations.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "support/error.hpp"
@@ -31,7 +32,9 @@ IdVector<EndpointId, bool> listed_hosts(const Fabric& fabric, const std::vector<
 
 void append(DestinationGroups& groups, const Endpoint& endpoint) {
   if (groups.empty() || groups.back().root != endpoint.attached) groups.push_back({endpoint.attached, {}});
-  for (const Lid lid : endpoint.lids()) groups.back().destinations.push_back({lid, endpoint.switch_port});
+  std::uint8_t offset = 0;
+  for (const Lid lid : endpoint.lids())
+    groups.back().destinations.push_back({lid, endpoint.switch_port, offset++});
 }
 
 }  // namespace
@@ -51,6 +54,28 @@ Destinations sort_destinations(const Fabric& fabric, const EngineOptions& option
   }
   std::erase_if(result.host_classes, [](const DestinationGroups& groups) { return groups.empty(); });
   return result;
+}
+
+unsigned lid_offsets(const Destinations& destinations) {
+  unsigned offsets = 1;
+  for (const DestinationGroups& groups : destinations.host_classes) {
+    for (const DestinationGroup& group : groups) {
+      for (const Destination& destination : group.destinations)
+        offsets = std::max(offsets, destination.offset + 1U);
+    }
+  }
+  return offsets;
+}
+
+std::vector<DestinationGroups> hosts_at_offset(const Destinations& destinations, unsigned offset) {
+  std::vector<DestinationGroups> classes = destinations.host_classes;
+  for (DestinationGroups& groups : classes) {
+    for (DestinationGroup& group : groups)
+      std::erase_if(group.destinations, [&](const Destination& other) { return other.offset != offset; });
+    std::erase_if(groups, [](const DestinationGroup& group) { return group.destinations.empty(); });
+  }
+  std::erase_if(classes, [](const DestinationGroups& groups) { return groups.empty(); });
+  return classes;
 }
 
 }  // namespace weft

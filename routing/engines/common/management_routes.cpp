@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include <tbb/parallel_for.h>
+#include "support/parallel.hpp"
 
 namespace weft {
 namespace {
 
 /// Fills a row that holds only `no_route` with a breadth-first tree.
 void write_first_found(const Adjacency& adjacency, SwitchId root, std::span<PortNumber> row) {
-  const auto& channels = adjacency.graph.channels();
   std::vector<std::uint16_t> queue{static_cast<std::uint16_t>(root)};
   queue.reserve(row.size());
   row[raw(root)] = management_port;
@@ -18,7 +17,7 @@ void write_first_found(const Adjacency& adjacency, SwitchId root, std::span<Port
     for (std::size_t i = adjacency.first[queue[at]]; i < last; ++i) {
       const std::uint16_t other = adjacency.neighbour[i];
       if (row[other] != no_route) continue;
-      row[other] = channels[channels[adjacency.channel[i]].reverse].port;
+      row[other] = adjacency.far_port[i];
       queue.push_back(other);
     }
   }
@@ -34,6 +33,14 @@ void copy_paths(Lid model, const DestinationGroup& group, ForwardingTables& tabl
   }
 }
 
+void copy_from_lower_lids(const DestinationGroup& group, ForwardingTables& tables) {
+  const std::vector<Destination>& destinations = group.destinations;
+  for (std::size_t i = 0; i < destinations.size(); ++i) {
+    const auto model = static_cast<Lid>(raw(destinations[(i + 1) % destinations.size()].lid) - 1);
+    copy_paths(model, {group.root, {destinations[i]}}, tables);
+  }
+}
+
 Lid first_host_lid(const SwitchGraph& graph, SwitchId at) {
   for (const EndpointId id : graph.endpoints_at(at)) {
     if (graph.endpoints()[id].is_host()) return graph.endpoints()[id].address.lid;
@@ -42,7 +49,7 @@ Lid first_host_lid(const SwitchGraph& graph, SwitchId at) {
 }
 
 void route_management(const Adjacency& adjacency, const DestinationGroups& groups, ForwardingTables& tables) {
-  tbb::parallel_for(std::size_t{0}, groups.size(), [&](std::size_t i) {
+  run_tasks(groups.size(), [&](std::size_t i, std::size_t /*worker*/) {
     const DestinationGroup& group = groups[i];
     Lid model = first_host_lid(adjacency.graph, group.root);
     if (model == no_lid) {

@@ -8,6 +8,9 @@ namespace weft {
 /// Gives all destinations of a group the paths of `model`, a LID on the same switch.
 void copy_paths(Lid model, const DestinationGroup& group, ForwardingTables& tables);
 
+/// For a group at one LID offset above 0: gives each destination the paths that the next one has a LID lower.
+void copy_from_lower_lids(const DestinationGroup& group, ForwardingTables& tables);
+
 /// The LID of a switch's first host, or `no_lid`.
 Lid first_host_lid(const SwitchGraph& graph, SwitchId at);
 

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <queue>
 #include <tuple>
+#include <utility>
 
 #include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "topologies/tiers.hpp"
 
 namespace weft {
 namespace {
@@ -48,13 +51,39 @@ Switches cone_above(const Adjacency& adjacency, const Depths& depth, SwitchId bo
                 [&](SwitchId from, SwitchId to) { return depth[to] < depth[from]; });
 }
 
-SwitchId widest_cone(const Adjacency& adjacency, const Depths& depth, const Switches& part) {
-  std::vector<std::size_t> sizes;
+/// The switch with the most upward paths, a path for each sequence of switches.
+SwitchId best_cabled(const Adjacency& adjacency, const Depths& depth, Switches part) {
+  std::ranges::sort(part, {}, [&](SwitchId id) { return std::pair(depth[id], id); });
+  IdVector<SwitchId, double> paths(depth.size(), 1);
   for (const SwitchId id : part) {
-    Marks seen(depth.size());
-    sizes.push_back(cone_above(adjacency, depth, id, seen).size());
+    SwitchId last = no_switch;
+    for (const std::uint16_t number : adjacency.neighbours_of(id)) {
+      const SwitchId above{number};
+      if (std::exchange(last, above) != above && depth[above] < depth[id]) paths[id] += paths[above];
+    }
   }
-  return part[std::ranges::max_element(sizes) - sizes.begin()];
+  return std::ranges::max(part, {}, [&](SwitchId id) { return paths[id]; });
+}
+
+/// For each switch, the hops to all of `compute` together.
+Depths total_hops(const Adjacency& adjacency, const DestinationGroups& compute) {
+  const std::size_t switches = adjacency.graph.switch_count();
+  PerWorker<Depths> sums;
+  run_tasks(compute.size(), [&](std::size_t i, std::size_t worker) {
+    Depths hops(switches);
+    Depths& sum = sums.get(worker, switches);
+    for (const SwitchId id : measure_hops(adjacency, {compute[i].root}, hops))
+      sum[id] += hops[id] * compute[i].destinations.size();
+  });
+  Depths total(switches);
+  sums.for_each([&](const Depths& sum) { std::ranges::transform(total, sum, total.begin(), std::plus{}); });
+  return total;
+}
+
+Depths depths_by_tier(const Fabric& fabric) {
+  Depths depth;
+  for (const unsigned tier : switch_tiers(fabric)) depth.push_back(no_tier - tier);
+  return depth;
 }
 
 /// From `first` on, always the highest switch next to those taken, together with the cone above it.
@@ -79,19 +108,6 @@ Switches hang_from(const Adjacency& adjacency, const Depths& depth, SwitchId fir
   return order;
 }
 
-bool is_tree_like(const SwitchGraph& graph, const DestinationGroups& compute) {
-  std::size_t total = 0;
-  for (const DestinationGroup& group : compute) total += group.destinations.size();
-  Marks leaf(graph.switch_count());
-  for (const DestinationGroup& group : compute) {
-    leaf[group.root] = 2 * group.destinations.size() * compute.size() >= total;
-  }
-  const std::size_t between_leaves = std::ranges::count_if(graph.channels(), [&](const Channel& channel) {
-    return channel.from != channel.to && leaf[channel.from] && leaf[channel.to];
-  });
-  return graph.switch_count() <= 2 || 2 * between_leaves <= graph.channels().size();
-}
-
 Marks find_roots(const Fabric& fabric, const std::vector<Guid>& guids) {
   Marks roots(fabric.graph().switch_count());
   for (const Guid guid : guids) {
@@ -104,21 +120,33 @@ Marks find_roots(const Fabric& fabric, const std::vector<Guid>& guids) {
   return roots;
 }
 
+const DestinationGroups& compute_nodes(const Destinations& destinations) {
+  return destinations.host_classes.empty() ? destinations.management : destinations.host_classes.front();
+}
+
 }  // namespace
+
+bool is_tree_like(const SwitchGraph& graph, const Destinations& destinations) {
+  const DestinationGroups& compute = compute_nodes(destinations);
+  std::size_t total = 0;
+  for (const DestinationGroup& group : compute) total += group.destinations.size();
+  Marks leaf(graph.switch_count());
+  for (const DestinationGroup& group : compute) {
+    leaf[group.root] = 2 * group.destinations.size() * compute.size() >= total;
+  }
+  const std::size_t between_leaves = std::ranges::count_if(graph.channels(), [&](const Channel& channel) {
+    return channel.from != channel.to && leaf[channel.from] && leaf[channel.to];
+  });
+  return graph.switch_count() <= 2 || 2 * between_leaves <= graph.channels().size();
+}
 
 SwitchRanking::SwitchRanking(const Fabric& fabric, const Adjacency& adjacency,
                              const Destinations& destinations, const std::vector<Guid>& roots)
-    : depth(fabric.graph().switch_count()), rank(depth.size()) {
+    : tree_like(is_tree_like(fabric.graph(), destinations)),
+      depth(tree_like ? depths_by_tier(fabric) : total_hops(adjacency, compute_nodes(destinations))),
+      rank(depth.size()) {
   const Marks is_root = find_roots(fabric, roots);
-  const DestinationGroups& compute =
-      destinations.host_classes.empty() ? destinations.management : destinations.host_classes.front();
-  tree_like = is_tree_like(fabric.graph(), compute);
   Depths hops(depth.size());
-  for (const DestinationGroup& group : compute) {
-    for (const SwitchId id : measure_hops(adjacency, {group.root}, hops))
-      depth[id] += hops[id] * group.destinations.size();
-  }
-
   Marks ranked(depth.size());
   for (const SwitchId start : depth.ids()) {
     if (ranked[start]) continue;
@@ -129,7 +157,7 @@ SwitchRanking::SwitchRanking(const Fabric& fabric, const Adjacency& adjacency,
       tops = {std::ranges::min(part, {}, [&](SwitchId id) { return depth[id]; })};
     if (!tops.empty()) measure_hops(adjacency, tops, depth);
     std::uint32_t next_rank = 0;
-    const SwitchId first = tops.size() == 1 ? tops.front() : widest_cone(adjacency, depth, part);
+    const SwitchId first = tops.size() == 1 ? tops.front() : best_cabled(adjacency, depth, part);
     for (const SwitchId id : hang_from(adjacency, depth, first)) {
       rank[id] = next_rank++;
       ranked[id] = true;

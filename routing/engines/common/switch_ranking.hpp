@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// False if most cables join two switches that have a usual share of the compute nodes, as in a torus.
+bool is_tree_like(const SwitchGraph& graph, const Destinations& destinations);
+
 /// Which way is up, for up/down routing.
 ///
 /// A tree has many top switches, and no path that goes up and then down joins two of them. `rank` therefore
@@ -17,10 +20,9 @@ struct SwitchRanking {
   SwitchRanking(const Fabric& fabric, const Adjacency& adjacency, const Destinations& destinations,
                 const std::vector<Guid>& roots);
 
-  /// False if most cables join two switches that have a usual share of the compute nodes, as in a torus.
-  bool tree_like = true;
-  /// Less is nearer the top: the hops from the given roots or else, in a tree, the total hops to all compute
-  /// nodes.
+  bool tree_like;
+  /// Less is nearer the top. It follows the given roots, or else a tree's tiers, or else the most central
+  /// switch.
   IdVector<SwitchId, std::uint64_t> depth;
   /// All different. Every switch but the first of its part has a neighbour of lower rank, which is "up".
   IdVector<SwitchId, std::uint32_t> rank;
