@@ -1,54 +1,132 @@
 // Dimension-order routing: shortest paths that finish one dimension before they start the next.
 //
-// A cable's dimension is the first coordinate in which its switches differ. A capture has no coordinates, so
-// there the lowest port comes first. Parallel cables, and the two ways round a ring, share the destinations.
-// It runs on one thread. A mesh, hypercube or HyperX gets no credit loop; a torus does.
+// A cable's dimension is the first coordinate in which its switches differ. Where neither a generator nor the
+// cabling gives coordinates, the lowest port comes first. All destination switches are routed in parallel.
+//
+// A whole mesh, hypercube or HyperX gets no credit loop on one lane. A whole torus takes two, as in OpenSM's
+// torus-2QoS: a route's service level has a bit for each ring, set if it crosses the ring's dateline, and the
+// SL-to-VL table of each port picks the bit of its own dimension. Hosts must ask for path records to learn
+// it.
 //
 // Dally and Seitz, "Deadlock-free message routing in multiprocessor interconnection networks", 1987.
 
 #include <algorithm>
-#include <utility>
+#include <map>
+#include <set>
 
-#include "routing/engines/common/shortest_path_dag.hpp"
+#include "routing/engines/common/dimension_order.hpp"
+#include "routing/engines/common/source_groups.hpp"
 #include "routing/engines/engines.hpp"
+#include "support/log.hpp"
 
 namespace weft {
 namespace {
 
-std::size_t dimension_of(const Fabric& fabric, const Channel& channel) {
-  const std::vector<int>& here = fabric.node(channel.from).coordinates;
-  const std::vector<int>& there = fabric.node(channel.to).coordinates;
-  if (!here.empty()) return std::ranges::mismatch(here, there).in1 - here.begin();
-  const SwitchGraph& graph = fabric.graph();
-  ChannelId first = graph.channels_from(channel.from)[0];
-  while (graph.channels()[first].to != channel.to) first = ChannelId{raw(first) + 1};
-  return raw(graph.channels()[first].port);
+/// The dimensions that are rings of five or more; a shorter one makes no credit loop. None unless the grid is
+/// whole, with all rows of a dimension cabled alike.
+std::vector<unsigned> long_rings(const SwitchGraph& graph, const Coordinates& cells,
+                                 const IdVector<ChannelId, unsigned>& dimensions) {
+  const std::vector<int> sizes = grid_sizes(cells);
+  double places = 1;
+  for (const int size : sizes) places *= size;
+  if (places != static_cast<double>(std::set(cells.begin(), cells.end()).size()) ||
+      places != std::ssize(cells))
+    return {};
+  std::vector<std::map<int, std::set<int>>> rows(sizes.size());  // the layers beside each layer
+  for (const SwitchId at : graph.switches()) {
+    std::vector<std::set<int>> beside(sizes.size());
+    for (const ChannelId id : graph.channels_from(at)) {
+      std::vector<int> far = cells[graph.channels()[id].to];
+      if (far == cells[at]) continue;
+      beside[dimensions[id]].insert(std::exchange(far[dimensions[id]], cells[at][dimensions[id]]));
+      if (far != cells[at]) return {};
+    }
+    for (std::size_t d = 0; d < sizes.size(); ++d) {
+      if (rows[d].emplace(cells[at][d], beside[d]).first->second != beside[d]) return {};
+    }
+  }
+  std::vector<unsigned> rings;
+  for (unsigned d = 0; d < sizes.size(); ++d) {
+    const auto is_on_ring = [size = sizes[d]](const auto& layer) {
+      return layer.second == std::set{(layer.first + 1) % size, (layer.first + size - 1) % size};
+    };
+    if (sizes[d] >= 5 && std::ranges::all_of(rows[d], is_on_ring)) rings.push_back(d);
+  }
+  return rings;
+}
+
+/// The dateline lies between the last layer and the first.
+PathLevels dateline_levels(const SwitchGraph& graph, const SourceGroups& sources, const Coordinates& cells,
+                           const std::vector<unsigned>& rings) {
+  const std::vector<int> sizes = grid_sizes(cells);
+  PathLevels levels = sources.blank_levels();
+  std::vector<ServiceLevel> row(graph.switch_count());
+  for (const SwitchId root : graph.switches()) {
+    for (const SwitchId source : graph.switches()) {
+      unsigned level = 0;
+      for (std::size_t bit = 0; bit < rings.size(); ++bit) {
+        const int from = cells[source][rings[bit]], to = cells[root][rings[bit]];
+        if (from != to && goes_upward(from, to, sizes[rings[bit]]) != (from < to)) level |= 1U << bit;
+      }
+      row[raw(source)] = static_cast<ServiceLevel>(level);
+    }
+    for (const EndpointId id : graph.endpoints_at(root)) {
+      for (const Lid lid : graph.endpoints()[id].lids()) std::ranges::copy(row, levels.toward(lid).begin());
+    }
+  }
+  return levels;
+}
+
+LaneMap dateline_lanes(const Fabric& fabric, const IdVector<ChannelId, unsigned>& dimensions,
+                       const std::vector<unsigned>& rings) {
+  LaneMap lanes;
+  for (const NodeId node : fabric.nodes().ids()) lanes.set(node, LaneTable{});
+  for (const ChannelId id : dimensions.ids()) {
+    const std::size_t bit = std::ranges::find(rings, dimensions[id]) - rings.begin();
+    if (bit == rings.size()) continue;
+    LaneTable table{};
+    for (unsigned level = 0; level < service_levels; ++level)
+      table[level] = static_cast<VirtualLane>(level >> bit & 1);
+    const Channel& channel = fabric.graph().channels()[id];
+    for (const PortNumber in : fabric.node(channel.from).ports.ids())
+      lanes.set(fabric, fabric.graph().node_of(channel.from), in, channel.port, table);
+  }
+  return lanes;
+}
+
+std::string_view why_no_datelines(const EngineOptions& options, const SwitchGraph& graph,
+                                  const SourceGroups& sources, std::size_t rings) {
+  if (options.lanes < 2) return "they take two lanes";
+  if (rings > 4) return "a service level has bits for only four rings";
+  return sources.groups().size() > graph.switch_count() ? "an adapter is cabled to several switches" : "";
 }
 
 }  // namespace
 
-Routing route_dor(const Fabric& fabric, const EngineOptions& /*options*/) {
+Routing route_dor(const Fabric& fabric, const EngineOptions& options) {
   const SwitchGraph& graph = fabric.graph();
   const Adjacency adjacency(graph);
-  IdVector<ChannelId, std::pair<std::size_t, unsigned>> cost;  // the dimension, then the hosts sent this way
-  for (const Channel& channel : graph.channels()) cost.emplace_back(dimension_of(fabric, channel), 0);
-  ForwardingTables tables(fabric);
-  for (const SwitchId root : graph.switches()) {
-    const ShortestPathDag dag(adjacency, root);
-    for (const EndpointId id : graph.endpoints_at(root)) {
-      const Endpoint& endpoint = graph.endpoints()[id];
-      for (const Lid lid : endpoint.lids()) {
-        tables.set_port(root, lid, endpoint.switch_port);
-        for (std::size_t at = 1; at < dag.order().size(); ++at) {
-          const ChannelId best =
-              std::ranges::min(dag.channels_from(at), {}, [&](ChannelId c) { return cost[c]; });
-          cost[best].second += endpoint.is_host() ? 1 : 0;
-          tables.set_port(dag.order()[at], lid, graph.channels()[best].port);
-        }
-      }
+  const Coordinates cells = ordering_coordinates(fabric);
+  const IdVector<ChannelId, unsigned> dimensions = channel_dimensions(adjacency, cells);
+  const std::vector<unsigned> rings =
+      cells.empty() ? std::vector<unsigned>() : long_rings(graph, cells, dimensions);
+  Routing routing{ForwardingTables(fabric)};
+  if (!rings.empty()) {
+    const SourceGroups sources(fabric);
+    if (const std::string_view reason = why_no_datelines(options, graph, sources, rings.size());
+        reason.empty()) {
+      routing.levels = dateline_levels(graph, sources, cells, rings);
+      routing.lanes = dateline_lanes(fabric, dimensions, rings);
+    } else {
+      warn(fmt::format("dor: this torus gets no datelines, as {}", reason));
     }
   }
-  return {std::move(tables), {}};
+  const HalfWay half_way = routing.levels.assigned() ? HalfWay::SameArc : HalfWay::ByHost;
+  const Destinations destinations = sort_destinations(fabric, {});
+  for (const DestinationGroups& groups : destinations.host_classes)
+    route_by_dimension(adjacency, cells, half_way, groups, routing.tables);
+  route_by_dimension(adjacency, cells, half_way, destinations.management, routing.tables);
+  return routing;
 }
 
 }  // namespace weft
