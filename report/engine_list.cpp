@@ -7,21 +7,13 @@
 #include "support/json.hpp"
 
 namespace weft {
-namespace {
-
-/// An engine's own promise is `deadlock_free`. These engines promise more.
-ByLevelUse<bool> promises_of(const Engine& engine) {
-  const bool any_traffic = engine.name == "weave" || engine.name == "updn" || engine.name == "ftree";
-  return {engine.promises_deadlock_freedom, any_traffic || engine.name == "lash", any_traffic};
-}
-
-}  // namespace
 
 Rendered render(std::span<const Engine> list) {
   std::vector<TextRow> rows{{"engine", "deadlock-free", "method"}};
   Json entries = Json::array();
   for (const Engine& engine : list) {
-    const ByLevelUse<bool> promises = promises_of(engine);
+    const ByLevelUse<bool> promises{engine.promises_deadlock_freedom, engine.promises_connections,
+                                    engine.promises_level0};
     rows.push_back({std::string(engine.name),
                     promises.own ? to_string(all_or_none(promises)) : "not promised",
                     std::string(engine.summary)});

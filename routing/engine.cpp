@@ -11,15 +11,16 @@ namespace weft {
 namespace {
 
 constexpr std::array registry{
-    Engine{"weave", "balanced and deadlock-free within any lane budget", true, route_weave},
+    Engine{"weave", "balanced, and needs no path records in any lane budget", true, route_weave, true, true},
     Engine{"sssp", "shortest paths, balanced over the whole fabric", false, route_sssp},
     Engine{"dfsssp", "the routes of sssp, put on as many lanes as they need", true, route_dfsssp},
     Engine{"minhop", "shortest paths, each switch balancing its own ports", false, route_minhop},
-    Engine{"updn", "up, then down, on one lane", true, route_updn},
-    Engine{"ftree", "destination-mod-k for fat trees, damaged or not, on one lane", true, route_ftree},
-    Engine{"dor", "shortest paths, one dimension after another", false, route_dor},
-    Engine{"lash", "a shortest path for each pair of switches, on the first lane that fits", true,
-           route_lash},
+    Engine{"updn", "up, then down, on one lane", true, route_updn, true, true},
+    Engine{"ftree", "destination-mod-k for fat trees, damaged or not, on one lane", true, route_ftree, true,
+           true},
+    Engine{"dor", "shortest paths, one dimension after another, with datelines on a torus", false, route_dor},
+    Engine{"lash", "a shortest path for each pair of switches, on the first lane that fits", true, route_lash,
+           true},
     Engine{"reference", "sssp by plain Dijkstra searches, to test the others against", false,
            route_reference},
 };

@@ -12,12 +12,14 @@ namespace weft {
 struct EngineOptions {
   unsigned lanes = 8;          // the budget, 1 to `max_lanes`
   bool spread_lanes = false;   // also use the lanes that deadlock freedom leaves spare
-  bool weigh_by_rate = false;  // load links in proportion to their data rate
+  bool weigh_by_rate = false;  // load links in proportion to their data rate, as weave does anyway
 
   // Node or port GUIDs.
   std::vector<Guid> compute_nodes;  // balanced first; empty means every host that is not an I/O node
   std::vector<Guid> io_nodes;       // balanced next
   std::vector<Guid> root_switches;  // the top of the tree, for up/down routing; empty means found
+
+  bool ignore_rates = false;  // count all links alike, in weave too
 };
 
 struct Engine {
@@ -26,6 +28,9 @@ struct Engine {
   bool promises_deadlock_freedom = false;
   /// Throws JobFailure if it cannot route this fabric within the options.
   Routing (*route)(const Fabric&, const EngineOptions&) = nullptr;
+  // Whether it promises deadlock freedom also when connections use one SL both ways, and when all take SL 0.
+  bool promises_connections = false;
+  bool promises_level0 = false;
 };
 
 constexpr std::string_view default_engine = "weave";

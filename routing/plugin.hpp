@@ -22,7 +22,8 @@ void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Rout
 
 }  // namespace weft
 
-/// Takes the fields of weft::Engine: name, summary, promises_deadlock_freedom, route.
+/// Takes the fields of weft::Engine: name, summary, promises_deadlock_freedom, route, and any further
+/// promises.
 #define WEFT_ENGINE_PLUGIN(...)                                                   \
   extern "C" [[gnu::visibility("default")]] const char* weft_engine_interface() { \
     return ::weft::engine_interface();                                            \

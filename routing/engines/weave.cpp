@@ -1,145 +1,100 @@
-// Weave: balanced, complete tables without credit loops, for any fabric in any number of lanes.
+// Weave: balanced, complete tables for any fabric, free of credit loops whatever service levels the hosts
+// use, and with a tree for multicast.
 //
-// First it balances with no thought for lanes: SSSP, then sweeps that take each destination's load off and
-// route it again. Routes to one destination never compete in a permutation, so leaving a destination's own
-// load out of the cost is the right way to raise bisection bandwidth; later sweeps make the cost steeper, to
-// lower the peak.
+// A fat tree starts from destination-mod-k and needs one lane (weave/tree_routing.hpp). Any other fabric
+// starts from dimension order if it is a grid, or else from SSSP (weave/graph_routing.hpp). There a packet's
+// lane follows from the ports by which it enters and leaves a switch, so only runs of three channels make
+// dependencies, and few routes must give way to keep those free of cycles (weave/lane_fitting.hpp).
 //
-// If those routes fit the lanes, as on most fabrics, that is the result. Otherwise it starts from a routing
-// that does fit (weave/starting_point.hpp) and never leaves the budget again. Rounds of two steps move it
-// toward the free result: the lanes drop the turns that no route uses and take in as many of the free routes
-// as they can; then each lane is frozen into an order of the channels, and a sweep routes within those
-// orders. Sweeps thus search for no cycles, and run in parallel.
+// Both then improve the start in two ways. Sweeps route each destination again, to raise bisection bandwidth
+// (weave/rerouting.hpp), and single entries move off the hottest channels, to lower the peak load
+// (weave/peak_relief.hpp). A closed form that already has the least possible peak is left as it is.
 //
-// Paths are shortest whenever a start with shortest paths is found. That search is greedy, so it can miss
-// one.
+// All searches are greedy. Work runs in parallel batches whose size depends on the fabric alone.
 
-#include <algorithm>
-#include <array>
-#include <numeric>
+#include <optional>
 
-#include "routing/engines/common/management_routes.hpp"
-#include "routing/engines/common/spread_lanes.hpp"
+#include "routing/engines/common/dimension_order.hpp"
+#include "routing/engines/common/switch_ranking.hpp"
 #include "routing/engines/engines.hpp"
-#include "routing/engines/weave/lane_balancer.hpp"
-#include "routing/engines/weave/starting_point.hpp"
+#include "routing/engines/weave/bisection_sample.hpp"
+#include "routing/engines/weave/graph_routing.hpp"
+#include "routing/engines/weave/slow_cables.hpp"
+#include "routing/engines/weave/tree_routing.hpp"
+#include "support/error.hpp"
+#include "topologies/failures.hpp"
+#include "topologies/graph/host_hops.hpp"
 
 namespace weft::weave {
 namespace {
 
-struct Sweep {
-  int squarings;  // of the cost
-  unsigned batch_halvings;
-  bool widen_first = false;
+/// Up to this stretch, a tree keeps its up/down routes without a try of the general search.
+constexpr double tree_stretch = 1.001;
+/// Up to this work for a sweep, routing a fabric again takes a few milliseconds.
+constexpr double small_fabric = 250'000;
+constexpr double clear_gain = BisectionSample::clear_gain;
+
+/// The best of several routings of one fabric.
+class Contest {
+ public:
+  Contest(const Problem& problem, Woven first)
+      : best(std::move(first)), hosts_(problem.hosts()), sample_(problem.turns, problem.weights, hosts_) {}
+
+  double gain_of(const ForwardingTables& tables) {
+    if (!bandwidth_) bandwidth_ = sample_.bandwidth(best.routing.tables);
+    return sample_.bandwidth(tables) - *bandwidth_;
+  }
+
+  /// Takes the rival if its bisection bandwidth is higher by `margin`.
+  void enter(Woven rival, double margin) {
+    const double gain = gain_of(rival.routing.tables);
+    if (gain < margin) return;
+    best = std::move(rival);
+    *bandwidth_ += gain;
+  }
+
+  Woven best;
+
+ private:
+  Targets hosts_;
+  BisectionSample sample_;
+  std::optional<double> bandwidth_;
 };
 
-constexpr std::array<Sweep, 7> free_sweeps{{{0, 0}, {0, 1}, {0, 2}, {0, 2}, {2, 2}, {2, 2}, {3, 2}}};
-constexpr std::array<Sweep, 7> lane_sweeps{
-    {{0, 2, true}, {0, 2}, {0, 2, true}, {0, 2, true}, {2, 2, true}, {2, 2}, {3, 2}}};
-
-/// Runs `sweep(step, batch size, cost)` for each step, but skips to a steeper cost once the loads stand
-/// still. Batches shrink because, in a large one, destinations swing between channels in step and never
-/// settle.
-template <class Run>
-void run_sweeps(std::span<const Sweep> steps, const DestinationGroups& groups, const ChannelLoads& loads,
-                Run sweep) {
-  const std::size_t largest = batch_size_for(groups);
-  int settled = -1;
-  ChannelLoads::Counts before;
-  for (const Sweep& step : steps) {
-    if (step.squarings <= settled) continue;
-    before = loads.routes();
-    const std::size_t batch_size =
-        std::max(largest >> step.batch_halvings, std::min<std::size_t>(largest, 2));
-    sweep(step, batch_size, LoadCost{loads.peak(), step.squarings});
-    if (loads.routes() == before) settled = step.squarings;
+/// Among few hosts the cost that sweeps lower is a rough guide, and a simple engine may be lucky.
+void enter_simple_starts(const Problem& problem, Contest& contest) {
+  std::vector<ForwardingTables> starts;
+  for (const auto route : {route_updn, route_sssp, route_minhop, route_reference})
+    starts.push_back(route(problem.fabric, problem.options).tables);
+  try {
+    starts.push_back(route_lash(problem.fabric, {.lanes = 1}).tables);
+  } catch (const JobFailure&) {  // its routes have a credit loop, so they are no rival
   }
-}
-
-ForwardingTables balance_freely(const Problem& problem) {
-  ForwardingTables tables(problem.fabric);
-  ChannelLoads loads(problem.graph, problem.options.weigh_by_rate);
-  Balancer balancer(problem.adjacency, loads, tables);
-  for (const DestinationGroups& groups : problem.destinations.host_classes) {
-    balancer.route(groups);
-    run_sweeps(free_sweeps, groups, loads, [&](const Sweep& /*step*/, std::size_t batch_size, LoadCost cost) {
-      balancer.reroute(groups, batch_size, cost);
-    });
-  }
-  route_management(problem.adjacency, problem.destinations.management, tables);
-  return tables;
-}
-
-/// Leaves in the lanes just the turns that routes use, and returns each route's lane.
-PathLevels keep_used_turns(const Problem& problem, Woven& woven) {
-  for (const DestinationGroup& group : problem.destinations.management) {
-    const Lid host = first_host_lid(problem.graph, group.root);
-    copy_paths(host == no_lid ? problem.own_lid(group.root) : host, group, woven.tables);
-  }
-  for (AcyclicTurns& lane : woven.lanes) lane.clear_and_freeze();
-  return assign_lanes(problem.fabric, problem.sources, woven.tables, woven.lanes).value();
-}
-
-void widen_lanes(const Problem& problem, const ForwardingTables& wanted, Woven& woven) {
-  keep_used_turns(problem, woven);
-  for (AcyclicTurns& lane : woven.lanes) lane.thaw();
-  admit_what_fits(problem.fabric, problem.sources, wanted, woven.lanes);
-  for (AcyclicTurns& lane : woven.lanes) lane.clear_and_freeze();
-}
-
-Woven balance_within_lanes(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
-  ChannelLoads loads(problem.graph, problem.options.weigh_by_rate);
-  for (const DestinationGroups& groups : problem.destinations.host_classes) {
-    add_loads(problem, groups, woven.tables, loads);
-    run_sweeps(lane_sweeps, groups, loads, [&](const Sweep& step, std::size_t batch_size, LoadCost cost) {
-      if (step.widen_first) widen_lanes(problem, wanted, woven);
-      const LaneMasks masks(problem.adjacency, woven.lanes);
-      reroute_within_lanes(problem, groups, masks, batch_size, cost, loads, woven.tables);
-    });
-  }
-  return woven;
-}
-
-Routing finish(const Problem& problem, Woven woven) {
-  std::vector<SwitchId> without_hosts;
-  for (const SwitchId at : problem.graph.switches()) {
-    if (problem.graph.hosts_at(at) == 0) without_hosts.push_back(at);
-  }
-  shorten_within_lanes(problem, without_hosts, LaneMasks(problem.adjacency, woven.lanes), woven.tables);
-  PathLevels levels = keep_used_turns(problem, woven);
-  return {std::move(woven.tables), std::move(levels)};
-}
-
-/// Moves as many host routes onto their wanted paths as the lanes allow.
-Woven follow(const Problem& problem, const ForwardingTables& wanted, Woven woven) {
-  const LaneMasks masks(problem.adjacency, woven.lanes);
+  ForwardingTables& in_order = starts.emplace_back(starts.back());
+  const Coordinates cells = ordering_coordinates(problem.fabric);
   for (const DestinationGroups& groups : problem.destinations.host_classes)
-    follow_within_lanes(problem, groups, masks, wanted, woven.tables);
-  return woven;
-}
-
-std::uint64_t total(const ChannelLoads::Counts& loads) {
-  return std::accumulate(loads.begin(), loads.end(), std::uint64_t{0});
-}
-
-/// Up*/down* leaves the most choice, so it is tried first where it is nearly shortest. In a sound tree it
-/// allows every wanted route between hosts, and only those of switches change.
-Woven fit_to_lanes(const Problem& problem, const ForwardingTables& wanted) {
-  const ChannelLoads::Counts wanted_loads = host_loads(problem, wanted);
-  const std::uint64_t shortest = total(wanted_loads);
-  Woven escape = escape_start(problem, wanted);
-  std::optional<Woven> with_detours;
-  if (total(host_loads(problem, escape.tables)) <= shortest + shortest / 1000) {
-    Woven woven = follow(problem, wanted, escape);
-    if (host_loads(problem, woven.tables) == wanted_loads) return woven;
-    woven = balance_within_lanes(problem, wanted, std::move(woven));
-    if (total(host_loads(problem, woven.tables)) == shortest) return woven;
-    with_detours = std::move(woven);
+    route_by_dimension(problem.adjacency, cells, HalfWay::ByHost, groups, in_order);
+  for (ForwardingTables& start : starts) {
+    if (contest.gain_of(start) >= clear_gain)
+      contest.enter(route_graph_from(problem, contest.best.lanes, std::move(start)), clear_gain);
   }
-  if (auto start = shortest_start(problem)) return balance_within_lanes(problem, wanted, std::move(*start));
-  if (with_detours) return std::move(*with_detours);
-  shape_spare_lanes(problem, escape);
-  return balance_within_lanes(problem, wanted, std::move(escape));
+}
+
+Woven route_all_cables(const Problem& problem) {
+  const unsigned budget = problem.options.lanes;
+  const bool is_tree = is_tree_like(problem.graph, problem.destinations);
+  const bool is_small = problem.sweep_work() <= small_fabric;
+  Contest contest(problem, is_tree ? route_tree(problem) : route_graph(problem, budget));
+  if (is_tree && contest.best.hops > tree_stretch * static_cast<double>(fewest_host_hops(problem.graph)))
+    contest.enter(route_graph(problem, budget), clear_gain);
+  if (is_small) enter_simple_starts(problem, contest);
+  // The further LIDs of a port need their lanes to take other paths.
+  if (contest.best.lanes > 1 && (is_tree || is_small) && lid_offsets(problem.destinations) == 1) {
+    Woven one_lane = route_graph(problem, 1);
+    if (one_lane.hops <= contest.best.hops && one_lane.peak <= contest.best.peak)
+      contest.enter(std::move(one_lane), -clear_gain);
+  }
+  return std::move(contest.best);
 }
 
 }  // namespace
@@ -148,15 +103,18 @@ Woven fit_to_lanes(const Problem& problem, const ForwardingTables& wanted) {
 namespace weft {
 
 Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
+  // Routes stay shortest where they can, so they go round a degraded cable only if it is left out. That is
+  // worth a slightly higher peak, as any flow over it would crawl.
+  constexpr float tolerated_peak = 1.02F;
   const weave::Problem problem{fabric, options};
-  Routing routing{weave::balance_freely(problem), {}};
-  if (auto levels = assign_lanes(fabric, problem.sources, routing.tables, options.lanes)) {
-    routing.levels = std::move(*levels);
-  } else {
-    routing = weave::finish(problem, weave::fit_to_lanes(problem, routing.tables));
+  weave::Woven best = weave::route_all_cables(problem);
+  for (const std::vector<CableId>& cables : weave::degraded_cables(problem)) {
+    const Fabric rest = without(fabric, {}, cables);
+    weave::Woven around = weave::route_all_cables({rest, options});
+    if (around.peak > tolerated_peak * best.peak) break;
+    best = std::move(around);
   }
-  if (options.spread_lanes) spread_over_lanes(fabric, problem.sources, options.lanes, routing.levels);
-  return routing;
+  return std::move(best.routing);
 }
 
 }  // namespace weft

@@ -17,7 +17,6 @@ namespace weft {
 namespace {
 
 enum class Routes { BetweenHosts, Others };
-enum class Leftovers { Stop, Ignore };
 
 struct Pending {
   Lid lid{};
@@ -30,16 +29,16 @@ using Parcel = std::vector<Pending>;
 
 class Pipeline {
  public:
-  Pipeline(const Fabric& fabric, const SourceGroups& sources, const ForwardingTables& tables, Lanes& lanes)
+  Pipeline(const Fabric& fabric, const SourceGroups& sources, const ForwardingTables& tables, unsigned lanes)
       : fabric_(fabric),
         sources_(sources),
         tables_(tables),
-        lanes_(lanes),
-        admissions_(lanes.size(), TreeAdmission(fabric.graph())),
+        lanes_(lanes, AcyclicTurns(fabric.graph())),
+        admissions_(lanes, TreeAdmission(fabric.graph())),
         levels_(sources.blank_levels()) {}
 
   /// False if a route found no lane.
-  bool run(Routes routes, Leftovers leftovers) {
+  bool run(Routes routes) {
     constexpr std::size_t entries_per_parcel = 16384;
     constexpr std::size_t parcels_in_flight = 32;
     const std::vector<Lid> lids = destinations(routes);
@@ -49,7 +48,7 @@ class Pipeline {
     std::atomic<bool> all_placed = true;
 
     const auto start = [&](tbb::flow_control& flow) -> Parcel* {
-      if (next == lids.size() || (!all_placed && leftovers == Leftovers::Stop)) {
+      if (next == lids.size() || !all_placed) {
         flow.stop();
         return nullptr;
       }
@@ -121,7 +120,7 @@ class Pipeline {
   const Fabric& fabric_;
   const SourceGroups& sources_;
   const ForwardingTables& tables_;
-  Lanes& lanes_;
+  std::vector<AcyclicTurns> lanes_;
   std::vector<TreeAdmission> admissions_;
   PathLevels levels_;
   SwitchOrder order_ = locality_order(Adjacency(fabric_.graph()));
@@ -130,25 +129,10 @@ class Pipeline {
 }  // namespace
 
 std::optional<PathLevels> assign_lanes(const Fabric& fabric, const SourceGroups& sources,
-                                       const ForwardingTables& tables, Lanes& lanes) {
-  Pipeline pipeline(fabric, sources, tables, lanes);
-  if (!pipeline.run(Routes::BetweenHosts, Leftovers::Stop) ||
-      !pipeline.run(Routes::Others, Leftovers::Stop)) {
-    return std::nullopt;
-  }
-  return std::move(pipeline).levels();
-}
-
-std::optional<PathLevels> assign_lanes(const Fabric& fabric, const SourceGroups& sources,
                                        const ForwardingTables& tables, unsigned lanes) {
-  Lanes empty(lanes, AcyclicTurns(fabric.graph()));
-  return assign_lanes(fabric, sources, tables, empty);
-}
-
-void admit_what_fits(const Fabric& fabric, const SourceGroups& sources, const ForwardingTables& tables,
-                     Lanes& lanes) {
   Pipeline pipeline(fabric, sources, tables, lanes);
-  if (pipeline.run(Routes::BetweenHosts, Leftovers::Ignore)) pipeline.run(Routes::Others, Leftovers::Ignore);
+  if (!pipeline.run(Routes::BetweenHosts) || !pipeline.run(Routes::Others)) return std::nullopt;
+  return std::move(pipeline).levels();
 }
 
 }  // namespace weft

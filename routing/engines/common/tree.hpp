@@ -23,11 +23,4 @@ inline void read_tree(const SwitchGraph& graph, std::span<const PortNumber> row,
   }
 }
 
-/// Leaves `no_route` at the root.
-inline void write_tree(const SwitchGraph& graph, const Tree& tree, std::span<PortNumber> row) {
-  for (const SwitchId at : tree.ids()) {
-    row[raw(at)] = tree[at].channel == no_channel ? no_route : graph.channels()[tree[at].channel].port;
-  }
-}
-
 }  // namespace weft

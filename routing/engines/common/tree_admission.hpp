@@ -17,9 +17,6 @@ class TreeAdmission {
   /// Call for each new tree or lane.
   void start() { std::ranges::fill(state_, State::Unknown); }
 
-  /// Call when the step of a switch that nothing leads to yet has changed.
-  void forget(SwitchId at) { state_[at] = State::Unknown; }
-
   /// Allows every turn from `source` to the root and returns true, or leaves the lane's turns as they were.
   bool admit(const Tree& tree, SwitchId source, AcyclicTurns& lane) {
     std::size_t length = 0;

@@ -1,11 +1,19 @@
 #pragma once
 
-#include "routing/engines/common/adjacency.hpp"
-#include "routing/engines/common/destinations.hpp"
-#include "routing/engines/common/source_groups.hpp"
+#include <vector>
+
 #include "routing/engines/common/switch_orders.hpp"
+#include "routing/engines/weave/loads.hpp"
 
 namespace weft::weave {
+
+/// The hosts of one class, at one LID offset.
+struct HostClass {
+  DestinationGroups groups;
+  Targets targets = targets_of(groups);
+};
+/// In the order in which they are balanced. Each adds to the loads of those before it.
+using HostClasses = std::vector<HostClass>;
 
 /// What all phases of the engine read.
 struct Problem {
@@ -13,15 +21,30 @@ struct Problem {
   const EngineOptions& options;
   const SwitchGraph& graph = fabric.graph();
   Adjacency adjacency{graph};
-  SourceGroups sources{fabric};
-  Destinations destinations = in_locality_order(sort_destinations(fabric, options), adjacency);
+  Turns turns{graph};
+  ChannelWeights weights = channel_weights(graph, !options.ignore_rates);
+  Destinations destinations = sort_destinations(fabric, options);
 
-  Lid own_lid(SwitchId at) const { return fabric.node(at).address(management_port).lid; }
+  /// The channels that one sweep of all hosts looks at.
+  double sweep_work() const { return 1.0 * graph.host_count() * graph.channels().size(); }
+  /// As many sweeps as look at about `channels` in all, within the given limits.
+  int sweeps_for(double channels, int fewest, int most) const;
 
-  /// The groups of adapters that are cabled to several switches.
-  std::span<const SourceGroups::Group> multihomed() const {
-    return std::span(sources.groups()).subspan(graph.switch_count());
-  }
+  /// The base LIDs of all hosts.
+  Targets hosts() const;
+  /// A LID of each switch without hosts. With `hosts`, these have all the different routes at offset 0.
+  Targets hostless_switches() const;
+  /// Gives each other LID of a switch, aggregation node or router the routes of one of the above.
+  void copy_management_routes(ForwardingTables& tables) const;
 };
+
+HostClasses host_classes(const Destinations& destinations, unsigned lid_offset);
+
+/// Channels that stand in for each other, such as those of one dimension, have the same number.
+using ChannelKinds = IdVector<ChannelId, unsigned>;
+
+/// A load that no choice among equally long paths gets below: that of the cables of one switch, or the mean
+/// of one kind of channel. `loads` holds the routes to `classes`.
+float load_floor(const Loads& loads, std::span<const HostClass> classes, const ChannelKinds& kinds);
 
 }  // namespace weft::weave

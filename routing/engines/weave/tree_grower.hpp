@@ -1,45 +1,66 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "routing/engines/weave/lane_masks.hpp"
-#include "routing/engines/weave/ordered_tree.hpp"
-#include "routing/engines/weave/problem.hpp"
+#include "routing/engines/weave/lane_graph.hpp"
+#include "routing/engines/weave/loads.hpp"
 
 namespace weft::weave {
 
-/// Grows the tree of one destination so that every path fits a lane. Keep one a thread.
+/// Finds new routes to one LID: the shortest that the lanes allow, and of those the cheapest. Keep one a
+/// thread.
 ///
-/// The tree grows a hop at a time, and each switch takes its cheapest way on that leaves it a lane. That can
-/// strand a switch farther out. A stranded switch then pins the path that it had in an earlier, valid tree,
-/// and the rest grows again around the pins. Each round pins more, so at worst the earlier tree comes back.
+/// A path costs as much as the other routes that it meets. Routes to the same LID never compete in a
+/// permutation, so they do not count, and one that shares a run of channels with the path counts less after
+/// the first. The second rule gathers routes into bundles, as dimension order does, which raises bisection
+/// bandwidth.
 class TreeGrower {
  public:
-  TreeGrower(const Problem& problem, const LaneMasks& masks);
+  /// Without `lanes`, every turn is allowed. A switch keeps its channel unless another path is cheaper by the
+  /// share `inertia`.
+  TreeGrower(const Loads& loads, const LaneGraph* lanes, const ForwardingTables& tables, float inertia);
 
-  /// No host's path is longer than in `earlier`. The result lasts until the next call.
-  const OrderedTree& grow(const OrderedTree& earlier, const IdVector<ChannelId, float>& cost);
+  /// `present` holds the target's routes as the loads count them. The lanes must admit those of `fallback`. A
+  /// switch keeps its fallback path if the new tree would leave it none, or would leave its hosts a longer
+  /// one.
+  void grow(const Target& target, const RouteTree& present, const RouteTree& fallback, RouteTree& tree);
 
  private:
-  static constexpr std::uint16_t unreached = UINT16_MAX;
-
-  struct State {
-    float cost = 0;
-    LaneMask lanes = 0;
-    ChannelId pinned = no_channel;
+  /// A cost, less its lowest byte, and there the slot of the channel. Costs order as their bits do.
+  using Offer = std::int32_t;
+  struct Choice {
+    ChannelId out;
+    float cost;
   };
 
-  void grow_around_pins(SwitchId root, const IdVector<ChannelId, float>& cost);
-  void offer_neighbours(SwitchId parent, const IdVector<ChannelId, float>& cost);
-  bool pin_stranded(const OrderedTree& earlier, bool patient);
+  void grow_round_pins();
+  void make_offers(SwitchId parent);
+  void settle(SwitchId at, std::uint16_t hops);
+  bool may_take(ChannelId out, std::uint16_t hops) const;
+  float cost_over(ChannelId out) const;
+  std::uint64_t lids_on_same_path(ChannelId out) const;
+  Choice new_path(SwitchId at, std::uint16_t hops, Choice best) const;
+  bool pin_stranded(const RouteTree& fallback, bool patient);
 
-  const Problem& problem_;
-  const LaneMasks& masks_;
-  std::vector<ChannelId> incoming_;  // the reverse of each entry of the adjacency
-  std::vector<LaneMask> unrestricted_;
-  IdVector<SwitchId, State> state_;
-  OrderedTree tree_;
+  const Turns& turns_;
+  const Loads& loads_;
+  const LaneGraph* lanes_;
+  const ForwardingTables& tables_;
+  float inertia_;
+  const Target* target_ = nullptr;
+  const RouteTree* present_ = nullptr;
+  RouteTree* tree_ = nullptr;
+  std::size_t found_ = 0;
+
+  IdVector<ChannelId, std::uint16_t> neighbour_;
+  IdVector<ChannelId, Offer> slot_back_;
+  std::vector<LaneGraph::LaneSet> unrestricted_;
+  IdVector<SwitchId, Offer> best_offer_;
+  IdVector<SwitchId, float> cost_;
+  IdVector<SwitchId, ChannelId> pinned_;
+  std::vector<SwitchId> pins_;
+  IdVector<SwitchId, std::uint64_t>
+      same_path_;  // a bit for each lower LID of the port that goes the same way
 };
 
 }  // namespace weft::weave

@@ -1,0 +1,172 @@
+#include "routing/engines/weave/graph_routing.hpp"
+
+#include <optional>
+
+#include "routing/engines/common/balancer.hpp"
+#include "routing/engines/common/dimension_order.hpp"
+#include "routing/engines/common/management_routes.hpp"
+#include "routing/engines/weave/bisection_sample.hpp"
+#include "routing/engines/weave/lane_fitting.hpp"
+#include "routing/engines/weave/lane_tables.hpp"
+#include "routing/engines/weave/peak_relief.hpp"
+#include "routing/engines/weave/rerouting.hpp"
+
+namespace weft::weave {
+namespace {
+
+/// For each phase, the channels that sweeps may look at: about a second's work.
+constexpr double sweep_budget = 300e6;
+/// Past this stretch, a start from up/down routes is tried as well.
+constexpr double tolerated_stretch = 1.02;
+
+class GraphRouter {
+ public:
+  GraphRouter(const Problem& problem, unsigned budget)
+      : problem_(problem),
+        turns_(problem.turns),
+        budget_(budget),
+        grid_(grid_coordinates(problem.fabric)),
+        kinds_(grid_ ? channel_dimensions(problem.adjacency, *grid_) : ChannelKinds()),
+        inertia_(grid_ ? closed_form_inertia : least_inertia),
+        destinations_(in_locality_order(problem.destinations, problem.adjacency)),
+        classes_(host_classes(destinations_, 0)),
+        hosts_(problem.hosts()),
+        targets_(problem.hostless_switches()) {
+    targets_.insert(targets_.begin(), hosts_.begin(), hosts_.end());
+  }
+
+  Woven route() && { return finish(route_base_lids()); }
+
+  Woven route_from(ForwardingTables start) && {
+    Loads loads = counted(start);
+    SafeRoutes routes = keep_most_routes(problem_, budget_, targets_, std::move(start), loads);
+    improve(classes_, false, routes, loads);
+    return finish({std::move(routes), std::move(loads)});
+  }
+
+ private:
+  struct Candidate {
+    SafeRoutes routes;
+    Loads loads;
+  };
+
+  Woven finish(Candidate candidate) {
+    auto& [routes, loads] = candidate;
+    for (const unsigned offset : IdRange<unsigned>(1, lid_offsets(destinations_)))
+      route_offset(offset, routes);
+    problem_.copy_management_routes(routes.tables);
+    if (routes.rerouted) use_fewer_lanes(turns_, targets_, routes);
+    return {{.tables = std::move(routes.tables),
+             .lanes = lane_tables(problem_, &routes.lanes),
+             .multicast = {broadcast_group(problem_.graph, routes.tree.cables())}},
+            routes.lanes.lanes_used(),
+            static_cast<double>(loads.hops()),
+            loads.peak()};
+  }
+
+  Loads no_loads() const { return Loads::with_turns(turns_, problem_.weights); }
+
+  Loads counted(const ForwardingTables& tables) const {
+    Loads loads = no_loads();
+    loads.count(tables, hosts_);
+    return loads;
+  }
+
+  /// Shortest, balanced routes, with no thought for lanes. Sweeps would only blur dimension order.
+  ForwardingTables wanted_routes(Loads& loads) const {
+    ForwardingTables tables(problem_.fabric);
+    ChannelLoads first_pass(problem_.graph, !problem_.options.ignore_rates);
+    Balancer balancer(problem_.adjacency, first_pass, tables);
+    for (const HostClass& hosts : classes_) {
+      if (grid_) {
+        route_by_dimension(problem_.adjacency, *grid_, HalfWay::ByHost, hosts.groups, tables);
+      } else {
+        balancer.route(hosts.groups);
+      }
+      loads.count(tables, hosts.targets);
+      if (!grid_) reroute(hosts.targets, {problem_.sweeps_for(sweep_budget, 2, 6)}, nullptr, loads, tables);
+    }
+    if (grid_) {
+      route_by_dimension(problem_.adjacency, *grid_, HalfWay::ByHost, destinations_.management, tables);
+    } else {
+      route_management(problem_.adjacency, destinations_.management, tables);
+    }
+    return tables;
+  }
+
+  Candidate route_base_lids() const {
+    Loads loads = no_loads();
+    ForwardingTables wanted = wanted_routes(loads);
+    const auto most_hops = static_cast<std::uint64_t>(tolerated_stretch * static_cast<double>(loads.hops()));
+    Candidate kept{keep_most_routes(problem_, budget_, targets_, std::move(wanted), loads), std::move(loads)};
+    // Outside grids, a start that has many detours is always the worse one.
+    if (!grid_ && kept.loads.hops() > most_hops) return from_up_down(std::move(kept.routes.tables));
+    improve(classes_, kept.routes.rerouted || grid_, kept.routes, kept.loads);
+    if (kept.loads.hops() <= most_hops) return kept;
+    Candidate fresh = from_up_down(kept.routes.tables);
+    const BisectionSample sample(turns_, problem_.weights, hosts_);
+    return std::move(sample.bandwidth(fresh.routes.tables) > sample.bandwidth(kept.routes.tables) ? fresh
+                                                                                                  : kept);
+  }
+
+  Candidate from_up_down(ForwardingTables tables) const {
+    Loads loads = counted(tables);
+    SafeRoutes routes = start_up_then_down(problem_, budget_, targets_, std::move(tables), loads);
+    improve(classes_, true, routes, loads);
+    return {std::move(routes), std::move(loads)};
+  }
+
+  /// Each LID starts with the routes that the next host on its switch has one LID lower. That is as balanced,
+  /// and needs no new turn.
+  void route_offset(unsigned offset, SafeRoutes& routes) {
+    const HostClasses classes = host_classes(destinations_, offset);
+    Loads loads = no_loads();
+    for (const HostClass& hosts : classes) {
+      for (const DestinationGroup& group : hosts.groups) copy_from_lower_lids(group, routes.tables);
+      targets_.insert(targets_.end(), hosts.targets.begin(), hosts.targets.end());
+      loads.count(routes.tables, hosts.targets);
+    }
+    improve(classes, true, routes, loads);
+    routes.lanes.allow_new_lanes(true);
+    for (const HostClass& hosts : classes) separate_lids(hosts.targets, routes.lanes, loads, routes.tables);
+  }
+
+  /// `loads` counts the routes to all classes, before and after.
+  void improve(const HostClasses& classes, bool with_sweeps, SafeRoutes& routes, Loads& loads) const {
+    if (classes.size() > 1) loads = no_loads();
+    for (std::size_t i = 0; i < classes.size(); ++i) {
+      const Targets& hosts = classes[i].targets;
+      if (classes.size() > 1) loads.count(routes.tables, hosts);
+      const auto floor = [&] { return load_floor(loads, std::span(classes).first(i + 1), kinds_); };
+      routes.lanes.allow_new_lanes(true);
+      for (int round = problem_.sweeps_for(sweep_budget, 2, 8) / 2; with_sweeps && round > 0; --round) {
+        if (!routes.rerouted && meets(loads.peak(), floor())) break;
+        if (routes.rerouted) drop_unused_dependencies(turns_, targets_, routes);
+        if (reroute(hosts, {2, inertia_}, &routes.lanes, loads, routes.tables)) break;
+      }
+      routes.lanes.allow_new_lanes(false);
+      relieve_peak(hosts, floor(), routes.lanes, loads, routes.tables);
+    }
+  }
+
+  const Problem& problem_;
+  const Turns& turns_;
+  unsigned budget_;
+  std::optional<Coordinates> grid_;
+  ChannelKinds kinds_;
+  float inertia_;
+  Destinations destinations_;
+  HostClasses classes_;  // at offset 0
+  Targets hosts_;
+  Targets targets_;  // all that have routes of their own so far
+};
+
+}  // namespace
+
+Woven route_graph(const Problem& problem, unsigned budget) { return GraphRouter(problem, budget).route(); }
+
+Woven route_graph_from(const Problem& problem, unsigned budget, ForwardingTables start) {
+  return GraphRouter(problem, budget).route_from(std::move(start));
+}
+
+}  // namespace weft::weave
