@@ -6,6 +6,8 @@
 //
 // Hoefler, Schneider and Lumsdaine, "Optimized routing for large-scale InfiniBand networks", 2009.
 
+#include <algorithm>
+
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 
@@ -68,13 +70,21 @@ void route_group(const SwitchGraph& switches, const DestinationGroup& group, boo
 
 Routing route_reference(const Fabric& fabric, const EngineOptions& options) {
   const Destinations destinations = sort_destinations(fabric, options);
-  Graph graph = reversed_graph(fabric.graph());
   ForwardingTables tables(fabric);
-  for (const DestinationGroups& hosts : destinations.host_classes) {
-    for (const DestinationGroup& group : hosts) route_group(fabric.graph(), group, true, graph, tables);
+  for (const unsigned offset : IdRange<unsigned>(0, lid_offsets(destinations))) {
+    Graph graph = reversed_graph(fabric.graph());
+    for (DestinationGroups& hosts : hosts_at_offset(destinations, offset)) {
+      for (DestinationGroup& group : hosts) {
+        // Each offset is balanced on its own. Another order of the hosts gives their LIDs other paths.
+        std::ranges::rotate(group.destinations,
+                            group.destinations.begin() + offset % group.destinations.size());
+        route_group(fabric.graph(), group, true, graph, tables);
+      }
+    }
+    if (offset > 0) continue;
+    for (const DestinationGroup& group : destinations.management)
+      route_group(fabric.graph(), group, false, graph, tables);
   }
-  for (const DestinationGroup& group : destinations.management)
-    route_group(fabric.graph(), group, false, graph, tables);
   return {std::move(tables), {}};
 }
 

@@ -19,9 +19,12 @@ Routing route_sssp(const Fabric& fabric, const EngineOptions& options) {
   const Adjacency adjacency(fabric.graph());
   const Destinations destinations = in_locality_order(sort_destinations(fabric, options), adjacency);
   ForwardingTables tables(fabric);
-  ChannelLoads loads(fabric.graph(), options.weigh_by_rate);
-  Balancer balancer(adjacency, loads, tables);
-  for (const DestinationGroups& groups : destinations.host_classes) balancer.route(groups);
+  for (const unsigned offset : IdRange<unsigned>(0, lid_offsets(destinations))) {
+    ChannelLoads loads(fabric.graph(), options.weigh_by_rate && !options.ignore_rates);
+    Balancer balancer(adjacency, loads, tables);
+    for (const DestinationGroups& groups : hosts_at_offset(destinations, offset))
+      offset == 0 ? balancer.route(groups) : balancer.route_further_lids(groups);
+  }
   route_management(adjacency, destinations.management, tables);
   return {std::move(tables), {}};
 }

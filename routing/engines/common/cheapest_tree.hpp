@@ -17,6 +17,8 @@ class CheapestTree {
   /// Fills `edge_at` for every position but the root's. `edge_cost` has `ShortestPathDag::padding` spare
   /// entries, and all are finite and not negative. Of equal paths the first wins, on every instruction set.
   void choose(const float* edge_cost, std::uint32_t* edge_at);
+  /// Of the path that `choose` gave a position.
+  float path_cost(std::size_t position) const { return path_cost_[position]; }
 
  private:
   const ShortestPathDag& dag_;
