@@ -26,8 +26,11 @@ void add_engine_flags(const Command& command, EngineRequest& request) {
   add_lanes_flag(command, request.options.lanes);
   command.flag("--spread-lanes", request.options.spread_lanes,
                "Also use the lanes that deadlock freedom leaves spare");
-  command.flag("--weigh-by-rate", request.options.weigh_by_rate,
-               "Load links in proportion to their data rate");
+  const Option weigh =
+      command.flag("--weigh-by-rate", request.options.weigh_by_rate,
+                   "Have sssp and dfsssp load links in proportion to their data rate, as weave does");
+  command.flag("--ignore-rates", request.options.ignore_rates, "Have weave count all links as equally fast")
+      .excludes(weigh);
   command.option("--compute-nodes", request.compute_nodes, "GUIDs, one a line, of the hosts to balance first")
       .value_name("FILE");
   command.option("--io-nodes", request.io_nodes, "GUIDs of the hosts to balance next").value_name("FILE");

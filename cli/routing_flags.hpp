@@ -13,7 +13,7 @@ Option add_engines_flag(const Command& command, std::vector<std::string>& engine
                         const std::string& otherwise = "");
 /// --lanes
 Option add_lanes_flag(const Command& command, unsigned& lanes);
-/// --lanes, --spread-lanes, --weigh-by-rate, --compute-nodes, --io-nodes, --root-switches
+/// A flag for each member of the request.
 void add_engine_flags(const Command& command, EngineRequest& request);
 /// --tables, which it returns, and --psl
 Option add_tables_flags(const Command& command, TablesRequest& request);

@@ -55,8 +55,8 @@ std::vector<const Engine*> read_engines(const StageSettings& settings) {
 }  // namespace
 
 std::vector<Step> plan_route(const StageSettings& settings) {
-  settings.allow_keys({"engines", "lanes", "spread_lanes", "weigh_by_rate", "compute_nodes", "io_nodes",
-                       "root_switches", "bisections", "qos"});
+  settings.allow_keys({"engines", "lanes", "spread_lanes", "weigh_by_rate", "ignore_rates", "compute_nodes",
+                       "io_nodes", "root_switches", "bisections", "qos"});
   EngineRequest routing{{},
                         settings.optional_path("compute_nodes"),
                         settings.optional_path("io_nodes"),
@@ -64,6 +64,9 @@ std::vector<Step> plan_route(const StageSettings& settings) {
   if (const auto value = settings.find("lanes")) routing.options.lanes = value->integer(1U, max_lanes);
   if (const auto value = settings.find("spread_lanes")) routing.options.spread_lanes = value->boolean();
   if (const auto value = settings.find("weigh_by_rate")) routing.options.weigh_by_rate = value->boolean();
+  if (const auto value = settings.find("ignore_rates")) routing.options.ignore_rates = value->boolean();
+  if (routing.options.weigh_by_rate && routing.options.ignore_rates)
+    settings.fail("give 'weigh_by_rate' or 'ignore_rates', not both");
   const JudgeRequest judging = read_judge_request(settings);
   std::vector<Step> steps;
   const bool unasked = !settings.find("engines") && !settings.find("expect") && !settings.find("fails");

@@ -173,6 +173,7 @@ std::string Study::fingerprint() const {
     const EngineOptions& options = subject.options;
     add(write_fabric(subject.fabric, "json"));
     add(fmt::format("{} {} {}", options.lanes, options.spread_lanes, options.weigh_by_rate));
+    if (options.ignore_rates) add("ignore rates");
     for (const auto* guids : {&options.compute_nodes, &options.io_nodes, &options.root_switches}) {
       add("GUIDs");
       for (const Guid guid : *guids) add(weft::to_string(guid));

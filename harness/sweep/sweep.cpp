@@ -44,11 +44,12 @@ std::string arguments_of(const StudyRequest& request) {
   add("--compute-nodes", routing.compute_nodes);
   add("--io-nodes", routing.io_nodes);
   add("--root-switches", routing.root_switches);
-  words += fmt::format(" \\\n  --seeds {} --seed {} --bisections {} --lanes {}{}{}{} --", request.seeds,
+  words += fmt::format(" \\\n  --seeds {} --seed {} --bisections {} --lanes {}{}{}{}{} --", request.seeds,
                        request.seed, request.bisections, routing.options.lanes,
                        request.keep_connected ? " --keep-connected" : "",
                        routing.options.spread_lanes ? " --spread-lanes" : "",
-                       routing.options.weigh_by_rate ? " --weigh-by-rate" : "");
+                       routing.options.weigh_by_rate ? " --weigh-by-rate" : "",
+                       routing.options.ignore_rates ? " --ignore-rates" : "");
   for (const std::string& fabric : request.fabrics) words += " \\\n  " + shell_word(fabric);
   return words;
 }
