@@ -1,42 +1,17 @@
-// What sssp, dfsssp and weave promise beyond the common suite, and the kernels that they stand on.
+// What the balancing engines promise beyond the common suite, and the kernels that they stand on.
 
 #include <algorithm>
-#include <functional>
 #include <random>
 #include <set>
 
 #include <hwy/targets.h>
 
-#include "routing/engine.hpp"
 #include "routing/engines/common/acyclic_turns.hpp"
-#include "routing/verify/verify.hpp"
-#include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
-#include "topologies/builder.hpp"
-#include "topologies/load.hpp"
+#include "tests/routing/engine_helpers.hpp"
 
 namespace weft::test {
 namespace {
-
-Verdict sound_verdict(const Fabric& fabric, std::string_view engine, const EngineOptions& options = {}) {
-  Verdict verdict = verify(fabric, route(fabric, find_engine(engine), options), {.bisections = 200});
-  EXPECT_TRUE(verdict.complete());
-  EXPECT_TRUE(verdict.deadlock_free() || !find_engine(engine).promises_deadlock_freedom);
-  EXPECT_LE(verdict.lanes, options.lanes);
-  return verdict;
-}
-
-Fabric with_switch_guids_shuffled(const Fabric& fabric) {
-  FabricDraft draft = fabric.draft();
-  std::vector<Guid> guids;
-  for (const SwitchId id : fabric.graph().switches()) guids.push_back(fabric.node(id).guid);
-  std::ranges::shuffle(guids, std::mt19937_64(1));
-  for (const SwitchId id : fabric.graph().switches()) {
-    Node& node = draft.nodes[fabric.graph().node_of(id)];
-    node.guid = node.system_guid = node.ports[management_port].guid = guids[raw(id)];
-  }
-  return Fabric(std::move(draft));
-}
 
 using TurnSet = std::set<std::pair<ChannelId, ChannelId>>;
 
@@ -77,12 +52,12 @@ TEST(AcyclicTurns, RefusesExactlyTheTurnsThatCloseACycle) {
 
 TEST(Sssp, EveryInstructionSetGivesTheSameTables) {
   const Fabric fabric = load_fabric("fattree:radix=22,levels=3,nodes=600,fail_links=2%");
-  const Routing best = route(fabric, find_engine("weave"));
+  const Routing best = route(fabric, find_engine("sssp"));
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   for (const std::int64_t target : targets) {
     // Targets that the engine leaves out fall back to the baseline.
     hwy::SetSupportedTargetsForTest(target | targets.back());
-    EXPECT_TRUE(route(fabric, find_engine("weave")) == best) << hwy::TargetName(target);
+    EXPECT_TRUE(route(fabric, find_engine("sssp")) == best) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -97,16 +72,58 @@ TEST(Sssp, BeatsMinhopOnAThreeLevelTree) {
   EXPECT_LT(2 * sound_verdict(fabric, "sssp").max_load, sound_verdict(fabric, "minhop").max_load);
 }
 
-TEST(Sssp, TheLidsOfOnePortTakeDifferentPaths) {
-  const Fabric fabric = load_fabric("fattree:radix=8,lmc=2");
-  const Routing routing = route(fabric, find_engine("sssp"));
-  const auto& endpoints = fabric.graph().endpoints();
-  const Endpoint& target = *std::ranges::find_if(endpoints, &Endpoint::is_host);
-  const Endpoint& source =
-      *std::find_if(endpoints.rbegin(), endpoints.rend(), std::mem_fn(&Endpoint::is_host));
-  std::set<PortNumber> ports;
-  for (const Lid lid : target.lids()) ports.insert(routing.tables.port(source.attached, lid));
-  EXPECT_EQ(ports.size(), 4);
+/// The tables with each host's base LID routed as its LID at `offset` is.
+ForwardingTables at_offset(const Fabric& fabric, ForwardingTables tables, unsigned offset) {
+  for (const Endpoint& host : hosts_of(fabric)) {
+    for (const Lid lid : host.lids()) {
+      if (lid != host.lids()[offset])
+        std::ranges::copy(tables.toward(host.lids()[offset]), tables.toward(lid).begin());
+    }
+  }
+  return tables;
+}
+
+TEST(BalancingEngines, EachLidOffsetIsAsGoodAsASingleLid) {
+  for (const std::string spec : {"fattree:radix=16", "fattree:radix=8,levels=3", "dragonfly:routers=4"}) {
+    const Fabric plain = load_fabric(spec);
+    const Fabric fabric = load_fabric(spec + ",lmc=2");
+    for (const char* engine : {"weave", "sssp", "dfsssp", "minhop", "ftree", "updn", "reference"}) {
+      if (spec.starts_with("dragonfly") && engine == std::string_view("ftree")) continue;
+      const double single = sound_verdict(plain, engine).ebb.mean;
+      const ForwardingTables tables = route(fabric, find_engine(engine)).tables;
+      for (unsigned offset = 0; offset < 4; ++offset) {
+        // Further LIDs give up a little for paths of their own.
+        EXPECT_GT(verify(fabric, {at_offset(fabric, tables, offset)}).ebb.mean,
+                  single - (offset == 0 ? 0.005 : 0.02))
+            << spec << ", " << engine << ", offset " << offset;
+      }
+    }
+  }
+}
+
+TEST(BalancingEngines, TheLidsOfOnePortTakeDifferentPathsWhereEqualOnesExist) {
+  // Between any two leaves there are four paths, and between rows and columns of the HyperX two.
+  for (const auto& [spec, hops, paths] : {std::tuple{"fattree:radix=8,lmc=2", 2U, 4U},
+                                          {"fattree:radix=8,hosts=1,lmc=2", 2U, 4U},
+                                          {"fattree:radix=8,levels=3,lmc=2", 4U, 4U},
+                                          {"hyperx:dims=5x4,hosts=2,lmc=1", 2U, 2U}}) {
+    const Fabric fabric = load_fabric(spec);
+    for (const char* engine : {"weave", "sssp", "minhop"}) {
+      const ForwardingTables tables = route(fabric, find_engine(engine)).tables;
+      std::size_t pairs = 0, with_all_paths = 0;
+      for (const Endpoint& from : hosts_of(fabric)) {
+        for (const Endpoint& to : hosts_of(fabric)) {
+          std::set<std::vector<ChannelId>> taken;
+          for (const Lid lid : to.lids()) taken.insert(path_of(fabric, tables, from.attached, lid));
+          if (taken.begin()->size() != hops) continue;
+          ++pairs;
+          with_all_paths += taken.size() == paths ? 1 : 0;
+        }
+      }
+      EXPECT_GT(pairs, 50);
+      EXPECT_EQ(with_all_paths, pairs) << spec << ", " << engine;
+    }
+  }
 }
 
 /// Two switches with `hosts` hosts each, joined by two cables.
@@ -124,9 +141,20 @@ Fabric two_switches(unsigned hosts, LinkSpeed second_cable) {
 TEST(BalancingEngines, WeighedByRateACableFourTimesAsFastTakesFourFifths) {
   const Fabric fabric = two_switches(10, LinkSpeed::Ndr);
   for (const char* engine : {"sssp", "dfsssp", "weave"}) {
-    EXPECT_EQ(sound_verdict(fabric, engine).max_load, 50) << engine;
+    EXPECT_EQ(sound_verdict(fabric, engine).max_load, engine == std::string_view("weave") ? 80 : 50)
+        << engine;
+    EXPECT_EQ(sound_verdict(fabric, engine, {.ignore_rates = true}).max_load, 50) << engine;
     EXPECT_EQ(sound_verdict(fabric, engine, {.weigh_by_rate = true}).max_load, 80) << engine;
   }
+}
+
+TEST(BalancingEngines, WeighedByRateADegradedCableIsNoWorseThanAMissingOne) {
+  const Fabric fabric =
+      with_slow_cable(load_fabric("fattree:radix=8,rate=HDR"), ChannelId{0}, {LinkWidth::X1, LinkSpeed::Sdr});
+  // Without it, two of a leaf's four hosts share a cable, and 28 hosts send to each.
+  for (const char* engine : {"sssp", "dfsssp", "weave"})
+    EXPECT_LE(sound_verdict(fabric, engine, {.weigh_by_rate = true}).max_rate_load.value().load, 56)
+        << engine;
 }
 
 TEST(BalancingEngines, ListedComputeNodesGetCablesOfTheirOwn) {
@@ -157,78 +185,6 @@ TEST(Dfsssp, SpreadsOverSpareLanesOnlyWhenAsked) {
   const Fabric fabric = load_fabric("torus:dims=5,hosts=4");
   EXPECT_EQ(sound_verdict(fabric, "dfsssp").lanes, 2);
   EXPECT_EQ(sound_verdict(fabric, "dfsssp", {.lanes = 6, .spread_lanes = true}).lanes_hosts, 6);
-}
-
-TEST(Weave, ReachesTheLeastPossibleLoadOnAFullTreeWhateverItsGuids) {
-  const Fabric fabric = load_fabric("fattree:radix=16,levels=3");
-  for (const unsigned lanes : {1, 8}) {
-    EXPECT_EQ(sound_verdict(fabric, "weave", {lanes}).max_load, 1024 - 8);
-    EXPECT_EQ(sound_verdict(with_switch_guids_shuffled(fabric), "weave", {lanes}).max_load, 1024 - 8);
-  }
-}
-
-TEST(Weave, OneLaneChangesNoRouteBetweenTheHostsOfASoundTree) {
-  for (const char* spec : {"fattree:radix=12,levels=3", "fattree:radix=12,levels=3,taper=2"}) {
-    const Fabric fabric = with_switch_guids_shuffled(load_fabric(spec));
-    const Verdict free = sound_verdict(fabric, "weave");
-    ASSERT_GT(free.lanes, 1) << spec;
-    EXPECT_EQ(sound_verdict(fabric, "weave", {1}).ebb.mean, free.ebb.mean) << spec;
-  }
-}
-
-TEST(Weave, GainsBandwidthOverSsspOnADamagedTree) {
-  const Fabric fabric = load_fabric("fattree:radix=16,levels=3,fail_links=2%");
-  EXPECT_GT(sound_verdict(fabric, "weave").ebb.mean, 1.04 * sound_verdict(fabric, "sssp").ebb.mean);
-}
-
-TEST(Weave, BalancesATorusThatDfssspCannotRoute) {
-  const Fabric fabric = load_fabric("torus:dims=6x6x6,hosts=4");
-  EXPECT_THROW(route(fabric, find_engine("dfsssp")), JobFailure);
-  for (const unsigned lanes : {4, 8}) {
-    const Verdict verdict = sound_verdict(fabric, "weave", {lanes});
-    EXPECT_EQ(verdict.detours, 0);
-    EXPECT_LT(verdict.max_load, 1.1 * verdict.mean_shortest_load);
-  }
-}
-
-TEST(Weave, OnOneLaneATorusKeepsMostOfItsBandwidth) {
-  const Fabric fabric = load_fabric("torus:dims=6x6x6,hosts=4");
-  const Verdict verdict = sound_verdict(fabric, "weave", {1});
-  EXPECT_LT(verdict.stretch, 1.1);
-  EXPECT_GT(verdict.ebb.mean, 0.9 * sound_verdict(fabric, "sssp").ebb.mean);
-}
-
-TEST(Weave, TwoLanesKeepShortestPathsOnLowDiameterFabrics) {
-  for (const char* spec : {"dragonfly:routers=6", "random:switches=125,degree=16,hosts=2", "slimfly:q=5"}) {
-    EXPECT_EQ(sound_verdict(load_fabric(spec), "weave", {2}).detours, 0) << spec;
-  }
-}
-
-TEST(Weave, TightBudgetsGiveTheSameTablesAtAnyThreadCount) {
-  const Fabric fabric = load_fabric("torus:dims=6x6x4,hosts=2,fail_links=3%");
-  for (const unsigned lanes : {1, 2, 4}) {
-    const Routing expected = route(fabric, find_engine("weave"), {lanes});
-    for (const unsigned threads : {1, 8}) {
-      with_threads(threads, [&] { EXPECT_TRUE(route(fabric, find_engine("weave"), {lanes}) == expected); });
-    }
-  }
-}
-
-TEST(Weave, KeepsAnyBudgetOnDamagedToriWithDualHomedHosts) {
-  std::mt19937_64 random(1);
-  for (unsigned seed = 0; seed < 24; ++seed) {
-    FabricBuilder builder("rings");
-    constexpr unsigned side = 7;
-    for (unsigned i = 0; i < side * side; ++i) builder.add_switch("s");
-    for (unsigned i = 0; i < side * side; ++i) {
-      builder.connect(NodeId{i}, NodeId{(i + 1) % (side * side)});
-      if (random() % 4 != 0) builder.connect(NodeId{i}, NodeId{(i + side) % (side * side)});
-      const NodeId host = builder.add_adapter("host");
-      for (int port = 0; port < 2; ++port)
-        builder.connect(host, static_cast<NodeId>(random() % (side * side)));
-    }
-    EXPECT_LT(sound_verdict(std::move(builder).finish(), "weave", {1 + seed % 4}).stretch, 1.5);
-  }
 }
 
 }  // namespace

@@ -1,16 +1,13 @@
 // The common suite: what every registered engine must do, judged by the verifier.
 
-#include <random>
-
 #include <rapidcheck.h>
 
-#include "routing/engine.hpp"
-#include "routing/verify/verify.hpp"
+#include "support/disjoint_sets.hpp"
 #include "support/log.hpp"
 #include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
-#include "topologies/builder.hpp"
-#include "topologies/load.hpp"
+#include "tests/routing/engine_helpers.hpp"
+#include "topologies/distances.hpp"
 
 namespace weft::test {
 namespace {
@@ -149,6 +146,37 @@ bool ports_of_a_node_share_levels(const Fabric& fabric, const PathLevels& levels
   return true;
 }
 
+bool both_directions_share_levels(const Fabric& fabric, const PathLevels& levels) {
+  const auto& endpoints = fabric.graph().endpoints();
+  for (const EndpointId a : endpoints.ids()) {
+    for (const EndpointId b : endpoints.ids()) {
+      if (levels.level(a, endpoints[b].address.lid) != levels.level(b, endpoints[a].address.lid))
+        return false;
+    }
+  }
+  return true;
+}
+
+/// Whether the group has every host's port, and both ends of the cables of one tree over each part.
+bool spans_all_hosts(const Fabric& fabric, const MulticastGroup& group) {
+  const SwitchGraph& graph = fabric.graph();
+  const auto has = [&](SwitchId at, PortNumber port) {
+    return std::ranges::count(group.ports, SwitchPort{at, port}) == 1;
+  };
+  DisjointSets joined(graph.switch_count());
+  std::size_t cables = 0;
+  for (const Channel& channel : graph.channels()) {
+    if (!has(channel.from, channel.port)) continue;
+    if (!has(channel.to, graph.channels()[channel.reverse].port)) return false;
+    if (channel.from <= channel.to && !joined.join(raw(channel.from), raw(channel.to))) return false;
+    cables += channel.from < channel.to ? 1 : 0;
+  }
+  return cables + connected_parts(graph).size() == graph.switch_count() &&
+         std::ranges::all_of(hosts_of(fabric), [&](const Endpoint& host) {
+           return host.attached == no_switch || has(host.attached, host.switch_port);
+         });
+}
+
 bool is_one_of(const Engine& engine, std::initializer_list<std::string_view> names) {
   return std::ranges::find(names, engine.name) != names.end();
 }
@@ -164,6 +192,12 @@ std::string faults_of(const Engine& engine, const Fabric& fabric, const EngineOp
   if (engine.promises_deadlock_freedom && !verdict.deadlock_free()) faults += "a credit loop; ";
   if (verdict.detours > 0 && !is_one_of(engine, {"updn", "ftree", "weave"})) faults += "detours; ";
   if (!ports_of_a_node_share_levels(fabric, routing.levels)) faults += "levels differ within a node; ";
+  if (engine.name == "lash" && !both_directions_share_levels(fabric, routing.levels))
+    faults += "levels differ by direction; ";
+  if (is_one_of(engine, {"updn", "ftree", "weave"})) {
+    if (routing.levels.assigned() || !is_safe_for_any_traffic(verdict)) faults += "unsafe for some traffic; ";
+    if (!spans_all_hosts(fabric, routing.multicast.at(0))) faults += "no broadcast tree; ";
+  }
   return faults;
 }
 
@@ -235,7 +269,7 @@ TEST_P(EveryEngine, KeepsItsPromiseOnOneLaneOrSaysThatItCannot) {
     EXPECT_THAT([&] { route(ring, engine, {.lanes = 1}); },
                 ::testing::ThrowsMessage<JobFailure>(HasSubstr("lane")));
   } else {
-    // Shortest paths on this ring always make a credit loop.
+    // On one lane, shortest paths on this ring always make a credit loop.
     EXPECT_EQ(verify(ring, route(ring, engine, {.lanes = 1})).deadlock_free(),
               engine.promises_deadlock_freedom);
   }
@@ -270,117 +304,6 @@ TEST_P(EveryEngine, GivesTheSameTablesAtAnyThreadCount) {
   }
 }
 
-// What sets single engines apart.
-
-Verdict judged(const Fabric& fabric, std::string_view engine, const EngineOptions& options = {}) {
-  return verify(fabric, route(fabric, find_engine(engine), options));
-}
-
-std::vector<Endpoint> hosts_of(const Fabric& fabric) {
-  std::vector<Endpoint> hosts;
-  std::ranges::copy_if(fabric.graph().endpoints(), std::back_inserter(hosts), &Endpoint::is_host);
-  return hosts;
-}
-
-TEST(Ftree, ReachesTheLeastPossibleLoadOnFullTrees) {
-  for (const char* spec : {"fattree:radix=12", "fattree:radix=8,levels=3", "fattree:radix=6,levels=4",
-                           "fattree:radix=8,nodes=16"}) {
-    const Fabric fabric = load_fabric(spec);
-    // A leaf has an uplink for each of its hosts, and each of them sends to all hosts elsewhere.
-    const std::size_t elsewhere =
-        fabric.graph().host_count() - fabric.graph().hosts_at(hosts_of(fabric)[0].attached);
-    const Verdict verdict = judged(fabric, "ftree");
-    EXPECT_EQ(verdict.max_load, elsewhere) << spec;
-    EXPECT_EQ(verdict.detours, 0) << spec;
-  }
-}
-
-TEST(Ftree, NoShiftOfAFullTreeSharesACable) {
-  const Fabric fabric = load_fabric("fattree:radix=6,levels=3");
-  const SwitchGraph& graph = fabric.graph();
-  const ForwardingTables tables = route(fabric, find_engine("ftree")).tables;
-  const std::vector<Endpoint> hosts = hosts_of(fabric);
-  for (std::size_t shift = 1; shift < hosts.size(); ++shift) {
-    IdVector<ChannelId, unsigned> flows(graph.channels().size());
-    for (std::size_t i = 0; i < hosts.size(); ++i) {
-      const Endpoint& target = hosts[(i + shift) % hosts.size()];
-      for (SwitchId at = hosts[i].attached; at != target.attached;) {
-        const ChannelId channel = graph.channel_at(at, tables.port(at, target.address.lid));
-        ASSERT_EQ(++flows[channel], 1) << "shift " << shift;
-        at = graph.channels()[channel].to;
-      }
-    }
-  }
-}
-
-TEST(Ftree, KeepsShortestPathsRoundFaults) {
-  FabricDraft draft = load_fabric("fattree:radix=12,levels=3").draft();
-  std::minstd_rand random(1);
-  std::erase_if(draft.cables, [&](const Cable& cable) {
-    return draft.nodes[cable.a.node].is_switch() && draft.nodes[cable.b.node].is_switch() &&
-           random() % 25 == 0;
-  });
-  const Verdict verdict = judged(Fabric(draft), "ftree");
-  EXPECT_TRUE(verdict.complete() && verdict.deadlock_free());
-  EXPECT_EQ(verdict.detours, 0);
-}
-
-TEST(Ftree, GivesListedComputeNodesUplinksOfTheirOwn) {
-  const Fabric fabric = load_fabric("fattree:radix=6,taper=2");  // four hosts and two uplinks a leaf
-  const std::vector<Endpoint> hosts = hosts_of(fabric);
-  const auto share_an_uplink = [&](const EngineOptions& options) {
-    const ForwardingTables tables = route(fabric, find_engine("ftree"), options).tables;
-    const SwitchId far = hosts.back().attached;
-    return tables.port(far, hosts[0].address.lid) == tables.port(far, hosts[2].address.lid);
-  };
-  EXPECT_TRUE(share_an_uplink({}));
-  EngineOptions compute;
-  EngineOptions io;
-  for (std::size_t i = 0; i < hosts.size(); ++i) {
-    (i % 2 == 0 ? compute.compute_nodes : io.io_nodes).push_back(hosts[i].address.guid);
-  }
-  EXPECT_FALSE(share_an_uplink(compute));
-  EXPECT_FALSE(share_an_uplink(io));
-}
-
-TEST(UpDown, TheLidsOfOnePortTakeDifferentPaths) {
-  const Fabric fabric = load_fabric("fattree:radix=8,lmc=1");
-  for (const char* engine : {"ftree", "updn"}) {
-    const ForwardingTables tables = route(fabric, find_engine(engine)).tables;
-    const SwitchId far = hosts_of(fabric).back().attached;
-    for (const Endpoint& host : hosts_of(fabric)) {
-      EXPECT_EQ(tables.port(far, host.lids()[0]) == tables.port(far, host.lids()[1]), host.attached == far)
-          << engine;
-    }
-  }
-}
-
-TEST(UpDown, NoRoutePassesTheSwitchOppositeTheGivenRoot) {
-  const Fabric ring = load_fabric("torus:dims=6");
-  for (const SwitchId root : ring.graph().switches()) {
-    const Verdict verdict = judged(ring, "updn", {.root_switches = {ring.node(root).guid}});
-    for (const ChannelId out : ring.graph().channels_from(SwitchId{(raw(root) + 3) % 6})) {
-      EXPECT_LE(verdict.loads[out], 3);  // its own host's routes
-    }
-    EXPECT_EQ(verdict.detours, 2);
-  }
-  EXPECT_INPUT_ERROR(judged(ring, "updn", {.root_switches = {Guid{7}}}), "no switch has that GUID");
-}
-
-TEST(Dor, HasNoCreditLoopOnMeshesWithOrWithoutCoordinates) {
-  for (const char* spec : {"mesh:dims=5x4x3", "mesh:dims=2x2x2x2,cables=2,hosts=2", "hyperx:dims=4x4x3"}) {
-    FabricDraft draft = load_fabric(spec).draft();
-    EXPECT_TRUE(judged(Fabric(draft), "dor").deadlock_free()) << spec;
-    for (Node& node : draft.nodes) node.coordinates.clear();
-    EXPECT_TRUE(judged(Fabric(draft), "dor").deadlock_free()) << spec;
-  }
-}
-
-TEST(Lash, TakesNoMoreLanesThanItNeeds) {
-  EXPECT_EQ(judged(load_fabric("mesh:dims=5x4"), "lash").lanes, 1);
-  EXPECT_EQ(judged(build(ring_of_five), "lash").lanes, 2);
-}
-
 TEST(OutsideEngine, LevelsAndGroupsThatDoNotExistAreRefused) {
   // It uses the level just past its budget and, when spreading, the group just past its only one.
   const Engine careless{"careless", "", false, [](const Fabric& fabric, const EngineOptions& options) {
@@ -395,14 +318,6 @@ TEST(OutsideEngine, LevelsAndGroupsThatDoNotExistAreRefused) {
   EXPECT_NO_THROW(route(ring, careless, {.lanes = 14}));
   EXPECT_THROW(route(ring, careless, {.lanes = 15}), JobFailure);
   EXPECT_THROW(route(ring, careless, {.spread_lanes = true}), JobFailure);
-}
-
-TEST(Reference, TunedSsspBalancesAsWell) {
-  for (const char* spec : {"fattree:radix=12", "fattree:radix=12,levels=3", "torus:dims=5x5x4,hosts=3"}) {
-    const Fabric fabric = load_fabric(spec);
-    EXPECT_GE(judged(fabric, "sssp").ebb.mean, judged(fabric, "reference").ebb.mean - 0.01) << spec;
-  }
-  EXPECT_EQ(judged(load_fabric("fattree:radix=12"), "reference").max_load, 66);
 }
 
 }  // namespace
