@@ -1,9 +1,8 @@
 // Returns a lower and an upper bound on the bisection bandwidth.
 //
 // Below: with L the Laplacian of cable rates, M the hosts of each switch and k the second eigenvalue of
-// L x = k M x, a cut with a and b hosts on its sides has at least k a b / (a + b) (Fiedler 1973). Lanczos
-// steps on the shifted inverse find k; conjugate gradients do the solving, as factors of these graphs fill
-// in. Above: the best of several orders of the switches, the eigenvector's among them, each split in the
+// L x = k M x, a cut with a and b hosts on its sides has at least k a b / (a + b) (Fiedler 1973).
+// Above: the best of several orders of the switches, the eigenvector's among them, each split in the
 // middle and improved by single moves (Fiduccia and Mattheyses 1982). Serial.
 
 #include "topologies/bisection_bounds.hpp"
@@ -13,78 +12,23 @@
 #include <map>
 #include <queue>
 
-#include <Eigen/Eigenvalues>
-#include <Eigen/IterativeLinearSolvers>
-
-#include "topologies/random.hpp"
+#include "topologies/graph/fiedler.hpp"
 
 namespace weft {
 namespace {
 
-using Eigen::VectorXd;
 using ChannelRates = IdVector<ChannelId, double>;
 
-constexpr int max_lanczos_steps = 120;
 constexpr unsigned max_passes = 20;
 constexpr unsigned grown_cuts = 8;
 
-struct Spectrum {
-  double value = 0;
-  VectorXd vector;
-};
-
-Eigen::SparseMatrix<double> laplacian(const SwitchGraph& graph, const ChannelRates& rates, double shift) {
-  std::vector<Eigen::Triplet<double>> entries;
-  for (const ChannelId id : rates.ids()) {
-    const Channel& channel = graph.channels()[id];
-    entries.emplace_back(raw(channel.from), raw(channel.from), rates[id]);
-    entries.emplace_back(raw(channel.from), raw(channel.to), -rates[id]);
-  }
-  for (const SwitchId id : graph.switches())
-    entries.emplace_back(raw(id), raw(id), shift * graph.hosts_at(id));
-  Eigen::SparseMatrix<double> matrix(graph.switch_count(), graph.switch_count());
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  return matrix;
-}
-
-/// The value errs low by the residual of the last step.
-Spectrum second_eigenpair(const SwitchGraph& graph, const ChannelRates& rates) {
-  constexpr double shift = 1e-3;  // Gbit/s a host; it makes the matrix definite
-  const Eigen::SparseMatrix<double> matrix = laplacian(graph, rates, shift);
-  Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver(matrix);
-  solver.setTolerance(1e-10).setMaxIterations(10 * matrix.rows() + 100);
-  VectorXd root(matrix.rows());
-  VectorXd next(matrix.rows());
-  std::mt19937_64 random(1);
-  for (const SwitchId id : graph.switches()) {
-    root[raw(id)] = std::sqrt(graph.hosts_at(id));
-    next[raw(id)] = root[raw(id)] * (static_cast<double>(draw_below(random, 1 << 20)) - (1 << 19));
-  }
-  const auto solve = [&](const VectorXd& right) -> VectorXd { return solver.solve(right); };
-  std::vector<VectorXd> basis{root.normalized()};  // the first eigenvector, to be kept out
-  const auto orthogonalize = [&] {
-    for (int pass = 0; pass < 2; ++pass) {
-      for (const VectorXd& earlier : basis) next -= earlier.dot(next) * earlier;
-    }
-  };
-  orthogonalize();
-  VectorXd diagonal(max_lanczos_steps);
-  VectorXd beside(max_lanczos_steps);
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> small;
-  for (int step = 0;; ++step) {
-    basis.emplace_back(next.normalized());
-    next = root.cwiseProduct(solve(root.cwiseProduct(basis.back())));
-    diagonal[step] = next.dot(basis.back());
-    orthogonalize();
-    beside[step] = next.norm();
-    small.computeFromTridiagonal(diagonal.head(step + 1), beside.head(step));
-    const double largest = small.eigenvalues()[step];
-    const double residual = std::abs(beside[step] * small.eigenvectors()(step, step));
-    if (residual > 1e-7 * largest && step + 1 < max_lanczos_steps) continue;
-    next.setZero();
-    for (int i = 0; i <= step; ++i) next += small.eigenvectors()(i, step) * basis[i + 1];
-    return {std::max(0.0, 1 / (largest + residual) - shift), solve(root.cwiseProduct(next))};
-  }
+Eigenpair spectrum_of(const SwitchGraph& graph, const ChannelRates& rates) {
+  std::vector<WeightedArc> arcs;
+  for (const ChannelId id : rates.ids())
+    arcs.push_back({raw(graph.channels()[id].from), raw(graph.channels()[id].to), rates[id]});
+  std::vector<double> hosts;
+  for (const SwitchId id : graph.switches()) hosts.push_back(graph.hosts_at(id));
+  return second_eigenpair(arcs, hosts, Accuracy::Full);
 }
 
 class Cut {
@@ -183,9 +127,9 @@ std::vector<double> grown_from(const SwitchGraph& graph, SwitchId root) {
   return keys;
 }
 
-Cut best_cut(const Fabric& fabric, const ChannelRates& rates, const VectorXd& eigenvector) {
+Cut best_cut(const Fabric& fabric, const ChannelRates& rates, const std::vector<double>& eigenvector) {
   const SwitchGraph& graph = fabric.graph();
-  Cut best(graph, rates, {eigenvector.data(), eigenvector.data() + eigenvector.size()});
+  Cut best(graph, rates, eigenvector);
   const auto consider = [&](const std::vector<double>& keys) {
     if (Cut cut(graph, rates, keys); cut.cost() < best.cost()) best = std::move(cut);
   };
@@ -228,7 +172,7 @@ std::optional<BisectionBounds> bisection_bounds(const Fabric& fabric) {
   ChannelRates rates;
   for (const Channel& channel : graph.channels())
     rates.push_back(channel.from == channel.to ? 0 : rate_at({graph.node_of(channel.from), channel.port}));
-  const Spectrum spectrum = second_eigenpair(graph, rates);
+  const Eigenpair spectrum = spectrum_of(graph, rates);
   const Cut cut = best_cut(fabric, rates, spectrum.vector);
 
   BisectionBounds bounds;
