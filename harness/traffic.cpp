@@ -145,7 +145,7 @@ Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& reque
 
 std::optional<traffic::LoadPoint> provoke_deadlock(const traffic::Network& network,
                                                    traffic::PacketOptions options) {
-  const Verdict verdict = verify(network.fabric(), network.routing(), {.bisections = 0});
+  const Verdict verdict = verify(network.fabric(), network.routing(), {.bisections = 0, .bound = false});
   if (!verdict.credit_loop_hosts) return std::nullopt;
   Job job;
   const auto rank = [&](EndpointId host) -> traffic::Rank {

@@ -118,7 +118,7 @@ Performance load(const Fabric& fabric, const Requirements& needs) {
   const std::vector<Team> teams = teams_of(fabric, needs.traffic);
   const auto measure = [&](const Fabric& subject) {
     const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});
-    const Verdict verdict = verify(subject, routing, {.bisections = 0});
+    const Verdict verdict = verify(subject, routing, {.bisections = 0, .bound = false});
     Flows flows(subject, routing);
     return Performance{.gbps = estimate(flows.bisections(teams, needs.seed, needs.bisections)),
                        .shift_gbps = flows.worst_shift(teams),

@@ -15,10 +15,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include "routing/verify/exits.hpp"
 #include "support/confidence.hpp"
 
-namespace weft {
+namespace weft::verifier {
 namespace {
 
 /// A place in the list of hosts. There are fewer hosts than LIDs.
@@ -30,13 +29,14 @@ struct Host {
   EndpointId endpoint;
 };
 
-IdVector<HostId, Host> list_hosts(const Fabric& fabric, const ForwardingTables& tables) {
+IdVector<HostId, Host> list_hosts(const Subject& subject) {
+  const Fabric& fabric = subject.fabric;
   const auto& endpoints = fabric.graph().endpoints();
   IdVector<HostId, Host> hosts;
   for (const EndpointId id : endpoints.ids()) {
     const Endpoint& endpoint = endpoints[id];
-    if (endpoint.is_host())
-      hosts.push_back({tables.toward(endpoint.address.lid).data(), endpoint.attached, id});
+    if (subject.hosts[id])
+      hosts.push_back({subject.routing.tables.toward(endpoint.address.lid).data(), endpoint.attached, id});
   }
   std::ranges::sort(hosts, {}, [&](const Host& host) {
     const Endpoint& endpoint = endpoints[host.endpoint];
@@ -46,13 +46,13 @@ IdVector<HostId, Host> list_hosts(const Fabric& fabric, const ForwardingTables& 
 }
 
 struct SharedPaths {
-  const Fabric& fabric;
-  const Routing& routing;
+  const Subject& subject;
   unsigned max_hops;
   bool all_arrive;
   bool some_drop;
-  verifier::Exits exits{fabric.graph()};
-  IdVector<HostId, Host> hosts = list_hosts(fabric, routing.tables);
+  const Fabric& fabric = subject.fabric;
+  const Exits& exits = subject.exits;
+  IdVector<HostId, Host> hosts = list_hosts(subject);
 };
 
 /// One thread's scratch state.
@@ -96,7 +96,7 @@ class Evaluator {
   bool arrives(const Host& from, const Host& to) const {
     const Endpoint& destination = in_.fabric.graph().endpoints()[to.endpoint];
     if (in_.some_drop || from.at == no_switch) {
-      return trace_route(in_.fabric, in_.routing, {from.endpoint, destination.address.lid}).end ==
+      return trace_route(in_.fabric, in_.subject.routing, {from.endpoint, destination.address.lid}).end ==
              RouteEnd::Delivered;
     }
     SwitchId at = from.at;
@@ -118,7 +118,7 @@ class Evaluator {
       std::size_t kept = 0;
       for (std::size_t i = 0; i < walking; ++i) {
         const Walker walker = walkers[i];
-        const verifier::Exit exit = in_.exits(walker.at, ports[i]);
+        const Exit exit = in_.exits(walker.at, ports[i]);
         steps[kept] = {exit.channel, walker.flow};
         walkers[kept] = {walker.entries, exit.to, walker.flow};
         kept += exit.to != no_switch ? 1 : 0;
@@ -173,16 +173,18 @@ std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& optio
 
 }  // namespace
 
-Bandwidth bisection_bandwidth(const Fabric& fabric, const Routing& routing, const VerifyOptions& options,
-                              const Verdict& known) {
-  if (options.bisections == 0 || fabric.graph().host_count() < 2) return {};
-  const bool some_drop = std::ranges::count(known.faults, RouteEnd::Dropped, &TableFault::kind) > 0;
+Bandwidth bisection_bandwidth(const Subject& subject, const RouteTotals& totals,
+                              const VerifyOptions& options) {
+  if (options.bisections == 0 || std::ranges::count(subject.hosts, true) < 2) return {};
+  const bool some_drop = std::ranges::any_of(totals.faults, [](const auto& faults) {
+    return std::ranges::count(faults, RouteEnd::Dropped, &RouteTotals::Fault::kind) > 0;
+  });
   const std::vector<double> samples =
-      sample({fabric, routing, known.max_hops, known.unreachable == 0, some_drop}, options);
+      sample({subject, totals.max_hops, totals.unreachable == 0, some_drop}, options);
 
   const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / options.bisections;
   // One sample says nothing of the spread; bandwidth lies between 0 and 1.
   return {mean, margin_of_mean(samples, mean).value_or(1), options.bisections};
 }
 
-}  // namespace weft
+}  // namespace weft::verifier

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "routing/verify/sweep.hpp"
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::verifier {
 
-/// Effective bisection bandwidth alone. `known` must hold `unreachable`, `faults` and `max_hops`.
-Bandwidth bisection_bandwidth(const Fabric& fabric, const Routing& routing, const VerifyOptions& options,
-                              const Verdict& known);
+/// Effective bisection bandwidth among the subject's hosts, whose routes have these totals.
+Bandwidth bisection_bandwidth(const Subject& subject, const RouteTotals& totals,
+                              const VerifyOptions& options);
 
-}  // namespace weft
+}  // namespace weft::verifier

@@ -18,10 +18,14 @@ void RouteTotals::add(const RouteTotals& part) {
   forwarding_loops += part.forwarding_loops;
   hosts_trapped = hosts_trapped || part.hosts_trapped;
   detours += part.detours;
-  shortest_hops += part.shortest_hops;
   max_hops = std::max(max_hops, part.max_hops);
   lanes |= part.lanes;
   for (const ChannelId id : loads.ids()) loads[id] += part.loads[id];
+  for (const SwitchId id : at.ids()) {
+    at[id].lost_from += part.at[id].lost_from;
+    at[id].lost_to += part.at[id].lost_to;
+    at[id].shortest_hops_to += part.at[id].shortest_hops_to;
+  }
   for (const NodeId node : part.faults.ids()) {
     for (const Fault& other : part.faults[node]) {
       Fault& total = fault(node, other.kind);

@@ -22,6 +22,15 @@ struct RouteTotals {
     }
   };
 
+  /// Of host-to-host routes between two switches that cables join.
+  struct AtSwitch {
+    std::uint64_t lost_from = 0;
+    std::uint64_t lost_to = 0;
+    std::uint64_t shortest_hops_to = 0;
+  };
+
+  explicit RouteTotals(const SwitchGraph& graph) : loads(graph.channels().size()), at(graph.switch_count()) {}
+
   /// Made if it is new.
   Fault& fault(NodeId node, RouteEnd kind);
   void add(const RouteTotals& part);
@@ -32,10 +41,10 @@ struct RouteTotals {
   std::uint64_t forwarding_loops = 0;
   bool hosts_trapped = false;  // a host-to-host route runs into a forwarding loop
   std::uint64_t detours = 0;
-  std::uint64_t shortest_hops = 0;
   unsigned max_hops = 0;
   LaneBits lanes = 0;
   IdVector<ChannelId, std::uint64_t> loads;
+  IdVector<SwitchId, AtSwitch> at;
   IdVector<NodeId, std::vector<Fault>>
       faults;  // up to the last node that has any; in the order of their kinds
 };

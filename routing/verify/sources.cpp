@@ -59,13 +59,19 @@ bool map_alike(const SwitchGraph& graph, const LaneMap& lanes, const Endpoint& a
 
 }  // namespace
 
+HostSet all_hosts(const SwitchGraph& graph) {
+  HostSet hosts;
+  for (const Endpoint& endpoint : graph.endpoints()) hosts.push_back(endpoint.is_host());
+  return hosts;
+}
+
 const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint) {
   if (endpoint.kind == NodeKind::Switch) return default_lane_table;
   return lanes.table(endpoint.port.node, management_port, endpoint.port.port);
 }
 
-Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes, LevelSet in_use,
-                 bool same_lanes)
+Sources::Sources(const Fabric& fabric, const HostSet& hosts, const PathLevels& levels, const LaneMap& lanes,
+                 LevelSet in_use, bool same_lanes)
     : part_of(find_parts(fabric)) {
   const LevelSet dropped = lanes.dropped_levels() & in_use;
   const auto alike = [&](const Endpoint& a, const Endpoint& b) {
@@ -80,7 +86,7 @@ Sources::Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& 
                             list.back().at == endpoint.attached && list.back().group == group &&
                             alike(endpoints[list.back().first], endpoint);
     if (!joins_last) list.push_back({.at = endpoint.attached, .group = group, .first = id});
-    ++(endpoint.is_host() ? list.back().hosts : list.back().others);
+    ++(hosts[id] ? list.back().hosts : list.back().others);
     source_of.push_back(static_cast<SourceId>(list.size() - 1));
   }
 }

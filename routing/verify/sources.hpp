@@ -22,14 +22,19 @@ struct Source {
   IdRange<EndpointId> members() const { return {raw(first), std::size_t{raw(first)} + hosts + others}; }
 };
 
+/// The endpoints that count as hosts: all that are, or some of them.
+using HostSet = IdVector<EndpointId, bool>;
+
+HostSet all_hosts(const SwitchGraph& graph);
+
 /// The table of an endpoint's own port. A switch has no cable before its own, and so loses nothing there.
 const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint);
 
 struct Sources {
   /// `in_use` holds the levels that matter. With `same_lanes`, the members of a source also leave their
   /// switch on the same lanes.
-  Sources(const Fabric& fabric, const PathLevels& levels, const LaneMap& lanes, LevelSet in_use,
-          bool same_lanes);
+  Sources(const Fabric& fabric, const HostSet& hosts, const PathLevels& levels, const LaneMap& lanes,
+          LevelSet in_use, bool same_lanes);
 
   IdVector<SourceId, Source> list;
   IdVector<EndpointId, SourceId> source_of;

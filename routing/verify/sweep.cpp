@@ -29,7 +29,7 @@ struct Shared {
   const SwitchGraph& graph = fabric.graph();
   LevelSet dropped = lanes.dropped_levels();
   // The members of a source differ in their reverse levels, which must not be paired with another's lanes.
-  Sources sources{fabric, levels, lanes, in_use, use == LevelUse::Connections};
+  Sources sources{fabric, subject.hosts, levels, lanes, in_use, use == LevelUse::Connections};
   FirstLanes first_lanes{graph, sources, lanes, in_use};
   ReverseLevels reverse =
       use == LevelUse::Connections ? ReverseLevels(graph, sources, levels) : ReverseLevels();
@@ -45,21 +45,23 @@ LaneBits default_lanes(LevelBits levels) {
 /// One thread's share of the destinations.
 class Sweeper {
  public:
-  explicit Sweeper(const Shared& shared) : in_(shared) { totals.loads.resize(graph_.channels().size()); }
+  explicit Sweeper(const Shared& shared) : totals(shared.graph), in_(shared) {}
 
   void sweep(EndpointId id) {
     const Endpoint& endpoint = graph_.endpoints()[id];
+    const bool is_host = in_.subject.hosts[id];
     // Only host routes are measured against the shortest; for the rest any order of switches will do.
-    if (endpoint.is_host() && endpoint.attached != no_switch && endpoint.attached != measured_from_)
+    if (is_host && endpoint.attached != no_switch && endpoint.attached != measured_from_)
       distances_.measure_from(measured_from_ = endpoint.attached);
     for (const Lid lid : endpoint.lids()) {
-      to_ = {id, in_.sources.source_of[id], lid, endpoint.is_host(), in_.subject.routing.tables.toward(lid)};
+      to_ = {id, in_.sources.source_of[id], lid, is_host, in_.subject.routing.tables.toward(lid)};
       to_.levels = in_.levels.assigned() ? in_.levels.toward(lid).data() : &level_zero;
       if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
       tree_.grow(to_.entries, endpoint, distances_.nearest_first());
       note_broken_entries();
       in_.lanes.is_default() ? sweep_unmapped() : sweep_mapped();
     }
+    if (shortest_hops_ > 0) totals.at[endpoint.attached].shortest_hops_to += std::exchange(shortest_hops_, 0);
   }
 
   RouteTotals totals;
@@ -123,12 +125,17 @@ class Sweeper {
   }
 
   void count_unreachable(SourceId id) {
-    if (std::exchange(last_failed_[id], to_.endpoint) == to_.endpoint) return;
+    const Source& source = in_.sources.list[id];
     const Pairs pairs = pairs_of(id);
+    const bool joined = in_.sources.part_of[source.first] == in_.sources.part_of[to_.endpoint];
+    if (const SwitchId root = graph_.endpoints()[to_.endpoint].attached; joined && source.at != root) {
+      totals.at[source.at].lost_from += pairs.hosts;
+      totals.at[root].lost_to += pairs.hosts;
+    }
+    if (std::exchange(last_failed_[id], to_.endpoint) == to_.endpoint) return;
     totals.unreachable += pairs.hosts;
     totals.unreachable_other += pairs.others;
-    if (in_.sources.part_of[in_.sources.list[id].first] != in_.sources.part_of[to_.endpoint])
-      totals.disconnected += pairs.hosts;
+    if (!joined) totals.disconnected += pairs.hosts;
   }
 
   void count_lost(SourceId id, SwitchId at) {
@@ -149,7 +156,7 @@ class Sweeper {
   void count_hops(SwitchId at, unsigned senders) {
     if (senders == 0) return;
     flows_[at].senders += senders;
-    totals.shortest_hops += std::uint64_t{senders} * distances_[at];
+    shortest_hops_ += std::uint64_t{senders} * distances_[at];
     totals.detours += tree_.hops(at) > distances_[at] ? senders : 0;
     totals.max_hops = std::max(totals.max_hops, tree_.hops(at));
   }
@@ -305,6 +312,7 @@ class Sweeper {
   DestinationTree tree_{graph_, in_.subject.exits};
   Distances distances_{graph_};
   SwitchId measured_from_ = no_switch;
+  std::uint64_t shortest_hops_ = 0;  // to the endpoint at hand
   IdVector<SwitchId, Flow> flows_ = IdVector<SwitchId, Flow>(graph_.switch_count());
   IdVector<SwitchId, NodeId> dropped_after_ = IdVector<SwitchId, NodeId>(graph_.switch_count());
   IdVector<SourceId, EndpointId> last_failed_ =
@@ -312,13 +320,11 @@ class Sweeper {
   std::array<std::vector<Sender>, service_levels> waiting_;
 };
 
-}  // namespace
-
-Swept sweep_routes(const Subject& subject, LevelUse use) {
+Swept sweep_destinations(const Subject& subject, LevelUse use, Routes routes) {
   const Fabric& fabric = subject.fabric;
   const PathLevels all_zero;
   const LevelSet in_use = use == LevelUse::Level0 ? LevelSet(1) : subject.levels;
-  Swept swept{Turns(fabric.graph(), subject.routing.lanes, in_use)};
+  Swept swept{Turns(fabric.graph(), subject.routing.lanes, in_use), RouteTotals(fabric.graph())};
   const Shared shared{subject, use, use == LevelUse::Level0 ? all_zero : subject.routing.levels, in_use,
                       swept.turns};
   tbb::enumerable_thread_specific<Sweeper> sweepers([&] { return Sweeper(shared); });
@@ -326,12 +332,22 @@ Swept sweep_routes(const Subject& subject, LevelUse use) {
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, fabric.graph().endpoints().size(), grain),
                     [&](const tbb::blocked_range<std::size_t>& range) {
                       Sweeper& sweeper = sweepers.local();
-                      for (const EndpointId id : IdRange<EndpointId>(range.begin(), range.end()))
-                        sweeper.sweep(id);
+                      for (const EndpointId id : IdRange<EndpointId>(range.begin(), range.end())) {
+                        if (routes == Routes::All || subject.hosts[id]) sweeper.sweep(id);
+                      }
                     });
-  swept.totals.loads.resize(fabric.graph().channels().size());
   for (const Sweeper& sweeper : sweepers) swept.totals.add(sweeper.totals);
   return swept;
+}
+
+}  // namespace
+
+Swept sweep_routes(const Subject& subject, LevelUse use) {
+  return sweep_destinations(subject, use, Routes::All);
+}
+
+RouteTotals sweep_host_routes(const Subject& subject) {
+  return sweep_destinations(subject, LevelUse::Own, Routes::Hosts).totals;
 }
 
 }  // namespace weft::verifier

@@ -2,6 +2,7 @@
 
 #include "routing/verify/exits.hpp"
 #include "routing/verify/route_totals.hpp"
+#include "routing/verify/sources.hpp"
 #include "routing/verify/turns.hpp"
 
 namespace weft::verifier {
@@ -10,6 +11,7 @@ namespace weft::verifier {
 struct Subject {
   const Fabric& fabric;
   const Routing& routing;
+  HostSet hosts = all_hosts(fabric.graph());
   Exits exits{fabric.graph()};
   LevelSet levels = levels_in_use(fabric, routing.levels);
 };
@@ -22,5 +24,7 @@ struct Swept {
 
 /// Follows every route.
 Swept sweep_routes(const Subject& subject, LevelUse use);
+/// Follows the routes to the subject's hosts, on their own levels. Only the sums over host pairs hold.
+RouteTotals sweep_host_routes(const Subject& subject);
 
 }  // namespace weft::verifier

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "routing/verify/deadlock_freedom.hpp"
+#include "routing/verify/load_bound.hpp"
 #include "routing/verify/trace.hpp"
 
 namespace weft {
@@ -29,6 +30,9 @@ struct VerifyOptions {
   std::uint64_t seed = 1;
   unsigned bisections = 1000;               // 0 leaves `ebb` at 0
   std::optional<ChannelOrder> certificate;  // where it holds, no cycle is searched for
+  bool bound = true;                        // false leaves it at 0
+  /// Node or port GUIDs. If there are any, the routes among these hosts are also measured alone.
+  std::vector<Guid> compute_nodes;
 };
 
 /// The routes that one node ends early in one way.
@@ -69,18 +73,39 @@ struct Bandwidth {
 
 enum class CertificateStatus : std::uint8_t { NotGiven, Confirmed, Refused };
 
-struct Verdict {
-  // Ordered pairs of endpoints. With an LMC, a pair is unreachable if any of the destination's LIDs is.
+/// The routes among some hosts, and how they load the channels.
+struct Balance {
+  std::uint64_t hosts = 0;
+  // Ordered pairs. With an LMC, a pair is unreachable if any of the destination's LIDs is.
   std::uint64_t host_pairs = 0;
-  std::uint64_t unreachable = 0;        // host pairs
-  std::uint64_t unreachable_other = 0;  // pairs with a switch, aggregation node or router
-  std::uint64_t disconnected = 0;       // of `unreachable`, those that no cables join
-  std::uint64_t forwarding_loops = 0;   // each counted once for each LID that it traps
-  std::vector<TableFault> faults;       // most LIDs first
+  std::uint64_t unreachable = 0;
+  std::uint64_t disconnected = 0;  // of `unreachable`, those that no cables join
 
   std::uint64_t detours = 0;  // routes longer than the shortest path
   double stretch = 1;         // hops taken over shortest hops
   unsigned max_hops = 0;
+
+  IdVector<ChannelId, std::uint64_t> loads;
+  std::uint64_t max_load = 0;  // the edge-forwarding index
+  ChannelId busiest = no_channel;
+  LoadBound bound;  // on `max_load`, for the routes that arrive
+  double mean_load = 0;
+  double mean_shortest_load = 0;
+  std::vector<LoadBin> load_histogram;
+  std::optional<RateLoad> max_rate_load;  // only when switch cables differ in rate
+  Bandwidth ebb;                          // effective bisection bandwidth
+
+  /// Whether the tables lose routes that cables could carry, which the loads and their bound then leave out.
+  bool loses_routes() const { return unreachable > disconnected; }
+};
+
+/// Its own balance is that among all hosts.
+struct Verdict : Balance {
+  std::optional<Balance> among_compute_nodes;
+
+  std::uint64_t unreachable_other = 0;  // pairs with a switch, aggregation node or router
+  std::uint64_t forwarding_loops = 0;   // each counted once for each LID that it traps
+  std::vector<TableFault> faults;       // most LIDs first
 
   unsigned lanes = 0;  // over all routes
   unsigned lanes_hosts = 0;
@@ -99,15 +124,6 @@ struct Verdict {
   CertificateStatus certificate = CertificateStatus::NotGiven;
   ByLevelUse<bool> certified;                     // the verdicts that it proves, trees included
   std::optional<Dependency> against_certificate;  // why it was refused
-
-  IdVector<ChannelId, std::uint64_t> loads;
-  std::uint64_t max_load = 0;  // the edge-forwarding index
-  ChannelId busiest = no_channel;
-  double mean_load = 0;
-  double mean_shortest_load = 0;  // no routing of these pairs has a lower `max_load`
-  std::vector<LoadBin> load_histogram;
-  std::optional<RateLoad> max_rate_load;  // only when switch cables differ in rate
-  Bandwidth ebb;                          // effective bisection bandwidth
 
   bool complete() const { return unreachable == 0 && unreachable_other == 0; }
   bool deadlock_free(LevelUse use = LevelUse::Own) const { return safe[use] == SafeRoutes::All; }

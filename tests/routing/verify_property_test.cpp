@@ -168,6 +168,13 @@ struct PlainChecker {
   std::array<bool, 2> trapped{};  // in a forwarding loop
   Edges trees{};
 
+  /// If the checker is given compute nodes, it takes only those for hosts.
+  bool is_host(const Endpoint& endpoint) const {
+    const std::vector<Guid>& listed = options.compute_nodes;
+    return endpoint.is_host() && (listed.empty() || std::ranges::count(listed, endpoint.address.guid) > 0 ||
+                                  std::ranges::count(listed, fabric.node(endpoint.port.node).guid) > 0);
+  }
+
   std::set<ServiceLevel> levels(EndpointId source, Lid lid, LevelUse use) const {
     if (use == LevelUse::Level0) return {ServiceLevel{0}};
     std::set<ServiceLevel> all{routing.levels.level(source, lid)};
@@ -269,7 +276,7 @@ struct PlainChecker {
   }
 
   void add_pair(EndpointId source, const Endpoint& to) {
-    const bool host_pair = graph.endpoints()[source].is_host() && to.is_host();
+    const bool host_pair = is_host(graph.endpoints()[source]) && is_host(to);
     const int least = host_pair ? distance(graph.endpoints()[source], to) : 0;
     bool lost = false;
     for (const Lid lid : to.lids()) {
@@ -303,7 +310,7 @@ struct PlainChecker {
   double bandwidth() const {
     std::vector<EndpointId> hosts;
     for (const EndpointId id : graph.endpoints().ids()) {
-      if (graph.endpoints()[id].is_host()) hosts.push_back(id);
+      if (is_host(graph.endpoints()[id])) hosts.push_back(id);
     }
     if (hosts.size() < 2) return 0;
     std::ranges::sort(hosts, {}, [&](EndpointId id) {
@@ -332,18 +339,40 @@ struct PlainChecker {
   }
 };
 
-void check_figures(const PlainChecker& checker, const Verdict& verdict) {
-  const auto counts = [](const Verdict& v) {
-    return std::tuple(v.unreachable, v.unreachable_other, v.disconnected, v.detours, v.max_hops);
+void check_balance(const PlainChecker& checker, const Balance& balance) {
+  const auto counts = [](const Balance& b) {
+    return std::tuple(b.unreachable, b.disconnected, b.detours, b.max_hops);
   };
-  RC_ASSERT(counts(verdict) == counts(checker.expected));
-  RC_ASSERT(std::vector(verdict.loads) == std::vector(checker.expected.loads));
+  RC_ASSERT(counts(balance) == counts(checker.expected));
+  RC_ASSERT(std::vector(balance.loads) == std::vector(checker.expected.loads));
   if (checker.shortest_hops > 0)
-    RC_ASSERT(verdict.stretch ==
+    RC_ASSERT(balance.stretch ==
               static_cast<double>(checker.hops) / static_cast<double>(checker.shortest_hops));
+  RC_ASSERT(std::abs(balance.ebb.mean - checker.bandwidth()) < 1e-12);
+  RC_ASSERT(balance.bound.load <= balance.max_load);
+  RC_ASSERT(static_cast<double>(balance.bound.load) >= balance.mean_shortest_load);
+}
+
+/// Among some hosts, named by node or by port.
+void check_compute_nodes(const Fabric& fabric, const Routing& routing, VerifyOptions options, Dice dice) {
+  for (const Endpoint& endpoint : fabric.graph().endpoints()) {
+    if (endpoint.is_host() && dice(3) > 0)
+      options.compute_nodes.push_back(dice(2) == 0 ? endpoint.address.guid
+                                                   : fabric.node(endpoint.port.node).guid);
+  }
+  const std::optional<Balance> balance = verify(fabric, routing, options).among_compute_nodes;
+  RC_ASSERT(balance.has_value() == !options.compute_nodes.empty());
+  if (!balance) return;
+  PlainChecker checker{fabric, routing, options};
+  checker.add_all_pairs();
+  check_balance(checker, *balance);
+}
+
+void check_figures(const PlainChecker& checker, const Verdict& verdict) {
+  check_balance(checker, verdict);
+  RC_ASSERT(verdict.unreachable_other == checker.expected.unreachable_other);
   RC_ASSERT(verdict.lanes == checker.lanes[0].size());
   RC_ASSERT(verdict.lanes_hosts == checker.lanes[1].size());
-  RC_ASSERT(std::abs(verdict.ebb.mean - checker.bandwidth()) < 1e-12);
   for (const TableFault& fault : verdict.faults) {
     RC_ASSERT(raw(fault.example.end) == raw(fault.kind) || !checker.routing.lanes.is_default());
     RC_ASSERT(!checker.walk(fault.example.route.source, fault.example.route.destination).arrives);
@@ -437,6 +466,7 @@ TEST(Verify, AgreesWithWalkingEveryRoute) {
       if (!order.empty()) std::swap(order[dice(order.size())], order.back());
       check_certificate(checker, verdict, order);
       note_cases(verdict, met);
+      check_compute_nodes(fabric, routing, options, dice);
     }
   }));
   EXPECT_EQ(met.size(), 13) << "the random cases no longer cover every kind of fault: "

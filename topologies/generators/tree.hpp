@@ -6,13 +6,12 @@
 #include <cstddef>
 #include <vector>
 
+#include "support/divide_up.hpp"
 #include "topologies/builder.hpp"
 
 namespace weft {
 
 constexpr unsigned max_tree_levels = 4;
-
-constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 std::size_t most_leaves(unsigned radix, unsigned levels);
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "routing/verify/sweep.hpp"
+#include "routing/verify/verify.hpp"
+
+namespace weft::verifier {
+
+/// Among the subject's hosts, whose routes have these totals.
+Balance judge_balance(const Subject& subject, const RouteTotals& totals, const VerifyOptions& options);
+
+}  // namespace weft::verifier

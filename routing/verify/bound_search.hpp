@@ -1,0 +1,15 @@
+#pragma once
+
+#include "routing/verify/load_bound.hpp"
+#include "routing/verify/sweep.hpp"
+
+namespace weft::verifier {
+
+/// The best bound of each kind in each connected part, for the routes between the subject's hosts that
+/// arrive.
+std::vector<LoadBound> load_bounds(const Subject& subject, const RouteTotals& totals);
+
+/// The highest, then the highest before rounding, then the first.
+LoadBound highest_bound(const std::vector<LoadBound>& bounds);
+
+}  // namespace weft::verifier
