@@ -22,7 +22,8 @@ foreach(folder support topologies routing wire sim discovery harness report cli)
   gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
-target_link_libraries(test_routing PRIVATE hwy::hwy)
+find_library(GLPK glpk REQUIRED) # solves the linear program that the load bound is held to
+target_link_libraries(test_routing PRIVATE hwy::hwy ${GLPK})
 if(TARGET test_cli)
   add_dependencies(test_cli weft)
   if(TARGET weft_opensm)
