@@ -220,7 +220,7 @@ TEST(BoundSearch, NamesTheCutFromTheCablingAlone) {
                          {"mesh:dims=6x6x6,hosts=2", CutKind::Slice, 216 * 216 / 36},
                          {"slimfly:q=3,hosts=1", CutKind::Groups, 7},
                          {"dragonfly:routers=6,global=1,hosts=2", CutKind::Groups, 12 * 12},
-                         {"dragonfly:routers=6,global=1,hosts=2,fail_links=10", CutKind::Pod, 174},
+                         {"dragonfly:routers=6,global=1,hosts=2,fail_links=10", CutKind::Pod, 12 * 72 / 4},
                          {"dragonfly+:leaves=4,global=1,hosts=1", CutKind::Tier, 4 * 16 / 4}}) {
     const LoadBound bound = bound_of(captured(known.spec));
     EXPECT_EQ(to_string(bound.kind), to_string(known.kind)) << known.spec;
