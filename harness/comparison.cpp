@@ -27,7 +27,7 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
     const std::string name = entry.substr(0, equals);
     const std::string path = equals == std::string::npos ? entry : entry.substr(equals + 1);
     if (name.empty() || path.empty()) throw InputError(fmt::format("--tables '{}' is not NAME=PATH", entry));
-    enter(contenders.emplace_back(Contender{name}), read_routing(fabric, {path}, site));
+    enter(contenders.emplace_back(Contender{name}), read_routing(fabric, {path}, site, options));
   }
   for (const Engine* engine : chosen) {
     Contender& contender = contenders.emplace_back(Contender{std::string(engine->name)});

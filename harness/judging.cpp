@@ -45,7 +45,8 @@ Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, co
     result.starved_lanes = starved_lanes(fabric, *routing.qos, routing.routing.lanes,
                                          levels_in_use(fabric, routing.routing.levels));
   }
-  VerifyOptions options{request.seed, request.bisections};
+  VerifyOptions options{
+      .seed = request.seed, .bisections = request.bisections, .compute_nodes = routing.compute_nodes};
   if (!request.certificate.empty()) options.certificate = read_certificate(request.certificate, fabric);
 
   announce(fabric, "verifying");
@@ -90,11 +91,15 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
   announce(fabric, fmt::format("routing with {}", engine.name));
   const Stopwatch stopwatch;
   SourcedRouting result{std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
+  result.compute_nodes = options.compute_nodes;
   take_site(fabric, site, !result.routing.lanes.is_default(), result);
   return result;
 }
 
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site) {
+  std::vector<Guid> compute_nodes;
+  if (!request.compute_nodes.empty())
+    compute_nodes = read_guid_list(request.compute_nodes, fabric, Listed::Hosts);
   announce(fabric, "reading " + request.path);
   const FolderLock lock(request.path, FolderLock::Access::Read);
   const bool needs_none = fabric.graph().switch_count() == 0 && is_empty_dump(request.path);
@@ -107,7 +112,8 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
                         .routing = {.tables = std::move(read.tables), .multicast = std::move(read.multicast)},
                         .assumes_one_lane = found.path_levels.empty(),
                         .files = found.tables,
-                        .damaged = std::move(read.damaged)};
+                        .damaged = std::move(read.damaged),
+                        .compute_nodes = std::move(compute_nodes)};
   if (!request.multicast.empty() && result.routing.multicast.empty())
     warn(request.multicast + ": holds no multicast group, so multicast is not judged");
   if (!result.routing.multicast.empty())
@@ -123,6 +129,13 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
     if (!site.qos || lanes_by_engine) result.files.push_back(found.sl2vl);
   }
   take_site(fabric, site, lanes_by_engine, result);
+  return result;
+}
+
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
+                            const EngineOptions& beside) {
+  SourcedRouting result = read_routing(fabric, request, site);
+  result.compute_nodes = beside.compute_nodes;
   return result;
 }
 

@@ -22,9 +22,10 @@ struct EngineRequest {
 };
 
 struct TablesRequest {
-  std::string path;         // a file or a folder
-  std::string path_levels;  // in place of any that the folder has
-  std::string multicast;    // likewise
+  std::string path;           // a file or a folder
+  std::string path_levels;    // in place of any that the folder has
+  std::string multicast;      // likewise
+  std::string compute_nodes;  // a file of GUIDs
 };
 
 struct JudgeRequest {
@@ -44,6 +45,7 @@ struct SourcedRouting {
   std::optional<QosOptions> qos;        // the site's, for their arbitration tables
   std::vector<std::string> files;       // those that were read
   std::vector<DamagedTable> damaged;
+  std::vector<Guid> compute_nodes;  // if there are any, it is also judged among these alone
 };
 
 /// What `check` may leave out of account.
@@ -76,6 +78,9 @@ EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request,
 SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
                           const SiteLanes& site);
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site);
+/// For tables that are set beside engines, and so have their compute nodes.
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
+                            const EngineOptions& beside);
 /// The tables if they have a path, else what the engine makes.
 SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
                              const EngineRequest& request, const SiteLanesRequest& site_request);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/load_gap.hpp"
 #include "routing/verify/verify.hpp"
 
 namespace weft {
@@ -26,12 +27,24 @@ void for_each_figure(const Verdict& verdict, const Visit& visit) {
   visit("credit_loop_all", verdict.credit_loop_all);
   visit("credit_loop_hosts", verdict.credit_loop_hosts);
   visit("max_load", verdict.max_load);
+  visit("max_load_bound", verdict.bound.load);
+  visit("max_load_gap", load_gap(verdict));
   visit("mean_load", verdict.mean_load);
   visit("mean_shortest_load", verdict.mean_shortest_load);
   visit("max_rate_load", verdict.max_rate_load ? verdict.max_rate_load->load : verdict.max_load);
   visit("ebb", verdict.ebb.mean);
   visit("ebb_margin", verdict.ebb.margin);
   visit("bisections", verdict.ebb.bisections);
+  if (!verdict.among_compute_nodes) return;
+  const Balance& compute = *verdict.among_compute_nodes;
+  visit("compute_hosts", compute.hosts);
+  visit("compute_unreachable", compute.unreachable);
+  visit("compute_stretch", compute.stretch);
+  visit("compute_max_load", compute.max_load);
+  visit("compute_max_load_bound", compute.bound.load);
+  visit("compute_max_load_gap", load_gap(compute));
+  visit("compute_ebb", compute.ebb.mean);
+  visit("compute_ebb_margin", compute.ebb.margin);
 }
 
 }  // namespace weft

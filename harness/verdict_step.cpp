@@ -18,7 +18,8 @@ std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& r
   std::vector<Figure> figures;
   if (judgement.route_seconds) figures.emplace_back("route_seconds", *judgement.route_seconds);
   for_each_figure(judgement.verdict, [&](std::string_view name, auto value) {
-    if (request.bisections > 0 || !name.starts_with("ebb")) figures.emplace_back(std::string(name), value);
+    if (request.bisections > 0 || name.find("ebb") == name.npos)
+      figures.emplace_back(std::string(name), value);
   });
   figures.emplace_back("starved_lanes", judgement.starved_lanes.size());
   figures.emplace_back("damaged_tables", judgement.damaged.size());
@@ -30,16 +31,26 @@ std::string safety_of(const DeadlockFreedom& safe) {
   return safe == DeadlockFreedom{} ? "can deadlock" : fmt::format("deadlock-free ({})", to_string(safe));
 }
 
+std::string balance_of(const Balance& balance) {
+  std::string text = fmt::format("max load {}", fmt::group_digits(balance.max_load));
+  if (const double gap = load_gap(balance); gap != 0) {
+    text += fmt::format(" ({} over its bound of {})", gap_text(gap), fmt::group_digits(balance.bound.load));
+  } else if (balance.max_load > 0) {
+    text += balance.loses_routes() ? " (optimal for the routes that arrive)" : " (optimal)";
+  }
+  if (balance.ebb.bisections > 0) text += fmt::format(", ebb {:.3f}", balance.ebb.mean);
+  if (balance.detours > 0)
+    text += fmt::format(", stretch {:.3f} ({} detours)", balance.stretch, fmt::group_digits(balance.detours));
+  return text;
+}
+
 std::string summary_of(const Verdict& verdict) {
   const std::uint64_t lost = verdict.unreachable + verdict.unreachable_other;
-  return fmt::format("{}, {} on {} lane{}, max load {}{}{}",
+  const std::optional<Balance>& compute = verdict.among_compute_nodes;
+  return fmt::format("{}, {} on {} lane{}, {}{}",
                      lost == 0 ? "complete" : fmt::format("{} pairs unreachable", fmt::group_digits(lost)),
                      safety_of(verdict.safe), verdict.lanes, verdict.lanes == 1 ? "" : "s",
-                     fmt::group_digits(verdict.max_load),
-                     verdict.ebb.bisections == 0 ? "" : fmt::format(", ebb {:.3f}", verdict.ebb.mean),
-                     verdict.detours == 0 ? ""
-                                          : fmt::format(", stretch {:.3f} ({} detours)", verdict.stretch,
-                                                        fmt::group_digits(verdict.detours)));
+                     balance_of(verdict), compute ? "; among compute nodes, " + balance_of(*compute) : "");
 }
 
 std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
@@ -83,10 +94,12 @@ JudgeRequest read_judge_request(const StageSettings& settings) {
   return request;
 }
 
-Step verdict_step(std::string name, const JudgeRequest& request,
+Step verdict_step(std::string name, const JudgeRequest& request, bool has_compute_nodes,
                   std::function<SourcedRouting(const Fabric&, const SiteLanes&)> get_routing) {
   Step step{std::move(name)};
-  for (const Figure& figure : figures_of({}, request)) step.figures.push_back(figure.name);
+  Judgement blank;
+  if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
+  for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
   for (const char* fault :
        {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes", "damaged_tables"}) {
     step.expectations.push_back(expect_equal(fault, 0));

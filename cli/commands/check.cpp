@@ -20,6 +20,10 @@ void declare_check(const Command& weft) {
                "Pass if host-to-host routes arrive and cannot deadlock");
   command.flag("--own-sl", given->scope.own_sl,
                "State that each route keeps its own SL, so that loops of connections do not count");
+  command
+      .option("--compute-nodes", given->tables.compute_nodes,
+              "GUIDs, one a line, of hosts to also measure alone")
+      .value_name("FILE");
   command.option("--certificate", given->judging.certificate, "Confirm this proof of deadlock freedom")
       .value_name("FILE");
   add_write_certificate_flag(command, given->judging);

@@ -56,8 +56,8 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
         {name, view_routing(view.fabric, routing.routing, judge(view.fabric, routing, request.judging))});
   };
   const SiteLanes site = read_site_lanes(view.fabric, request.judging.site);
-  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables, site));
   const EngineOptions options = engine_options(view.fabric, request.routing, site);
+  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables, site, options));
   for (const std::string& name : request.engines) {
     try {
       add(name, run_engine(view.fabric, find_engine(name), options, site));

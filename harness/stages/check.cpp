@@ -22,15 +22,16 @@ bool overrules(const StageSettings& settings, const Expectation& built_in) {
 }  // namespace
 
 std::vector<Step> plan_check(const StageSettings& settings) {
-  settings.allow_keys({"tables", "psl", "mcfdbs", "sl2vl", "qos", "bisections", "hosts_only", "own_sl"});
+  settings.allow_keys(
+      {"tables", "psl", "mcfdbs", "sl2vl", "qos", "bisections", "hosts_only", "own_sl", "compute_nodes"});
   if (settings.find("qos") && settings.find("sl2vl")) settings.fail("give 'qos' or 'sl2vl', not both");
   const TablesRequest tables{scenario_path(settings.at("tables")), settings.optional_path("psl"),
-                             settings.optional_path("mcfdbs")};
+                             settings.optional_path("mcfdbs"), settings.optional_path("compute_nodes")};
   JudgeRequest judging = read_judge_request(settings);
   judging.site.sl2vl = settings.optional_path("sl2vl");
-  Step step = verdict_step("check", judging, [tables](const Fabric& fabric, const SiteLanes& site) {
-    return read_routing(fabric, tables, site);
-  });
+  Step step = verdict_step(
+      "check", judging, !tables.compute_nodes.empty(),
+      [tables](const Fabric& fabric, const SiteLanes& site) { return read_routing(fabric, tables, site); });
   const CheckScope scope{is_set(settings, "hosts_only"), is_set(settings, "own_sl")};
   if (scope.hosts_only) {
     std::erase_if(step.expectations, [](const Expectation& built_in) {

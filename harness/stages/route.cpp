@@ -9,7 +9,7 @@ namespace weft {
 namespace {
 
 Step route_step(const Engine& engine, const EngineRequest& routing, const JudgeRequest& judging) {
-  Step step = verdict_step(fmt::format("route {}", engine.name), judging,
+  Step step = verdict_step(fmt::format("route {}", engine.name), judging, !routing.compute_nodes.empty(),
                            [&engine, routing](const Fabric& fabric, const SiteLanes& site) {
                              return run_engine(fabric, engine, engine_options(fabric, routing, site), site);
                            });
