@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/verdict_figures.hpp"
+#include "report/load_bound.hpp"
 #include "report/route_trace.hpp"
 #include "report/verdict.hpp"
 
@@ -77,6 +78,11 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
             {"switch_cables", graph.channels().size() / 2}};
   for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
   json["busiest_channel"] = channel_json(fabric, verdict.busiest);
+  json["max_load_cut"] = cut_json(fabric, verdict.bound);
+  if (const auto& compute = verdict.among_compute_nodes) {
+    json["compute_busiest_channel"] = channel_json(fabric, compute->busiest);
+    json["compute_max_load_cut"] = cut_json(fabric, compute->bound);
+  }
   add_lists(json, fabric, verdict);
   if (verdict.certificate != CertificateStatus::NotGiven) {
     json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";

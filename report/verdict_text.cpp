@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/load_gap.hpp"
 #include "harness/verdict_loops.hpp"
+#include "report/load_bound.hpp"
 #include "report/route_trace.hpp"
 #include "report/text_table.hpp"
 #include "report/verdict.hpp"
@@ -89,27 +91,43 @@ std::vector<TextRow> safety_rows(const Judgement& judgement) {
   return rows;
 }
 
-void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Verdict& verdict) {
-  if (verdict.max_load > 0) {
-    rows.push_back({"stretch", fmt::format("{:.4f} (detours: {}; most hops between switches: {})",
-                                           verdict.stretch, with_commas(verdict.detours), verdict.max_hops)});
-    rows.push_back({"max load", fmt::format("{} routes, at {}", with_commas(verdict.max_load),
-                                            channel_text(fabric, verdict.busiest))});
+std::string bound_text(const Balance& balance) {
+  const double gap = load_gap(balance);
+  return fmt::format("{}{}, so the max load is {}{}", with_commas(balance.bound.load),
+                     balance.loses_routes() ? " for the routes that arrive" : "", gap_text(gap),
+                     gap == 0 ? "" : " over it");
+}
+
+void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& balance,
+                      const std::string& indent) {
+  if (balance.max_load > 0) {
     rows.push_back(
-        {"lower bound", fmt::format("{:.1f}, the mean load on shortest paths", verdict.mean_shortest_load)});
-    if (const auto& weighed = verdict.max_rate_load) {
+        {indent + "stretch", fmt::format("{:.4f} (detours: {}; most hops between switches: {})",
+                                         balance.stretch, with_commas(balance.detours), balance.max_hops)});
+    rows.push_back({indent + "max load", fmt::format("{} routes, at {}", with_commas(balance.max_load),
+                                                     channel_text(fabric, balance.busiest))});
+    rows.push_back({indent + "lower bound", bound_text(balance)});
+    rows.push_back({indent + "  set by", cut_text(fabric, balance.bound)});
+    if (const auto& weighed = balance.max_rate_load) {
       rows.push_back(
-          {"max load by rate",
+          {indent + "max load by rate",
            fmt::format("{} routes at the fastest rate, at {} ({})", with_commas(std::llround(weighed->load)),
                        channel_text(fabric, weighed->channel),
                        to_string(fabric.graph().channels()[weighed->channel].rate))});
     }
   }
-  if (verdict.ebb.bisections > 0) {
-    rows.push_back(
-        {"bisection bandwidth", fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections)", verdict.ebb.mean,
-                                            verdict.ebb.margin, with_commas(verdict.ebb.bisections))});
+  if (balance.ebb.bisections > 0) {
+    rows.push_back({indent + "bisection bandwidth",
+                    fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections)", balance.ebb.mean,
+                                balance.ebb.margin, with_commas(balance.ebb.bisections))});
   }
+}
+
+void add_compute_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& compute) {
+  rows.push_back({"compute nodes", fmt::format("{} of the hosts; among them alone, {} of {} pairs fail",
+                                               with_commas(compute.hosts), with_commas(compute.unreachable),
+                                               with_commas(compute.host_pairs))});
+  add_balance_rows(rows, fabric, compute, "  ");
 }
 
 std::string histogram(const Verdict& verdict) {
@@ -198,7 +216,8 @@ std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
   }
   if (!judgement.files.empty()) rows.push_back({"read", file_list(judgement.files)});
   for (TextRow& row : safety_rows(judgement)) rows.push_back(std::move(row));
-  add_balance_rows(rows, fabric, judgement.verdict);
+  add_balance_rows(rows, fabric, judgement.verdict, "");
+  if (const auto& compute = judgement.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
   if (!judgement.written.empty()) rows.push_back({"wrote", file_list(judgement.written)});
   return text_table(rows) + histogram(judgement.verdict) + damage_list(fabric, judgement.damaged) +
          verdict_details(fabric, judgement.verdict);
