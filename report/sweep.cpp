@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/load_gap.hpp"
 #include "report/estimate.hpp"
 #include "report/text_table.hpp"
 #include "support/csv_output.hpp"
@@ -26,6 +27,14 @@ Json run_json(const Run& run) {
   return entry;
 }
 
+/// An unknown estimate keeps its members, so that every row of a table has the same columns.
+Json estimate_or_nulls(const std::optional<Estimate>& value) {
+  Json json = estimate_json(value.value_or(Estimate{}));
+  if (value) return json;
+  for (Json& part : json) part = nullptr;
+  return json;
+}
+
 Json point_json(const Point& point) {
   Json entry{{"fabric", point.fabric},
              {"engine", point.engine},
@@ -36,12 +45,12 @@ Json point_json(const Point& point) {
              {"errors", point.errors},
              {"deadlock_free_runs", point.deadlock_free}};
   for_each_estimate(point, [&](const char* name, const Estimate& value) {
-    entry[name] = estimate_json(value);
-    if (point.errors < point.runs) return;
-    for (Json& part : entry[name]) part = nullptr;
+    entry[name] = estimate_or_nulls(point.errors < point.runs ? std::optional(value) : std::nullopt);
   });
   entry["deadlock_free_connections_runs"] = or_null(point.deadlock_free_connections);
   entry["deadlock_free_level0_runs"] = or_null(point.deadlock_free_level0);
+  entry["max_load_bound"] = estimate_or_nulls(point.max_load_bound);
+  entry["max_load_gap"] = estimate_or_nulls(point.max_load_gap);
   return entry;
 }
 
@@ -101,13 +110,14 @@ TextRow point_row(const Point& point) {
   row.insert(row.end(), {point.deadlock_freedom, estimate_text(point.ebb, 4), estimate_text(point.lanes, 1),
                          estimate_text(point.lost_pairs, 0),
                          fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
-                                     100 * point.changed_share.mean)});
+                                     100 * point.changed_share.mean),
+                         estimate_text(point.max_load, 0), gap_text(point.mean_gap())});
   return row;
 }
 
 std::string fabric_text(const SweepResult& result, const std::string& fabric) {
   std::vector<TextRow> rows{{"engine", "failed", "routed", "deadlock-free", "bisection bandwidth", "lanes",
-                             "lost pairs", "changed entries"}};
+                             "lost pairs", "changed entries", "max load", "gap"}};
   for (const Point& point : result.points) {
     if (point.fabric == fabric) rows.push_back(point_row(point));
   }
@@ -125,15 +135,15 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
   const Run& worst = ranking.runs.front();
   const std::string kind = worst.failure == FailureKind::OneLink ? "link" : "switch";
   std::vector<TextRow> rows{
-      {"lost pairs", "deadlock-free", "bandwidth", "change", "max load", "changed entries", kind}};
+      {"lost pairs", "deadlock-free", "bandwidth", "change", "max load", "gap", "changed entries", kind}};
   for (std::size_t i = 0; i < std::min(top, ranking.runs.size()); ++i) {
     const Run& run = ranking.runs[i];
-    rows.push_back(run.error.empty()
-                       ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(),
-                                 fmt::format("{:.4f}", run.ebb),
-                                 fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb),
-                                 with_commas(run.max_load), with_commas(run.changed_entries), run.element}
-                       : TextRow{"not routed", "", "", "", "", "", run.element});
+    rows.push_back(
+        run.error.empty()
+            ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(), fmt::format("{:.4f}", run.ebb),
+                      fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb), with_commas(run.max_load),
+                      gap_text(run.max_load_gap), with_commas(run.changed_entries), run.element}
+            : TextRow{"not routed", "", "", "", "", "", "", run.element});
   }
   return fmt::format("The worst of {} single {} failures under {}\n{}\n", with_commas(ranking.runs.size()),
                      kind, worst.engine, text_table(rows, "  "));

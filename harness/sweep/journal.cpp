@@ -78,8 +78,9 @@ template <class Field>
 void read_member(const JsonValue& entry, const char* name, Field& field) {
   read_field(entry.at(name), field);
 }
-void read_member(const JsonValue& entry, const char* name, std::optional<bool>& field) {
-  if (const auto value = entry.find(name); value && !value->is_null()) field = value->boolean();
+template <class Field>
+void read_member(const JsonValue& entry, const char* name, std::optional<Field>& field) {
+  if (const auto value = entry.find(name); value && !value->is_null()) read_field(*value, field.emplace());
 }
 
 void read_journal(const std::string& path, Recorded& recorded) {

@@ -12,6 +12,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "harness/load_gap.hpp"
 #include "routing/plugin.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -227,6 +228,8 @@ Run Study::run_case(const Subject& subject, const std::string& engine, const Cas
   run.deadlock_free_connections = verdict.deadlock_free(LevelUse::Connections);
   run.deadlock_free_level0 = verdict.deadlock_free(LevelUse::Level0);
   run.max_load = verdict.max_load;
+  run.max_load_bound = verdict.bound.load;
+  run.max_load_gap = load_gap(verdict);
   run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
   if (fresh) count_changes(fabric, *intact, damaged, *fresh, run);
   return run;

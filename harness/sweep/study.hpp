@@ -54,6 +54,9 @@ struct Run {
   std::optional<bool> deadlock_free_connections;
   std::optional<bool> deadlock_free_level0;
   std::uint64_t max_load = 0;
+  // Unknown in a journal that was written without them.
+  std::optional<std::uint64_t> max_load_bound;
+  std::optional<double> max_load_gap;
   std::uint64_t lost_pairs = 0;       // ordered host pairs of the intact fabric without a route
   std::uint64_t changed_entries = 0;  // against the intact fabric's tables, over what is left of them
   double changed_share = 0;
@@ -87,6 +90,8 @@ void for_each_field(AnyRun& run, const Visit& visit) {
   visit("error", run.error);
   visit("deadlock_free_connections", run.deadlock_free_connections);
   visit("deadlock_free_level0", run.deadlock_free_level0);
+  visit("max_load_bound", run.max_load_bound);
+  visit("max_load_gap", run.max_load_gap);
 }
 
 class Study {

@@ -27,6 +27,18 @@ std::optional<std::size_t> count_safe(std::span<const Run> runs, std::optional<b
   return std::ranges::count(runs, true, verdict);
 }
 
+template <class Number>
+std::optional<Estimate> estimate_if_known(std::span<const Run> runs, std::optional<Number> Run::*figure) {
+  std::vector<double> sample;
+  for (const Run& run : runs) {
+    if (!run.error.empty()) continue;
+    const std::optional<Number>& value = run.*figure;
+    if (!value) return std::nullopt;
+    sample.push_back(static_cast<double>(*value));
+  }
+  return sample.empty() ? std::nullopt : std::optional(estimate(sample));
+}
+
 /// A bare share is that of the routed runs that are safe under any traffic.
 std::string deadlock_freedom(std::span<const Run> runs) {
   const auto routed = std::ranges::count(runs, "", &Run::error);
@@ -67,7 +79,9 @@ Point point_of(std::span<const Run> runs) {
           over(&Run::max_load),
           over(&Run::lost_pairs),
           over(&Run::changed_entries),
-          over(&Run::changed_share)};
+          over(&Run::changed_share),
+          estimate_if_known(runs, &Run::max_load_bound),
+          estimate_if_known(runs, &Run::max_load_gap)};
 }
 
 Ranking ranking_of(std::span<const Run> runs, double intact_ebb) {

@@ -29,6 +29,13 @@ struct Point {
   Estimate lost_pairs;
   Estimate changed_entries;
   Estimate changed_share;
+  // Unknown unless there are routed runs, and all have them.
+  std::optional<Estimate> max_load_bound;
+  std::optional<Estimate> max_load_gap;
+
+  std::optional<double> mean_gap() const {
+    return max_load_gap ? std::optional(max_load_gap->mean) : std::nullopt;
+  }
 };
 
 /// Calls `visit(name, estimate)` for each estimate of a point, as files name them.

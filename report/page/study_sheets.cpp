@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/load_gap.hpp"
 #include "harness/plan/planning.hpp"
 #include "harness/sweep/summary.hpp"
 #include "report/page/sheets.hpp"
@@ -45,14 +46,14 @@ Plot failure_plot(const sweep::SweepResult& result, sweep::FailureKind kind, Est
 PageTable points_table(const sweep::SweepResult& result) {
   PageTable table{"Levels of failure",
                   {"Fabric", "Engine", "Failure", "Failed", "Runs", "Not routed", "Deadlock-free",
-                   "Bandwidth (%)", "Lanes", "Lost pairs", "Changed entries"}};
+                   "Bandwidth (%)", "Lanes", "Lost pairs", "Changed entries", "Max load", "Gap"}};
   for (const sweep::Point& point : result.points) {
     Row& row = table.rows.emplace_back(Row{point.fabric, point.engine, std::string(to_string(point.failure)),
                                            count(point.failed), count(point.runs), count(point.errors),
                                            point.deadlock_freedom});
     if (point.errors < point.runs)
-      row.insert(row.end(),
-                 {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean});
+      row.insert(row.end(), {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean,
+                             point.changed_entries.mean, point.max_load.mean, gap_text(point.mean_gap())});
     row.resize(table.columns.size());
   }
   return table;
@@ -62,7 +63,7 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
   const sweep::Run& worst = ranking.runs.front();
   PageTable table{fmt::format("Single failures, the worst first: {}, {}", worst.fabric, worst.engine),
                   {worst.failure == sweep::FailureKind::OneLink ? "Link" : "Switch", "Deadlock-free",
-                   "Lost pairs", "Bandwidth (%)", "Change", "Max load", "Changed entries"}};
+                   "Lost pairs", "Bandwidth (%)", "Change", "Max load", "Gap", "Changed entries"}};
   for (const sweep::Run& run : ranking.runs) {
     Row row{run.element,
             run.deadlock_freedom(),
@@ -70,8 +71,9 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
             100 * run.ebb,
             100 * (run.ebb - ranking.intact_ebb),
             count(run.max_load),
+            gap_text(run.max_load_gap),
             count(run.changed_entries)};
-    table.rows.push_back(run.error.empty() ? row : Row{run.element, "not routed", "", "", "", "", ""});
+    table.rows.push_back(run.error.empty() ? row : Row{run.element, "not routed", "", "", "", "", "", ""});
   }
   return table;
 }

@@ -17,6 +17,7 @@ TEST_F(Journal, OfVersion1MergesWithoutTheVerdictsThatItLacksButIsNotResumed) {
   EXPECT_THAT(sh("weft sweep --merge old"), HasSubstr("2/2 on own SLs; otherwise unknown"));
   EXPECT_THAT(folder_.read("old/sweep.json"), AllOf(HasSubstr(R"("deadlock_free_level0": null)"),
                                                     HasSubstr(R"("deadlock_free_connections_runs": null)")));
+  EXPECT_THAT(folder_.read("old/sweep.json"), HasSubstr(R"("max_load_bound": null)"));
   const std::string before = sh("cksum old/*");
   EXPECT_THAT(sh(sweep + "--out old", 2), HasSubstr("other versions of the engines"));
   EXPECT_EQ(sh("cksum old/*"), before);

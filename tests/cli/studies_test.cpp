@@ -78,6 +78,10 @@ TEST(Sweep, ARunIsWhatRoutingTheDamagedFabricGives) {
   EXPECT_EQ(run.failed_share, 3.0 / 32);
   EXPECT_EQ(run.ebb, verdict.ebb.mean);
   EXPECT_EQ(run.lanes, verdict.lanes);
+  EXPECT_EQ(run.max_load_bound, verdict.bound.load);
+  EXPECT_DOUBLE_EQ((1 + run.max_load_gap.value()) * verdict.bound.load, verdict.max_load);
+  EXPECT_DOUBLE_EQ(result->points.at(1).mean_gap().value(),
+                   (result->runs[2].max_load_gap.value() + run.max_load_gap.value()) / 2);
   EXPECT_EQ(run.changed_entries, changed);
   EXPECT_DOUBLE_EQ(result->points.at(1).ebb.mean, (result->runs[2].ebb + run.ebb) / 2);
 }
