@@ -11,6 +11,7 @@
 #include "harness/verdict_figures.hpp"
 #include "harness/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
+#include "report/load_bound.hpp"
 #include "topologies/anomalies.hpp"
 #include "topologies/diff.hpp"
 #include "topologies/node_kind.hpp"
@@ -121,6 +122,19 @@ Json loop_json(const Fabric& fabric, const NamedLoop& loop) {
   return {{"title", loop.title}, {"steps", steps}};
 }
 
+Json balance_json(const Fabric& fabric, const Balance& balance) {
+  return {{"hosts", balance.hosts},
+          {"unreachable", balance.unreachable},
+          {"losesRoutes", balance.loses_routes()},
+          {"stretch", balance.stretch},
+          {"maxLoad", balance.max_load},
+          {"bound", balance.bound.load},
+          {"gap", load_gap(balance)},
+          {"gapText", gap_text(load_gap(balance))},
+          {"cut", cut_text(fabric, balance.bound)},
+          {"ebb", balance.ebb.bisections > 0 ? Json(balance.ebb.mean) : Json()}};
+}
+
 Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
   const Judgement& judgement = routing.view->judgement;
   Json figures, loops = Json::array();
@@ -130,10 +144,13 @@ Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t
   for (const TableFault& fault : judgement.verdict.faults)
     faults.push_back({{"node", raw(fault.node)}, {"kind", to_string(fault.kind)}, {"lids", fault.lids}});
   const std::string& tables = routing.view->packed_tables;
+  const std::optional<Balance>& compute = judgement.verdict.among_compute_nodes;
   const bool fits = tables.size() <= table_budget;
   if (fits) table_budget -= tables.size();
   return {{"name", routing.name},
           {"figures", figures},
+          {"balance", balance_json(fabric, judgement.verdict)},
+          {"computeBalance", compute ? balance_json(fabric, *compute) : Json()},
           {"seconds", judgement.route_seconds ? Json(*judgement.route_seconds) : Json()},
           {"assumesOneLane", judgement.assumes_one_lane},
           {"damagedTables", judgement.damaged.size()},

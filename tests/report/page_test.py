@@ -142,6 +142,19 @@ class PageTest(unittest.TestCase):
         self.assertIn("no credit loop", self.find("#verdict").text)
         self.assertFalse(self.is_marked_in(VERMILION))
 
+    def test_balance_is_the_gap_to_a_named_bound(self) -> None:
+        guids = [node["guid"] for node in json.loads(self.weft("convert", RING, "--to", "json"))["nodes"]
+                 if node["description"].startswith(("node00001", "node00002"))]
+        (self.folder / "compute").write_text("\n".join(guids))
+        self.open("compare", RING, "--engines", "sssp,updn", "--compute-nodes", "compute")
+        self.assertRegex(self.find("#verdict").text, r"Balance\n. Optimal\nmax load 3, bound 3")
+        self.assertIn("below 3. That is set by the mean load on shortest paths", self.find(".histograms").text)
+        self.assertIn("Among 2 compute nodes alone", self.find("#compute-nodes").text)
+        self.assertEqual(self.column("#compute-nodes", 4), ["1", "1"])
+        self.assertEqual(self.column("#compute-nodes", 6), ["optimal", "optimal"])
+        self.choose("#routing", "updn")
+        self.assertIn("33.3% over bound\nmax load 4, bound 3", self.find("#verdict").text)
+
     def test_a_verdict_names_the_traffic_that_it_holds_for(self) -> None:
         self.open("report", "torus:dims=5x5,hosts=2", "--engines", "dfsssp")
         self.assertRegex(self.find("#verdict").text, r"Only on own SLs\n.*connections; multicast not judged")

@@ -1,4 +1,5 @@
 // Shows one sheet at a time.
+import { computeNodeCards } from "./balance.js";
 import { byId, card, element, setOptions } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Fabric } from "./fabric.js";
@@ -15,6 +16,7 @@ function viewSections(sheet, view, verdict) {
   const several = view.routings.length > 0 && view.routings.length + view.failures.length > 1;
   return [
     several ? routingsCard(view, (index) => explorer.setRouting(index)) : "",
+    ...computeNodeCards(view),
     explorer.element,
     element("div", { className: "histograms" }, ...histogramCards(fabric)),
     explorer.links,

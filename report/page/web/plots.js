@@ -1,9 +1,9 @@
 // Plots, drawn by Chart.js.
+import { boundSentence } from "./balance.js";
 import { ink, makeScale, noValue, palette } from "./colours.js";
 import { card, element, note, number } from "./dom.js";
 import { routingMetric } from "./metrics.js";
 import { circle, label } from "./pen.js";
-import { loadBound } from "./verdict.js";
 
 Chart.defaults.animation = false;
 Chart.defaults.maintainAspectRatio = false;
@@ -142,7 +142,7 @@ export function histogramCards(fabric) {
   const { routings } = fabric.view;
   const inner = fabric.innerDirections;
   if (!inner.length || !routings.length) return [];
-  const most = Math.max(1, ...routings.map((routing) => routing.figures.max_load));
+  const most = Math.max(1, ...routings.map((routing) => routing.balance.maxLoad));
   const power = 10 ** Math.max(0, Math.floor(Math.log10(most / 40)));
   const width = power * ([1, 2, 5].find((step) => most / (step * power) <= 40) || 10);
   const starts = Array.from({ length: Math.floor(most / width) + 1 }, (_, bin) => bin * width);
@@ -155,8 +155,8 @@ export function histogramCards(fabric) {
   const title = ([{ dataIndex }]) =>
     `${number(starts[dataIndex])} to ${number(starts[dataIndex] + width - 1)} routes`;
   const scale = makeScale(routingMetric(fabric, routings[0], "routes"), [0]);
-  return routings.map(({ name, figures }, i) => {
-    const text = `Max ${number(figures.max_load)}; no routing gets below ${number(loadBound(figures))}.`;
+  return routings.map(({ name, balance }, i) => {
+    const text = `Max ${number(balance.maxLoad)}. ${boundSentence(balance)}`;
     const backgroundColor = starts.map((start) => scale.colour(start + (width - 1) / 2));
     return chartCard(
       `Route load: ${name}`,

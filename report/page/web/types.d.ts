@@ -54,12 +54,24 @@ interface Figures {
   multicast_groups: number;
   lanes: number;
   lanes_hosts: number;
-  stretch: number;
-  max_load: number;
-  mean_shortest_load: number;
   ebb: number;
   ebb_margin: number;
   bisections: number;
+}
+
+interface Balance {
+  hosts: number;
+  unreachable: number;
+  /** The tables lose routes that cables could carry. The loads and the bound leave those out. */
+  losesRoutes: boolean;
+  stretch: number;
+  maxLoad: number;
+  bound: number;
+  gap: number;
+  gapText: string;
+  /** What sets the bound. */
+  cut: string;
+  ebb: number | null;
 }
 
 /** Without a source, `lid` is that of a multicast group. */
@@ -68,6 +80,8 @@ interface LoopStep { direction: number; lane: number; level: number; source: num
 interface Routing {
   name: string;
   figures: Figures;
+  balance: Balance;
+  computeBalance: Balance | null;
   seconds: number | null;
   assumesOneLane: boolean;
   damagedTables: number;

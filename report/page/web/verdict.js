@@ -1,4 +1,5 @@
 // The row of headline figures.
+import { balanceCells, balanceColumns, balanceTiles } from "./balance.js";
 import { card, counted, element, note, number } from "./dom.js";
 import { sortableTable } from "./table.js";
 
@@ -38,18 +39,9 @@ function deadlockTile({ figures, deadlockFree, creditLoops: [first] }) {
   return tile(label, value, `${cause}; ${trees}`, figures.deadlock_free_hosts_connections ? "doubtful" : "bad");
 }
 
-/**
- * No routing's highest load can be lower.
- * @param {Figures} figures
- */
-export function loadBound(figures) {
-  return Math.ceil(figures.mean_shortest_load - 1e-9);
-}
-
 /** @param {Routing} routing */
 function routingTiles(routing) {
   const { figures, starvedLanes } = routing;
-  const bound = loadBound(figures);
   const tiles = [
     reachTile(routing),
     deadlockTile(routing),
@@ -60,11 +52,8 @@ function routingTiles(routing) {
           number(figures.lanes),
           routing.assumesOneLane ? "on SL 0: no path levels given" : `${figures.lanes_hosts} for host routes`,
         ),
+    ...balanceTiles(routing.balance),
   ];
-  if (bound > 0) {
-    const detail = `max load ${number(figures.max_load)}, bound ${number(bound)}`;
-    tiles.push(tile("Balance", `${(figures.max_load / bound).toFixed(2)}× bound`, detail));
-  }
   if (figures.bisections) {
     const detail = `± ${(100 * figures.ebb_margin).toFixed(2)}, of link rate`;
     tiles.push(tile("Bisection bandwidth", `${(100 * figures.ebb).toFixed(1)}%`, detail));
@@ -129,35 +118,18 @@ export function tileElements(tiles) {
 /** @param {View} view @param {(index: number) => void} choose */
 export function routingsCard(view, choose) {
   /** @type {Row[]} */
-  const rows = view.routings.map((routing, i) => {
-    const { figures, seconds } = routing;
-    const bandwidth = { value: figures.ebb, content: `${(100 * figures.ebb).toFixed(1)}%` };
-    return {
-      cells: [
-        routing.name,
-        figures.unreachable,
-        deadlockTile(routing).value,
-        figures.lanes,
-        figures.stretch,
-        figures.max_load,
-        loadBound(figures),
-        figures.bisections ? bandwidth : "",
-        seconds === null ? "" : seconds,
-      ],
-      pick: () => choose(i),
-    };
-  });
-  const columns = [
-    "Routing",
-    "Unreachable",
-    "Deadlock-free",
-    "Lanes",
-    "Stretch",
-    "Max load",
-    "Bound",
-    "Bisection bandwidth",
-    "Seconds",
-  ];
+  const rows = view.routings.map((routing, i) => ({
+    cells: [
+      routing.name,
+      routing.figures.unreachable,
+      deadlockTile(routing).value,
+      routing.figures.lanes,
+      ...balanceCells(routing.balance),
+      routing.seconds === null ? "" : routing.seconds,
+    ],
+    pick: () => choose(i),
+  }));
+  const columns = ["Routing", "Unreachable", "Deadlock-free", "Lanes", ...balanceColumns, "Seconds"];
   return card(
     "Routings",
     sortableTable(columns, rows),
