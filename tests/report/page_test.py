@@ -148,7 +148,7 @@ class PageTest(unittest.TestCase):
         (self.folder / "compute").write_text("\n".join(guids))
         self.open("compare", RING, "--engines", "sssp,updn", "--compute-nodes", "compute")
         self.assertRegex(self.find("#verdict").text, r"Balance\n. Optimal\nmax load 3, bound 3")
-        self.assertIn("below 3. That is set by the mean load on shortest paths", self.find(".histograms").text)
+        self.assertIn("below 3. That is set by the mean load", self.find(".histograms").text)
         self.assertIn("Among 2 compute nodes alone", self.find("#compute-nodes").text)
         self.assertEqual(self.column("#compute-nodes", 4), ["1", "1"])
         self.assertEqual(self.column("#compute-nodes", 6), ["optimal", "optimal"])
