@@ -5,7 +5,8 @@
 
 namespace weft {
 
-AcyclicTurns::AcyclicTurns(const SwitchGraph& graph) : order_(graph.channels().size()) {
+AcyclicTurns::AcyclicTurns(const SwitchGraph& graph)
+    : order_(graph.channels().size()), hubs_(graph.channels().size()) {
   const auto first_at = [&](SwitchId at) { return raw(graph.channels_from(at)[0]); };
   for (const ChannelId id : graph.channels().ids()) {
     const Channel& channel = graph.channels()[id];
@@ -39,6 +40,8 @@ void AcyclicTurns::start_search() {
 template <AcyclicTurns::Direction Way, class Meet>
 bool AcyclicTurns::visit(IncrementalOrder::Vertex channel, const Meet& meet) {
   Side& side = sides_[Way];
+  ++visits_;
+  last_visited_ = ChannelId{channel};
   const Junction junction = side.junction[ChannelId{channel}];
   for (std::size_t w = 0; w < words_; ++w) {
     Word& met = side.met[junction.at * words_ + w];
@@ -52,10 +55,27 @@ bool AcyclicTurns::visit(IncrementalOrder::Vertex channel, const Meet& meet) {
   return true;
 }
 
+/// Ranks `from` below `to`; false if allowed turns lead from `to` to `from`.
+bool AcyclicTurns::keeps_order(ChannelId from, ChannelId to) {
+  if (hubs_.lead(to, from)) return false;
+  visits_ = 0;
+  if (order_.put_before(raw(from), raw(to), *this)) return true;
+  if (!hubs_.note_cycle(last_visited_, visits_)) return false;
+  hubs_.update(order_.sorted(), [&](ChannelId channel, const auto& visit_next) {
+    const Side& side = sides_[forward];
+    for (std::size_t w = 0; w < words_; ++w) {
+      for (Word rest = side.turns[raw(channel) * words_ + w]; rest != 0; rest &= rest - 1)
+        visit_next(
+            static_cast<ChannelId>(side.junction[channel].first_channel + 64 * w + std::countr_zero(rest)));
+    }
+  });
+  return false;
+}
+
 bool AcyclicTurns::admit(ChannelId from, ChannelId to) {
   if (allows(from, to)) return true;
   if (refuses(from, to)) return false;
-  if (!order_.put_before(raw(from), raw(to), *this)) {
+  if (rank(from) >= rank(to) && !keeps_order(from, to)) {
     flip(refused_, forward, from, to);
     return false;
   }

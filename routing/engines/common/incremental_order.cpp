@@ -38,12 +38,16 @@ void IncrementalOrder::finish(bool acyclic) {
   for (const Vertex vertex : side.reached) rank_[vertex] = sign * (side.limit += step);
 }
 
-void IncrementalOrder::rank_evenly() {
+std::vector<IncrementalOrder::Vertex> IncrementalOrder::sorted() const {
   std::vector<Vertex> order(rank_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](Vertex vertex) { return rank_[vertex]; });
+  return order;
+}
+
+void IncrementalOrder::rank_evenly() {
   Rank next = 0;
-  for (const Vertex vertex : order) rank_[vertex] = next += rank_spacing;
+  for (const Vertex vertex : sorted()) rank_[vertex] = next += rank_spacing;
 }
 
 }  // namespace weft

@@ -22,6 +22,8 @@ class IncrementalOrder {
   explicit IncrementalOrder(std::size_t vertices) : rank_(vertices), reached_by_(vertices) {}
 
   Rank rank(Vertex vertex) const { return rank_[vertex]; }
+  /// All vertices, by rank.
+  std::vector<Vertex> sorted() const;
 
   /// Ranks `from` below `to`; false if edges lead from `to` to `from`, or if a search of `most_searched`
   /// vertices cannot rule that out.

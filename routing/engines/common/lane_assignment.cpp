@@ -12,6 +12,7 @@
 
 #include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/common/tree_admission.hpp"
+#include "support/parallel.hpp"
 
 namespace weft {
 namespace {
@@ -20,31 +21,39 @@ enum class Routes { BetweenHosts, Others };
 
 struct Pending {
   Lid lid{};
-  Tree tree;
+  StepTree tree;
   std::vector<std::uint32_t> waiting;  // source groups without a lane
 };
 
-/// A few destinations on their way through the lanes.
-using Parcel = std::vector<Pending>;
+/// A few destinations of one switch on their way through the lanes.
+struct Parcel {
+  std::span<const std::pair<Lid, const Endpoint*>> destinations;
+  std::vector<Pending> pending;
+  std::vector<SwitchId> outward;  // in the first tree, which suits the others if paths are shortest
+};
 
 class Pipeline {
  public:
   Pipeline(const Fabric& fabric, const SourceGroups& sources, const ForwardingTables& tables, unsigned lanes)
-      : fabric_(fabric),
+      : graph_(fabric.graph()),
         sources_(sources),
         tables_(tables),
-        lanes_(lanes, AcyclicTurns(fabric.graph())),
-        admissions_(lanes, TreeAdmission(fabric.graph())),
-        levels_(sources.blank_levels()) {}
+        lanes_(lanes),
+        levels_(sources.blank_levels()) {
+    for (std::uint32_t group = 0; group < sources.groups().size(); ++group) {
+      all_groups_.push_back(group);
+      (sources.groups()[group].hosts > 0 ? with_hosts_ : without_hosts_).push_back(group);
+    }
+  }
 
   /// False if a route found no lane.
   bool run(Routes routes) {
     constexpr std::size_t entries_per_parcel = 16384;
-    constexpr std::size_t parcels_in_flight = 32;
-    const std::vector<Lid> lids = destinations(routes);
-    const std::size_t parcel_size = 1 + entries_per_parcel / sources_.groups().size();
-    std::vector<Parcel> parcels(parcels_in_flight);
+    const Lids lids = destinations(routes);
+    const std::size_t parcel_size = 1 + entries_per_parcel / all_groups_.size();
+    std::vector<Parcel> parcels(std::min<std::size_t>(4 * worker_limit(), 32));
     std::size_t next = 0;
+    std::size_t sent = 0;
     std::atomic<bool> all_placed = true;
 
     const auto start = [&](tbb::flow_control& flow) -> Parcel* {
@@ -52,26 +61,31 @@ class Pipeline {
         flow.stop();
         return nullptr;
       }
-      Parcel& parcel = parcels[next / parcel_size % parcels.size()];
-      parcel.resize(std::min(parcel_size, lids.size() - next));
-      for (Pending& pending : parcel) pending.lid = lids[next++];
+      const std::size_t first = next;
+      while (next < std::min(lids.size(), first + parcel_size) &&
+             lids[next].second->attached == lids[first].second->attached)
+        ++next;
+      Parcel& parcel = parcels[sent++ % parcels.size()];
+      parcel.destinations = std::span(lids).subspan(first, next - first);
       return &parcel;
     };
     const auto stage = [](tbb::filter_mode mode, auto work) {
       return tbb::make_filter<Parcel*, Parcel*>(mode, [work](Parcel* parcel) {
-        std::ranges::for_each(*parcel, work);
+        work(*parcel);
         return parcel;
       });
     };
     const auto finish = [&](const Parcel* parcel) {
-      for (const Pending& pending : *parcel) all_placed = all_placed && pending.waiting.empty();
+      for (const Pending& pending : parcel->pending) all_placed = all_placed && pending.waiting.empty();
     };
 
     constexpr auto in_order = tbb::filter_mode::serial_in_order;
     auto stages = tbb::make_filter<void, Parcel*>(in_order, start) &
-                  stage(tbb::filter_mode::parallel, [&](Pending& pending) { read_routes(pending, routes); });
+                  stage(tbb::filter_mode::parallel, [&](Parcel& parcel) { read_routes(parcel, routes); });
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
-      stages = stages & stage(in_order, [this, lane](Pending& pending) { fill_lane(lane, pending); });
+      stages = stages & stage(in_order, [this, lane](Parcel& parcel) {
+                 for (Pending& pending : parcel.pending) fill_lane(lane, pending, parcel.outward);
+               });
     }
     tbb::parallel_pipeline(parcels.size(), stages & tbb::make_filter<Parcel*, void>(in_order, finish));
     return all_placed;
@@ -80,50 +94,59 @@ class Pipeline {
   PathLevels levels() && { return std::move(levels_); }
 
  private:
-  std::vector<Lid> destinations(Routes routes) const {
-    const SwitchGraph& graph = fabric_.graph();
-    std::vector<Lid> lids;
+  using Lids = std::vector<std::pair<Lid, const Endpoint*>>;
+
+  const std::vector<std::uint32_t>& groups_of(Routes routes, const Endpoint& destination) const {
+    if (routes == Routes::BetweenHosts) return destination.is_host() ? with_hosts_ : no_groups_;
+    return destination.is_host() ? without_hosts_ : all_groups_;
+  }
+
+  Lids destinations(Routes routes) const {
+    Lids lids;
     for (const SwitchId at : order_) {
-      for (const EndpointId id : graph.endpoints_at(at)) {
-        if (routes == Routes::BetweenHosts && !graph.endpoints()[id].is_host()) continue;
-        for (const Lid lid : graph.endpoints()[id].lids()) lids.push_back(lid);
+      for (const EndpointId id : graph_.endpoints_at(at)) {
+        const Endpoint& endpoint = graph_.endpoints()[id];
+        if (groups_of(routes, endpoint).empty()) continue;
+        for (const Lid lid : endpoint.lids()) lids.emplace_back(lid, &endpoint);
       }
     }
     return lids;
   }
 
-  void read_routes(Pending& pending, Routes routes) const {
-    const SwitchGraph& graph = fabric_.graph();
-    const bool to_host = graph.endpoints()[*fabric_.find_endpoint(pending.lid)].is_host();
-    const auto& groups = sources_.groups();
-    pending.waiting.clear();
-    for (std::uint32_t group = 0; group < groups.size(); ++group) {
-      if ((to_host && groups[group].hosts > 0) == (routes == Routes::BetweenHosts))
-        pending.waiting.push_back(group);
+  void read_routes(Parcel& parcel, Routes routes) const {
+    // Trees of earlier parcels are kept for their memory. Nothing waits in them.
+    parcel.pending.resize(std::max(parcel.pending.size(), parcel.destinations.size()));
+    for (Pending* pending = parcel.pending.data(); const auto& [lid, owner] : parcel.destinations) {
+      pending->lid = lid;
+      pending->waiting = groups_of(routes, *owner);
+      reader_.read(tables_.toward(lid), pending->tree);
+      ++pending;
     }
-    if (!pending.waiting.empty()) read_tree(graph, tables_.toward(pending.lid), pending.tree);
+    sort_outward(parcel.pending[0].tree, parcel.outward);
   }
 
-  void fill_lane(std::size_t lane, Pending& pending) {
+  void fill_lane(std::size_t lane, Pending& pending, std::span<const SwitchId> outward) {
     if (pending.waiting.empty()) return;
-    TreeAdmission& admission = admissions_[lane];
-    admission.start();
-    const auto admit = [&](SwitchId source) { return admission.admit(pending.tree, source, lanes_[lane]); };
-    const std::span<ServiceLevel> levels = levels_.toward(pending.lid);
-    std::erase_if(pending.waiting, [&](std::uint32_t group) {
-      levels[group] = static_cast<ServiceLevel>(lane);
-      return group < pending.tree.size() ? admit(SwitchId{group})
-                                         : std::ranges::all_of(sources_.groups()[group].switches, admit);
+    TreeAdmission& admission = lanes_[lane] ? *lanes_[lane] : lanes_[lane].emplace(graph_);
+    const StepTree& tree = pending.tree;
+    admission.start(tree, 4 * pending.waiting.size() > tree.size() ? outward : outward.first(0));
+    const auto admit = [&](SwitchId source) { return admission.admit(tree, source); };
+    std::erase_if(pending.waiting, [&, switches = tree.size()](std::uint32_t group) {
+      return group < switches ? admit(SwitchId{group})
+                              : std::ranges::all_of(sources_.groups()[group].switches, admit);
     });
+    const std::span<ServiceLevel> levels = levels_.toward(pending.lid);
+    for (const std::uint32_t group : pending.waiting) levels[group] = static_cast<ServiceLevel>(lane + 1);
   }
 
-  const Fabric& fabric_;
+  const SwitchGraph& graph_;
   const SourceGroups& sources_;
   const ForwardingTables& tables_;
-  std::vector<AcyclicTurns> lanes_;
-  std::vector<TreeAdmission> admissions_;
+  TreeReader reader_{graph_};
+  std::vector<std::uint32_t> all_groups_, with_hosts_, without_hosts_, no_groups_;
+  std::vector<std::optional<TreeAdmission>> lanes_;
   PathLevels levels_;
-  SwitchOrder order_ = locality_order(Adjacency(fabric_.graph()));
+  SwitchOrder order_ = locality_order(Adjacency(graph_));
 };
 
 }  // namespace

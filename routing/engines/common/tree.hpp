@@ -1,26 +1,37 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "routing/tables.hpp"
 
 namespace weft {
 
 /// A switch's way toward one destination. The destination's own switch, and any without a route, has no
-/// channel.
-struct Step {
+/// channel and is its own next.
+struct TreeStep {
   ChannelId channel = no_channel;
-  SwitchId next = no_switch;
+  std::uint16_t next_number = 0;
+  std::uint8_t slot = 0;  // the channel's place among those that leave its switch
+
+  SwitchId next() const { return SwitchId{next_number}; }
 };
 
-using Tree = IdVector<SwitchId, Step>;
+using StepTree = IdVector<SwitchId, TreeStep>;
 
-inline void read_tree(const SwitchGraph& graph, std::span<const PortNumber> row, Tree& tree) {
-  tree.resize(row.size());
-  for (const SwitchId at : tree.ids()) {
-    const ChannelId channel = graph.channel_at(at, row[raw(at)]);
-    tree[at] = {channel, channel == no_channel ? no_switch : graph.channels()[channel].to};
-  }
-}
+/// Turns table entries into steps, with one read for each.
+class TreeReader {
+ public:
+  explicit TreeReader(const SwitchGraph& graph);
+
+  void read(std::span<const PortNumber> row, StepTree& tree) const;
+
+ private:
+  unsigned unused_port_ = 0;  // no channel leaves this port or a higher one
+  std::vector<TreeStep> steps_;
+};
+
+/// Fills `order` with all switches of a tree without loops, each after its next one.
+void sort_outward(const StepTree& tree, std::vector<SwitchId>& order);
 
 }  // namespace weft
