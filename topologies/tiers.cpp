@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "support/parallel.hpp"
+
 namespace weft {
 namespace {
 
@@ -107,11 +109,15 @@ Tiers switch_tiers(const Fabric& fabric) {
   const Neighbours neighbours = neighbours_of(fabric.graph());
   std::vector<SwitchId> leaves = evident_leaves(fabric);
   const Tiers hops = hops_from(neighbours, leaves);
+  IdVector<SwitchId, std::uint8_t> is_leaf_too(hops.size());
+  run_tasks(hops.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    const auto id = static_cast<SwitchId>(index);
+    is_leaf_too[id] = hops[id] == 2
+                          ? !is_named_core(fabric.node(id)) && has_twin(neighbours, hops, 0, neighbours[id])
+                          : hops[id] > 2 && fabric.graph().hosts_at(id) > 0;
+  });
   for (const SwitchId id : hops.ids()) {
-    const bool is_outlying = hops[id] > 2 && fabric.graph().hosts_at(id) > 0;
-    if (is_outlying ||
-        (hops[id] == 2 && !is_named_core(fabric.node(id)) && has_twin(neighbours, hops, 0, neighbours[id])))
-      leaves.push_back(id);
+    if (is_leaf_too[id] != 0) leaves.push_back(id);
   }
   return fold_empty_branches(fabric, neighbours, hops_from(neighbours, leaves));
 }

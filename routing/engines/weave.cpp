@@ -38,7 +38,7 @@ constexpr double clear_gain = BisectionSample::clear_gain;
 class Contest {
  public:
   Contest(const Problem& problem, Woven first)
-      : best(std::move(first)), hosts_(problem.hosts()), sample_(problem.turns, problem.weights, hosts_) {}
+      : best(std::move(first)), sample_(problem.turns, problem.weights, problem.hosts()) {}
 
   double gain_of(const ForwardingTables& tables) {
     if (!bandwidth_) bandwidth_ = sample_.bandwidth(best.routing.tables);
@@ -56,7 +56,6 @@ class Contest {
   Woven best;
 
  private:
-  Targets hosts_;
   BisectionSample sample_;
   std::optional<double> bandwidth_;
 };

@@ -28,10 +28,13 @@ class TrunkRouter {
     paths_.move_root(group.root);
     std::ranges::fill(feeders_, Feeders{});
     feeders_found_ = 0;
-    farthest_ = paths_.hops(paths_.order().back());
+    const unsigned reach = paths_.hops(paths_.order().back());
     senders_.clear();
+    farthest_ = 0;
     for (const SwitchId at : graph_.switches()) {
-      if (graph_.hosts_at(at) > 0 && at != group.root && paths_.hops(at) <= farthest_) senders_.push_back(at);
+      if (graph_.hosts_at(at) == 0 || at == group.root || paths_.hops(at) > reach) continue;
+      senders_.push_back(at);
+      farthest_ = std::max(farthest_, paths_.hops(at));
     }
     for (const Destination destination : group.destinations) {
       paths_.write_any_paths(destination, tables);
@@ -173,7 +176,7 @@ class TrunkRouter {
   std::vector<SwitchId> led_;  // the switches that have a hop, each after its next one
   std::size_t led_count_ = 0;
   std::vector<SwitchId> senders_;
-  unsigned farthest_ = 0;
+  unsigned farthest_ = 0;  // the hops of the farthest sender
   PortNumber* row_ = nullptr;
   std::vector<std::uint32_t> steps_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "support/parallel.hpp"
 #include "topologies/quick_random.hpp"
@@ -12,43 +13,59 @@ namespace {
 
 constexpr std::size_t flows_wanted = 30'000;
 constexpr std::size_t most_pairings = 1000;
-
-struct Scratch {
-  explicit Scratch(std::size_t channels) : flows_on(channels) {}
-
-  IdVector<ChannelId, std::uint16_t> flows_on;
-  std::vector<std::uint16_t> hosts;
-  std::vector<ChannelId> paths;  // each ends in `no_channel`
-};
+constexpr std::size_t flows_per_task = 1024;
 
 }  // namespace
 
-BisectionSample::BisectionSample(const Turns& turns, const ChannelWeights& weights, const Targets& hosts)
-    : turns_(turns),
-      weights_(weights),
-      hosts_(hosts),
-      pairings_(hosts.size() < 2 ? 0 : std::min(most_pairings, 1 + flows_wanted / (hosts.size() / 2))) {}
+BisectionSample::BisectionSample(const Turns& turns, const ChannelWeights& weights, Targets hosts)
+    : turns_(turns), weights_(weights), hosts_(std::move(hosts)) {}
 
-double BisectionSample::bandwidth(const ForwardingTables& tables) const {
-  if (pairings_ == 0) return 1;
-  std::vector<double> sums(pairings_);
-  PerWorker<Scratch> workers;
-  run_tasks(pairings_, [&](std::size_t pairing, std::size_t worker) {
-    auto& [flows_on, hosts, paths] = workers.get(worker, weights_.size());
-    hosts.resize(hosts_.size());
-    std::iota(hosts.begin(), hosts.end(), 0);
-    QuickRandom random(0, pairing);
-    seeded_shuffle(hosts, random);
+void BisectionSample::draw() {
+  std::vector<std::uint16_t> order(hosts_.size());
+  std::iota(order.begin(), order.end(), 0);
+  QuickRandom random(0);
+  pairings_.resize(std::min(most_pairings, 1 + flows_wanted / (hosts_.size() / 2)));
+  for (std::vector<std::uint16_t>& pairing : pairings_) {
+    seeded_shuffle(order, random);
+    pairing = order;
+  }
+}
+
+double BisectionSample::bandwidth(const ForwardingTables& tables) {
+  const std::size_t flows = hosts_.size() / 2;
+  if (flows == 0) return 1;
+  if (pairings_.empty()) draw();
+  const std::size_t parts = 1 + flows / flows_per_task;  // of one pairing
+  paths_.resize(pairings_.size() * parts);
+  run_tasks(paths_.size(), [&](std::size_t task, std::size_t /*worker*/) {
+    const std::vector<std::uint16_t>& pairing = pairings_[task / parts];
+    std::vector<ChannelId> paths = std::move(paths_[task]);
     paths.clear();
-    for (std::size_t i = 0; i + 1 < hosts.size(); i += 2) {
-      const std::span<const PortNumber> row = tables.toward(hosts_[hosts[i + 1]].lid);
-      for (SwitchId at = hosts_[hosts[i]].root;; at = turns_.to(paths.back())) {
-        if (paths.emplace_back(turns_.graph.channel_at(at, row[raw(at)])) == no_channel) break;
-        ++flows_on[paths.back()];
-      }
+    for (std::size_t flow = task % parts; flow < flows; flow += parts) {
+      const std::span<const PortNumber> row = tables.toward(hosts_[pairing[2 * flow + 1]].lid);
+      SwitchId at = hosts_[pairing[2 * flow]].root;
+      while (paths.emplace_back(turns_.graph.channel_at(at, row[raw(at)])) != no_channel)
+        at = turns_.to(paths.back());
     }
-    double sum = 0;
-    float worst = 1;
+    paths_[task] = std::move(paths);
+  });
+  std::vector<double> sums(pairings_.size());
+  run_tasks(sums.size(), [&](std::size_t pairing, std::size_t /*worker*/) {
+    sums[pairing] = total_bandwidth(std::span(paths_).subspan(pairing * parts, parts));
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(sums.size() * flows);
+}
+
+double BisectionSample::total_bandwidth(std::span<const std::vector<ChannelId>> parts) const {
+  IdVector<ChannelId, std::uint16_t> flows_on(weights_.size());
+  for (const std::vector<ChannelId>& paths : parts) {
+    for (const ChannelId channel : paths) {
+      if (channel != no_channel) ++flows_on[channel];
+    }
+  }
+  double sum = 0;
+  float worst = 1;
+  for (const std::vector<ChannelId>& paths : parts) {
     for (const ChannelId channel : paths) {
       if (channel == no_channel) {
         sum += 1.0 / std::exchange(worst, 1);
@@ -56,11 +73,8 @@ double BisectionSample::bandwidth(const ForwardingTables& tables) const {
         worst = std::max(worst, static_cast<float>(flows_on[channel]) * weights_[channel]);
       }
     }
-    sums[pairing] = sum;
-    std::ranges::fill(flows_on, 0);
-  });
-  const std::size_t flows = pairings_ * (hosts_.size() / 2);
-  return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(flows);
+  }
+  return sum;
 }
 
 }  // namespace weft::weave

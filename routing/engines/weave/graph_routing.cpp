@@ -104,7 +104,7 @@ class GraphRouter {
     improve(classes_, kept.routes.rerouted || grid_, kept.routes, kept.loads);
     if (kept.loads.hops() <= most_hops) return kept;
     Candidate fresh = from_up_down(kept.routes.tables);
-    const BisectionSample sample(turns_, problem_.weights, hosts_);
+    BisectionSample sample(turns_, problem_.weights, hosts_);
     return std::move(sample.bandwidth(fresh.routes.tables) > sample.bandwidth(kept.routes.tables) ? fresh
                                                                                                   : kept);
   }

@@ -20,7 +20,7 @@ namespace weft::weave {
 namespace {
 
 constexpr int most_rounds = 12;
-constexpr int most_setbacks = 2;
+constexpr int most_setbacks = 3;
 constexpr int passes_per_round = 3;
 
 /// The bisection bandwidth that all rounds together may cost. It keeps the result within 0.01 of a routing
@@ -52,7 +52,7 @@ class Relief {
         loads_(loads),
         tables_(tables),
         hot_of_(hosts.size()),
-        batch_(std::clamp<std::size_t>(hosts.size() / 128, 1, 128)) {}
+        batch_(std::clamp<std::size_t>(hosts.size() / 128, 1, 256)) {}
 
   /// False if no entry moved.
   bool lower_to(Ceiling ceiling) {
@@ -76,7 +76,8 @@ class Relief {
 
  private:
   /// Fills `hot_of_`, and lists the hosts that have a hot channel: first one for each channel, then a second,
-  /// and so on, so that a batch works on many channels.
+  /// and so on, so that a batch works on many channels. Hosts that most routes reach by a hot channel take
+  /// far longer than the rest, so they go together and first.
   std::vector<std::size_t> crossing_hot_channels(Ceiling ceiling) {
     std::vector<ChannelId> hot;
     for (const ChannelId id : loads_.routes.ids()) {
@@ -92,12 +93,17 @@ class Relief {
         if (row[raw(exits[i].at)] == exits[i].port) hot_of_[host].push_back(hot[i]);
       }
     });
-    IdVector<ChannelId, std::uint32_t> listed(loads_.routes.size());
-    std::vector<std::uint32_t> turn(hosts_.size());
+    IdVector<ChannelId, std::uint32_t> users(loads_.routes.size());
+    for (const std::vector<ChannelId>& channels : hot_of_) {
+      for (const ChannelId id : channels) ++users[id];
+    }
+    const auto is_trunk = [&](ChannelId id) { return loads_.routes[id] / users[id] > hosts_.size() / 8; };
+    IdVector<ChannelId, std::uint32_t> listed(users.size());
+    std::vector<std::pair<bool, std::uint32_t>> turn(hosts_.size());
     std::vector<std::size_t> crossing;
     for (std::size_t host = 0; host < hosts_.size(); ++host) {
       if (hot_of_[host].empty()) continue;
-      turn[host] = listed[hot_of_[host][0]]++;
+      turn[host] = {std::ranges::none_of(hot_of_[host], is_trunk), listed[hot_of_[host][0]]++};
       crossing.push_back(host);
     }
     std::ranges::stable_sort(crossing, {}, [&](std::size_t host) { return turn[host]; });
@@ -151,14 +157,13 @@ void relieve_peak(const Targets& hosts, float floor, LaneGraph& lanes, Loads& lo
                   ForwardingTables& tables) {
   float peak = loads.peak();
   if (meets(peak, floor)) return;
-  const BisectionSample sample(*loads.turns, *loads.weights, hosts);
+  BisectionSample sample(*loads.turns, *loads.weights, hosts);
   double bandwidth = sample.bandwidth(tables);
   const double least_bandwidth = bandwidth - most_bandwidth_lost(hosts.size());
   Relief relief(hosts, lanes, loads, tables);
   for (int round = 0, setbacks = 0; round < most_rounds && setbacks <= most_setbacks && !meets(peak, floor);
        ++round) {
-    const float gap = peak - floor;
-    const float step = setbacks == 0 && gap < peak / 25 ? gap : gap / static_cast<float>(2 << setbacks);
+    const float step = (peak - floor) / static_cast<float>(1 << setbacks);
     const std::optional<Ceiling> ceiling = next_ceiling(loads, peak, step);
     if (!ceiling || !relief.lower_to(*ceiling)) return;
     const float lowered = loads.peak();

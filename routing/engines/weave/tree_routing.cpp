@@ -89,7 +89,7 @@ class TreeRouter {
     ForwardingTables swept = tables_;
     Loads swept_loads = counted(classes);
     reroute(hosts, {sweeps, closed_form_inertia}, &*lanes_, swept_loads, swept);
-    const BisectionSample sample(problem_.turns, problem_.weights, hosts);
+    BisectionSample sample(problem_.turns, problem_.weights, hosts);
     if (sample.bandwidth(swept) < sample.bandwidth(tables_) + BisectionSample::clear_gain) return;
     tables_ = std::move(swept);
     loads = std::move(swept_loads);
