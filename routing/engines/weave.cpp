@@ -31,7 +31,7 @@ namespace {
 /// Up to this stretch, a tree keeps its up/down routes without a try of the general search.
 constexpr double tree_stretch = 1.001;
 /// Up to this work for a sweep, routing a fabric again takes a few milliseconds.
-constexpr double small_fabric = 250'000;
+constexpr double small_fabric = 500'000;
 constexpr double clear_gain = BisectionSample::clear_gain;
 
 /// The best of several routings of one fabric.

@@ -15,6 +15,7 @@ void EntryMover::propose(const Target& target, std::span<const PortNumber> row,
   moves.entries.clear();
   moves.changes.clear();
   moves.new_starts.clear();
+  moves.channels_weighed = 0;
   moves_ = &moves;
   ceiling_ = ceiling;
   lid_ = target.lid;
@@ -95,6 +96,7 @@ ChannelId EntryMover::better_channel(const Feeder& feeder, ChannelId hot) {
   const ChannelId present = out_of(feeder.at);
   const unsigned hops = hops_from(feeder.at);
   legs_.clear();
+  moves_->channels_weighed += turns_.leaving(feeder.at).size() + hops;
   ChannelId best = no_channel;
   std::pair<double, float> least{0, 0};
   for (const ChannelId out : turns_.leaving(feeder.at)) {

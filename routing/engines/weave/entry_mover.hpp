@@ -24,6 +24,7 @@ struct EntryMoves {
   std::vector<std::pair<SwitchId, PortNumber>> entries;
   std::vector<Change<ChannelId>> changes;
   std::vector<std::array<ChannelId, 3>> new_starts;  // for LaneGraph::admit_start
+  std::size_t channels_weighed = 0;                  // a measure of the work
 };
 
 /// Takes routes off channels above a ceiling, one table entry at a time. A switch may turn to any neighbour

@@ -14,10 +14,15 @@
 namespace weft::weave {
 namespace {
 
-/// For each phase, the channels that sweeps may look at: about a second's work.
-constexpr double sweep_budget = 300e6;
-/// Past this stretch, a start from up/down routes is tried as well.
+/// The work that sweeps may take, about a second's worth. Within lanes a sweep costs two or three times as
+/// much.
+constexpr double free_sweep_budget = 300e6;
+constexpr double bound_sweep_budget = 100e6;
+/// Past this stretch, a start from up/down routes may be better.
 constexpr double tolerated_stretch = 1.02;
+/// With this many lanes it seldom is in a grid, and is tried only where that is quick.
+constexpr unsigned ample_lanes = 4;
+constexpr double quick_sweep = 3e6;
 
 class GraphRouter {
  public:
@@ -84,7 +89,8 @@ class GraphRouter {
         balancer.route(hosts.groups);
       }
       loads.count(tables, hosts.targets);
-      if (!grid_) reroute(hosts.targets, {problem_.sweeps_for(sweep_budget, 2, 6)}, nullptr, loads, tables);
+      if (!grid_)
+        reroute(hosts.targets, {problem_.sweeps_for(free_sweep_budget, 2, 6)}, nullptr, loads, tables);
     }
     if (grid_) {
       route_by_dimension(problem_.adjacency, *grid_, HalfWay::ByHost, destinations_.management, tables);
@@ -97,12 +103,16 @@ class GraphRouter {
   Candidate route_base_lids() const {
     Loads loads = no_loads();
     ForwardingTables wanted = wanted_routes(loads);
-    const auto most_hops = static_cast<std::uint64_t>(tolerated_stretch * static_cast<double>(loads.hops()));
+    const auto shortest = static_cast<double>(loads.hops());
+    const auto most_hops = static_cast<std::uint64_t>(tolerated_stretch * shortest);
     Candidate kept{keep_most_routes(problem_, budget_, targets_, std::move(wanted), loads), std::move(loads)};
     // Outside grids, a start that has many detours is always the worse one.
     if (!grid_ && kept.loads.hops() > most_hops) return from_up_down(std::move(kept.routes.tables));
-    improve(classes_, kept.routes.rerouted || grid_, kept.routes, kept.loads);
-    if (kept.loads.hops() <= most_hops) return kept;
+    // Routes that have been swept, and have hardly changed since, gain little from more.
+    const bool swept = !grid_ && static_cast<double>(kept.loads.hops()) < 1.001 * shortest;
+    const bool is_quick = problem_.sweep_work() < quick_sweep;
+    improve(classes_, !swept || (kept.routes.rerouted && is_quick), kept.routes, kept.loads);
+    if (kept.loads.hops() <= most_hops || (budget_ >= ample_lanes && !is_quick)) return kept;
     Candidate fresh = from_up_down(kept.routes.tables);
     BisectionSample sample(turns_, problem_.weights, hosts_);
     return std::move(sample.bandwidth(fresh.routes.tables) > sample.bandwidth(kept.routes.tables) ? fresh
@@ -139,7 +149,7 @@ class GraphRouter {
       if (classes.size() > 1) loads.count(routes.tables, hosts);
       const auto floor = [&] { return load_floor(loads, std::span(classes).first(i + 1), kinds_); };
       routes.lanes.allow_new_lanes(true);
-      for (int round = problem_.sweeps_for(sweep_budget, 2, 8) / 2; with_sweeps && round > 0; --round) {
+      for (int round = problem_.sweeps_for(bound_sweep_budget, 2, 8) / 2; with_sweeps && round > 0; --round) {
         if (!routes.rerouted && meets(loads.peak(), floor())) break;
         if (routes.rerouted) drop_unused_dependencies(turns_, targets_, routes);
         if (reroute(hosts, {2, inertia_}, &routes.lanes, loads, routes.tables)) break;

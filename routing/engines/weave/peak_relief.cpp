@@ -33,14 +33,20 @@ double bandwidth_worth(float before, float after, std::size_t hosts) {
   return 0.0005 + (before < static_cast<float>(hosts) ? 0.01 : 0.04) * (1 - after / before);
 }
 
-/// Nothing if so many channels are near the peak that the step is not worth the work.
+/// A ceiling at most `step` below the peak, with few enough channels above it to be worth the work: a
+/// twentieth of them for a clear gain, and a hundredth for any. Where more than that share the peak, the step
+/// must be clear.
 std::optional<Ceiling> next_ceiling(const Loads& loads, float peak, float step) {
   std::vector<float> sorted = loads.arriving;
-  const auto top_twentieth = sorted.begin() + std::ssize(sorted) / 20;
-  std::ranges::nth_element(sorted, top_twentieth, std::greater{});
-  if (*top_twentieth < peak - std::min(step / 2, peak / 50))
-    return Ceiling{std::max(peak - step, *top_twentieth)};
-  return step > peak / 50 ? std::optional(Ceiling{peak - step}) : std::nullopt;
+  const auto ceiling_above_all_but = [&](std::ptrdiff_t one_in) {
+    const auto place = sorted.begin() + std::ssize(sorted) / one_in;
+    std::ranges::nth_element(sorted, place, std::greater{});
+    return std::max(peak - step, *place);
+  };
+  const float clear_gain = peak / 40;
+  if (const float load = ceiling_above_all_but(20); load < peak - clear_gain) return Ceiling{load};
+  if (const float load = ceiling_above_all_but(100); !meets(peak, load)) return Ceiling{load};
+  return step > clear_gain ? std::optional(Ceiling{peak - step}) : std::nullopt;
 }
 
 class Relief {
@@ -54,11 +60,14 @@ class Relief {
         hot_of_(hosts.size()),
         batch_(std::clamp<std::size_t>(hosts.size() / 128, 1, 256)) {}
 
+  /// Whether the search has weighed as many channels as a fabric of this size is worth.
+  bool is_spent() const { return weighed_ > 30'000'000 + 3 * hosts_.size() * turns_.graph.switch_count(); }
+
   /// False if no entry moved.
   bool lower_to(Ceiling ceiling) {
     earlier_entries_.clear();
     earlier_routes_ = loads_.routes;
-    for (int pass = 0; pass < passes_per_round && loads_.peak() > ceiling.load; ++pass) {
+    for (int pass = 0; pass < passes_per_round && loads_.peak() > ceiling.load && !is_spent(); ++pass) {
       const std::size_t before = earlier_entries_.size();
       move_entries(crossing_hot_channels(ceiling), ceiling);
       if (earlier_entries_.size() == before) break;
@@ -124,6 +133,7 @@ class Relief {
   }
 
   void accept(const EntryMoves& moves, Lid lid, Ceiling ceiling) {
+    weighed_ += moves.channels_weighed;
     double added = 0;
     for (const auto [channel, routes] : moves.changes) {
       const float weight = (*loads_.weights)[channel];
@@ -146,6 +156,7 @@ class Relief {
   ForwardingTables& tables_;
   std::vector<std::vector<ChannelId>> hot_of_;  // by host, the hottest first
   std::vector<EntryMoves> batch_;
+  std::size_t weighed_ = 0;
   PerWorker<EntryMover> movers_;
   std::vector<std::pair<PortNumber*, PortNumber>> earlier_entries_;
   ChannelLoads::Counts earlier_routes_;

@@ -7,8 +7,8 @@
 
 namespace weft::weave {
 
-int Problem::sweeps_for(double channels, int fewest, int most) const {
-  return static_cast<int>(std::clamp<double>(channels / (1 + sweep_work()), fewest, most));
+int Problem::sweeps_for(double work, int fewest, int most) const {
+  return static_cast<int>(std::clamp<double>(work / (1 + sweep_work()), fewest, most));
 }
 
 Targets Problem::hosts() const {

@@ -25,10 +25,12 @@ struct Problem {
   ChannelWeights weights = channel_weights(graph, !options.ignore_rates);
   Destinations destinations = sort_destinations(fabric, options);
 
-  /// The channels that one sweep of all hosts looks at.
-  double sweep_work() const { return 1.0 * graph.host_count() * graph.channels().size(); }
-  /// As many sweeps as look at about `channels` in all, within the given limits.
-  int sweeps_for(double channels, int fewest, int most) const;
+  /// The cost of one sweep of all hosts, in visits to a channel. Settling a switch takes as long as eight.
+  double sweep_work() const {
+    return static_cast<double>(graph.host_count() * (graph.channels().size() + 8 * graph.switch_count()));
+  }
+  /// As many sweeps as cost about `work` together, within the given limits.
+  int sweeps_for(double work, int fewest, int most) const;
 
   /// The base LIDs of all hosts.
   Targets hosts() const;

@@ -14,7 +14,7 @@ namespace {
 
 /// Sweeps gain up to 0.01 of bisection bandwidth on small damaged trees and under 0.002 from a few thousand
 /// hosts on, where they would take most of the time.
-constexpr double sweep_budget = 25e6;
+constexpr double sweep_budget = 35e6;
 
 /// Between which tiers, and which way, each channel runs.
 ChannelKinds kinds_by_tier(const SwitchGraph& graph, const SwitchRanking& ranking) {
