@@ -4,6 +4,7 @@
 
 #include "sim/ib/node_agent.hpp"
 #include "sim/ib/power_on.hpp"
+#include "wire/ib/table_blocks.hpp"
 
 namespace weft::ib {
 namespace {
@@ -77,6 +78,15 @@ void list_forwarding(const Subject& subject, const Offer& take) {
   }
 }
 
+void list_multicast(const Subject& subject, const Offer& take) {
+  const Lid top = get<Lid>(subject.device.switch_info, switch_info::multicast_top);
+  for (const std::uint32_t modifier : multicast_modifiers(top, subject.device.ports.size() - 1)) {
+    const auto block = MulticastBlock::of(modifier);
+    subject.offer(take, block.position << 12 | block.number, record::block_offset,
+                  Attribute::MulticastForwardingTable, modifier);
+  }
+}
+
 void list_managers(const Subject& subject, const Offer& take) {
   if (subject.endpoint.address.lid != subject.view.manager_lid) return;
   take(subject.record_of(0, record::attribute_offset, subject.view.sm_information));
@@ -91,7 +101,7 @@ void list_lane_maps(const Subject& subject, const Offer& take) {
     return subject.offer(take, 0, record::block_offset, Attribute::SlToVlTable, 0);
   for (const PortNumber in : subject.ports()) {
     for (const PortNumber out : subject.ports()) {
-      const unsigned key = raw(in) << 8 | raw(out);
+      const unsigned key = sl_to_vl::modifier(in, out);
       subject.offer(take, key, record::block_offset, Attribute::SlToVlTable, key);
     }
   }
@@ -144,7 +154,7 @@ const RecordKind* find_kind(RecordType type) {
       {RecordType::VlArbitration, 72, {16, 8, 8}, list_arbitration},
       {RecordType::PKey, 72, {16, 16, 8}, list_p_keys},
       {RecordType::Path, path_record::bytes, {}, nullptr},
-      {RecordType::MulticastForwarding, 72, {}, list_nothing},
+      {RecordType::MulticastForwarding, 72, {16, 4, 3, 9}, list_multicast},
       {RecordType::MulticastMember, 56, {}, list_nothing},
       {RecordType::Service, 176, {}, list_nothing},
       {RecordType::Subscription, 64, {}, list_nothing}};

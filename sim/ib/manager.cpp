@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sim/ib/administrator.hpp"
+#include "sim/ib/programming.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -13,7 +14,6 @@ namespace {
 constexpr std::chrono::milliseconds sweep_delay{50};
 constexpr unsigned highest_priority = 15;
 constexpr std::uint64_t opensm_default_key = 1;  // OpenSM ignores a manager whose SM_Key differs from its own
-constexpr std::size_t lids_in_a_block = 64;
 constexpr std::size_t switches_routed_quickly = 1500;
 
 bool is_whole_design(const Fabric& design, const std::vector<Cable>& links) {
@@ -64,26 +64,6 @@ void program_ports(Subnet& subnet, const ManagedFabric& managed, PortRef manager
   }
 }
 
-void program_switches(Subnet& subnet, const ManagedFabric& managed, const ForwardingTables& tables) {
-  const SwitchGraph& graph = managed.fabric.graph();
-  const std::size_t blocks = raw(managed.fabric.top_lid()) / lids_in_a_block + 1;
-  IdVector<SwitchId, PortNumber*> programmed;
-  for (const SwitchId id : graph.switches()) {
-    Device& device = subnet.device(managed.device_of[graph.node_of(id)]);
-    device.forwarding.resize(blocks * lids_in_a_block);
-    programmed.push_back(device.forwarding.data());
-  }
-  // Routings are stored by destination and switches want them by switch; a block at a time stays in the
-  // cache.
-  for (std::size_t first = 0; first < blocks * lids_in_a_block; first += lids_in_a_block) {
-    std::array<const PortNumber*, lids_in_a_block> rows{};
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = tables.toward(static_cast<Lid>(first + i)).data();
-    for (const SwitchId id : graph.switches()) {
-      for (std::size_t i = 0; i < rows.size(); ++i) programmed[id][first + i] = rows[i][raw(id)];
-    }
-  }
-}
-
 }  // namespace
 
 Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef port, const Engine& engine,
@@ -108,6 +88,9 @@ ManagedFabric Manager::sweep() {
     managed.device_of.push_back(*subnet_.design().find_node(node.guid));
     Block& info = subnet_.device(managed.device_of.back()).switch_info;
     put(info, switch_info::linear_top, managed.fabric.top_lid());
+    // Tools read the tops before they ask for a table, and so before an engine runs on demand.
+    put(info, switch_info::multicast_top,
+        std::max(broadcast_lid, get<Lid>(info, switch_info::multicast_top)));
     put(info, switch_info::port_state_change, false);
   }
   program_ports(subnet_, managed, port_);
@@ -126,7 +109,7 @@ void Manager::route_or_fail() {
   if (routed_) return;
   if (!routing_.valid()) start_routing(engine_, std::launch::deferred);
   Routing routing = routing_.get();
-  program_switches(subnet_, managed_, routing.tables);
+  program_tables(subnet_, managed_, routing);
   managed_.levels = std::move(routing.levels);
   program_ports(subnet_, managed_, port_);  // for the level at which each reaches the manager
   routed_ = true;

@@ -21,9 +21,8 @@ Port unlinked_port(LinkRate best, unsigned lanes) {
   for (const Field field : {mtu_cap, neighbor_mtu}) put(port.info, field, mtu_4096);
   for (const Field field : {vl_cap, operational_vls})
     put(port.info, field, lanes > 8 ? vls_0_to_14 : vls_0_to_7);
-  for (const Field field : {vl_arbitration_high_cap, vl_arbitration_low_cap}) {
-    put(port.info, field, capacity::arbitration_entries);
-  }
+  for (const Field field : {vl_arbitration_high_cap, vl_arbitration_low_cap})
+    put(port.info, field, lanes > 8 ? 15 : 8);  // an entry for each lane
   return port;
 }
 

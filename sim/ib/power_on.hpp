@@ -7,7 +7,7 @@ namespace weft::ib {
 
 namespace capacity {
 constexpr unsigned linear_entries = max_unicast_lid + 1, multicast_entries = 1024, p_keys = 64,
-                   enforced_p_keys = 32, guids = 8, arbitration_entries = 8;
+                   enforced_p_keys = 32, guids = 8;
 }
 
 /// Each port supports the rate of its cable in the design, and those below. Ports have 8 data lanes, or 15

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "routing/tables.hpp"
 #include "sim/ib/power_on.hpp"
+#include "wire/ib/table_blocks.hpp"
 
 namespace weft::ib {
 namespace {
@@ -48,16 +48,16 @@ Status linear_table(Access& access) {
 
 Status multicast_table(Access& access) {
   if (!access.device().is_switch) return Status::BadAttribute;
-  const unsigned port_group = access.modifier >> 28, number = access.modifier & 0x1FF;
-  if (port_group * 16 >= access.device().ports.size() ||
-      number >= capacity::multicast_entries / entries_of_16_bits) {
+  const auto block = MulticastBlock::of(access.modifier);
+  if (block.first_port() >= access.device().ports.size() ||
+      block.number >= capacity::multicast_entries / MulticastBlock::groups) {
     return Status::BadValue;
   }
-  return stored_block(access, Attribute::MulticastForwardingTable, port_group, number, {});
+  return stored_block(access, Attribute::MulticastForwardingTable, block.position, block.number, {});
 }
 
 Status sl_to_vl_table(Access& access) {
-  constexpr Field mapping{0, 64};
+  using sl_to_vl::mapping;
   Device& device = access.device();
   const std::size_t ports = device.ports.size();
   const std::uint32_t modifier = device.is_switch ? access.modifier : raw(access.arrival.port);
@@ -84,7 +84,8 @@ Status arbitration_table(Access& access) {
   const unsigned number = access.modifier >> 16;
   if (!at || (number != low_priority && number != high_priority)) return Status::BadValue;
   Block equal_shares{};
-  for (unsigned lane = 0; lane < capacity::arbitration_entries; ++lane) {
+  for (std::size_t lane = 0; lane < get(access.subnet.port(*at).info, port_info::vl_arbitration_low_cap);
+       ++lane) {
     equal_shares[2 * lane] = lane;
     equal_shares[2 * lane + 1] = number == low_priority ? 4 : 0;
   }

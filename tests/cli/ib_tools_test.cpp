@@ -137,8 +137,22 @@ TEST_F(IbTools, Saquery) {
   EXPECT_THAT(on_ring("saquery LR 2/3"), has("FromLID 2\n FromPort 3\n ToPort 2\n ToLID 3\n"));
   EXPECT_THAT(on_ring("saquery -s"), AllOf(has("EndPortLid 6"), Not(has("EndPortLid 7"))));
   EXPECT_THAT(on_ring("saquery --src-to-dst 6:7"),
-              has("dlid 7", "slid 6", "mtu 0x85", "rate 0x91"));       // 200 Gbit/s
-  EXPECT_THAT(on_ring("saquery --src-to-dst 8:9"), has("rate 0x87"));  // 40 Gbit/s
+              has("dlid 7", "slid 6", "mtu 0x85", "rate 0x91"));  // 200 Gbit/s
+  // A path has the rate of its slowest link: 40 Gbit/s over the FDR10 cable, which weave goes round.
+  EXPECT_THAT(on_ring("saquery --src-to-dst 8:9", {"--engine", "minhop"}), has("rate 0x87"));
+  EXPECT_THAT(on_ring("saquery --src-to-dst 8:9"), has("rate 0x91"));
+}
+
+TEST_F(IbTools, TheDefaultEnginesLanesAndTreeAreThereWheneverTheyAreFirstAskedFor) {
+  const std::vector<std::string> torus{"torus:dims=5,hosts=1"};
+  EXPECT_THAT(output_of(torus, "for at in 0,1 0,1,2 0,1,3 0,1,2,3 0,1,3,2; do smpquery -D sl2vl $at 2; done"),
+              has("in 0, out 2: | 0| 0| 0|", "in 3, out 2: | 1| 1| 1|"));
+  EXPECT_THAT(output_of(torus, "ibroute -M 1"), has("0xc000 x", "1 valid mlids dumped"));
+  EXPECT_EQ(output_of(torus, "saquery MFTR | grep -c 'Record dump'"), "5\n");
+  EXPECT_THAT(output_of(torus,
+                        "mkdir t; dump_fts -M > t/trees; dump_fts > t/tables; ibnetdiscover > found.txt\n"
+                        "weft check found.txt --tables t 2>&1 || true"),
+              AllOf(has("judged with the routes, on SL 0; groups: 1"), Not(has("warning"))));
 }
 
 TEST_F(IbTools, PathRecordsCarryTheRoutesLevels) {

@@ -72,12 +72,15 @@ int add_agent(int descriptor, int mad_class, int version, bool whole_messages, c
   return call_about(descriptor, FrameKind::Register, 0, bytes_of(wanted));
 }
 
-/// All but a purely directed Get of something other than a forwarding table.
+/// All but a purely directed Get of something other than an LFT, an MFT or an SL-to-VL table.
 bool needs_routes(ConstBytes mad) {
-  return mad.size() < mad_bytes || class_of(mad) != MadClass::DirectedRoute ||
-         method_of(mad) != Method::Get || get<Lid>(mad, smp::source_lid) != permissive_lid ||
+  if (mad.size() < mad_bytes) return true;
+  const auto attribute = get<Attribute>(mad, header::attribute);
+  return class_of(mad) != MadClass::DirectedRoute || method_of(mad) != Method::Get ||
+         get<Lid>(mad, smp::source_lid) != permissive_lid ||
          get<Lid>(mad, smp::destination_lid) != permissive_lid ||
-         get<Attribute>(mad, header::attribute) == Attribute::LinearForwardingTable;
+         attribute == Attribute::LinearForwardingTable || attribute == Attribute::MulticastForwardingTable ||
+         attribute == Attribute::SlToVlTable;
 }
 
 /// The emulator may route only on demand. Waiting before a packet is sent keeps it from timing out.
