@@ -1,4 +1,5 @@
-// Path records: the routes that the switches' tables give, with the service level that the engine chose.
+// Path records: the routes that the switches' tables give, with the service level that the engine chose. A
+// path is reversible if the way back arrives too, and has the same level.
 
 #include <algorithm>
 
@@ -91,6 +92,10 @@ void add_path(Search& search, const End& from, Lid from_lid, const End& to, Lid 
   const auto megabits = select(selector_of(search, by_rate, by_rate_selector, rate_selector),
                                path_rate_megabits(get<unsigned>(search.wanted, rate)), *slowest);
   if (!path_mtu || !megabits) return;
+  const bool both_ways = search.view.managed.levels.level(to.id, from_lid) == path_level &&
+                         path_megabits(subnet, to.port, from_lid);
+  // A query with the bit clear takes either kind.
+  if (!both_ways && names(search, by_reversible) && get<bool>(search.wanted, reversible)) return;
 
   search.found.resize(search.found.size() + bytes);
   const Bytes path = Bytes(search.found).last(bytes);
@@ -103,7 +108,7 @@ void add_path(Search& search, const End& from, Lid from_lid, const End& to, Lid 
   put(path, destination_guid, subnet.port(to.port).guid);
   put(path, source_lid, from_lid);
   put(path, destination_lid, to_lid);
-  put(path, reversible, true);
+  put(path, reversible, both_ways);
   put(path, p_key, default_p_key);
   put(path, level, path_level);
   put(path, mtu, *path_mtu);

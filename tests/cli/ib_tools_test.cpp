@@ -3,6 +3,7 @@
 #include "tests/helpers/ib_tools.hpp"
 
 #include <csignal>
+#include <sstream>
 
 #include <gmock/gmock.h>
 
@@ -162,6 +163,20 @@ TEST_F(IbTools, PathRecordsCarryTheRoutesLevels) {
       "--out read\n"
       "for file in opensm-lfts.dump opensm.psl; do sort routed/$file > sorted; sort read/$file | cmp - "
       "sorted; done");
+}
+
+TEST_F(IbTools, APathIsReversibleOnlyIfBothDirectionsHaveOneLevel) {
+  const std::string counts = R"(saquery -p > all
+awk '/dlid/ {to = $0} /slid/ {from = $0} /\tsl\./ {sub(/.*\./, "", to); sub(/.*\./, "", from); sl[from, to] = $0}
+     END {for (a = 1; a <= 10; ++a) for (b = 1; b <= 10; ++b) n += sl[a, b] == sl[b, a]; print n}' all
+grep -c 'revers.*0x80' all; saquery -p --reversible 1 | grep -c 'Record dump')";
+  EXPECT_EQ(on_ring(counts, {"--engine", "lash"}), "100\n100\n100\n");
+  std::istringstream text(on_ring(counts, {"--engine", "dfsssp"}));
+  unsigned symmetric = 0, marked = 0, given = 0;
+  text >> symmetric >> marked >> given;
+  EXPECT_TRUE(symmetric > 0 && symmetric < 100) << symmetric;
+  EXPECT_EQ(marked, symmetric);
+  EXPECT_EQ(given, symmetric);
 }
 
 TEST_F(IbTools, IbportstateDisablesALinkAndTheManagerRoutesRoundIt) {

@@ -289,6 +289,15 @@ TEST(IbAdministrator, PathQueriesHonourTheirComponents) {
   EXPECT_EQ(status_of(bench.query(Method::Get, RecordType::Path, by_ends, {}).bytes), Status::InvalidGid);
 }
 
+TEST(IbAdministrator, APathIsReversibleOnlyIfTheWayBackArrives) {
+  using namespace path_record;
+  Bench bench;
+  bench.emulator.subnet().device(NodeId{1}).forwarding[5] = no_route;
+  const Block from_far = block_with({{source_lid, 5}});
+  EXPECT_EQ(bench.paths(by_source_lid | by_reversible, from_far), 5U);
+  EXPECT_EQ(bench.paths(by_source_lid | by_reversible, block_with({{reversible, 1}}, from_far)), 3U);
+}
+
 TEST(IbAdministrator, AGetNeedsExactlyOneRecord) {
   Bench bench;
   const auto status = [&](std::uint64_t components, unsigned lid) {

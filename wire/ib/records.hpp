@@ -52,11 +52,18 @@ constexpr Field service_id{0, 64}, destination_prefix{64, 64}, destination_guid{
 
 constexpr std::uint64_t by_service_id = 3, by_destination_gid = 1 << 2, by_source_gid = 1 << 3,
                         by_destination_lid = 1 << 4, by_source_lid = 1 << 5, by_traffic_class = 1 << 10,
-                        by_path_count = 1 << 12, by_p_key = 1 << 13, by_level = 1 << 15,
-                        by_mtu_selector = 1 << 16, by_mtu = 1 << 17, by_rate_selector = 1 << 18,
-                        by_rate = 1 << 19;
+                        by_reversible = 1 << 11, by_path_count = 1 << 12, by_p_key = 1 << 13,
+                        by_level = 1 << 15, by_mtu_selector = 1 << 16, by_mtu = 1 << 17,
+                        by_rate_selector = 1 << 18, by_rate = 1 << 19;
 
 enum class Selector : std::uint8_t { Above, Below, Exactly, Best };
 }  // namespace path_record
+
+namespace member_record {
+constexpr Field group_prefix{0, 64}, group_p_key{32, 16}, group_id{64, 64}, port_prefix{128, 64},
+    port_guid{192, 64}, p_key{320, 16}, join_state{388, 4};
+constexpr std::uint64_t by_group = 1, by_port = 1 << 1, by_p_key = 1 << 7, by_join_state = 1 << 16;
+constexpr unsigned full_member = 1;
+}  // namespace member_record
 
 }  // namespace weft::ib
