@@ -7,7 +7,7 @@
 
 namespace weft::cli {
 
-/// The flags of every command that emulates InfiniBand. Returns them.
+/// The flags of every command that emulates InfiniBand. Returns them, --no-sm first.
 std::vector<Option> declare_emulator_options(const Command& command, ib::EmulatorOptions& options);
 
 }  // namespace weft::cli

@@ -7,7 +7,11 @@
 namespace weft::cli {
 
 void declare_serve_options(const Command& command, ServeOptions& options) {
-  declare_emulator_options(command, options.infiniband);
+  const Option no_sm = declare_emulator_options(command, options.infiniband).front();
+  command
+      .flag("--ipoib", options.infiniband.ipoib,
+            "Hosts join IPoIB's broadcast group when your subnet manager brings them up")
+      .needs(no_sm);
   command
       .option("--socket", options.socket,
               "Where to put the InfiniBand socket; by default in a new private folder")

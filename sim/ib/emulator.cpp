@@ -13,6 +13,7 @@ Emulator::Emulator(Fabric fabric, const EmulatorOptions& options)
   for (const std::string& fault : options.faults) {
     for (std::string& line : inject(fault)) initial_faults_.push_back(std::move(line));
   }
+  if (options.ipoib) joins_ = std::make_unique<BroadcastJoins>(subnet_, scheduler_, driver_);
   if (options.no_manager) return;
   manager_ = std::make_unique<Manager>(subnet_, scheduler_, driver_,
                                        locate_end_port(subnet_.design(), options.manager_at),

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/ib/broadcast_joins.hpp"
 #include "sim/ib/faults.hpp"
 #include "sim/ib/manager.hpp"
 
@@ -13,6 +14,7 @@ struct EmulatorOptions {
   std::string attach;  // where programs attach unless they say; see `locate_end_port`
   bool no_manager = false;
   bool keep_lids = false;  // without a manager: ports start with the fabric's LIDs instead of none
+  bool ipoib = false;      // without a manager: hosts join their broadcast group once one brings them up
   std::string manager_at;
   std::string engine{default_engine};
   unsigned lanes = 8;
@@ -54,6 +56,7 @@ class Emulator {
   FaultTarget fault_target_;
   std::vector<std::string> initial_faults_;
   std::unique_ptr<Manager> manager_;
+  std::unique_ptr<BroadcastJoins> joins_;
 };
 
 }  // namespace weft::ib

@@ -62,6 +62,8 @@ Status set_port_information(Subnet& subnet, PortRef at, const Block& wanted) {
   Block& info = subnet.port(at).info;
   const bool has_address = subnet.end_port(at) == at;
   if (!acceptable(subnet.port(at), wanted, has_address)) return Status::BadValue;
+  const bool wakes = subnet.port(at).state() != PortState::Active || get<bool>(wanted, client_reregister) ||
+                     get(wanted, sm_lid) != get(info, sm_lid);
   for (const Field field : address_fields) put(info, field, has_address ? get(wanted, field) : 0);
   for (const Field field : link_fields) put(info, field, get(wanted, field));
   for (const Field field : optional_fields) {
@@ -72,6 +74,7 @@ Status set_port_information(Subnet& subnet, PortRef at, const Block& wanted) {
   set_enabled(info, wanted, extended_enabled, extended_supported, true);
   set_enabled(info, wanted, extended2_enabled, extended2_supported, true);
   set_states(subnet, at, wanted);
+  if (has_address && wakes && subnet.port(at).state() == PortState::Active) subnet.wake_clients(at);
   return Status::Ok;
 }
 

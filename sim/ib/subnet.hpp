@@ -68,6 +68,8 @@ class Subnet {
  public:
   /// Called when the link of a cable comes up or goes down.
   using LinkObserver = std::function<void(const Cable&, bool up)>;
+  /// Called when an end port becomes Active, or is told while Active to register with its manager again.
+  using ClientObserver = std::function<void(PortRef)>;
 
   /// As after power-on: links are trained, and nothing has a LID or a route.
   Subnet(Fabric design, unsigned lanes);
@@ -101,6 +103,10 @@ class Subnet {
   /// Plugs a cable into two ports, in the place of what was there.
   void plug(const Cable& cable, bool broken = false);
   void observe_links(LinkObserver observer) { observers_.push_back(std::move(observer)); }
+  void observe_clients(ClientObserver observer) { client_observer_ = std::move(observer); }
+  void wake_clients(PortRef end_port) const {
+    if (client_observer_) client_observer_(end_port);
+  }
 
  private:
   void take_down(PortRef at);
@@ -111,6 +117,7 @@ class Subnet {
   Fabric design_;
   IdVector<NodeId, Device> devices_;
   std::vector<LinkObserver> observers_;
+  ClientObserver client_observer_;
 };
 
 }  // namespace weft::ib

@@ -35,10 +35,10 @@ constexpr Field m_key{0, 64}, subnet_prefix{64, 64}, lid{128, 16}, sm_lid{144, 1
     speed_enabled{284, 4}, neighbor_mtu{288, 4}, sm_level{292, 4}, vl_cap{296, 4}, vl_high_limit{304, 8},
     vl_arbitration_high_cap{312, 8}, vl_arbitration_low_cap{320, 8}, mtu_cap{332, 4}, vl_stall_count{336, 3},
     head_of_queue_life{339, 5}, operational_vls{344, 4}, enforcement{348, 4}, m_key_violations{352, 16},
-    p_key_violations{368, 16}, q_key_violations{384, 16}, guid_cap{400, 8}, subnet_timeout{411, 5},
-    response_time{419, 5}, error_thresholds{424, 8}, extended2_active{449, 2}, extended2_supported{451, 2},
-    extended2_enabled{453, 3}, capabilities2{480, 16}, extended_active{496, 4}, extended_supported{500, 4},
-    extended_enabled{507, 5};
+    p_key_violations{368, 16}, q_key_violations{384, 16}, guid_cap{400, 8}, client_reregister{408, 1},
+    subnet_timeout{411, 5}, response_time{419, 5}, error_thresholds{424, 8}, extended2_active{449, 2},
+    extended2_supported{451, 2}, extended2_enabled{453, 3}, capabilities2{480, 16}, extended_active{496, 4},
+    extended_supported{500, 4}, extended_enabled{507, 5};
 
 // Bits of `capabilities`.
 constexpr Field is_sm{190, 1}, has_traps{188, 1}, has_sl_mapping{185, 1}, has_system_guid{180, 1},
