@@ -40,7 +40,8 @@ Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, co
                    .route_seconds = routing.route_seconds,
                    .assumes_one_lane = routing.assumes_one_lane,
                    .files = routing.files,
-                   .damaged = routing.damaged};
+                   .damaged = routing.damaged,
+                   .unknown_levels = routing.unknown_levels};
   if (routing.qos) {
     result.starved_lanes = starved_lanes(fabric, *routing.qos, routing.routing.lanes,
                                          levels_in_use(fabric, routing.routing.levels));
@@ -59,6 +60,7 @@ Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, co
 void certify(const Fabric& fabric, const std::string& path, Judgement& judgement) {
   if (path.empty()) return;
   if (!judgement.verdict.deadlock_free()) return warn(path + " is not written: the routing can deadlock");
+  if (judgement.unknown_levels.all > 0) return warn(path + " is not written: some routes have an unknown SL");
   write_file(path, write_certificate(fabric, judgement.verdict.channel_order));
   judgement.written.push_back(path);
 }
@@ -68,6 +70,7 @@ void certify(const Fabric& fabric, const std::string& path, Judgement& judgement
 bool Judgement::passed(CheckScope scope) const {
   if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
     return false;
+  if ((scope.hosts_only ? unknown_levels.between_hosts : unknown_levels.all) > 0) return false;
   return (scope.hosts_only ? verdict.unreachable == 0 : verdict.complete()) &&
          verdict.safe[scope.use()] >= scope.routes();
 }
@@ -119,7 +122,9 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
   if (!result.routing.multicast.empty())
     result.files.insert(result.files.end(), found.multicast.begin(), found.multicast.end());
   if (!found.path_levels.empty()) {
-    result.routing.levels = read_path_levels(found.path_levels, fabric, read.lids);
+    UnknownLevels unknown;
+    result.routing.levels = read_path_levels(found.path_levels, fabric, read.lids, &unknown);
+    result.unknown_levels = unknown.count();
     result.files.push_back(found.path_levels);
   }
   bool lanes_by_engine = false;

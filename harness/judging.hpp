@@ -8,6 +8,7 @@
 #include "harness/site_lanes.hpp"
 #include "routing/engine.hpp"
 #include "routing/formats/table_readers.hpp"
+#include "routing/unknown_levels.hpp"
 #include "routing/verify/verify.hpp"
 
 namespace weft {
@@ -45,6 +46,7 @@ struct SourcedRouting {
   std::optional<QosOptions> qos;        // the site's, for their arbitration tables
   std::vector<std::string> files;       // those that were read
   std::vector<DamagedTable> damaged;
+  RouteCount unknown_levels;        // routes that had no path record, and are given SL 0
   std::vector<Guid> compute_nodes;  // if there are any, it is also judged among these alone
 };
 
@@ -65,6 +67,7 @@ struct Judgement {
   bool assumes_one_lane = false;
   std::vector<std::string> files;
   std::vector<DamagedTable> damaged;
+  RouteCount unknown_levels;
   Verdict verdict;
   std::vector<VirtualLane> starved_lanes;  // in use, but never served under the QoS options
   std::vector<std::string> written;        // files and folders

@@ -23,6 +23,8 @@ std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& r
   });
   figures.emplace_back("starved_lanes", judgement.starved_lanes.size());
   figures.emplace_back("damaged_tables", judgement.damaged.size());
+  figures.emplace_back("unknown_sls", judgement.unknown_levels.all);
+  figures.emplace_back("unknown_sls_hosts", judgement.unknown_levels.between_hosts);
   return figures;
 }
 
@@ -100,8 +102,8 @@ Step verdict_step(std::string name, const JudgeRequest& request, bool has_comput
   Judgement blank;
   if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
   for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
-  for (const char* fault :
-       {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes", "damaged_tables"}) {
+  for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
+                            "damaged_tables", "unknown_sls"}) {
     step.expectations.push_back(expect_equal(fault, 0));
   }
   step.run = [request, get_routing = std::move(get_routing)](const StepContext& context) {

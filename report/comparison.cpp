@@ -85,6 +85,7 @@ std::string notes(const Contender& contender) {
        "host pairs that the tables lose, and that its load and bound leave out");
   note(judgement.verdict.unreachable_other, "unreachable pairs other than host to host");
   note(judgement.damaged.size(), "switches whose table is damaged or absent");
+  note(judgement.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
   note(judgement.starved_lanes.size(), "lanes in use without an arbitration weight");
   return text;
 }

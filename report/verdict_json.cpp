@@ -54,7 +54,7 @@ std::string conclusion(const Judgement& judgement, CheckScope scope) {
       return "Failed, though host-to-host routes alone pass (--hosts-only).";
     if (judgement.passed({scope.hosts_only, true}))
       return "Failed, though the tables pass if each route keeps its own SL (--own-sl).";
-    return "Failed.";
+    return judgement.unknown_levels.all > 0 ? "Failed, and the SLs of some routes are unknown." : "Failed.";
   }
   const std::string passed = scope.hosts_only ? "Passed for host-to-host routes" : "Passed";
   const DeadlockFreedom& safe = judgement.verdict.safe;
@@ -103,6 +103,8 @@ Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
   json["assumes_one_lane"] = judgement.assumes_one_lane;
   json.update(verdict_json(fabric, judgement.verdict));
   json["starved_lanes"] = judgement.starved_lanes;
+  json["unknown_sls"] = judgement.unknown_levels.all;
+  json["unknown_sls_hosts"] = judgement.unknown_levels.between_hosts;
   Json damaged = Json::array();
   for (const DamagedTable& table : judgement.damaged)
     damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;

@@ -83,6 +83,12 @@ std::vector<TextRow> safety_rows(const Judgement& judgement) {
   const Verdict& verdict = judgement.verdict;
   std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
   add_deadlock_rows(rows, verdict);
+  if (const auto [all, between_hosts] = judgement.unknown_levels; all > 0) {
+    rows.push_back(
+        {"UNKNOWN SLs", fmt::format("{} routes had no path record, {} of them between hosts; the verdict "
+                                    "holds only if they take SL 0",
+                                    with_commas(all), with_commas(between_hosts))});
+  }
   rows.push_back({"lanes", lanes_text(judgement)});
   for (const VirtualLane lane : judgement.starved_lanes)
     rows.push_back({"STARVED", fmt::format("lane {} is in use, but has no arbitration weight", raw(lane))});

@@ -35,8 +35,10 @@ std::vector<Step> plan_check(const StageSettings& settings) {
   const CheckScope scope{is_set(settings, "hosts_only"), is_set(settings, "own_sl")};
   if (scope.hosts_only) {
     std::erase_if(step.expectations, [](const Expectation& built_in) {
-      return built_in.figure == "unreachable_other" || built_in.figure == "forwarding_loops";
+      return built_in.figure == "unreachable_other" || built_in.figure == "forwarding_loops" ||
+             built_in.figure == "unknown_sls";
     });
+    step.expectations.push_back(expect_equal("unknown_sls_hosts", 0));
   }
   // Each implies those before it, so a scenario that waives one has waived the rest.
   std::vector<Expectation> safety;

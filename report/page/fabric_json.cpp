@@ -155,6 +155,7 @@ Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t
           {"assumesOneLane", judgement.assumes_one_lane},
           {"damagedTables", judgement.damaged.size()},
           {"starvedLanes", judgement.starved_lanes.size()},
+          {"unknownLevels", judgement.unknown_levels.all},
           {"deadlockFree", to_string(judgement.verdict.safe)},
           {"creditLoops", loops},
           {"faults", faults},

@@ -134,7 +134,8 @@ void warn_of_missing_rows(const std::string& path, const Fabric& fabric,
 
 }  // namespace
 
-PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const LidTranslation& lids) {
+PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const LidTranslation& lids,
+                            UnknownLevels* unknown) {
   const GuidIndex index(fabric);
   IdVector<EndpointId, LevelRow> rows(fabric.graph().endpoints().size());
   LineReader lines(path);
@@ -142,6 +143,7 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const
   std::span<const EndpointId> sources;
   std::optional<Guid> last_guid;
   bool in_block = false;
+  UnknownLevels without_record;
   while (const auto line = lines.next()) {
     Scanner fields(line->substr(0, line->find('#')), &lines);
     if (fields.rest().empty()) continue;
@@ -157,12 +159,15 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const
     const Lid dumped = fields.lid(in_block ? 16 : 10);
     const Lid lid = raw(dumped) < lids.size() ? lids[dumped] : dumped;
     if (in_block) fields.expect(":");
-    const auto level = static_cast<ServiceLevel>(fields.number("a service level", service_levels - 1));
+    const bool known = !fields.take("unknown");
+    const auto level =
+        static_cast<ServiceLevel>(known ? fields.number("a service level", service_levels - 1) : 0);
     // A row of a block may go on with other fields of the path record.
     if (!fields.rest().empty() && !(in_block && fields.take(":")))
       fields.fail_expecting("the end of the line");
     if (!count.add(!sources.empty() && fabric.find_endpoint(lid))) continue;
     for (const EndpointId source : sources) {
+      if (!known) without_record.add(fabric, source, lid);
       rows[source].resize(raw(fabric.top_lid()) + 1, no_level);
       const ServiceLevel earlier = std::exchange(rows[source][raw(lid)], level);
       if (earlier != no_level && earlier != level)
@@ -172,6 +177,9 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const
   }
   count.finish("path level");
   warn_of_gaps(path, fabric, rows);
+  if (const std::uint64_t routes = without_record.count().all; routes > 0)
+    warn(fmt::format("{}: routes whose SL is unknown, as they had no path record: {}", path, routes));
+  if (unknown != nullptr) *unknown = std::move(without_record);
   return group_levels(fabric, std::move(rows));
 }
 

@@ -50,7 +50,7 @@ FileDigests written_earlier(const fs::path& folder) {
 
 /// Opens and fills the lane files that the routing needs.
 FileDigests write_lane_files(OutputSet& files, const fs::path& folder, const Fabric& fabric,
-                             const Routing& routing) {
+                             const Routing& routing, const UnknownLevels& unknown) {
   FileDigests written;
   const auto write = [&](std::string_view name, const auto& fill) {
     OutputFile& file = files.open(folder / name);
@@ -60,9 +60,9 @@ FileDigests write_lane_files(OutputSet& files, const fs::path& folder, const Fab
     written.emplace(name, digest.text());
   };
   const LevelSet levels = levels_in_use(fabric, routing.levels);
-  if (levels.count() > 1)
+  if (levels.count() > 1 || unknown.count().all > 0)
     write(file_names::path_levels,
-          [&](OutputFile& file) { write_path_levels(file, fabric, routing.levels); });
+          [&](OutputFile& file) { write_path_levels(file, fabric, routing.levels, unknown); });
   if (!routing.lanes.is_default()) {
     write(file_names::sl2vl, [&](OutputFile& file) { write_lane_map(file, fabric, routing.lanes); });
   } else if (levels.count() > 1) {  // the options put level n on lane n, and can say nothing else about lanes
@@ -98,12 +98,13 @@ FileDigests clear_lane_files(OutputSet& files, const fs::path& folder, const Fil
 
 }  // namespace
 
-void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing) {
+void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing,
+                          const UnknownLevels& unknown) {
   make_folder(folder);
   const FolderLock lock(folder, FolderLock::Access::Write);
   const fs::path root(folder);
   OutputSet files;
-  FolderRecord record{write_lane_files(files, root, fabric, routing)};
+  FolderRecord record{write_lane_files(files, root, fabric, routing, unknown)};
   record.left_over = clear_lane_files(files, root, written_earlier(root), record.written);
   if (!record.written.empty() || !record.left_over.empty()) {
     files.add(root / folder_record_name, write_folder_record(record));

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "routing/routing.hpp"
+#include "routing/unknown_levels.hpp"
 
 namespace weft {
 
@@ -21,6 +22,7 @@ constexpr std::string_view qos = "opensm-qos.conf";
 /// Writes the files above, the last three only if the routing needs them, and creates `folder` if need be. It
 /// holds the folder's lock, and nothing there changes until all are written. Lane files of an earlier run are
 /// then removed. Anyone else's stay, and the folder's record keeps readers from joining them to these tables.
-void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing);
+void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing,
+                          const UnknownLevels& unknown = {});
 
 }  // namespace weft

@@ -102,25 +102,28 @@ void append_hops(std::string& text, const SwitchGraph& graph, const HopMatrix& h
   text += fmt::format("   : No {} hop path possible via port {}!\n", least + last_cable, better);
 }
 
-/// One endpoint for each node, in GUID order.
-std::vector<EndpointId> level_sources(const Fabric& fabric, const PathLevels& levels) {
+/// The endpoints of each node, in GUID order.
+std::vector<std::vector<EndpointId>> level_sources(const Fabric& fabric, const PathLevels& levels,
+                                                   const UnknownLevels& unknown) {
   const auto& endpoints = fabric.graph().endpoints();
-  std::map<Guid, EndpointId> by_node;
+  std::map<Guid, std::vector<EndpointId>> by_node;
   for (const EndpointId id : endpoints.ids()) {
     const Node& node = fabric.node(endpoints[id].port.node);
-    const EndpointId first = by_node.emplace(node.guid, id).first->second;
-    if (first == id) continue;
+    std::vector<EndpointId>& ports = by_node[node.guid];
+    ports.push_back(id);
+    if (ports.size() == 1) continue;
     for (const Lid lid : all_lids(fabric)) {
-      if (levels.level(first, lid) == levels.level(id, lid)) continue;
+      if (levels.level(ports[0], lid) == levels.level(id, lid)) continue;
+      if (unknown.has(ports[0], lid) || unknown.has(id, lid)) continue;
       throw JobFailure(
           fmt::format("opensm.psl cannot hold this routing: the ports of {} differ in their level "
                       "to LID {}",
                       describe(node), lid));
     }
   }
-  std::vector<EndpointId> sources;
+  std::vector<std::vector<EndpointId>> sources;
   sources.reserve(by_node.size());
-  for (const auto& [guid, id] : by_node) sources.push_back(id);
+  for (auto& [guid, ports] : by_node) sources.push_back(std::move(ports));
   return sources;
 }
 
@@ -230,12 +233,12 @@ std::string write_guid2lid(const Fabric& fabric) {
 }
 
 void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
-                       std::uint64_t max_full_rows) {
+                       const UnknownLevels& unknown, std::uint64_t max_full_rows) {
   std::vector<std::pair<Lid, std::string>> destinations;
   for (const Lid lid : all_lids(fabric)) {
     if (fabric.find_endpoint(lid)) destinations.emplace_back(lid, fmt::format(" {} ", lid));
   }
-  const std::vector<EndpointId> sources = level_sources(fabric, levels);
+  const std::vector<std::vector<EndpointId>> sources = level_sources(fabric, levels, unknown);
   const bool full = sources.size() * destinations.size() <= max_full_rows;
   if (!full) {
     warn(
@@ -243,10 +246,15 @@ void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels&
                     sources.size() * destinations.size()));
   }
   write_blocks(file, sources.size(), [&](std::size_t index, std::string& text) {
-    const EndpointId source = sources[index];
+    const EndpointId source = sources[index].front();
     const std::string guid = to_string(fabric.node(fabric.graph().endpoints()[source].port.node).guid);
     text.reserve(full ? 28 * destinations.size() : 0);
     for (const auto& [lid, lid_text] : destinations) {
+      const auto is_unknown = [&, to = lid](EndpointId port) { return unknown.has(port, to); };
+      if (unknown.count().all > 0 && std::ranges::any_of(sources[index], is_unknown)) {
+        text.append(guid).append(lid_text).append("unknown\n");
+        continue;
+      }
       const unsigned level = raw(levels.level(source, lid));
       if (level == 0 && !full) continue;
       text.append(guid).append(lid_text);

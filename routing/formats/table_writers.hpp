@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "routing/routing.hpp"
+#include "routing/unknown_levels.hpp"
 #include "support/output_file.hpp"
 
 namespace weft {
@@ -29,7 +30,8 @@ std::string write_guid2lid(const Fabric& fabric);
 constexpr std::uint64_t max_full_psl_rows = 50'000'000;
 
 /// opensm.psl. It is keyed by node, so this throws JobFailure if the ports of one node differ in a level.
+/// A row says `unknown` in the place of its level if that holds for one of the node's ports.
 void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
-                       std::uint64_t max_full_rows = max_full_psl_rows);
+                       const UnknownLevels& unknown = {}, std::uint64_t max_full_rows = max_full_psl_rows);
 
 }  // namespace weft

@@ -146,5 +146,29 @@ TEST_F(Check, EnginesKeepThePromisesThatTheirListShows) {
   EXPECT_THAT(sh("weft engines"), ContainsRegex("dfsssp +only on own SLs"));
 }
 
+TEST_F(Check, RoutesWithoutAPathRecordFailUnlessTheyAreOutOfScope) {
+  const Routing routing = route(ring, find_engine("updn"));
+  const auto& endpoints = ring.graph().endpoints();
+  const EndpointId a_switch{0}, host{1}, other_host{3};
+  ASSERT_TRUE(!endpoints[a_switch].is_host() && endpoints[host].is_host() && endpoints[other_host].is_host());
+  UnknownLevels unknown;
+  unknown.add(ring, a_switch, endpoints[host].address.lid);
+  write_routing_folder(folder_.path("t"), ring, routing, unknown);
+  EXPECT_THAT(check("", 1), HasSubstr("Failed, though host-to-host routes alone pass"));
+  EXPECT_EQ(verdict("--hosts-only", 0)["unknown_sls"], 1);
+  EXPECT_THAT(stage("", 1), HasSubstr("unknown_sls"));
+  stage(R"(, "hosts_only": true)", 0);
+
+  unknown.add(ring, other_host, endpoints[host].address.lid);
+  write_routing_folder(folder_.path("t"), ring, routing, unknown);
+  EXPECT_EQ(verdict("--hosts-only --write-certificate proof", 1)["unknown_sls_hosts"], 1);
+  EXPECT_THAT(folder_.read("log"), HasSubstr("proof is not written"));
+  EXPECT_THAT(stage(R"(, "hosts_only": true)", 1), HasSubstr("unknown_sls_hosts"));
+  EXPECT_THAT(ibdmchk("-c opensm.psl"), HasSubstr("SL to destination is unassigned"));
+
+  write(routing);
+  EXPECT_EQ(verdict("", 0)["unknown_sls"], 0);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -186,7 +186,7 @@ TEST_F(TableFiles, ReadsBackAFolderAndRemovesStaleLaneFiles) {
       ASSERT_EQ(levels.level(from, to.address.lid), lanes.levels.level(from, to.address.lid));
   }
   OutputFile sparse(folder.path("sparse"));
-  write_path_levels(sparse, torus, levels, 10);
+  write_path_levels(sparse, torus, levels, {}, 10);
   sparse.commit();
   EXPECT_THAT(folder.read("sparse"), ::testing::Not(HasSubstr(" 0\n")));
   EXPECT_THAT(warnings, HasSubstr("level 0 are left out"));

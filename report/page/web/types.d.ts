@@ -86,6 +86,8 @@ interface Routing {
   assumesOneLane: boolean;
   damagedTables: number;
   starvedLanes: number;
+  /** Routes that had no path record, and are judged on SL 0. */
+  unknownLevels: number;
   /** "yes", "NO", or the traffic under which it holds. */
   deadlockFree: string;
   /** The map shows the first. */

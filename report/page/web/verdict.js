@@ -28,9 +28,11 @@ function reachTile({ figures, damagedTables }) {
 }
 
 /** @param {Routing} routing */
-function deadlockTile({ figures, deadlockFree, creditLoops: [first] }) {
+function deadlockTile({ figures, deadlockFree, unknownLevels, creditLoops: [first] }) {
   const label = "Deadlock-free";
   const trees = figures.multicast_groups ? "multicast included" : "multicast not judged";
+  if (deadlockFree === "yes" && unknownLevels)
+    return tile(label, "Unknown", `no path record for ${counted(unknownLevels, "route")}`, "doubtful");
   if (deadlockFree === "yes") return tile(label, "Yes", `no credit loop; ${trees}`, "good");
   const cause = figures.forwarding_loops
     ? counted(figures.forwarding_loops, "forwarding loop")
