@@ -20,17 +20,73 @@ std::string section(std::string_view heading, const std::vector<std::string>& li
              : text;
 }
 
+std::string requests_text(const ib::RequestCounts& requests, double seconds) {
+  return fmt::format("{} requests, {} retries, {} unanswered, in {:.2f} s", with_commas(requests.sent),
+                     with_commas(requests.retried), with_commas(requests.unanswered), seconds);
+}
+
+/// A port from which some routes have no path record.
+struct SourceWithoutPaths {
+  const Endpoint& source;
+  std::size_t routes;
+  Lid example;
+};
+
+std::vector<SourceWithoutPaths> sources_without_paths(const Fabric& fabric, const UnknownLevels& unknown) {
+  std::vector<SourceWithoutPaths> sources;
+  for (const EndpointId id : fabric.graph().endpoints().ids()) {
+    if (const std::vector<Lid> lids = unknown.destinations(id); !lids.empty())
+      sources.push_back({fabric.graph().endpoints()[id], lids.size(), lids.front()});
+  }
+  return sources;
+}
+
+/// Returns the list that goes below the table.
+std::string add_routing_rows(std::vector<TextRow>& rows, const Fabric& fabric,
+                             const ib::RoutingInForce& read) {
+  rows.push_back({"routing", requests_text(read.requests, read.seconds)});
+  rows.push_back({"multicast groups", with_commas(read.routing.multicast.size())});
+  const auto [all, between_hosts] = read.unknown.count();
+  rows.push_back({"path records", all == 0 ? "one for every route"
+                                           : fmt::format("MISSING for {} routes, {} of them between hosts",
+                                                         with_commas(all), with_commas(between_hosts))});
+  std::vector<std::string> lines;
+  for (const auto& [source, routes, example] : sources_without_paths(fabric, read.unknown)) {
+    lines.push_back(fmt::format("{}: to {} LIDs, such as {}",
+                                describe(fabric.node(source.port.node), source.port.port),
+                                with_commas(routes), example));
+  }
+  return section("No path record from", lines);
+}
+
+Json routing_json(const Fabric& fabric, const ib::RoutingInForce& read) {
+  Json sources = Json::array();
+  for (const auto& [source, routes, example] : sources_without_paths(fabric, read.unknown)) {
+    const Node& node = fabric.node(source.port.node);
+    sources.push_back({{"guid", to_string(node.guid)},
+                       {"description", node.description},
+                       {"port", raw(source.port.port)},
+                       {"routes", routes},
+                       {"example_lid", raw(example)}});
+  }
+  return {{"requests", read.requests.sent},
+          {"retries", read.requests.retried},
+          {"unanswered", read.requests.unanswered},
+          {"seconds", read.seconds},
+          {"multicast_groups", read.routing.multicast.size()},
+          {"unknown_sls", read.unknown.count().all},
+          {"unknown_sls_hosts", read.unknown.count().between_hosts},
+          {"missing_path_records", sources}};
+}
+
 std::string as_text(const ib::DiscoveryRun& run) {
   const Fabric& fabric = run.found.fabric;
-  const ib::RequestCounts& requests = run.found.requests;
   std::vector<TextRow> rows{
       {"found",
        fmt::format("{} switches, {} hosts, {} nodes in all, {} cables",
                    with_commas(fabric.graph().switch_count()), with_commas(fabric.graph().host_count()),
                    with_commas(fabric.nodes().size()), with_commas(fabric.cables().size()))},
-      {"via", fmt::format("{}: {} requests, {} retries, {} unanswered, in {:.2f} s", run.via,
-                          with_commas(requests.sent), with_commas(requests.retried),
-                          with_commas(requests.unanswered), run.seconds)}};
+      {"via", fmt::format("{}: {}", run.via, requests_text(run.found.requests, run.seconds))}};
   if (run.found.lids_made_up != 0) {
     rows.push_back({"LIDs", fmt::format("{} ports have none that is valid; free ones stand in",
                                         with_commas(run.found.lids_made_up))});
@@ -41,6 +97,7 @@ std::string as_text(const ib::DiscoveryRun& run) {
         fmt::format("{}: {}", describe(fabric.node(gap.port.node), gap.port.port), explain(gap.cause)));
   }
   std::string details = section("Faults", run.faults) + section("Could not see beyond", gaps);
+  if (run.in_force) details += add_routing_rows(rows, fabric, *run.in_force);
   if (const auto& score = run.score) {
     rows.push_back(
         {"score",
@@ -76,6 +133,7 @@ Json as_json(const ib::DiscoveryRun& run) {
             {"unanswered", run.found.requests.unanswered},
             {"seconds", run.seconds},
             {"gaps", gaps}};
+  if (run.in_force) json["routing"] = routing_json(fabric, *run.in_force);
   if (const auto& score = run.score) {
     json["faults"] = run.faults;
     json["score"] = {{"missing", score->missing.size()},

@@ -30,7 +30,8 @@ ExitStatus run_discover_ib(DiscoverIbArguments arguments, const Console& console
   if (!arguments.output.empty())
     write_file(arguments.output,
                write_fabric(result.found.fabric, format_for(arguments.output, arguments.format)));
-  if (result.routing) write_routing_folder(arguments.routing_folder, result.found.fabric, *result.routing);
+  if (const auto& read = result.in_force)
+    write_routing_folder(arguments.routing_folder, result.found.fabric, read->routing, read->unknown);
   console.show(render(result));
   return status_if(result.passed());
 }
@@ -57,7 +58,7 @@ void declare_discover_ib(const Command& discover) {
   add_format_flag(command, arguments->format).needs(output);
   command
       .option("--out", arguments->routing_folder,
-              "Also read the forwarding tables and path levels, and write them there in OpenSM's formats")
+              "Also read the LFTs, MFTs, SL-to-VL tables and path SLs, and write them there")
       .value_name("DIR");
   ib::RequestOptions& requests = arguments->discovery.requests;
   command.option("--in-flight", requests.in_flight, "Requests that may await a reply at once")

@@ -2,14 +2,22 @@
 
 #include "discovery/ib/discovery.hpp"
 #include "routing/routing.hpp"
+#include "routing/unknown_levels.hpp"
 
 namespace weft::ib {
 
 /// There is a path record for every pair of ports.
 constexpr std::size_t max_ports_for_path_levels = 8192;
 
-/// The routing that is in force: each switch's own table, asked for by LID, and the level of every path from
-/// the subnet administrator. Throws JobFailure if any part cannot be read.
-Routing read_routing(Transport& transport, const Discovery& found, const RequestOptions& options = {});
+struct RoutingInForce {
+  Routing routing;
+  UnknownLevels unknown;  // `routing` has SL 0 for these
+  RequestCounts requests;
+  double seconds = 0;
+};
+
+/// The LFTs, MFTs and SL-to-VL tables that the nodes hold, and the SL of every path from the subnet
+/// administrator. Throws JobFailure if a node withholds a table, or the administrator does not answer.
+RoutingInForce read_routing(Transport& transport, const Discovery& found, const RequestOptions& options = {});
 
 }  // namespace weft::ib

@@ -1,6 +1,5 @@
 #include "harness/ib/discovery_run.hpp"
 
-#include "discovery/ib/routing_reader.hpp"
 #include "sim/ib/local_transport.hpp"
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
@@ -17,6 +16,7 @@ Discovery discover(Transport& transport, const std::string& via, const RequestOp
 }  // namespace
 
 bool DiscoveryRun::passed() const {
+  if (in_force && in_force->unknown.count().all > 0) return false;
   if (!score) return found.gaps.empty();
   return score->passed() && (score->undecided.empty() || !found.fabric.cables().empty());
 }
@@ -33,7 +33,7 @@ DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emul
   DiscoveryRun run{discover(transport, via, options.requests), via, stopwatch.seconds()};
   run.score = truth.score(run.found);
   run.faults = emulator.initial_faults();
-  if (options.with_routing) run.routing = read_routing(transport, run.found, options.requests);
+  if (options.with_routing) run.in_force = read_routing(transport, run.found, options.requests);
   return run;
 }
 
@@ -44,7 +44,7 @@ DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options
   DiscoveryRun run{via == "ibnetdisc" ? discover_by_ibnetdisc(port, options.requests)
                                       : discover(*transport, via, options.requests),
                    via, stopwatch.seconds()};
-  if (options.with_routing) run.routing = read_routing(*transport, run.found, options.requests);
+  if (options.with_routing) run.in_force = read_routing(*transport, run.found, options.requests);
   return run;
 }
 

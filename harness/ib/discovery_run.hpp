@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "discovery/ib/live.hpp"
+#include "discovery/ib/routing_reader.hpp"
 #include "harness/ib/score.hpp"
 #include "sim/ib/emulator.hpp"
 
@@ -22,12 +23,13 @@ struct DiscoveryRun {
   Discovery found;
   std::string via;
   double seconds = 0;
-  std::optional<Routing> routing;  // if asked for
+  std::optional<RoutingInForce> in_force;  // if asked for
   // Only for an emulated fabric.
   std::optional<Score> score;
   std::vector<std::string> faults;
 
-  /// Emulated, it may leave a part undecided, but not all; live, it may have no gap.
+  /// Emulated, it may leave a part undecided, but not all; live, it may have no gap. No path record may
+  /// be missing.
   bool passed() const;
 };
 

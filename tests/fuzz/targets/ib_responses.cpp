@@ -1,5 +1,5 @@
 // What a fabric answers to InfiniBand discovery: attributes in the sweep, the administrator's records, and
-// the forwarding tables and path records of the routing reader, carried on into the saved files and the
+// the tables and path records of the routing reader, carried on into the saved files and the
 // report. The input is a byte of options, a line with a fault or none, and then ways to damage the emulator's
 // replies.
 #include "discovery/ib/routing_reader.hpp"
@@ -81,7 +81,7 @@ void fuzz_ib_responses(std::string_view bytes) {
   try {
     ib::DiscoveryRun run{(options & 32) != 0 ? ib::discover_by_administrator(transport, requests)
                                              : ib::discover_by_sweep(transport, requests)};
-    if ((options & 64) != 0) run.routing = ib::read_routing(transport, run.found, requests);
+    if ((options & 64) != 0) run.in_force = ib::read_routing(transport, run.found, requests);
     render(run);
     for (const char* format : {"json", "ibnetdiscover"}) {
       const Fabric saved(read_fabric(text_file(write_fabric(run.found.fabric, format))));
