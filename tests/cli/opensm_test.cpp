@@ -1,8 +1,8 @@
-// Debian's OpenSM on the emulator, with its own engines and with Weft's plug-in.
+// Debian's OpenSM on the emulator, with its own engines.
 
 #include <gmock/gmock.h>
 
-#include "tests/helpers/ib_tools.hpp"
+#include "tests/cli/opensm_fixture.hpp"
 #include "tests/helpers/ibsim.hpp"
 
 namespace weft::test {
@@ -10,29 +10,6 @@ namespace {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-class OpenSm : public IbToolTest {
- protected:
-  void SetUp() override {
-    IbToolTest::SetUp();
-    folder_.write("opensm.conf", "force_log_flush TRUE\n");
-  }
-
-  /// An OpenSM that can load the plug-in, even one that is built with the address sanitizer.
-  static std::string opensm(const std::string& flags) {
-    return R"(LD_LIBRARY_PATH="$1" LD_PRELOAD="$WEFT_SANITIZER_RUNTIME $LD_PRELOAD" )"
-           "opensm -F opensm.conf -f opensm.log " +
-           flags;
-  }
-
-  /// Starts OpenSM for the rest of a script, and waits until the subnet is up.
-  static std::string started(const std::string& flags) {
-    return opensm("-s 0 " + flags) +
-           " > /dev/null & trap \"kill -KILL $!\" EXIT\nawait grep 'SUBNET UP' opensm.log\n";
-  }
-
-  std::string log() const { return folder_.read("opensm.log"); }
-};
 
 TEST_F(OpenSm, BringsUpAColdFabricWithTheTablesThatItComputesOnIbsim) {
   for (const char* spec : {"fattree:radix=8,levels=3", "torus:dims=4x4,hosts=2"}) {
@@ -94,7 +71,6 @@ TEST_F(OpenSm, HearsOfALinkChangeByTrapAndSweepsAgain) {
   const std::string out = output_of(
       {"torus:dims=3x3,hosts=1", "--no-sm"},
       started("") +
-          "sweeps() { [ $(grep -c 'SUBNET UP' opensm.log) -ge $1 ]; }\n"
           "weft fault down:count=2; await sweeps 2; dump_fts > tables.txt; ibnetdiscover > now.txt\n"
           "weft check now.txt --tables tables.txt --json || true");
   EXPECT_THAT(log(), HasSubstr("num:128"));
@@ -129,49 +105,54 @@ TEST_F(OpenSm, FoldsLanesByMaxOpVlsAlone) {
   }
 }
 
-class OpenSmPlugin : public OpenSm {
- protected:
-  void SetUp() override {
-    OpenSm::SetUp();
-    if (!is_built("libweft_opensm.so") || !has_live_discovery())
-      GTEST_SKIP() << "an optional part is not built";
-    folder_.write("opensm.conf", "force_log_flush TRUE\nevent_plugin_name weft_opensm\n");
-  }
+TEST_F(OpenSm, LashPassesCheckUntilItsLanesAreFolded) {
+  if (!has_live_discovery()) GTEST_SKIP() << "live discovery is not built";
+  const std::vector<std::string> torus{"torus:dims=5x5,hosts=1", "--no-sm"};
+  const std::string script =
+      started("-R lash,no_fallback -Q") + "read_back; weft check found.txt --tables read";
+  EXPECT_THAT(output_of(torus, script), HasSubstr("Passed, provided that applications use path records"));
 
-  /// Weft's verdict on the tables and levels that the running OpenSM has put in force.
-  std::string verdict(const std::string& fabric, const std::string& flags,
-                      const std::string& more = "") const {
-    return output_of({fabric, "--no-sm"},
-                     started(flags) +
-                         "weft discover ib --live --in-flight 4 -o found.txt --out read\n"
-                         "weft check found.txt --tables read --own-sl --json\n" +
-                         more);
-  }
-};
-
-TEST_F(OpenSmPlugin, RoutesWithAnyEngineAndAnswersWithItsLevels) {
-  folder_.write("opensm.conf", folder_.read("opensm.conf") + "qos_sl2vl 0,0,0,0,0,0,0,0\n");
-  const std::string out = verdict(
-      "torus:dims=5,hosts=1", "-R weft-dfsssp,no_fallback",
-      "smpquery -D sl2vl 0,1 2; fails weft check found.txt --tables read/opensm-lfts.dump > /dev/null");
-  EXPECT_THAT(log(), HasSubstr("weft: dfsssp routed 5 switches on 2 of 8 lanes"));
-  EXPECT_THAT(out, HasSubstr("\"deadlock_free\": true"));
-  EXPECT_THAT(out, HasSubstr("in 1, out 2: | 0| 1| 0| 0|"));
+  configure("qos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n");
+  const Finished folded = run_script(torus, script + " --own-sl");
+  EXPECT_EQ(folded.status, 1);
+  EXPECT_THAT(folded.out, HasSubstr("NO: host-to-host routes make a credit loop"));
 }
 
-TEST_F(OpenSmPlugin, KeepsToTheLanesThatOpenSmAllowsAndLetsItFallBack) {
-  folder_.write("opensm.conf", folder_.read("opensm.conf") + "max_op_vls 1\n");
-  output_of({"torus:dims=5,hosts=1", "--no-sm"}, opensm("-o -R weft-dfsssp,weft-updn"));
-  EXPECT_THAT(log(), HasSubstr("weft-dfsssp: cannot build fwd tables"));
-  EXPECT_THAT(log(), HasSubstr("weft: updn routed 5 switches on 1 of 1 lanes"));
+TEST_F(OpenSm, PathRecordsThatPartitionsHideAreReportedAndFailCheck) {
+  if (!has_live_discovery()) GTEST_SKIP() << "live discovery is not built";
+  // Limited members have no path to each other. Only the manager's host is a full one.
+  folder_.write("partitions.conf", "Default=0x7fff: ALL_CAS=limited, ALL_SWITCHES=full, SELF=full;\n");
+  const std::string out = output_of(
+      {"mesh:dims=3,hosts=1", "--no-sm"},
+      started("-P partitions.conf") +
+          "fails read_back; fails read_back --json > found.json; fails weft check found.txt --tables read\n"
+          "fails weft check found.txt --tables read --json > check.json\n"
+          "grep -v unknown read/opensm.psl > known.psl; weft check found.txt --tables read --psl known.psl");
+  EXPECT_THAT(out, HasSubstr("path records MISSING for 2 routes, 2 of them between hosts"));
+  EXPECT_THAT(out, HasSubstr("port 1: to 1 LIDs, such as"));
+  EXPECT_THAT(out, HasSubstr("UNKNOWN SLs 2 routes had no path record"));
+  for (const char* file : {"found.json", "check.json"})
+    EXPECT_THAT(folder_.read(file), HasSubstr("\"unknown_sls\": 2,")) << file;
+  EXPECT_THAT(folder_.read("check.json"), HasSubstr("\"passed\": false"));
 }
 
-TEST_F(OpenSmPlugin, WeaveBringsUpATorusWithoutACreditLoop) {
-  const std::string out = verdict("torus:dims=6x6x6,hosts=4", "-R weave,no_fallback");
-  EXPECT_THAT(log(), HasSubstr("weave tables configured on all switches"));
-  EXPECT_THAT(log(), Not(HasSubstr("ERR ")));
-  EXPECT_THAT(out, HasSubstr("\"deadlock_free\": true"));
-  EXPECT_THAT(out, HasSubstr("\"unreachable\": 0,"));
+TEST_F(OpenSm, HostsJoinTheBroadcastGroupOfEachNewManager) {
+  const std::string joined = started("") +
+                             "members() { [ $(saquery --smkey 1 MCMR | grep -c dump) = $1 ]; }\n"
+                             "await members 6\n";
+  output_of({"torus:dims=3,hosts=2", "--no-sm", "--ipoib"},
+            joined + "kill -KILL $sm; wait $sm || true\n" + joined);
+  EXPECT_THAT(log(), Not(HasSubstr("ERR 1B")));
+  EXPECT_THAT(run_script({"torus:dims=3", "--ipoib"}, "true").err, HasSubstr("--no-sm"));
+}
+
+TEST_F(OpenSm, AHostThatMayNotJoinGivesAWarning) {
+  folder_.write("partitions.conf", "Default=0x7fff: ALL=full;\n");  // without a broadcast group
+  const Finished run = run_script(
+      {"torus:dims=3,hosts=1", "--no-sm", "--ipoib"},
+      started("-P partitions.conf") + "tries() { [ $(grep -c 'ERR 1B11' opensm.log) -gt 3 ]; }; await tries");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("may not join its broadcast group (status 0x600)"));
 }
 
 }  // namespace

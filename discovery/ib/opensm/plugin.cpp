@@ -1,7 +1,9 @@
 // An OpenSM plug-in that offers each Weft engine as the routing engine "weft-NAME", and weave as "weave" too.
-// OpenSM holds its subnet lock for writing while it routes and for reading while it asks for levels.
+// Each routing installs only the hooks that it needs, so that OpenSM does the rest as it would on its own.
+// OpenSM holds its subnet lock for reading while it asks for levels, and for writing in the other hooks.
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <list>
 #include <optional>
@@ -9,7 +11,8 @@
 #include <fmt/core.h>
 #include <opensm/osm_version.h>
 
-#include "discovery/ib/opensm/subnet_view.hpp"
+#include "discovery/ib/opensm/group_trees.hpp"
+#include "discovery/ib/opensm/lane_programmer.hpp"
 #include "routing/engine.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
@@ -17,31 +20,84 @@
 namespace weft::ib {
 namespace {
 
-struct Routed {
-  Fabric fabric;
-  PathLevels levels;
-  unsigned lanes;
-};
+struct Plugin;
 
 struct OfferedEngine {
   std::string name;
   const Engine& engine;
-  osm_opensm_t& opensm;
-  std::optional<Routed> routed;
+  Plugin& plugin;
+  std::vector<osm_routing_engine*> hooks;  // one for each time that routing_engine names it
 };
-using Offers = std::list<OfferedEngine>;
 
-void log_line(osm_opensm_t& opensm, osm_log_level_t level, std::string_view message) {
-  osm_log(&opensm.log, level, "weft: %.*s\n", static_cast<int>(message.size()), message.data());
+struct Routed {
+  Fabric fabric;
+  PathLevels levels;
+  std::optional<MulticastTree> tree;
+};
+
+struct Plugin {
+  osm_opensm_t& opensm;
+  LaneProgrammer lanes{opensm};
+  std::list<OfferedEngine> offers;
+  std::optional<Routed> routed;  // by the last of them that succeeded
+};
+
+Plugin& plugin_of(void* offer) { return static_cast<OfferedEngine*>(offer)->plugin; }
+
+/// Returns false, and logs why, if `work` throws. No exception may reach OpenSM.
+template <class Work>
+bool succeeds(Plugin& plugin, const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::exception& error) {
+    log_line(plugin.opensm, OSM_LOG_ERROR, error.what());
+    return false;
+  }
 }
 
-unsigned lanes_used(const Fabric& fabric, const PathLevels& levels) {
-  ServiceLevel highest{0};
-  if (!levels.assigned()) return 1;
-  for (const Endpoint& endpoint : fabric.graph().endpoints()) {
-    for (const Lid lid : endpoint.lids()) highest = std::max(highest, std::ranges::max(levels.toward(lid)));
+std::uint8_t path_level(void* context, std::uint8_t hint, const ib_net16_t source,
+                        const ib_net16_t destination) {
+  const auto& routed = plugin_of(context).routed;
+  const auto from = routed ? routed->fabric.find_endpoint(Lid{cl_ntoh16(source)}) : std::nullopt;
+  return routed && from ? raw(routed->levels.level(*from, Lid{cl_ntoh16(destination)})) : hint;
+}
+
+void map_levels(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t /*out*/,
+                ib_slvl_table_t* table) {
+  plugin_of(context).lanes.map_levels(*port, PortNumber{in}, *table);
+}
+
+void weigh_lanes(void* context, osm_physp_t* port, std::uint8_t /*port_number*/, ib_vl_arb_table_t* block,
+                 unsigned length, unsigned block_number) {
+  Plugin& plugin = plugin_of(context);
+  succeeds(plugin, [&] { plugin.lanes.weigh_lanes(*port, {block->vl_entry, length}, block_number); });
+}
+
+ib_api_status_t build_tree(void* context, osm_mgrp_box_t* group) {
+  Plugin& plugin = plugin_of(context);
+  const auto build = [&] {
+    const Routed& routed = plugin.routed.value();
+    build_group_tree(plugin.opensm, routed.fabric, routed.tree.value(), *group);
+  };
+  return succeeds(plugin, build) ? IB_SUCCESS : IB_ERROR;
+}
+
+unsigned lane_budget(const osm_subn_opt_t& options, unsigned lanes) {
+  const unsigned configured =
+      options.qos_swe_options.max_vls != 0 ? options.qos_swe_options.max_vls : options.qos_options.max_vls;
+  return configured == 0 || configured >= lanes ? lanes : std::bit_floor(configured);
+}
+
+bool is_symmetric(const Fabric& fabric, const PathLevels& levels) {
+  const auto& endpoints = fabric.graph().endpoints();
+  for (const EndpointId a : endpoints.ids()) {
+    for (const EndpointId b : IdRange<EndpointId>(0, raw(a))) {
+      if (levels.level(a, endpoints[b].address.lid) != levels.level(b, endpoints[a].address.lid))
+        return false;
+    }
   }
-  return raw(highest) + 1;
+  return true;
 }
 
 void hand_over(osm_subn_t& subnet, const Fabric& fabric, const ForwardingTables& tables) {
@@ -53,53 +109,69 @@ void hand_over(osm_subn_t& subnet, const Fabric& fabric, const ForwardingTables&
   }
 }
 
-int build_tables(void* context) {
-  auto& offer = *static_cast<OfferedEngine*>(context);
-  osm_opensm_t& opensm = offer.opensm;
-  try {
-    const Stopwatch stopwatch;
-    const Fabric fabric = fabric_of(opensm.subn);
-    const unsigned budget = lanes_of(opensm, fabric);
-    Routing routing = route(fabric, offer.engine, {.lanes = budget});
-    hand_over(opensm.subn, fabric, routing.tables);
-    const unsigned lanes = lanes_used(fabric, routing.levels);
-    offer.routed = Routed{fabric, std::move(routing.levels), lanes};
+void deploy(OfferedEngine& offer) {
+  Plugin& plugin = offer.plugin;
+  osm_opensm_t& opensm = plugin.opensm;
+  const Stopwatch stopwatch;
+  const Fabric fabric = fabric_of(opensm.subn);
+  const unsigned lanes = lanes_of(opensm, fabric), budget = lane_budget(opensm.subn.opt, lanes);
+  Routing routing = route(fabric, offer.engine, {.lanes = budget});
+  LanePlan plan(fabric, routing, lanes);
+  log_line(opensm, OSM_LOG_INFO,
+           fmt::format("{} routed {} switches on {} of {} lanes in {:.3f} s", offer.engine.name,
+                       fabric.graph().switch_count(), plan.lanes_used(), budget, stopwatch.seconds()));
+  const bool sets_lanes = plan.lanes_used() > 1, sets_levels = plan.has_route_levels();
+  if (sets_levels && !offer.engine.promises_connections && !is_symmetric(fabric, routing.levels)) {
     log_line(opensm, OSM_LOG_INFO,
-             fmt::format("{} routed {} switches on {} of {} lanes in {:.3f} s", offer.engine.name,
-                         fabric.graph().switch_count(), lanes, budget, stopwatch.seconds()));
-    if (lanes > 1 && !opensm.subn.opt.qos) {
-      log_line(opensm, OSM_LOG_INFO, "turning QoS on, as without it no SL-to-VL table is programmed");
-      opensm.subn.opt.qos = TRUE;
-    }
-    return 0;
-  } catch (const std::exception& error) {
-    log_line(opensm, OSM_LOG_ERROR, error.what());
-    return -1;
+             "some paths have another SL on the way back, yet OpenSM calls them reversible: connections can "
+             "deadlock");
   }
+  std::optional<MulticastTree> tree;
+  if (!routing.multicast.empty()) tree.emplace(fabric.graph(), routing.multicast.front());
+
+  if (sets_lanes) {
+    plugin.lanes.adopt(fabric, std::move(plan));
+  } else {
+    plugin.lanes.withdraw();
+  }
+  hand_over(opensm.subn, fabric, routing.tables);
+  for (osm_routing_engine* hooks : offer.hooks) {
+    hooks->path_sl = sets_levels ? path_level : nullptr;
+    hooks->update_sl2vl = sets_lanes ? map_levels : nullptr;  // this also turns optimised programming off
+    hooks->update_vlarb = sets_lanes ? weigh_lanes : nullptr;
+    hooks->mcast_build_stree = tree ? build_tree : nullptr;
+  }
+  plugin.routed = Routed{fabric, std::move(routing.levels), std::move(tree)};
 }
 
-std::uint8_t path_level(void* context, std::uint8_t hint, const ib_net16_t source,
-                        const ib_net16_t destination) {
-  const auto& routed = static_cast<const OfferedEngine*>(context)->routed;
-  const auto from = routed ? routed->fabric.find_endpoint(Lid{cl_ntoh16(source)}) : std::nullopt;
-  // On one lane the routes are safe at any level, so a QoS policy keeps its choice.
-  if (!from || routed->lanes == 1) return hint;
-  return raw(routed->levels.level(*from, Lid{cl_ntoh16(destination)}));
+int build_tables(void* context) {
+  return succeeds(plugin_of(context), [&] { deploy(*static_cast<OfferedEngine*>(context)); }) ? 0 : -1;
 }
 
-/// Deadlock freedom needs level n on lane n, whatever the options say.
-void map_levels(void* context, osm_physp_t* /*port*/, std::uint8_t /*in*/, std::uint8_t /*out*/,
-                ib_slvl_table_t* table) {
-  const auto& routed = static_cast<const OfferedEngine*>(context)->routed;
-  if (!routed || routed->lanes == 1) return;
-  for (unsigned level = 0; level < routed->lanes; ++level) ib_slvl_table_set(table, level, level);
-}
-
-int set_up(osm_routing_engine* engine, osm_opensm_t* /*opensm*/) {
-  engine->ucast_build_fwd_tables = build_tables;
-  engine->path_sl = path_level;
-  engine->update_sl2vl = map_levels;
+int set_up(osm_routing_engine* hooks, osm_opensm_t* /*opensm*/) {
+  hooks->ucast_build_fwd_tables = build_tables;
+  static_cast<OfferedEngine*>(hooks->context)->hooks.push_back(hooks);
   return 0;
+}
+
+void after_routing(Plugin& plugin, bool reroute_only) {
+  const osm_routing_engine* used = plugin.opensm.routing_engine_used;
+  const bool ours = used != nullptr && used->ucast_build_fwd_tables == build_tables;
+  if (!ours) plugin.lanes.withdraw();
+  plugin.lanes.after_routing();
+  // The console's `reroute` leaves multicast as it was.
+  if (reroute_only && plugin.routed) rebuild_group_trees(plugin.opensm);
+}
+
+/// These three events come from the thread that sweeps.
+void report(void* context, osm_epi_event_id_t event, void* data) {
+  auto& plugin = *static_cast<Plugin*>(context);
+  succeeds(plugin, [&] {
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) plugin.lanes.after_discovery();
+    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE)
+      after_routing(plugin, reinterpret_cast<std::uintptr_t>(data) == UCAST_ROUTING_REROUTE);
+    if (event == OSM_EVENT_ID_SUBNET_UP) plugin.lanes.after_sweep();
+  });
 }
 
 void* create(osm_opensm_t* opensm) {
@@ -109,23 +181,23 @@ void* create(osm_opensm_t* opensm) {
     return nullptr;
   }
   set_log_sink([opensm](LogLevel, std::string_view message) { log_line(*opensm, OSM_LOG_INFO, message); });
-  auto* offers = new Offers;
+  auto* plugin = new Plugin{*opensm};
   for (const Engine& engine : engines()) {
-    offers->push_back({fmt::format("weft-{}", engine.name), engine, *opensm});
-    if (engine.name == "weave") offers->push_back({"weave", engine, *opensm});
+    plugin->offers.push_back({fmt::format("weft-{}", engine.name), engine, *plugin});
+    if (engine.name == "weave") plugin->offers.push_back({"weave", engine, *plugin});
   }
-  for (OfferedEngine& offer : *offers) {
+  for (OfferedEngine& offer : plugin->offers) {
     const external_routing_engine_module_t module{offer.name.c_str(), set_up, &offer};
     if (osm_register_external_routing_engine(opensm, &module, &offer) != CL_SUCCESS) {
       log_line(*opensm, OSM_LOG_ERROR, "cannot register the routing engine " + offer.name);
     }
   }
-  return offers;
+  return plugin;
 }
 
-void destroy(void* offers) {
+void destroy(void* plugin) {
   set_log_sink([](LogLevel, std::string_view) {});
-  delete static_cast<Offers*>(offers);
+  delete static_cast<Plugin*>(plugin);
 }
 
 }  // namespace
@@ -133,5 +205,5 @@ void destroy(void* offers) {
 
 extern "C" {
 [[gnu::visibility("default")]] osm_event_plugin_t osm_event_plugin{OSM_VERSION, weft::ib::create,
-                                                                   weft::ib::destroy, nullptr};
+                                                                   weft::ib::destroy, weft::ib::report};
 }

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "discovery/ib/survey.hpp"
-#include "routing/tables.hpp"
+#include "wire/ib/table_blocks.hpp"
 
 namespace weft::ib {
 namespace {
@@ -60,19 +60,31 @@ Fabric fabric_of(osm_subn_t& subnet) {
   return conclude(survey, GapCause::NoAnswer, {}).fabric;
 }
 
+std::optional<PortRef> find_port(const Fabric& fabric, const osm_physp_t& port) {
+  const auto node = fabric.find_node(Guid{cl_ntoh64(osm_node_get_node_guid(port.p_node))});
+  if (!node || port.port_num > fabric.node(*node).port_count()) return std::nullopt;
+  return PortRef{*node, PortNumber{port.port_num}};
+}
+
+unsigned lanes_of(osm_opensm_t& opensm, const osm_physp_t& port) {
+  return data_lanes(
+      osm_physp_calc_link_op_vls(&opensm.log, &opensm.subn, &port, ib_port_info_get_op_vls(&port.port_info)));
+}
+
 unsigned lanes_of(osm_opensm_t& opensm, const Fabric& fabric) {
-  const osm_subn_opt_t& options = opensm.subn.opt;
-  const unsigned configured =
-      options.qos_swe_options.max_vls != 0 ? options.qos_swe_options.max_vls : options.qos_options.max_vls;
-  unsigned lanes = configured == 0 || configured >= max_lanes ? max_lanes : std::bit_floor(configured);
+  unsigned lanes = max_lanes;
   for (const Channel& channel : fabric.graph().channels()) {
     osm_node_t* node = osm_get_node_by_guid(&opensm.subn, cl_hton64(raw(fabric.node(channel.from).guid)));
-    const osm_physp_t* port = osm_node_get_physp_ptr(node, raw(channel.port));
-    const unsigned code = osm_physp_calc_link_op_vls(&opensm.log, &opensm.subn, port,
-                                                     ib_port_info_get_op_vls(&port->port_info));
-    lanes = std::min(lanes, 1U << (std::max(code, 1U) - 1));
+    const osm_physp_t& port = *osm_node_get_physp_ptr(node, raw(channel.port));
+    lanes = std::min(lanes, lanes_of(opensm, port));
+    const unsigned entries = port.port_info.vl_arb_low_cap;
+    if (entries > 0 && entries < lanes) lanes = std::bit_floor(entries);
   }
   return lanes;
+}
+
+void log_line(osm_opensm_t& opensm, osm_log_level_t level, std::string_view message) {
+  osm_log(&opensm.log, level, "weft: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 
 }  // namespace weft::ib
