@@ -87,6 +87,16 @@ TEST(TrafficCommand, DfssspDrainsOnItsOwnSlsAndDeadlocksOnSl0) {
   EXPECT_THAT(run_weft(words).out, HasSubstr("all on SL 0"));
 }
 
+TEST(TrafficCommand, WeaveDrainsOnSl0) {
+  const JsonValue result = result_of({"traffic", "torus:dims=5x5,hosts=2", "--packets", "--engine", "weave",
+                                      "--pattern", "all-to-all", "--loads", "1", "--sl0"});
+  EXPECT_TRUE(result.at("sl0").boolean());
+  EXPECT_FALSE(result.at("deadlock").boolean());
+  const JsonValue load = result.at("loads").items().at(0);
+  EXPECT_EQ(load.at("lost").number() + load.at("stuck").number(), 0);
+  EXPECT_GT(load.at("accepted").number(), 0.3);
+}
+
 TEST(TrafficCommand, FlowsAreLostOnlyIfTheirSlIsDropped) {
   const ScratchFolder folder;
   Words words{"traffic",   qdr_ring, "--engine", "dfsssp",
