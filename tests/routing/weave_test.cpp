@@ -62,6 +62,26 @@ TEST(Weave, LowersThePeakOfADamagedTreeForLittleBandwidth) {
   EXPECT_GT(ours.ebb.mean, theirs.ebb.mean - 0.005);
 }
 
+TEST(Weave, ABottleneckHidesNoOtherHotChannel) {
+  const Fabric whole = load_fabric("fattree:radix=16");
+  const SwitchGraph& graph = whole.graph();
+  const SwitchId starved = hosts_of(whole).front().attached;
+  const auto uplink = [&](SwitchId leaf, std::size_t place) {
+    return whole.cable_at({graph.node_of(leaf), graph.channels()[graph.channels_from(leaf)[place]].port})
+        .value();
+  };
+  std::vector<CableId> lost{uplink(hosts_of(whole).back().attached, 7)};
+  for (std::size_t place = 2; place < 8; ++place) lost.push_back(uplink(starved, place));
+  const Fabric fabric = without(whole, {}, lost);
+  const Verdict verdict = sound_verdict(fabric, "weave");
+  // A leaf has 8 x 120 routes each way: 480 on each of two cables, or 138 on each of seven.
+  EXPECT_EQ(verdict.max_load, 480);
+  for (const ChannelId id : verdict.loads.ids()) {
+    const Channel& channel = fabric.graph().channels()[id];
+    EXPECT_LE(verdict.loads[id], channel.from == starved || channel.to == starved ? 480 : 170);
+  }
+}
+
 TEST(Weave, FindsDimensionOrderInTheCabling) {
   for (const char* spec : {"mesh:dims=6x6x6,hosts=2", "hyperx:dims=12x8,hosts=7", "lomonosov2:racks=3"}) {
     const Fabric fabric = load_fabric(spec);

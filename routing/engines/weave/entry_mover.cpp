@@ -92,14 +92,23 @@ void EntryMover::find_legs(const Feeder& feeder) {
 
 /// Of the channels that lower the cost most, that whose path has the least load; `no_channel` if none lowers
 /// it.
+///
+/// A few paths that cost nothing are choice enough. Each search starts at a place of its own, which also
+/// keeps the targets of one batch from all choosing the same path.
 ChannelId EntryMover::better_channel(const Feeder& feeder, ChannelId hot) {
+  constexpr int enough_free_paths = 4;
   const ChannelId present = out_of(feeder.at);
   const unsigned hops = hops_from(feeder.at);
   legs_.clear();
   moves_->channels_weighed += turns_.leaving(feeder.at).size() + hops;
   ChannelId best = no_channel;
   std::pair<double, float> least{0, 0};
-  for (const ChannelId out : turns_.leaving(feeder.at)) {
+  const IdRange<ChannelId> leaving = turns_.leaving(feeder.at);
+  std::size_t slot = split_mix(std::uint64_t{raw(lid_)} << 32 | raw(feeder.at)) % leaving.size();
+  for (int left = static_cast<int>(leaving.size()), free_paths = 0;
+       left > 0 && free_paths < enough_free_paths; --left) {
+    slot = slot + 1 == leaving.size() ? 0 : slot + 1;
+    const ChannelId out = leaving[slot];
     if (out == present || hops_from(turns_.to(out)) + 1 != hops) continue;
     if (legs_.empty()) find_legs(feeder);
     const double most_saved = legs_.back().cost_saved;
@@ -111,9 +120,8 @@ ChannelId EntryMover::better_channel(const Feeder& feeder, ChannelId hot) {
       if (turns_.to(channel) == turns_.to(legs_[i].channel)) break;
     }
     if (i < hops - hops_from(turns_.from(hot)) || added.first >= most_saved) continue;
-    // A little noise keeps the targets of one batch from all choosing the same path.
-    const auto noise = static_cast<float>(fraction_of(split_mix(std::uint64_t{raw(lid_)} << 32 | raw(out))));
-    added = {added.first - legs_[i].cost_saved, added.second * (1 + noise / 64) - legs_[i].load};
+    free_paths += added.first == 0 && best != no_channel ? 1 : 0;
+    added = {added.first - legs_[i].cost_saved, added.second - legs_[i].load};
     if (added.first >= 0 || added >= least) continue;
     if (!all_starts_through(out, [&](auto... channels) { return lanes_.may_start(channels...); })) continue;
     best = out;

@@ -147,10 +147,10 @@ class GraphRouter {
     for (std::size_t i = 0; i < classes.size(); ++i) {
       const Targets& hosts = classes[i].targets;
       if (classes.size() > 1) loads.count(routes.tables, hosts);
-      const auto floor = [&] { return load_floor(loads, std::span(classes).first(i + 1), kinds_); };
+      const auto floor = [&] { return LoadFloor(loads, std::span(classes).first(i + 1), kinds_); };
       routes.lanes.allow_new_lanes(true);
       for (int round = problem_.sweeps_for(bound_sweep_budget, 2, 8) / 2; with_sweeps && round > 0; --round) {
-        if (!routes.rerouted && meets(loads.peak(), floor())) break;
+        if (!routes.rerouted && floor().is_met(loads)) break;
         if (routes.rerouted) drop_unused_dependencies(turns_, targets_, routes);
         if (reroute(hosts, {2, inertia_}, &routes.lanes, loads, routes.tables)) break;
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "support/parallel.hpp"
 
@@ -44,6 +45,12 @@ void Loads::count(const ForwardingTables& tables, const Targets& targets) {
 
 void Loads::add(const ChannelLoads::Counts& counts) {
   for (const ChannelId id : counts.ids()) apply(Change<ChannelId>{id, static_cast<std::int32_t>(counts[id])});
+}
+
+const ChannelWeights& Loads::reweigh(const ChannelWeights& others) {
+  const ChannelWeights* const earlier = std::exchange(weights, &others);
+  for (const ChannelId id : routes.ids()) arriving[turns->reverse(id)] = of(id);
+  return *earlier;
 }
 
 float Loads::peak() const { return arriving.empty() ? 0 : std::ranges::max(arriving); }

@@ -28,6 +28,9 @@ struct Loads {
   /// Adds routes that were counted elsewhere, without their turns.
   void add(const ChannelLoads::Counts& counts);
 
+  /// Returns the weights that it had.
+  const ChannelWeights& reweigh(const ChannelWeights& others);
+
   void apply(Change<ChannelId> change) {
     routes[change.id] += change.routes;
     arriving[turns->reverse(change.id)] = of(change.id);

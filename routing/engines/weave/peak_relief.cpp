@@ -162,34 +162,59 @@ class Relief {
   ChannelLoads::Counts earlier_routes_;
 };
 
-}  // namespace
+/// The bisection bandwidth, which is first measured when a round needs it.
+struct BandwidthAccount {
+  BisectionSample sample;
+  std::optional<double> present;
+  double least = 0;
+};
 
-void relieve_peak(const Targets& hosts, float floor, LaneGraph& lanes, Loads& loads,
-                  ForwardingTables& tables) {
+void lower_peak(const Targets& hosts, float floor, BandwidthAccount& bandwidth, LaneGraph& lanes,
+                Loads& loads, ForwardingTables& tables) {
   float peak = loads.peak();
   if (meets(peak, floor)) return;
-  BisectionSample sample(*loads.turns, *loads.weights, hosts);
-  double bandwidth = sample.bandwidth(tables);
-  const double least_bandwidth = bandwidth - most_bandwidth_lost(hosts.size());
+  if (!bandwidth.present) {
+    bandwidth.present = bandwidth.sample.bandwidth(tables);
+    bandwidth.least = *bandwidth.present - most_bandwidth_lost(hosts.size());
+  }
   Relief relief(hosts, lanes, loads, tables);
   for (int round = 0, setbacks = 0; round < most_rounds && setbacks <= most_setbacks && !meets(peak, floor);
        ++round) {
-    const float step = (peak - floor) / static_cast<float>(1 << setbacks);
-    const std::optional<Ceiling> ceiling = next_ceiling(loads, peak, step);
+    const std::optional<Ceiling> ceiling =
+        next_ceiling(loads, peak, (peak - floor) / static_cast<float>(1 << setbacks));
     if (!ceiling || !relief.lower_to(*ceiling)) return;
     const float lowered = loads.peak();
-    const double left = sample.bandwidth(tables);
-    if (lowered >= peak ||
-        left < std::max(least_bandwidth,
-                        bandwidth - bandwidth_worth(peak, lowered, loads.turns->graph.host_count()))) {
+    const double worth = bandwidth_worth(peak, lowered, loads.turns->graph.host_count());
+    const double left = lowered < peak ? bandwidth.sample.bandwidth(tables) : -1;
+    if (left < std::max(bandwidth.least, *bandwidth.present - worth)) {
       relief.undo();
       ++setbacks;
       continue;
     }
     setbacks += 2 * lowered > peak + ceiling->load ? 1 : 0;
     peak = lowered;
-    bandwidth = left;
+    bandwidth.present = left;
+    // What a round that aimed at the floor leaves is the hardest part, and seldom worth another.
+    if (meets(ceiling->load, floor) && peak < 1.02F * floor) return;
   }
+}
+
+}  // namespace
+
+void relieve_peak(const Targets& hosts, const LoadFloor& floor, LaneGraph& lanes, Loads& loads,
+                  ForwardingTables& tables) {
+  BandwidthAccount bandwidth{{*loads.turns, *loads.weights, hosts}};
+  lower_peak(hosts, floor.anywhere, bandwidth, lanes, loads, tables);
+  if (floor.elsewhere == floor.anywhere) return;
+
+  // Scaled down to the floor, the channels of a bottleneck are not hot, and would be if they gained routes.
+  ChannelWeights scaled = *loads.weights;
+  for (const ChannelId id : scaled.ids()) {
+    if (floor.is_bottleneck[id]) scaled[id] *= floor.elsewhere / std::max(floor.elsewhere, loads.of(id));
+  }
+  const ChannelWeights& weights = loads.reweigh(scaled);
+  lower_peak(hosts, floor.elsewhere, bandwidth, lanes, loads, tables);
+  loads.reweigh(weights);
 }
 
 }  // namespace weft::weave

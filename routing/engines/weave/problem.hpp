@@ -42,11 +42,4 @@ struct Problem {
 
 HostClasses host_classes(const Destinations& destinations, unsigned lid_offset);
 
-/// Channels that stand in for each other, such as those of one dimension, have the same number.
-using ChannelKinds = IdVector<ChannelId, unsigned>;
-
-/// A load that no choice among equally long paths gets below: that of the cables of one switch, or the mean
-/// of one kind of channel. `loads` holds the routes to `classes`.
-float load_floor(const Loads& loads, std::span<const HostClass> classes, const ChannelKinds& kinds);
-
 }  // namespace weft::weave

@@ -61,8 +61,8 @@ class TreeRouter {
       const HostClass& hosts = classes[i];
       loads.add(route_along_trunks(problem_.adjacency, ranking_, hosts.groups, planner.plan(hosts.groups),
                                    tables_));
-      const float floor = load_floor(loads, std::span(classes).first(i + 1), kinds_);
-      if (meets(loads.peak(), floor)) continue;
+      const LoadFloor floor(loads, std::span(classes).first(i + 1), kinds_);
+      if (floor.is_met(loads)) continue;
       if (!lanes_) lanes_ = LaneGraph::up_then_down(problem_.turns, ranking_.rank);
       try_sweeps(std::span(classes).first(i + 1), loads);
       relieve_peak(hosts.targets, floor, *lanes_, loads, tables_);
