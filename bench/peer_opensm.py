@@ -95,12 +95,27 @@ def simulated(topology: Path, folder: Path) -> Iterator[dict[str, str]]:
         yield socket | {"LD_PRELOAD": str(library)}
 
 
-def opensm_command(options: argparse.Namespace, engine: str, folder: Path) -> list[str]:
+def torus_description(topology: Path) -> str:
+    """What torus-2QoS must be told, from the names of a generated torus of three dimensions."""
+    found = re.findall(r'^Switch.*"S-(\w+)".*"sw-(\d+)-(\d+)-(\d+)"', topology.read_text(), re.MULTILINE)
+    guids = {tuple(map(int, place)): guid for guid, *place in found}
+    if not guids:
+        sys.exit("torus-2QoS needs a fabric such as torus:dims=6x6x6")
+    sizes = " ".join(str(last + 1) for last in max(guids))
+    steps = {"xp": (1, 0, 0), "yp": (0, 1, 0), "zp": (0, 0, 1)}
+    links = [f"{way}_link 0x{guids[0, 0, 0]} 0x{guids[place]}\n" for way, place in steps.items()]
+    return f"torus {sizes}\n" + "".join(links)
+
+
+def opensm_command(options: argparse.Namespace, engine: str, topology: Path, folder: Path) -> list[str]:
     (folder / "verbosity").write_text("osm_ucast_mgr.c 0x07\n")  # this module logs the engine's start
     settings = {"per_module_logging_file": folder / "verbosity", "force_log_flush": "TRUE",
                 "log_file": folder / "log", "log_flags": "0x03" if options.no_dumps else "0x43",
                 "dump_files_dir": folder, "routing_engine": f"{engine},no_fallback",
-                "qos": "TRUE" if engine in ("nue", "lash") else "FALSE", "nue_max_num_vls": options.lanes}
+                "qos": "TRUE" if engine in ("nue", "lash", "torus-2QoS") else "FALSE",
+                "nue_max_num_vls": options.lanes, "torus_config": folder / "torus"}
+    if engine == "torus-2QoS":
+        (folder / "torus").write_text(torus_description(topology))
     (folder / "settings").write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
     # Dumps come as a set, but OpenSM leaves out any that it cannot open. These two are large and not needed.
     for unused in ("opensm-lid-matrix.dump", "opensm.fdbs"):
@@ -136,7 +151,8 @@ def run_opensm(options: argparse.Namespace, topology: Path, engine: str) -> Resu
         folder = Path(name)
         with simulated(topology, folder) as attach:
             private = {"OSM_CACHE_DIR": name, "OSM_TMP_DIR": name}
-            with running(opensm_command(options, engine, folder), folder, attach | private) as manager:
+            command = opensm_command(options, engine, topology, folder)
+            with running(command, folder, attach | private) as manager:
                 log, timed_out = follow_log(options, manager, folder / "log")
         if f"{engine} tables configured" not in log:
             if not timed_out and STARTED not in log:
@@ -157,25 +173,32 @@ def print_row(cells: list[str]) -> None:
     print("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |", flush=True)
 
 
+def speed_ratio(ours: Result, theirs: Result) -> float | None:
+    return theirs.seconds / ours.seconds if ours.seconds and theirs.seconds else None
+
+
 def figures(ours: Result, theirs: Result) -> list[str]:
     def both(field: str, form: str) -> str:
         values = [getattr(result, field) for result in (ours, theirs)]
         return " / ".join("-" if value is None else format(value, form) for value in values)
 
     times = [result.problem or f"{result.seconds:.3g}" for result in (ours, theirs)]
-    ratio = f"{theirs.seconds / ours.seconds:,.1f}" if ours.seconds and theirs.seconds else "-"
-    return [*times, ratio, both("lanes", "d"), both("max_load", ","), both("ebb", ".4f")]
+    ratio = speed_ratio(ours, theirs)
+    quality = [both("lanes", "d"), both("max_load", ","), both("ebb", ".4f")]
+    return [*times, f"{ratio:,.1f}" if ratio else "-", *quality]
 
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("fabrics", nargs="+", metavar="FABRIC", help="a fabric file or spec")
     parser.add_argument("--engines", default="sssp,dfsssp",
-                        help="NAME, or WEFT=OPENSM where the names differ; OpenSM runs each engine once")
+                        help="NAME, or WEFT=OPENSM where the names differ")
     parser.add_argument("--weft", default=BUILD_FOLDER / "weft", help="the command")
     parser.add_argument("--threads", type=int, default=2, help="for Weft (2)")
     parser.add_argument("--lanes", type=int, default=8, help="for Weft and Nue (8); ibsim's ports have 8")
     parser.add_argument("--repeat", type=int, default=3, help="take the median of this many runs of Weft (3)")
+    parser.add_argument("--pairs", type=int, default=1,
+                        help="run both sides this many times in turn, and show the pair of median ratio (1)")
     parser.add_argument("--timeout", type=float, default=900, help="seconds for one run of OpenSM (900)")
     parser.add_argument("--no-dumps", action="store_true", help="time OpenSM, but do not judge its tables")
     return parser.parse_args()
@@ -183,12 +206,14 @@ def read_options() -> argparse.Namespace:
 
 def compare(options: argparse.Namespace, fabric: str, topology: Path) -> None:
     weft(options, "convert", fabric, "--to", "ibnetdiscover", "-o", topology)
-    ours = functools.cache(lambda engine: run_weft(options, fabric, engine))
-    theirs = functools.cache(lambda engine: run_opensm(options, topology, engine))
+    ours = functools.cache(lambda engine, _: run_weft(options, fabric, engine))
+    theirs = functools.cache(lambda engine, _: run_opensm(options, topology, engine))
+    names = [(pair.split("=")[0], pair.split("=")[-1]) for pair in options.engines.split(",")]
+    runs = [[(ours(mine, run), theirs(peer, run)) for mine, peer in names] for run in range(options.pairs)]
     label = Path(fabric).stem if Path(fabric).exists() else fabric
-    for pair in options.engines.split(","):
-        mine, peer = pair.split("=")[0], pair.split("=")[-1]
-        print_row([label, mine, peer, *figures(ours(mine), theirs(peer))])
+    for row, (mine, peer) in enumerate(names):
+        pairs = sorted((run[row] for run in runs), key=lambda pair: speed_ratio(*pair) or 0)
+        print_row([label, mine, peer, *figures(*pairs[len(pairs) // 2])])
 
 
 def main() -> None:
