@@ -32,6 +32,9 @@ struct Parcel {
   std::vector<SwitchId> outward;  // in the first tree, which suits the others if paths are shortest
 };
 
+/// Whether so many sources wait that a pass over all switches is quicker than following each.
+bool is_worth_a_pass(const Pending& pending) { return 2 * pending.waiting.size() > pending.tree.size(); }
+
 class Pipeline {
  public:
   Pipeline(const Fabric& fabric, const SourceGroups& sources, const ForwardingTables& tables, unsigned lanes)
@@ -48,8 +51,9 @@ class Pipeline {
 
   /// False if a route found no lane.
   bool run(Routes routes) {
-    constexpr std::size_t entries_per_parcel = 16384;
-    const Lids lids = destinations(routes);
+    constexpr std::size_t entries_per_parcel = 8192;
+    Twins twins;
+    const Lids lids = destinations(routes, twins);
     const std::size_t parcel_size = 1 + entries_per_parcel / all_groups_.size();
     std::vector<Parcel> parcels(std::min<std::size_t>(4 * worker_limit(), 32));
     std::size_t next = 0;
@@ -88,6 +92,8 @@ class Pipeline {
                });
     }
     tbb::parallel_pipeline(parcels.size(), stages & tbb::make_filter<Parcel*, void>(in_order, finish));
+    for (const auto& [model, lid] : twins)
+      std::ranges::copy(levels_.toward(model), levels_.toward(lid).begin());
     return all_placed;
   }
 
@@ -95,22 +101,38 @@ class Pipeline {
 
  private:
   using Lids = std::vector<std::pair<Lid, const Endpoint*>>;
+  using Twins = std::vector<std::pair<Lid, Lid>>;
 
   const std::vector<std::uint32_t>& groups_of(Routes routes, const Endpoint& destination) const {
     if (routes == Routes::BetweenHosts) return destination.is_host() ? with_hosts_ : no_groups_;
     return destination.is_host() ? without_hosts_ : all_groups_;
   }
 
-  Lids destinations(Routes routes) const {
+  /// A switch and its aggregation node mostly have the same routes, and then only one goes through the lanes.
+  Lids destinations(Routes routes, Twins& twins) const {
     Lids lids;
     for (const SwitchId at : order_) {
+      Lid model = no_lid;
       for (const EndpointId id : graph_.endpoints_at(at)) {
         const Endpoint& endpoint = graph_.endpoints()[id];
         if (groups_of(routes, endpoint).empty()) continue;
-        for (const Lid lid : endpoint.lids()) lids.emplace_back(lid, &endpoint);
+        for (const Lid lid : endpoint.lids()) {
+          if (!endpoint.is_host() && model != no_lid && have_same_paths(at, model, lid)) {
+            twins.emplace_back(model, lid);
+            continue;
+          }
+          lids.emplace_back(lid, &endpoint);
+          if (!endpoint.is_host()) model = lid;
+        }
       }
     }
     return lids;
+  }
+
+  bool have_same_paths(SwitchId root, Lid a, Lid b) const {
+    const std::span<const PortNumber> first = tables_.toward(a), second = tables_.toward(b);
+    return std::ranges::equal(first.first(raw(root)), second.first(raw(root))) &&
+           std::ranges::equal(first.subspan(raw(root) + 1), second.subspan(raw(root) + 1));
   }
 
   void read_routes(Parcel& parcel, Routes routes) const {
@@ -122,14 +144,15 @@ class Pipeline {
       reader_.read(tables_.toward(lid), pending->tree);
       ++pending;
     }
-    sort_outward(parcel.pending[0].tree, parcel.outward);
+    parcel.outward.clear();
+    if (is_worth_a_pass(parcel.pending[0])) sort_outward(parcel.pending[0].tree, parcel.outward);
   }
 
   void fill_lane(std::size_t lane, Pending& pending, std::span<const SwitchId> outward) {
     if (pending.waiting.empty()) return;
     TreeAdmission& admission = lanes_[lane] ? *lanes_[lane] : lanes_[lane].emplace(graph_);
     const StepTree& tree = pending.tree;
-    admission.start(tree, 4 * pending.waiting.size() > tree.size() ? outward : outward.first(0));
+    admission.start(tree, is_worth_a_pass(pending) ? outward : outward.first(0));
     const auto admit = [&](SwitchId source) { return admission.admit(tree, source); };
     std::erase_if(pending.waiting, [&, switches = tree.size()](std::uint32_t group) {
       return group < switches ? admit(SwitchId{group})

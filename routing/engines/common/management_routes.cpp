@@ -9,16 +9,16 @@ namespace {
 
 /// Fills a row that holds only `no_route` with a breadth-first tree.
 void write_first_found(const Adjacency& adjacency, SwitchId root, std::span<PortNumber> row) {
-  std::vector<std::uint16_t> queue{static_cast<std::uint16_t>(root)};
-  queue.reserve(row.size());
+  std::vector<std::uint16_t> queue(row.size(), static_cast<std::uint16_t>(root));
+  const std::uint16_t* const neighbours = adjacency.neighbour.data();  // a write to the row could alias it
   row[raw(root)] = management_port;
-  for (std::size_t at = 0; at < queue.size() && queue.size() < row.size(); ++at) {
+  for (std::size_t at = 0, found = 1; at < found && found < row.size(); ++at) {
     const std::size_t last = adjacency.first[queue[at] + 1];
     for (std::size_t i = adjacency.first[queue[at]]; i < last; ++i) {
-      const std::uint16_t other = adjacency.neighbour[i];
-      if (row[other] != no_route) continue;
-      row[other] = adjacency.far_port[i];
-      queue.push_back(other);
+      if (row[neighbours[i]] != no_route) [[likely]]
+        continue;
+      row[neighbours[i]] = adjacency.far_port[i];
+      queue[found++] = neighbours[i];
     }
   }
 }
