@@ -22,6 +22,7 @@ namespace {
 constexpr int most_rounds = 12;
 constexpr int most_setbacks = 3;
 constexpr int passes_per_round = 3;
+constexpr std::size_t most_batch_growth = 8;
 
 /// The bisection bandwidth that all rounds together may cost. It keeps the result within 0.01 of a routing
 /// that ignores the peak, with room for the error of any sample, which is larger among few hosts.
@@ -58,7 +59,8 @@ class Relief {
         loads_(loads),
         tables_(tables),
         hot_of_(hosts.size()),
-        batch_(std::clamp<std::size_t>(hosts.size() / 128, 1, 256)) {}
+        least_batch_(std::clamp<std::size_t>(hosts.size() / 128, 1, 256)),
+        batch_(most_batch_growth * least_batch_) {}
 
   /// Whether the search has weighed as many channels as a fabric of this size is worth.
   bool is_spent() const { return weighed_ > 30'000'000 + 3 * hosts_.size() * turns_.graph.switch_count(); }
@@ -119,16 +121,24 @@ class Relief {
     return crossing;
   }
 
+  /// Later hosts mostly find their channels relieved, so batches grow to keep the threads busy.
   void move_entries(std::span<const std::size_t> hosts, Ceiling ceiling) {
-    while (!hosts.empty()) {
-      const std::size_t count = std::min(hosts.size(), batch_.size());
+    for (std::size_t count = least_batch_; !hosts.empty();) {
+      count = std::min(count, hosts.size());
       run_tasks(count, [&](std::size_t i, std::size_t worker) {
         const Target& target = hosts_[hosts[i]];
         movers_.get(worker, loads_, lanes_)
             .propose(target, tables_.toward(target.lid), hot_of_[hosts[i]], ceiling, batch_[i]);
       });
-      for (std::size_t i = 0; i < count; ++i) accept(batch_[i], hosts_[hosts[i]].lid, ceiling);
+      std::size_t busy = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        if (batch_[i].channels_weighed == 0) continue;
+        ++busy;
+        accept(batch_[i], hosts_[hosts[i]].lid, ceiling);
+      }
       hosts = hosts.subspan(count);
+      count = std::clamp(count * least_batch_ / (1 + busy), least_batch_,
+                         std::min(2 * count + least_batch_, batch_.size()));
     }
   }
 
@@ -155,6 +165,7 @@ class Relief {
   Loads& loads_;
   ForwardingTables& tables_;
   std::vector<std::vector<ChannelId>> hot_of_;  // by host, the hottest first
+  std::size_t least_batch_;
   std::vector<EntryMoves> batch_;
   std::size_t weighed_ = 0;
   PerWorker<EntryMover> movers_;
