@@ -174,8 +174,10 @@ TEST_F(Planning, TheFrontIsWhatNothingDominatesAtAnyThreadCount) {
     const bool beaten = std::ranges::any_of(all.designs, [&](const Design& other) {
       const Performance& a = *other.performance;
       const Performance& b = *design.performance;
+      // At the same price, a gain within the margins of the samples counts for nothing.
+      const double noise = other.bill->cost == design.bill->cost ? *a.gbps.margin + *b.gbps.margin : -1e-9;
       return other.bill->cost <= design.bill->cost && other.bill->watts <= design.bill->watts &&
-             a.gbps.mean > b.gbps.mean && a.gbps_after_failures.mean >= b.gbps_after_failures.mean;
+             a.gbps.mean > b.gbps.mean + noise && a.gbps_after_failures.mean >= b.gbps_after_failures.mean;
     });
     EXPECT_EQ(design.standing, beaten ? Standing::Dominated : Standing::Front) << design.id;
   }
