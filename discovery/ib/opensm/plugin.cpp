@@ -127,7 +127,12 @@ void deploy(OfferedEngine& offer) {
              "deadlock");
   }
   std::optional<MulticastTree> tree;
-  if (!routing.multicast.empty()) tree.emplace(fabric.graph(), routing.multicast.front());
+  if (routing.multicast.empty()) {
+    log_line(opensm, OSM_LOG_INFO,
+             "the engine gives no tree, so OpenSM builds those for multicast; they can close a credit loop");
+  } else {
+    tree.emplace(fabric.graph(), routing.multicast.front());
+  }
 
   if (sets_lanes) {
     plugin.lanes.adopt(fabric, std::move(plan));
