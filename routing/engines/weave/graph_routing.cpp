@@ -23,6 +23,8 @@ constexpr double tolerated_stretch = 1.02;
 /// With this many lanes it seldom is in a grid, and is tried only where that is quick.
 constexpr unsigned ample_lanes = 4;
 constexpr double quick_sweep = 3e6;
+/// How far a further LID may raise its peak load to stay off the paths of the lower ones.
+constexpr float peak_for_other_paths = 1.1F;
 
 class GraphRouter {
  public:
@@ -137,8 +139,13 @@ class GraphRouter {
       loads.count(routes.tables, hosts.targets);
     }
     improve(classes, true, routes, loads);
+    LoadFloor allowed(loads, classes, kinds_);
+    allowed.anywhere = allowed.elsewhere = peak_for_other_paths * loads.peak();
     routes.lanes.allow_new_lanes(true);
     for (const HostClass& hosts : classes) separate_lids(hosts.targets, routes.lanes, loads, routes.tables);
+    routes.lanes.allow_new_lanes(false);
+    for (const HostClass& hosts : classes)
+      relieve_peak(hosts.targets, allowed, routes.lanes, loads, routes.tables);
   }
 
   /// `loads` counts the routes to all classes, before and after.
