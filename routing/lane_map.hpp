@@ -13,6 +13,8 @@ namespace weft {
 
 enum class VirtualLane : std::uint8_t {};
 constexpr unsigned service_levels = 16;
+/// The data lanes that most ports have.
+constexpr unsigned usual_lanes = 8;
 
 /// Lane 15 carries management packets only. A port discards data whose level maps to it.
 constexpr VirtualLane drop_lane{15};

@@ -137,4 +137,25 @@ std::optional<Arbitration> LanePlan::arbitration(PortRef out, const PortQos& sit
   return result;
 }
 
+void join_with_site(const Fabric& fabric, Routing& routing, QosOptions& qos) {
+  const unsigned used = LanePlan(fabric, routing, max_lanes).lanes_used();
+  const unsigned lanes = std::min(qos.switch_ports.lanes, used > usual_lanes ? max_lanes : usual_lanes);
+  const LanePlan plan(fabric, routing, lanes);
+  LaneMap joined = lane_map(fabric, qos);
+  for (const Channel& channel : fabric.graph().channels()) {
+    const PortRef out{fabric.graph().node_of(channel.from), channel.port};
+    for (const PortNumber in : fabric.node(out.node).ports.ids())
+      joined.set(fabric, out.node, in, out.port, plan.table(out, in, qos.switch_ports.sl2vl));
+    if (qos.between_switches) continue;
+    PortQos& port = qos.between_switches.emplace(qos.switch_ports);
+    if (auto moved = plan.arbitration(
+            out, port, {port.vlarb_high.size() + max_lanes, port.vlarb_low.size() + max_lanes})) {
+      port.vlarb_high = std::move(moved->high);
+      port.vlarb_low = std::move(moved->low);
+    }
+  }
+  joined.fold(fabric, qos.switch_ports.lanes);
+  routing.lanes = std::move(joined);
+}
+
 }  // namespace weft

@@ -63,4 +63,8 @@ class LanePlan {
   unsigned used_ = 1;
 };
 
+/// Changes the tables of an engine that gives routes no SLs, and the site's weights, to what the plug-in
+/// would program. Ports are taken to have the usual lanes, unless the engine uses more or `qos` allows fewer.
+void join_with_site(const Fabric& fabric, Routing& routing, QosOptions& qos);
+
 }  // namespace weft

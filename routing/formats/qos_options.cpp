@@ -104,10 +104,11 @@ PortQos resolve(const Given& own, const Given& all, unsigned op_vls) {
 
 void warn_of_idle_options(const std::string& file, std::span<const Given> classes, unsigned op_vls,
                           bool switched_on) {
-  const unsigned lanes = operational_lanes(op_vls);
+  const unsigned lanes = std::min(operational_lanes(op_vls), usual_lanes);
   if (std::ranges::any_of(classes, [&](const Given& given) { return given.max_vls.value_or(lanes) < lanes; }))
     warn(file +
-         ": OpenSM does not apply qos_max_vls, which limits only Weft's engines; max_op_vls folds the lanes");
+         ": OpenSM does not apply qos_max_vls or its forms for one class of ports, which limit only Weft's "
+         "engines; max_op_vls folds the lanes");
   if (!switched_on && std::ranges::any_of(classes, [](const Given& given) { return given != Given{}; }))
     warn(file +
          ": no line says 'qos TRUE', in capitals, so OpenSM applies these options only when started with -Q");
@@ -119,6 +120,13 @@ const PortQos& class_of(const Node& node, const QosOptions& options) {
 }
 
 }  // namespace
+
+const PortQos& QosOptions::of(const Fabric& fabric, PortRef out) const {
+  const Node& node = fabric.node(out.node);
+  const std::optional<PortRef> peer = between_switches && node.is_switch() ? fabric.peer(out) : std::nullopt;
+  return between_switches && peer && fabric.node(peer->node).is_switch() ? *between_switches
+                                                                         : class_of(node, *this);
+}
 
 bool PortQos::serves(VirtualLane lane) const {
   const auto weighs = [&](LaneWeight entry) { return entry.lane == lane && entry.weight > 0; };
@@ -176,10 +184,9 @@ std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& o
                                        LevelSet levels) {
   std::set<std::pair<const PortQos*, const LaneTable*>> met;
   for (const NodeId id : fabric.nodes().ids()) {
-    for_each_port_pair(fabric, id,
-                       [&, qos = &class_of(fabric.node(id), options)](PortNumber in, PortNumber out) {
-                         if (in != out) met.insert({qos, &lanes.table(id, in, out)});
-                       });
+    for_each_port_pair(fabric, id, [&](PortNumber in, PortNumber out) {
+      if (in != out) met.insert({&options.of(fabric, {id, out}), &lanes.table(id, in, out)});
+    });
   }
   std::set<VirtualLane> starved;
   for (const auto& [qos, table] : met) {

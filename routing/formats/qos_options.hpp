@@ -1,6 +1,7 @@
 // The QoS options of opensm.conf: which lane each service level takes, and how ports share time among lanes.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ struct QosOptions {
   /// What the OpenSM plug-in lets an engine use: the lanes of `max_op_vls`, within `max_vls` for switch
   /// ports.
   unsigned lane_budget = max_lanes;
+  /// Where the plug-in has moved the weights of `switch_ports` to an engine's lanes.
+  std::optional<PortQos> between_switches;
+
+  const PortQos& of(const Fabric& fabric, PortRef out) const;
 };
 
 /// Reads a whole opensm.conf or a part of one. An option for a class of ports overrides the qos_ form, which

@@ -152,8 +152,9 @@ TEST_F(OpenSmPlugin, OnSeveralLanesEachOfTheSitesClassesGetsItsOwn) {
   configure("qos TRUE\nqos_policy_file policy\nqos_sl2vl 0,1,2,15\nqos_vlarb_high 1:9\nqos_vlarb_low 0:20\n");
   folder_.write("policy", level_2_policy);
   const std::string out = run(ring, "-R weave,no_fallback",
-                              "await tree_has 13; safe; lanes; smpquery -D sl2vl 0; cut -d' ' -f3 "
-                              "read/opensm.psl | sort -u > levels");
+                              R"(await tree_has 13; safe; lanes; smpquery -D sl2vl 0
+cut -d' ' -f3 read/opensm.psl | sort -u > levels
+weft route found.txt --qos opensm.conf --out routed; cmp routed/opensm.slvl read/opensm.slvl)");
   EXPECT_EQ(folder_.read("levels"), "2\n");
   EXPECT_THAT(log(), AllOf(HasSubstr("SL 1 on VL 2-3; SL 2 on VL 4-5; SL 3 dropped"),
                            HasSubstr("VL 5 is in use but would have no arbitration weight")));

@@ -40,16 +40,26 @@ TEST_F(RouteUnderQos, TheBudgetIsTheLowerOfTheFilesAndTheRequests) {
   EXPECT_EQ(engine_options(ring, {{.lanes = 2}}, site).lanes, 2);
 }
 
-TEST_F(RouteUnderQos, AnEnginesOwnTablesOverruleTheSitesMappingButNeedItsWeights) {
+TEST_F(RouteUnderQos, AnEnginesOwnTablesGoBetweenSwitchesWithTheWeightsOfTheSitesClass) {
   const std::string zeros = "qos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
   for (const Judgement& judgement : {route_under(turn_lanes_engine, zeros), check(under(zeros)), check({})}) {
     EXPECT_TRUE(judgement.passed());
     EXPECT_EQ(judgement.verdict.lanes, 2);
     EXPECT_EQ(judgement.verdict.multicast_groups, 1);
   }
-  EXPECT_THAT(route_under(turn_lanes_engine, zeros + "qos_vlarb_low 0:8\n").starved_lanes,
-              ElementsAre(VirtualLane{1}));
+  EXPECT_THAT(route_under(turn_lanes_engine, zeros + "qos_vlarb_low 0:8\n").starved_lanes, ElementsAre());
   EXPECT_FALSE(check(under("max_op_vls 1\n")).verdict.deadlock_free());
+}
+
+TEST_F(RouteUnderQos, WeaveKeepsWhatTheSiteDropsOrStarves) {
+  const Engine& weave = find_engine("weave");
+  EXPECT_EQ(route_under(weave, "qos_sl2vl 15,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n").verdict.unreachable, 20);
+  // Toward hosts, SL 0 stays on VL 3. Between switches it is the second class, on VLs 2 and 3.
+  const Judgement second =
+      route_under(weave, "qos_sl2vl 3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\nqos_vlarb_low 0:8\n");
+  EXPECT_TRUE(second.verdict.deadlock_free());
+  EXPECT_THAT(second.starved_lanes, ElementsAre(VirtualLane{3}));
+  EXPECT_EQ(std::ranges::min(second.verdict.channel_order, {}, &ChannelLane::lane).lane, VirtualLane{2});
 }
 
 TEST_F(RouteUnderQos, OnOneLaneTheSitesMappingApplies) {

@@ -19,9 +19,7 @@ struct Setup {
   Picoseconds start = 0;  // of measuring
   Picoseconds end = 0;
 
-  const PortQos& qos_of(LinkId link) const {
-    return network.fabric().node(network.sender(link).node).is_switch() ? qos.switch_ports : qos.adapters;
-  }
+  const PortQos& qos_of(LinkId link) const { return qos.of(network.fabric(), network.sender(link)); }
   /// Packets a picosecond at full load.
   double rate_of(const Sender& sender) const {
     return sender.intensity / empty.packet_time(network.link_from(sender.host()));
