@@ -7,6 +7,7 @@
 #include "routing/formats/lane_files.hpp"
 #include "routing/formats/routing_files.hpp"
 #include "routing/formats/routing_folder.hpp"
+#include "routing/lane_plan.hpp"
 #include "support/folder_lock.hpp"
 #include "support/log.hpp"
 #include "support/output_file.hpp"
@@ -71,6 +72,7 @@ bool Judgement::passed(CheckScope scope) const {
   if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
     return false;
   if ((scope.hosts_only ? unknown_levels.between_hosts : unknown_levels.all) > 0) return false;
+  if (scope.sl0 && verdict.safe.level0 < scope.routes()) return false;
   return (scope.hosts_only ? verdict.unreachable == 0 : verdict.complete()) &&
          verdict.safe[scope.use()] >= scope.routes();
 }
@@ -95,7 +97,10 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
   const Stopwatch stopwatch;
   SourcedRouting result{std::string(engine.name), route(fabric, engine, options), stopwatch.seconds()};
   result.compute_nodes = options.compute_nodes;
-  take_site(fabric, site, !result.routing.lanes.is_default(), result);
+  const bool sets_lanes = !result.routing.lanes.is_default();
+  take_site(fabric, site, sets_lanes, result);
+  if (result.qos && sets_lanes && levels_in_use(fabric, result.routing.levels).count() == 1)
+    join_with_site(fabric, result.routing, *result.qos);
   return result;
 }
 
@@ -171,10 +176,11 @@ Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const Engi
   announce(fabric, "writing " + out);
   write_routing_folder(out, fabric, routing.routing);
   result.written.push_back(out);
-  if (result.verdict.lanes > 1)
-    progress(
-        "note: `opensm -R file` loads no lanes; for that, route with --lanes 1, or else use the OpenSM "
-        "plug-in");
+  progress(
+      result.verdict.lanes > 1
+          ? "note: `opensm -R file` loads no lanes, so the verdict holds only with the OpenSM plug-in"
+          : "note: `opensm -R file` loads no multicast trees, and OpenSM's own can close a credit loop; the "
+            "OpenSM plug-in loads all");
   return result;
 }
 

@@ -50,12 +50,13 @@ struct SourcedRouting {
   std::vector<Guid> compute_nodes;  // if there are any, it is also judged among these alone
 };
 
-/// What `check` may leave out of account.
+/// What `check` takes into account.
 struct CheckScope {
   bool hosts_only = false;  // routes from or to anything but a host may fail or deadlock
   bool own_sl = false;      // each route keeps its own SL, so no connection takes that of its reverse route
+  bool sl0 = false;         // some applications send on SL 0, so that verdict must hold as well
 
-  /// The verdict that decides. A loop that needs all traffic on SL 0 is reported, but fails nothing.
+  /// The verdict that decides for the applications that ask for path records.
   LevelUse use() const { return own_sl ? LevelUse::Own : LevelUse::Connections; }
   SafeRoutes routes() const { return hosts_only ? SafeRoutes::Hosts : SafeRoutes::All; }
 };

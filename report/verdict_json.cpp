@@ -50,9 +50,10 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
 /// The last line of `check`.
 std::string conclusion(const Judgement& judgement, CheckScope scope) {
   if (!judgement.passed(scope)) {
-    if (judgement.passed({true, scope.own_sl}))
+    if (judgement.passed({true, scope.own_sl, scope.sl0}))
       return "Failed, though host-to-host routes alone pass (--hosts-only).";
-    if (judgement.passed({scope.hosts_only, true}))
+    if (judgement.passed({scope.hosts_only, scope.own_sl})) return "Failed: traffic on SL 0 can deadlock.";
+    if (judgement.passed({scope.hosts_only, true, scope.sl0}))
       return "Failed, though the tables pass if each route keeps its own SL (--own-sl).";
     return judgement.unknown_levels.all > 0 ? "Failed, and the SLs of some routes are unknown." : "Failed.";
   }

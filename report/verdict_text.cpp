@@ -65,10 +65,9 @@ void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
 
 std::string lanes_text(const Judgement& judgement) {
   const Verdict& verdict = judgement.verdict;
-  if (judgement.assumes_one_lane && verdict.lanes <= 1)
-    return "no path levels were given, so this verdict assumes one lane (level 0)";
-  return fmt::format("{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
-                     judgement.assumes_one_lane ? "; no path levels were given, so all take SL 0" : "");
+  return fmt::format(
+      "{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
+      judgement.assumes_one_lane ? "; there is no file of path SLs, so every route has SL 0" : "");
 }
 
 std::string_view certificate_text(const Verdict& verdict) {

@@ -20,6 +20,7 @@ void declare_check(const Command& weft) {
                "Pass if host-to-host routes arrive and cannot deadlock");
   command.flag("--own-sl", given->scope.own_sl,
                "State that each route keeps its own SL, so that loops of connections do not count");
+  command.flag("--sl0", given->scope.sl0, "Fail if traffic on SL 0, as from UCX and NCCL, can deadlock");
   command
       .option("--compute-nodes", given->tables.compute_nodes,
               "GUIDs, one a line, of hosts to also measure alone")
@@ -29,7 +30,8 @@ void declare_check(const Command& weft) {
   add_write_certificate_flag(command, given->judging);
   add_judge_flags(command, given->judging);
   command.examples(
-      "  weft check /var/log/opensm-subnet.lst --tables /var/log/opensm-lfts.dump\n"
+      "  weft check /var/log/opensm-subnet.lst --tables /var/log/opensm-lfts.dump --mcfdbs "
+      "/var/log/opensm.mcfdbs\n"
       "  weft check site.txt --tables ibroute-dumps --hosts-only\n"
       "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
   command.on_run([given](const Console& console) {

@@ -16,10 +16,10 @@ Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options) {
   const SourceGroups sources(fabric);
   auto levels = assign_lanes(fabric, sources, routing.tables, options.lanes);
   if (!levels) {
-    throw JobFailure(
-        fmt::format("dfsssp is out of lanes: its routes need more than {} to be free of credit loops; "
-                    "raise --lanes, or use the weave engine, which keeps to any budget",
-                    options.lanes));
+    throw JobFailure(fmt::format(
+        "dfsssp is out of lanes: its routes need more than {} to be free of credit loops; "
+        "allow more, by --lanes and any QoS options, or use the weave engine, which keeps to any budget",
+        options.lanes));
   }
   routing.levels = std::move(*levels);
   if (options.spread_lanes) spread_over_lanes(fabric, sources, options.lanes, routing.levels);

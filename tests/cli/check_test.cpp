@@ -76,6 +76,8 @@ TEST_F(Check, PassesWhatNeedsPathRecordsAndSaysSo) {
   EXPECT_EQ(found["deadlock_free_level0"], false);
   EXPECT_EQ(found["credit_loop_level0"].size(), 5);
   EXPECT_THAT(stage("", 0), HasSubstr("only with path records"));
+  EXPECT_THAT(check("--sl0", 1), HasSubstr("Failed: traffic on SL 0 can deadlock."));
+  EXPECT_EQ(verdict("--sl0 --hosts-only", 1)["passed"], false);
   folder_.write("zeros.conf", "qos TRUE\nqos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n");
   check("--qos zeros.conf --own-sl", 1);
 }
@@ -88,8 +90,8 @@ TEST_F(Check, AStageMayExpectADeadlock) {
 
 TEST_F(Check, PassesLanesByPortAndATreeAsIbdmchkDoes) {
   write(route_with_turn_lanes(ring));
-  EXPECT_THAT(check("", 0), AllOf(ContainsRegex("deadlock-free +yes"), ContainsRegex("lanes +2 "),
-                                  HasSubstr("groups: 1"), HasSubstr("Passed.")));
+  EXPECT_THAT(check("--sl0", 0), AllOf(ContainsRegex("deadlock-free +yes"), ContainsRegex("lanes +2 "),
+                                       HasSubstr("groups: 1"), HasSubstr("Passed.")));
   EXPECT_THAT(ibdmchk("-M -d opensm.slvl"), AllOf(HasSubstr("no credit loops found"), Not(HasSubstr("-E-"))));
   EXPECT_THAT(ibdmchk("-M"), HasSubstr("Found credit loop"));
 }

@@ -74,7 +74,7 @@ TEST_F(RoutingCommands, ShortestPathsOnARingMakeACreditLoop) {
   const Finished check = run_weft({"check", ring, "--tables", out()});
   EXPECT_EQ(check.status, 1);
   EXPECT_THAT(check.out, HasSubstr("Credit loop."));
-  EXPECT_THAT(check.out, HasSubstr("assumes one lane"));
+  EXPECT_THAT(check.out, HasSubstr("no file of path SLs"));
 }
 
 TEST_F(RoutingCommands, DfssspPassesCheckAndIbdmchk) {

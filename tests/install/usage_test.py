@@ -30,7 +30,7 @@ weft convert fattree:radix=8,rate=HDR --to ibnetdiscover | sed s/leaf000/leaf/ >
 for copy in monday friday today last-week; do cp site.txt $copy.txt; done
 cp site.txt plan.net
 weft route site.txt --engine updn --out ibroute-dumps
-cp ibroute-dumps/opensm-* .
+cp ibroute-dumps/opensm-* ibroute-dumps/opensm.mcfdbs .
 weft route site.txt --engine dfsssp --spread-lanes --out lanes
 cp lanes/opensm.fdbs ibdiagnet2.fdbs; cp lanes/opensm.psl ibdiagnet2.psl; cp lanes/opensm-qos.conf opensm.conf
 for guid in $(sed -n -E 's/^switchguid=(0x[0-9a-f]+).*/\\1/p' site.txt); do
