@@ -128,6 +128,7 @@ Json balance_json(const Fabric& fabric, const Balance& balance) {
           {"losesRoutes", balance.loses_routes()},
           {"stretch", balance.stretch},
           {"maxLoad", balance.max_load},
+          {"maxRateLoad", balance.max_rate_load ? Json(std::llround(balance.max_rate_load->load)) : Json()},
           {"bound", balance.bound.load},
           {"gap", load_gap(balance)},
           {"gapText", gap_text(load_gap(balance))},

@@ -155,6 +155,14 @@ class PageTest(unittest.TestCase):
         self.choose("#routing", "updn")
         self.assertIn("33.3% over bound\nmax load 4, bound 3", self.find("#verdict").text)
 
+    def test_mixed_rates_show_the_load_by_rate(self) -> None:
+        fabric = json.loads(self.weft("convert", RING + ",rate=4xEDR", "--to", "json"))
+        fabric["cables"][-1]["rate"] = "1xEDR"  # between two switches, where sssp puts 3 routes
+        (self.folder / "slow.json").write_text(json.dumps(fabric))
+        self.open("compare", "slow.json", "--engines", "sssp,weave")
+        self.assertIn("Max load by rate\n12\n", self.find("#verdict").text)
+        self.assertIn("Max load by rate Bisection bandwidth", self.find("body").text.replace("\n", " "))
+
     def test_a_verdict_names_the_traffic_that_it_holds_for(self) -> None:
         self.open("report", "torus:dims=5x5,hosts=2", "--engines", "dfsssp")
         self.assertRegex(self.find("#verdict").text, r"Only on own SLs\n.*connections; multicast not judged")

@@ -13,16 +13,22 @@ function scope({ losesRoutes }) {
  * @returns {Tile[]}
  */
 export function balanceTiles(balance) {
-  const { maxLoad, bound, gap, gapText, losesRoutes } = balance;
+  const { maxLoad, maxRateLoad, bound, gap, gapText, losesRoutes } = balance;
   if (!maxLoad) return [];
-  return [
+  /** @type {Tile[]} */
+  const tiles = [
     {
       label: "Balance",
       value: gap ? `${gapText} over bound` : "Optimal",
       detail: `max load ${number(maxLoad)}, bound ${number(bound)}${scope(balance)}`,
-      standing: gap || losesRoutes ? "neutral" : "good",
+      standing: gap || losesRoutes || maxRateLoad !== null ? "neutral" : "good",
     },
   ];
+  if (maxRateLoad !== null) {
+    const detail = "routes at the fastest rate; the other figures count all cables alike";
+    tiles.push({ label: "Max load by rate", value: number(maxRateLoad), detail, standing: "neutral" });
+  }
+  return tiles;
 }
 
 /** @param {Balance} balance */
@@ -31,15 +37,20 @@ export function boundSentence(balance) {
   return `No tables get below ${number(balance.bound)}${scope(balance)}. That is set by ${balance.cut}.`;
 }
 
-export const balanceColumns = ["Stretch", "Max load", "Bound", "Gap", "Bisection bandwidth"];
+/** @param {Balance[]} balances */
+export function balanceColumns(balances) {
+  const byRate = balances.some(({ maxRateLoad }) => maxRateLoad !== null) ? ["Max load by rate"] : [];
+  return ["Stretch", "Max load", "Bound", "Gap", ...byRate, "Bisection bandwidth"];
+}
 
 /** @param {Balance} balance @returns {Cell[]} */
-export function balanceCells({ stretch, maxLoad, bound, gap, gapText, ebb }) {
+export function balanceCells({ stretch, maxLoad, maxRateLoad, bound, gap, gapText, ebb }) {
   return [
     stretch,
     maxLoad,
     bound,
     maxLoad ? { value: gap, content: gapText } : "",
+    ...(maxRateLoad === null ? [] : [maxRateLoad]),
     ebb === null ? "" : { value: ebb, content: `${(100 * ebb).toFixed(1)}%` },
   ];
 }
@@ -56,7 +67,7 @@ export function computeNodeCards({ routings }) {
   }));
   const made = card(
     `Among ${counted(measured[0].balance.hosts, "compute node")} alone`,
-    sortableTable(["Routing", "Unreachable", ...balanceColumns], rows),
+    sortableTable(["Routing", "Unreachable", ...balanceColumns([measured[0].balance])], rows),
     ...[...new Set(measured.map(({ balance }) => boundSentence(balance)))].map(note),
   );
   made.id = "compute-nodes";

@@ -66,6 +66,8 @@ interface Balance {
   losesRoutes: boolean;
   stretch: number;
   maxLoad: number;
+  /** Null where all cables have one rate. */
+  maxRateLoad: number | null;
   bound: number;
   gap: number;
   gapText: string;

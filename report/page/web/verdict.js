@@ -131,7 +131,8 @@ export function routingsCard(view, choose) {
     ],
     pick: () => choose(i),
   }));
-  const columns = ["Routing", "Unreachable", "Deadlock-free", "Lanes", ...balanceColumns, "Seconds"];
+  const balance = balanceColumns(view.routings.map((routing) => routing.balance));
+  const columns = ["Routing", "Unreachable", "Deadlock-free", "Lanes", ...balance, "Seconds"];
   return card(
     "Routings",
     sortableTable(columns, rows),
