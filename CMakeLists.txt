@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(weft VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Fabric simulator and routing test harness")
+project(weft VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Fabric simulator and routing test harness")
 
 if(PROJECT_SOURCE_DIR STREQUAL PROJECT_BINARY_DIR)
   message(FATAL_ERROR "Build outside the source tree, for example: cmake -S . -B build")

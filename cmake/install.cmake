@@ -42,6 +42,6 @@ endforeach()
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/weft)
 install(EXPORT weft-targets NAMESPACE weft:: DESTINATION ${package_folder})
-write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/weft-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/weft-config-version.cmake
   DESTINATION ${package_folder})
