@@ -22,7 +22,15 @@ class TrunkRouter {
         all_feeders_(adjacency.channel.size()),
         hops_(graph_.switch_count()),
         routes_(hops_.size()),
-        led_(hops_.size()) {}
+        led_(hops_.size()),
+        below_(hops_.size()) {
+    for (const SwitchId at : graph_.switches()) {
+      for (const std::uint32_t entry : adjacency.entries_of(at)) {
+        if (ranking.rank[SwitchId{adjacency.neighbour[entry]}] > ranking.rank[at])
+          below_[at].push_back(feeder(entry));
+      }
+    }
+  }
 
   void route(const DestinationGroup& group, const Trunk* trunk, ForwardingTables& tables) {
     paths_.move_root(group.root);
@@ -62,14 +70,21 @@ class TrunkRouter {
     std::uint16_t offers = 0;
   };
 
+  Feeder feeder(std::uint32_t entry) const {
+    return {adjacency_.incoming[entry], adjacency_.neighbour[entry], adjacency_.far_port[entry]};
+  }
+
   Feeders feeders_of(SwitchId near) {
     if (feeders_[near].data() != nullptr) return feeders_[near];
+    // In a sound part of a tree, a switch on the way up is fed by just those below it.
+    const auto steps_up = [&](Feeder step) { return paths_.is_step_up(SwitchId{step.from}, near); };
+    if (!paths_.only_descends(near) && std::ranges::all_of(below_[near], steps_up))
+      return feeders_[near] = below_[near];
     Feeder* const first = all_feeders_.data() + feeders_found_;
     Feeder* last = first;
     for (const std::uint32_t entry : adjacency_.entries_of(near)) {
-      const std::uint16_t far = adjacency_.neighbour[entry];
-      *last = {adjacency_.incoming[entry], far, adjacency_.far_port[entry]};
-      last += paths_.is_step(SwitchId{far}, near) ? 1 : 0;
+      *last = feeder(entry);
+      last += paths_.is_step(SwitchId{adjacency_.neighbour[entry]}, near) ? 1 : 0;
     }
     feeders_found_ += last - first;
     return feeders_[near] = {first, last};
@@ -174,6 +189,7 @@ class TrunkRouter {
   IdVector<SwitchId, Hop> hops_;
   IdVector<SwitchId, std::uint32_t> routes_;
   std::vector<SwitchId> led_;  // the switches that have a hop, each after its next one
+  IdVector<SwitchId, std::vector<Feeder>> below_;
   std::size_t led_count_ = 0;
   std::vector<SwitchId> senders_;
   unsigned farthest_ = 0;  // the hops of the farthest sender

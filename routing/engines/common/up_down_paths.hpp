@@ -34,6 +34,11 @@ class UpDownPaths {
     const State &from = state_[far], &to = state_[near];
     return from.hops == to.hops + 1 && (from.rank < to.rank ? to.ways == down : from.ways != down);
   }
+  /// The same, where `far` is known to be the lower.
+  bool is_step_up(SwitchId far, SwitchId near) const {
+    return state_[far].hops == state_[near].hops + 1 && !only_descends(far);
+  }
+  bool only_descends(SwitchId at) const { return state_[at].ways == down; }
   /// Fills `steps` with the entries of the adjacency that are steps from `far`.
   void find_steps(SwitchId far, std::vector<std::uint32_t>& steps) const;
 

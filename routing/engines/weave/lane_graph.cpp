@@ -1,6 +1,7 @@
 #include "routing/engines/weave/lane_graph.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <stdexcept>
 
@@ -53,11 +54,15 @@ LaneGraph::LaneGraph(const Turns& turns, unsigned lanes, LaneChoice choice)
       lanes_(lanes),
       open_lanes_(lanes),
       choice_(choice),
-      lane_(turns.count(), lanes == 1 ? 0 : no_lane),
-      lane_bit_(turns.count(), 1U << (lanes == 1 ? 0 : no_lane)),
-      admitted_(turns.count()),
-      refused_(turns.count()),
       order_(turns.graph.channels().size() * lanes) {
+  // A full subnet has ten million turns, and their page faults are worth sharing out.
+  const std::uint8_t first_lane = lanes == 1 ? 0 : no_lane;
+  const std::array sets{std::pair(&lane_bit_, 1 << first_lane), std::pair(&admitted_, 0),
+                        std::pair(&refused_, 0)};
+  run_tasks(sets.size() + 1, [&](std::size_t i, std::size_t /*worker*/) {
+    i < sets.size() ? sets[i].first->assign(turns.count(), sets[i].second)
+                    : lane_.assign(turns.count(), first_lane);
+  });
   for (const ChannelId out : turns.graph.channels().ids()) set_lane(turns.entry(out), 0);
 }
 
