@@ -76,8 +76,8 @@ Routing route_reference(const Fabric& fabric, const EngineOptions& options) {
     for (DestinationGroups& hosts : hosts_at_offset(destinations, offset)) {
       for (DestinationGroup& group : hosts) {
         // Each offset is balanced on its own. Another order of the hosts gives their LIDs other paths.
-        std::ranges::rotate(group.destinations,
-                            group.destinations.begin() + offset % group.destinations.size());
+        std::vector<Destination>& order = group.destinations;
+        std::rotate(order.begin(), order.begin() + offset % std::ssize(order), order.end());
         route_group(fabric.graph(), group, true, graph, tables);
       }
     }

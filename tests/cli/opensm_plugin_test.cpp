@@ -14,7 +14,7 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 
 /// weave takes two lanes on it, and one when a link is down.
-const std::string ring = "torus:dims=5,hosts=1";
+const std::string five_ring = "torus:dims=5,hosts=1";
 const std::string level_2_policy = "qos-ulps\ndefault : 2\nend-qos-ulps\n";
 
 class OpenSmPlugin : public OpenSm {
@@ -73,7 +73,7 @@ renewed; weft fault repair; renewed)");
 TEST_F(OpenSmPlugin, GoesFromSeveralLanesToOneAndBackWithQosOff) {
   configure("use_optimized_slvl TRUE\nqos_sl2vl 15,15\nqos_vlarb_low 0:0\nqos_policy_file policy\n");
   folder_.write("policy", level_2_policy);
-  const std::string out = run(ring, "-R weave,no_fallback",
+  const std::string out = run(five_ring, "-R weave,no_fallback",
                               "as_routed; weft fault down:port=sw-2/2; sweep; safe; lanes\n"
                               "weft fault repair; sweep; as_routed; saquery -p");
   EXPECT_THAT(log(), AllOf(HasSubstr("on 1 of 8 lanes"), HasSubstr("QoS stays off")));
@@ -92,7 +92,7 @@ for round in 1 2; do
   weft fault down:port=sw-2/2; sweep; rows | cut -d' ' -f4- | sort -u
   weft fault repair; sweep; rows | cmp - wanted
 done)";
-  EXPECT_THAT(run(ring, "-R weave,no_fallback", "read_back\n" + script),
+  EXPECT_THAT(run(five_ring, "-R weave,no_fallback", "read_back\n" + script),
               HasSubstr("is down\n0x11 0x11 0x11 0x11 0x11 0x11 0x11 0x11\nevery fault"));
 }
 
@@ -100,14 +100,14 @@ TEST_F(OpenSmPlugin, GivesTheSitesTablesBackWhenAnotherEngineTakesOver) {
   // Optimised programming compares one table of a switch, and here weave's equals the site's.
   configure("use_optimized_slvl TRUE\nqos TRUE\nqos_sl2vl 0\n");
   // OpenSM's updn finds no root on a ring, until it is given one.
-  const std::string out = run(ring, "-R updn,weave -a roots", R"(echo 0x0200000100000100 > roots; sweep
+  const std::string out = run(five_ring, "-R updn,weave -a roots", R"(echo 0x0200000100000100 > roots; sweep
 read_back; cut -d' ' -f4- read/opensm.slvl | sort -u > tables)");
   EXPECT_THAT(log(), AllOf(HasSubstr("weave routed 5 switches on 2"), HasSubstr("updn tables configured")));
   EXPECT_EQ(folder_.read("tables"), "0x00 0x00 0x00 0x00 0x00 0x00 0x00 0x00\n") << out;
 }
 
 TEST_F(OpenSmPlugin, SwitchesWithAnEnhancedPort0GetTheSameTables) {
-  const std::string text = run_weft({"convert", ring, "--to", "ibnetdiscover"}).out;
+  const std::string text = run_weft({"convert", five_ring, "--to", "ibnetdiscover"}).out;
   const std::string managed =
       folder_.write("managed.txt", std::regex_replace(text, std::regex("base port"), "enhanced port"));
   EXPECT_THAT(run(managed, "-R weave,no_fallback", "as_routed; smpquery -D switchinfo 0,1"),
@@ -117,7 +117,7 @@ TEST_F(OpenSmPlugin, SwitchesWithAnEnhancedPort0GetTheSameTables) {
 
 TEST_F(OpenSmPlugin, SweepsAgainWhenPortsGetTheirLanesLate) {
   configure("max_op_vls 1\n");
-  run(ring, "-R weave,no_fallback",
+  run(five_ring, "-R weave,no_fallback",
       "safe; sed -i 's/max_op_vls 1/max_op_vls 4/' opensm.conf; kill -HUP $sm; await sweeps 3; as_routed");
   EXPECT_THAT(log(),
               AllOf(HasSubstr("on 1 of 1 lanes"), HasSubstr("only after their tables; sweeping again")));
@@ -127,7 +127,7 @@ TEST_F(OpenSmPlugin, SweepsAgainWhenTablesAreLostOnTheWay) {
   configure("qos TRUE\nqos_policy_file policy\ntransaction_retries 0\ntransaction_timeout 100\n");
   folder_.write("policy", level_2_policy);
   // OpenSM opens the policy just before it sends the tables, so a pipe in its place holds it there.
-  run(ring, "-R weave,no_fallback", R"(await tree_has 13; echo 'qos_sl2vl 0' >> opensm.conf
+  run(five_ring, "-R weave,no_fallback", R"(await tree_has 13; echo 'qos_sl2vl 0' >> opensm.conf
 mv policy kept; mkfifo policy; next=$(($(grep -c 'SUBNET UP' opensm.log) + 2)); kill -HUP $sm; exec 3> policy
 mv kept policy; weft fault loss:rate=1; weft fault repair:after=40; cat policy >&3; exec 3>&-
 await sweeps $next; as_routed)");
@@ -151,7 +151,7 @@ TEST_F(OpenSmPlugin, AFatTreeKeepsTheSitesPolicyAndTables) {
 TEST_F(OpenSmPlugin, OnSeveralLanesEachOfTheSitesClassesGetsItsOwn) {
   configure("qos TRUE\nqos_policy_file policy\nqos_sl2vl 0,1,2,15\nqos_vlarb_high 1:9\nqos_vlarb_low 0:20\n");
   folder_.write("policy", level_2_policy);
-  const std::string out = run(ring, "-R weave,no_fallback",
+  const std::string out = run(five_ring, "-R weave,no_fallback",
                               R"(await tree_has 13; safe; lanes; smpquery -D sl2vl 0
 cut -d' ' -f3 read/opensm.psl | sort -u > levels
 weft route found.txt --qos opensm.conf --out routed; cmp routed/opensm.slvl read/opensm.slvl)");
@@ -178,7 +178,8 @@ for file in opensm.psl opensm.slvl; do cmp routed/$file read/$file; done)");
 
 TEST_F(OpenSmPlugin, RoutesWithAnyEngineAndAnswersWithItsLevels) {
   configure("qos TRUE\nqos_sl2vl 0,0,0,0,0,0,0,0\nqos_vlarb_low 0:8\n");
-  const std::string out = output_of({ring, "--no-sm"}, started("-R weft-dfsssp,no_fallback") + R"(read_back
+  const std::string out =
+      output_of({five_ring, "--no-sm"}, started("-R weft-dfsssp,no_fallback") + R"(read_back
 weft check found.txt --tables read --own-sl; fails weft check found.txt --tables read/opensm-lfts.dump > /dev/null
 smpquery -D sl2vl 0,1 2; smpquery -D vlarb 0,1 2
 paths() { saquery -p "$@" | grep num_path_revers | sort -u; }
@@ -193,7 +194,7 @@ echo any: $(paths); echo named: $(paths --sl 1); echo demanded: $(paths --sl 1 -
 
 TEST_F(OpenSmPlugin, KeepsToTheLanesThatOpenSmAllowsAndLetsItFallBack) {
   configure("max_op_vls 1\n");
-  output_of({ring, "--no-sm"}, opensm("-o -R weft-dfsssp,weft-updn"));
+  output_of({five_ring, "--no-sm"}, opensm("-o -R weft-dfsssp,weft-updn"));
   EXPECT_THAT(log(), HasSubstr("weft-dfsssp: cannot build fwd tables"));
   EXPECT_THAT(log(), HasSubstr("weft: updn routed 5 switches on 1 of 1 lanes"));
 }
@@ -216,7 +217,7 @@ TEST_F(OpenSmPlugin, AnEngineWithoutATreeLeavesMulticastToOpenSm) {
 }
 
 TEST_F(OpenSmPlugin, TheConsolesRerouteRebuildsTheTrees) {
-  run(ring, "-R weave,no_fallback -D 0x07 --console local <> $(mkfifo console; echo console)",
+  run(five_ring, "-R weave,no_fallback -D 0x07 --console local <> $(mkfifo console; echo console)",
       R"(await tree_has 13
 echo reroute > console
 rebuilt() { sed -n '/REROUTE COMPLETE/,$p' opensm.log | grep 'group 0xc000 has 5 members and 13 switch ports'; }

@@ -57,7 +57,7 @@ class GraphRouter {
     Loads loads;
   };
 
-  Woven finish(Candidate candidate) {
+  Woven finish(Candidate&& candidate) {
     auto& [routes, loads] = candidate;
     for (const unsigned offset : IdRange<unsigned>(1, lid_offsets(destinations_)))
       route_offset(offset, routes);

@@ -96,6 +96,7 @@ class Relief {
     }
     std::ranges::stable_sort(hot, std::greater{}, [&](ChannelId id) { return loads_.of(id); });
     std::vector<SwitchPort> exits;
+    exits.reserve(hot.size());
     for (const ChannelId id : hot) exits.push_back({turns_.from(id), turns_.port(id)});
     run_tasks(hosts_.size(), [&](std::size_t host, std::size_t /*worker*/) {
       const std::span<const PortNumber> row = tables_.toward(hosts_[host].lid);

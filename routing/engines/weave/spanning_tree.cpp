@@ -13,11 +13,13 @@ std::vector<SwitchId> central_switches(const SwitchGraph& graph) {
   const Neighbours neighbours = neighbours_of(graph);
   const std::vector<std::vector<SwitchId>> parts = connected_parts(graph);
   std::vector<SwitchId> centres;
+  centres.reserve(parts.size());
   for (const std::vector<SwitchId>& part : parts) centres.push_back(std::ranges::min(part));
   IdVector<SwitchId, unsigned> farthest(graph.switch_count());
   for (int round = 0; round < outliers; ++round) {
     const IdVector<SwitchId, unsigned> from_centre = hops_from(neighbours, centres);
     std::vector<SwitchId> outlying;
+    outlying.reserve(parts.size());
     for (const std::vector<SwitchId>& part : parts)
       outlying.push_back(
           std::ranges::max(part, {}, [&](SwitchId at) { return std::pair(from_centre[at], at); }));
