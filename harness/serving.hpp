@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "harness/ethernet/snmp_options.hpp"
-#include "harness/processes.hpp"
 #include "sim/ib/server.hpp"
+#include "support/processes.hpp"
 
 namespace weft {
 

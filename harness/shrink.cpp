@@ -165,7 +165,7 @@ class Shrinker {
   void spell_out(std::uint64_t seed) {
     Json& stage = best.scenario["stages"].back();
     const auto make_absolute = [&](Json& path) {  // the result may be written to another folder
-      path = fs::absolute(scenario_path(parse_json({path_, path.dump()}))).string();
+      path = fs::absolute(path_in(parse_json({path_, path.dump()}))).string();
     };
     for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches", "tables",
                             "psl", "mcfdbs", "sl2vl", "matrix"}) {

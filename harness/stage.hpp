@@ -7,13 +7,12 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "harness/figure.hpp"
-#include "support/json_input.hpp"
+#include "support/json_paths.hpp"
 #include "topologies/fabric.hpp"
 
 namespace weft {
@@ -58,18 +57,9 @@ class StageSettings : public JsonValue {
 
   /// Refuses any key but these and those of every stage: "stage", "name", "expect" and "fails".
   void allow_keys(std::vector<std::string_view> keys) const;
-  /// The `scenario_path` under `key`; empty if the key is not there.
+  /// The `path_in` under `key`; empty if the key is not there.
   std::string optional_path(std::string_view key) const;
 };
-
-/// Skips the scenario.
-class CapturesAbsent : public std::runtime_error {
- public:
-  CapturesAbsent() : std::runtime_error("WEFT_CAPTURES is not set") {}
-};
-
-/// A path written in a scenario: relative to the scenario's file, or starting with "${WEFT_CAPTURES}/".
-std::string scenario_path(const JsonValue& value);
 
 struct Stage {
   std::string_view name;

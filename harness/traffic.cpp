@@ -16,7 +16,7 @@ using traffic::Job;
 
 /// A job before it is placed.
 struct JobRequest {
-  FabricSpec spec;
+  Spec spec;
   std::string name;
   std::vector<std::string> hosts;
   std::size_t ranks = 0;
@@ -25,7 +25,7 @@ struct JobRequest {
 
 JobRequest job_request(const TrafficRequest& request, const std::string& pattern, const std::string& hosts,
                        std::size_t ranks) {
-  JobRequest job{FabricSpec(pattern), pattern, {}, ranks};
+  JobRequest job{Spec(pattern), pattern, {}, ranks};
   if (!hosts.empty()) job.hosts = traffic::expand_host_list(hosts);
   if (job.spec.name() != "matrix") return job;
   job.spec.allow_only("file level");
@@ -238,7 +238,7 @@ std::vector<double> parse_loads(const std::vector<std::string>& words) {
   std::vector<double> loads;
   loads.reserve(words.size());
   for (const std::string& word : words)
-    loads.push_back(FabricSpec("--loads", "load=" + word).real("load", 0, min_load, 1));
+    loads.push_back(Spec("--loads", "load=" + word).real("load", 0, min_load, 1));
   return loads;
 }
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "harness/sweep/estimate.hpp"
 #include "support/json.hpp"
+#include "support/statistics.hpp"
 
 namespace weft {
 

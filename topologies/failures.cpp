@@ -4,7 +4,7 @@
 
 #include "support/disjoint_sets.hpp"
 #include "support/error.hpp"
-#include "topologies/random.hpp"
+#include "support/random.hpp"
 
 namespace weft {
 namespace {

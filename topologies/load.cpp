@@ -31,7 +31,7 @@ const Generator* find_generator(std::string_view name) {
 }
 
 /// A path may hold colons itself, so the settings follow the longest prefix that is a file.
-FabricSpec parse_file_spec(const std::string& text, const std::string& folder) {
+Spec parse_file_spec(const std::string& text, const std::string& folder) {
   for (std::size_t end = text.size(); end != 0 && end != std::string::npos; end = text.rfind(':', end - 1)) {
     const std::string path = path_in(folder, text.substr(0, end));
     if (exists(path)) return {path, text.substr(std::min(end + 1, text.size()))};
@@ -44,7 +44,7 @@ FabricSpec parse_file_spec(const std::string& text, const std::string& folder) {
                                registered_names(generators())));
 }
 
-void set_rate(FabricDraft& draft, const FabricSpec& spec) {
+void set_rate(FabricDraft& draft, const Spec& spec) {
   const auto text = spec.text("rate");
   if (!text) return;
   const auto rate = parse_link_rate(parse_link_speed(*text) ? "4x" + *text : *text);
@@ -54,7 +54,7 @@ void set_rate(FabricDraft& draft, const FabricSpec& spec) {
 }
 
 /// Switches keep their LMC, as under OpenSM. LIDs stay if they all leave room, else all are assigned afresh.
-void set_lmc(FabricDraft& draft, const FabricSpec& spec) {
+void set_lmc(FabricDraft& draft, const Spec& spec) {
   if (!spec.text("lmc")) return;
   const unsigned lmc = spec.count("lmc", 0, 0, max_lmc);
   std::vector<PortAddress*> addresses;
@@ -81,7 +81,7 @@ void set_lmc(FabricDraft& draft, const FabricSpec& spec) {
   for (PortAddress* address : addresses) address->lid = no_lid;
 }
 
-Fabric apply_failures(const Fabric& fabric, const FabricSpec& spec) {
+Fabric apply_failures(const Fabric& fabric, const Spec& spec) {
   const Failures failures{.links = spec.part_of("fail_links", fabric.graph().channels().size() / 2),
                           .switches = spec.part_of("fail_switches", fabric.graph().switch_count()),
                           .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
@@ -89,7 +89,7 @@ Fabric apply_failures(const Fabric& fabric, const FabricSpec& spec) {
   return with_failures(fabric, failures);
 }
 
-Fabric complete(FabricDraft draft, const FabricSpec& spec) {
+Fabric complete(FabricDraft draft, const Spec& spec) {
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
@@ -101,13 +101,13 @@ Fabric complete(FabricDraft draft, const FabricSpec& spec) {
 
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   if (const Generator* generator = find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
-    const FabricSpec spec(file_or_spec);
+    const Spec spec(file_or_spec);
     spec.allow_only(fmt::format("{} {}", generator->keys, common_keys));
     FabricDraft draft = generator->generate(spec);
     draft.name = file_or_spec;
     return complete(std::move(draft), spec);
   }
-  const FabricSpec spec = parse_file_spec(file_or_spec, folder);
+  const Spec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
   FabricDraft draft = read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
   if (!spec.settings().empty()) draft.name += ':' + spec.settings();

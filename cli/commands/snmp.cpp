@@ -1,6 +1,6 @@
 #include "cli/agent_options.hpp"
-#include "harness/processes.hpp"
 #include "report/ethernet_lists.hpp"
+#include "support/processes.hpp"
 #include "topologies/load.hpp"
 #include "wire/snmp/walk_files.hpp"
 

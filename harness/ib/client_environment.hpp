@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "harness/processes.hpp"
+#include "support/processes.hpp"
 
 namespace weft::ib {
 

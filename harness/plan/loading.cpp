@@ -10,9 +10,9 @@
 
 #include "routing/verify/verify.hpp"
 #include "sim/traffic/sharing.hpp"
+#include "support/random.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/machines.hpp"
-#include "topologies/random.hpp"
 
 namespace weft::plan {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/plan/requirements.hpp"
-#include "harness/sweep/estimate.hpp"
 #include "routing/verify/deadlock_freedom.hpp"
+#include "support/statistics.hpp"
 
 namespace weft::plan {
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "harness/stage.hpp"
 #include "routing/verify/verify.hpp"
 #include "support/json_input.hpp"
+#include "support/json_paths.hpp"
 
 namespace weft::plan {
 namespace {
@@ -94,7 +94,7 @@ Requirements read_requirements(const std::string& path) {
   settings.read("seeds", needs.seeds, 1U, 1000U);
   settings.read("bisections", needs.bisections, 1U, max_bisections);
   if (const auto seed = settings.find("seed")) needs.seed = seed->integer<std::uint64_t>();
-  if (const auto catalogue = settings.find("catalogue")) needs.catalogue = scenario_path(*catalogue);
+  if (const auto catalogue = settings.find("catalogue")) needs.catalogue = path_in(*catalogue);
   if (const auto engine = settings.find("engine")) needs.engine = engine->text();
   if (const auto traffic = settings.find("traffic"))
     needs.traffic = static_cast<Traffic>(traffic->choice({traffic_names.begin(), traffic_names.end()}));

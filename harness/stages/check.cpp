@@ -25,7 +25,7 @@ std::vector<Step> plan_check(const StageSettings& settings) {
   settings.allow_keys(
       {"tables", "psl", "mcfdbs", "sl2vl", "qos", "bisections", "hosts_only", "own_sl", "compute_nodes"});
   if (settings.find("qos") && settings.find("sl2vl")) settings.fail("give 'qos' or 'sl2vl', not both");
-  const TablesRequest tables{scenario_path(settings.at("tables")), settings.optional_path("psl"),
+  const TablesRequest tables{path_in(settings.at("tables")), settings.optional_path("psl"),
                              settings.optional_path("mcfdbs"), settings.optional_path("compute_nodes")};
   JudgeRequest judging = read_judge_request(settings);
   judging.site.sl2vl = settings.optional_path("sl2vl");

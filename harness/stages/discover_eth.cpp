@@ -91,9 +91,9 @@ Plan read_plan(const StageSettings& settings) {
     setup.emulation.devices = snmp::read_device_settings(*value);
   if (const auto value = settings.find("broadcasters")) setup.emulation.broadcasters = value->integer();
   if (const auto value = settings.find("rules"))
-    value->is_text() ? setup.rules.read_file(scenario_path(*value)) : setup.rules.read(*value);
+    value->is_text() ? setup.rules.read_file(path_in(*value)) : setup.rules.read(*value);
   if (const auto value = settings.find("inventory")) setup.inventory = value->boolean();
-  if (const auto value = settings.find("links")) plan.links_file = scenario_path(*value);
+  if (const auto value = settings.find("links")) plan.links_file = path_in(*value);
   read_polling(settings, setup.collect);
   if (const auto without = settings.find("without")) {
     without->allow_keys({"rule", "quirk"});

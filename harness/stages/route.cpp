@@ -33,7 +33,7 @@ void skip_if_it_gives_up(Step& step) {
 const Engine& read_engine(const JsonValue& value) {
   const std::span<const Engine> built_in = engines();
   if (!names_plugin(value.text())) return value.registered(built_in);
-  const std::string path = scenario_path(value);
+  const std::string path = path_in(value);
   try {
     return load_engine_plugin(path);
   } catch (const InputError& error) {

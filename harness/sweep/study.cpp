@@ -17,10 +17,10 @@
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/spec.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
 #include "topologies/load.hpp"
-#include "topologies/spec.hpp"
 
 namespace weft::sweep {
 
@@ -39,7 +39,7 @@ std::set<std::size_t> failure_counts(const Fabric& fabric, FailureKind kind,
   const std::string flag = fmt::format("--fail-{}", to_string(kind));
   std::set<std::size_t> counts;
   for (const std::string& level : levels) {
-    const FabricSpec spec(fabric.name(), fmt::format("{}={}", flag, level));
+    const Spec spec(fabric.name(), fmt::format("{}={}", flag, level));
     const std::size_t count = spec.part_of(flag, population(fabric, kind));
     if (count > 0) counts.insert(count);
     if (count == 0 && level.find_first_of("123456789") != std::string::npos)

@@ -6,19 +6,9 @@
 #include <span>
 #include <tuple>
 
-#include "support/confidence.hpp"
+#include "support/statistics.hpp"
 
-namespace weft {
-
-Estimate estimate(const std::vector<double>& sample) {
-  if (sample.empty()) return {};
-  const auto [least, most] = std::ranges::minmax(sample);
-  const auto count = static_cast<double>(sample.size());
-  const double mean = least == most ? least : std::accumulate(sample.begin(), sample.end(), 0.0) / count;
-  return {mean, margin_of_mean(sample, mean), least, most};
-}
-
-namespace sweep {
+namespace weft::sweep {
 namespace {
 
 std::optional<std::size_t> count_safe(std::span<const Run> runs, std::optional<bool> Run::*verdict) {
@@ -114,5 +104,4 @@ SweepResult summarize(std::vector<Run> runs) {
   return result;
 }
 
-}  // namespace sweep
-}  // namespace weft
+}  // namespace weft::sweep

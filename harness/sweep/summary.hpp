@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/sweep/estimate.hpp"
 #include "harness/sweep/study.hpp"
+#include "support/statistics.hpp"
 
 namespace weft::sweep {
 

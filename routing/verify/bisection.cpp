@@ -15,7 +15,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include "support/confidence.hpp"
+#include "support/statistics.hpp"
 
 namespace weft::verifier {
 namespace {

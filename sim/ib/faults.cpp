@@ -4,7 +4,7 @@
 
 #include "sim/ib/locate.hpp"
 #include "support/registry.hpp"
-#include "topologies/spec.hpp"
+#include "support/spec.hpp"
 
 namespace weft::ib {
 namespace {
@@ -27,8 +27,7 @@ std::string name_of(const FaultTarget& target, PortRef at) {
 
 /// `group` times "count" of the candidates, at random.
 template <class T>
-std::vector<T> draw(FaultTarget& target, const FabricSpec& spec, std::vector<T> candidates,
-                    std::size_t group) {
+std::vector<T> draw(FaultTarget& target, const Spec& spec, std::vector<T> candidates, std::size_t group) {
   const std::size_t count = group * spec.part_of("count", candidates.size() / group);
   for (std::size_t i = 0; i < count; ++i)
     std::swap(candidates[i], candidates[i + target.random() % (candidates.size() - i)]);
@@ -37,7 +36,7 @@ std::vector<T> draw(FaultTarget& target, const FabricSpec& spec, std::vector<T> 
 }
 
 /// The values of `keys`, or nothing if the spec asks for a random choice instead.
-std::vector<std::string> named(const FabricSpec& spec, const std::vector<std::string_view>& keys) {
+std::vector<std::string> named(const Spec& spec, const std::vector<std::string_view>& keys) {
   std::vector<std::string> names;
   for (const std::string_view key : keys) {
     const auto name = spec.text(key);
@@ -48,7 +47,7 @@ std::vector<std::string> named(const FabricSpec& spec, const std::vector<std::st
   return names;
 }
 
-std::vector<NodeId> chosen_nodes(FaultTarget& target, const FabricSpec& spec,
+std::vector<NodeId> chosen_nodes(FaultTarget& target, const Spec& spec,
                                  const std::vector<std::string_view>& keys) {
   const Fabric& design = target.subnet.design();
   std::vector<NodeId> nodes;
@@ -61,7 +60,7 @@ std::vector<NodeId> chosen_nodes(FaultTarget& target, const FabricSpec& spec,
 }
 
 /// One end of each chosen cable. Random ones join two switches.
-std::vector<PortRef> chosen_ports(FaultTarget& target, const FabricSpec& spec,
+std::vector<PortRef> chosen_ports(FaultTarget& target, const Spec& spec,
                                   const std::vector<std::string_view>& keys) {
   const Subnet& subnet = target.subnet;
   std::vector<PortRef> ports;
@@ -79,7 +78,7 @@ std::vector<PortRef> chosen_ports(FaultTarget& target, const FabricSpec& spec,
   return draw(target, spec, ports, keys.size());
 }
 
-Strikes on_each_cable(FaultTarget& target, const FabricSpec& spec, std::string_view effect,
+Strikes on_each_cable(FaultTarget& target, const Spec& spec, std::string_view effect,
                       const std::function<void(PortRef)>& act) {
   Strikes strikes;
   for (const PortRef at : chosen_ports(target, spec, {"port"})) {
@@ -89,15 +88,15 @@ Strikes on_each_cable(FaultTarget& target, const FabricSpec& spec, std::string_v
   return strikes;
 }
 
-double required_rate(const FabricSpec& spec) { return spec.real("rate", -1, 0, 1); }
+double required_rate(const Spec& spec) { return spec.real("rate", -1, 0, 1); }
 
-Strikes loss(FaultTarget& target, const FabricSpec& spec) {
+Strikes loss(FaultTarget& target, const Spec& spec) {
   const double rate = required_rate(spec);
   return {{fmt::format("{:g}% of packets are lost", 100 * rate),
            [&target, rate] { target.network.faults().loss = rate; }}};
 }
 
-Strikes late(FaultTarget& target, const FabricSpec& spec) {
+Strikes late(FaultTarget& target, const Spec& spec) {
   const double rate = required_rate(spec);
   const milliseconds delay{spec.count("ms", std::nullopt, 1, max_milliseconds)};
   return {{fmt::format("{:g}% of packets are {} ms late", 100 * rate, delay.count()), [&target, rate, delay] {
@@ -106,7 +105,7 @@ Strikes late(FaultTarget& target, const FabricSpec& spec) {
            }}};
 }
 
-Strikes silent(FaultTarget& target, const FabricSpec& spec) {
+Strikes silent(FaultTarget& target, const Spec& spec) {
   Strikes strikes;
   for (const NodeId node : chosen_nodes(target, spec, {"node"})) {
     strikes.push_back({name_of(target, node) + " is silent",
@@ -119,7 +118,7 @@ void set_broken(Subnet& subnet, PortRef at, bool broken) {
   if (const auto plug = subnet.port(at).plug) subnet.plug({at, plug->peer, plug->limit}, broken);
 }
 
-Strikes down(FaultTarget& target, const FabricSpec& spec) {
+Strikes down(FaultTarget& target, const Spec& spec) {
   return on_each_cable(target, spec, "is down",
                        [&target](PortRef at) { set_broken(target.subnet, at, true); });
 }
@@ -141,7 +140,7 @@ struct Flapping {
   }
 };
 
-Strikes flap(FaultTarget& target, const FabricSpec& spec) {
+Strikes flap(FaultTarget& target, const Spec& spec) {
   if (spec.text("every").has_value() == spec.text("ms").has_value()) spec.fail("give either every= or ms=");
   const unsigned packets = spec.text("every") ? spec.count("every", std::nullopt, 1, UINT32_MAX) : 0;
   const milliseconds period{spec.count("ms", 1, 1, max_milliseconds)};
@@ -150,7 +149,7 @@ Strikes flap(FaultTarget& target, const FabricSpec& spec) {
   });
 }
 
-Strikes degrade(FaultTarget& target, const FabricSpec& spec) {
+Strikes degrade(FaultTarget& target, const Spec& spec) {
   if (!spec.text("width") && !spec.text("speed")) spec.fail("give width=, speed= or both");
   const auto width = parse_link_width(spec.text("width").value_or("12x")).value_or(LinkWidth::Unknown);
   const auto speed = parse_link_speed(spec.text("speed").value_or("XDR")).value_or(LinkSpeed::Unknown);
@@ -164,7 +163,7 @@ Strikes degrade(FaultTarget& target, const FabricSpec& spec) {
   });
 }
 
-Strikes errors(FaultTarget& target, const FabricSpec& spec) {
+Strikes errors(FaultTarget& target, const Spec& spec) {
   const unsigned symbols = spec.count("symbols", std::nullopt, 1, UINT32_MAX);
   return on_each_cable(
       target, spec, fmt::format("has {} symbol errors", symbols),
@@ -179,7 +178,7 @@ void take_guids(Device& device, const Node& from) {
   }
 }
 
-Strikes duplicate(FaultTarget& target, const FabricSpec& spec) {
+Strikes duplicate(FaultTarget& target, const Spec& spec) {
   const std::vector<NodeId> nodes = chosen_nodes(target, spec, {"node", "of"});
   Strikes strikes;
   for (std::size_t i = 0; i < nodes.size(); i += 2) {
@@ -200,7 +199,7 @@ void exchange_plugs(Subnet& subnet, PortRef x, PortRef y) {
   if (from_y) subnet.plug({x, from_y->peer, from_y->limit}, from_y->broken);
 }
 
-Strikes swap_plugs(FaultTarget& target, const FabricSpec& spec) {
+Strikes swap_plugs(FaultTarget& target, const Spec& spec) {
   const std::vector<PortRef> ports = chosen_ports(target, spec, {"port", "with"});
   Strikes strikes;
   for (std::size_t i = 0; i < ports.size(); i += 2) {
@@ -227,14 +226,14 @@ void restore_design(FaultTarget& target) {
   }
 }
 
-Strikes repair(FaultTarget& target, const FabricSpec& /*spec*/) {
+Strikes repair(FaultTarget& target, const Spec& /*spec*/) {
   return {{"every fault is repaired", [&target] { restore_design(target); }}};
 }
 
 struct FaultKind {
   std::string_view name;
   std::string_view keys;
-  Strikes (*plan)(FaultTarget&, const FabricSpec&);
+  Strikes (*plan)(FaultTarget&, const Spec&);
 };
 
 constexpr std::array kinds{
@@ -250,8 +249,8 @@ constexpr std::array kinds{
     FaultKind{"repair", "", repair},
 };
 
-FabricSpec parse(const std::string& text) {
-  FabricSpec spec(text);
+Spec parse(const std::string& text) {
+  Spec spec(text);
   spec.allow_only(fmt::format("{} after", find_registered(kinds, spec.name(), "fault").keys));
   return spec;
 }
@@ -268,7 +267,7 @@ std::vector<FaultSyntax> fault_kinds() {
 void check_fault(const std::string& spec) { parse(spec); }
 
 std::vector<std::string> inject_fault(FaultTarget& target, const std::string& spec) {
-  const FabricSpec settings = parse(spec);
+  const Spec settings = parse(spec);
   const unsigned packets = settings.count("after", 0, 0, UINT32_MAX);
   std::vector<std::string> lines;
   for (Strike& strike : find_registered(kinds, settings.name(), "fault").plan(target, settings)) {

@@ -3,7 +3,7 @@
 #include "sim/ib/forwarding.hpp"
 #include "sim/ib/node_agent.hpp"
 #include "sim/ib/performance_agent.hpp"
-#include "topologies/quick_random.hpp"
+#include "support/quick_random.hpp"
 
 namespace weft::ib {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "topologies/quick_random.hpp"
+#include "support/quick_random.hpp"
 
 namespace weft::snmp {
 

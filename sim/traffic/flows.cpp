@@ -10,8 +10,8 @@
 
 #include "sim/traffic/multipath.hpp"
 #include "sim/traffic/sharing.hpp"
-#include "support/confidence.hpp"
 #include "support/error.hpp"
+#include "support/statistics.hpp"
 
 namespace weft::traffic {
 namespace {

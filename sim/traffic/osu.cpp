@@ -22,8 +22,8 @@ constexpr double max_scattered_bytes = 32768;
 constexpr double max_doubling_bytes = 2048;
 
 Pattern pattern_of(OsuTest test, Rank ranks) {
-  if (test == OsuTest::Alltoall) return make_pattern(FabricSpec("shift"), {ranks});
-  if (test == OsuTest::Allreduce) return make_pattern(FabricSpec("recursive-doubling"), {ranks});
+  if (test == OsuTest::Alltoall) return make_pattern(Spec("shift"), {ranks});
+  if (test == OsuTest::Allreduce) return make_pattern(Spec("recursive-doubling"), {ranks});
   if (test == OsuTest::Latency)
     return {2, [](std::size_t phase) { return std::vector{shifted(2, 1)[phase]}; }};
   std::vector<Transfer> transfers = shifted(ranks, ranks / 2);

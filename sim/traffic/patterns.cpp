@@ -4,9 +4,9 @@
 #include <bit>
 #include <numeric>
 
+#include "support/quick_random.hpp"
+#include "support/random.hpp"
 #include "support/registry.hpp"
-#include "topologies/quick_random.hpp"
-#include "topologies/random.hpp"
 
 namespace weft::traffic {
 namespace {
@@ -32,7 +32,7 @@ Pattern drawn(const PatternContext& context, Transfers (*connect)(const std::vec
 }
 
 template <bool BothWays>
-Pattern bisection(const FabricSpec&, const PatternContext& context) {
+Pattern bisection(const Spec&, const PatternContext& context) {
   return drawn(context, [](const std::vector<Rank>& order) {
     constexpr std::size_t step = BothWays ? 1 : 2;
     Transfers all(order.size() / 2 * 2 / step);
@@ -42,7 +42,7 @@ Pattern bisection(const FabricSpec&, const PatternContext& context) {
 }
 
 /// One random cycle through all ranks, so that none sends to itself.
-Pattern permutation(const FabricSpec&, const PatternContext& context) {
+Pattern permutation(const Spec&, const PatternContext& context) {
   return drawn(context, [](const std::vector<Rank>& order) {
     Transfers all(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) all[i] = {order[i], order[(i + 1) % order.size()]};
@@ -50,7 +50,7 @@ Pattern permutation(const FabricSpec&, const PatternContext& context) {
   });
 }
 
-Pattern shift(const FabricSpec& spec, const PatternContext& context) {
+Pattern shift(const Spec& spec, const PatternContext& context) {
   const Rank ranks = context.ranks;
   if (spec.text("distance")) return one_phase(shifted(ranks, spec.count("distance", {}, 1, ranks - 1)));
   return {.phases = ranks - 1,
@@ -58,7 +58,7 @@ Pattern shift(const FabricSpec& spec, const PatternContext& context) {
           .every_pair = true};
 }
 
-Pattern all_to_all(const FabricSpec& spec, const PatternContext& context) {
+Pattern all_to_all(const Spec& spec, const PatternContext& context) {
   const auto everything = [spec, ranks = context.ranks](std::size_t) {
     if (ranks > max_all_to_all_ranks) {
       spec.fail(fmt::format("{} ranks are past the limit of {}; 'shift' sends the same pairs in phases",
@@ -76,7 +76,7 @@ Pattern all_to_all(const FabricSpec& spec, const PatternContext& context) {
   return {.phase = everything, .every_pair = true};
 }
 
-Pattern incast(const FabricSpec& spec, const PatternContext& context) {
+Pattern incast(const Spec& spec, const PatternContext& context) {
   const Rank root = spec.count("root", 0, 0, context.ranks - 1);
   Transfers all;
   for (Rank from = 0; from < context.ranks; ++from) {
@@ -97,7 +97,7 @@ std::vector<unsigned> cube_sides(Rank ranks) {
   return best;
 }
 
-Pattern stencil(const FabricSpec& spec, const PatternContext& context) {
+Pattern stencil(const Spec& spec, const PatternContext& context) {
   const std::vector<unsigned> sides = spec.text("dims") ? spec.sizes("dims") : cube_sides(context.ranks);
   if (std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<>()) != context.ranks)
     spec.refuse("dims", fmt::format("sizes whose product is the {} ranks", context.ranks));
@@ -115,12 +115,10 @@ Pattern stencil(const FabricSpec& spec, const PatternContext& context) {
   return one_phase(std::move(all));
 }
 
-Pattern ring(const FabricSpec&, const PatternContext& context) {
-  return one_phase(shifted(context.ranks, 1));
-}
+Pattern ring(const Spec&, const PatternContext& context) { return one_phase(shifted(context.ranks, 1)); }
 
 /// A reduction to rank 0 along a binomial tree, then a broadcast back down it.
-Pattern tree(const FabricSpec&, const PatternContext& context) {
+Pattern tree(const Spec&, const PatternContext& context) {
   const Rank ranks = context.ranks;
   const std::size_t levels = std::bit_width(ranks - 1);
   return {2 * levels, [=](std::size_t phase) {
@@ -134,7 +132,7 @@ Pattern tree(const FabricSpec&, const PatternContext& context) {
 }
 
 /// Ranks past the largest power of two hand their data to a neighbour first, and get the result last.
-Pattern recursive_doubling(const FabricSpec&, const PatternContext& context) {
+Pattern recursive_doubling(const Spec&, const PatternContext& context) {
   const Rank core = std::bit_floor(context.ranks);
   const Rank extra = context.ranks - core;
   const std::size_t folds = extra > 0 ? 1 : 0;
@@ -170,7 +168,7 @@ constexpr std::array kinds{
 
 std::span<const PatternKind> pattern_kinds() { return kinds; }
 
-Pattern make_pattern(const FabricSpec& spec, const PatternContext& context) {
+Pattern make_pattern(const Spec& spec, const PatternContext& context) {
   const PatternKind& kind = find_registered(kinds, spec.name(), "pattern");
   spec.allow_only(fmt::format("{} level", kind.keys));
   return kind.make(spec, context);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "topologies/spec.hpp"
+#include "support/spec.hpp"
 
 namespace weft::traffic {
 
@@ -38,14 +38,14 @@ struct PatternContext {
 struct PatternKind {
   std::string_view name;
   std::string_view keys;  // blank-separated
-  Pattern (*make)(const FabricSpec&, const PatternContext&);
+  Pattern (*make)(const Spec&, const PatternContext&);
 };
 
 std::span<const PatternKind> pattern_kinds();
 
 /// Throws InputError for an unknown name or key, or a value that does not suit the number of ranks. The key
 /// "level" is left to the caller.
-Pattern make_pattern(const FabricSpec& spec, const PatternContext& context);
+Pattern make_pattern(const Spec& spec, const PatternContext& context);
 
 /// Each rank sends to the one `distance` places on, round the end.
 std::vector<Transfer> shifted(Rank ranks, Rank distance);

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "support/error.hpp"
+#include "support/random.hpp"
 #include "topologies/formats/scanner.hpp"
 #include "topologies/machines.hpp"
-#include "topologies/random.hpp"
 
 namespace weft::traffic {
 namespace {

@@ -6,13 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "support/random.hpp"
 #include "tests/cli/weft_json.hpp"
 #include "tests/helpers/ibsim.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
 #include "topologies/diff.hpp"
 #include "topologies/load.hpp"
-#include "topologies/random.hpp"
 
 namespace weft::test {
 namespace {

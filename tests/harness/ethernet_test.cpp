@@ -8,9 +8,9 @@
 #include "harness/ethernet/machine_model.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "support/json_input.hpp"
+#include "support/random.hpp"
 #include "tests/helpers/ethernet_lab.hpp"
 #include "tests/helpers/expect_error.hpp"
-#include "topologies/random.hpp"
 
 namespace weft::eth {
 namespace {

@@ -7,11 +7,11 @@
 
 #include "routing/engine.hpp"
 #include "routing/verify/verify.hpp"
+#include "support/quick_random.hpp"
 #include "support/threads.hpp"
 #include "tests/routing/exact_loads.hpp"
 #include "topologies/builder.hpp"
 #include "topologies/load.hpp"
-#include "topologies/quick_random.hpp"
 
 namespace weft::test {
 namespace {

@@ -104,7 +104,7 @@ RC_GTEST_PROP(MaxMin, EachFlowHasASaturatedBottleneck, (std::uint64_t seed)) {
 TEST(Patterns, StayWithinTheRanksAndNeverSendToThemselves) {
   for (const PatternKind& kind : pattern_kinds()) {
     for (Rank ranks = 2; ranks < 20; ++ranks) {
-      const Pattern pattern = make_pattern(FabricSpec(kind.name), {ranks, 3});
+      const Pattern pattern = make_pattern(Spec(kind.name), {ranks, 3});
       for (std::size_t phase = 0; phase < pattern.phases; ++phase) {
         EXPECT_FALSE(pattern.phase(phase).empty()) << kind.name;
         for (const Transfer transfer : pattern.phase(phase))
@@ -118,7 +118,7 @@ TEST(Patterns, StayWithinTheRanksAndNeverSendToThemselves) {
 TEST(Patterns, CollectivesBringEveryRanksDataToEveryRank) {
   for (const char* name : {"tree", "recursive-doubling"}) {
     for (Rank ranks = 2; ranks < 30; ++ranks) {
-      const Pattern pattern = make_pattern(FabricSpec(name), {ranks});
+      const Pattern pattern = make_pattern(Spec(name), {ranks});
       std::vector<unsigned> known;
       for (Rank rank = 0; rank < ranks; ++rank) known.push_back(1U << rank);
       for (std::size_t phase = 0; phase < pattern.phases; ++phase) {
@@ -132,12 +132,12 @@ TEST(Patterns, CollectivesBringEveryRanksDataToEveryRank) {
 
 TEST(Patterns, StencilWrapsInEachDimension) {
   std::vector<Rank> neighbours;
-  for (const Transfer transfer : make_pattern(FabricSpec("stencil:dims=4x3"), {12}).phase(0)) {
+  for (const Transfer transfer : make_pattern(Spec("stencil:dims=4x3"), {12}).phase(0)) {
     if (transfer.from == 0) neighbours.push_back(transfer.to);
   }
   EXPECT_THAT(neighbours, ElementsAre(1, 3, 4, 8));
-  EXPECT_EQ(make_pattern(FabricSpec("stencil"), {60}).phase(0).size(), 360);
-  EXPECT_INPUT_ERROR(make_pattern(FabricSpec("stencil:dims=4x4"), {12}), "product is the 12 ranks");
+  EXPECT_EQ(make_pattern(Spec("stencil"), {60}).phase(0).size(), 360);
+  EXPECT_INPUT_ERROR(make_pattern(Spec("stencil:dims=4x4"), {12}), "product is the 12 ranks");
 }
 
 TEST(HostLists, ExpandAsSlurmDoes) {
@@ -224,7 +224,7 @@ TEST(Flows, JobsOnOneCableSlowEachOther) {
   const RoutedFabric pair("mesh:dims=2,hosts=4", "minhop");
   const std::vector<EndpointId> all = pair.job("ring").hosts;
   const auto job = [&](const std::vector<EndpointId>& hosts) {
-    return Job{"", make_pattern(FabricSpec("ring"), {2}), hosts};
+    return Job{"", make_pattern(Spec("ring"), {2}), hosts};
   };
   const FlowResult result = simulate_flows(
       pair.network, std::vector{job({all[0], all[4]}), job({all[1], all[5]}), job({all[2], all[3]})});

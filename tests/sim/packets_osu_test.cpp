@@ -21,7 +21,7 @@ LoadPoint run(const Network& network, const std::vector<Job>& jobs, double load,
 /// From host `n` of the first switch to host `n` of the second.
 Job stream(const RoutedFabric& pair, std::uint8_t n) {
   const std::vector<EndpointId> all = pair.job("ring").hosts;
-  return {"", make_pattern(FabricSpec("incast"), {2}), {all[4 + n], all[n]}, ServiceLevel{n}};
+  return {"", make_pattern(Spec("incast"), {2}), {all[4 + n], all[n]}, ServiceLevel{n}};
 }
 
 TEST(Packets, LatencyIsTheWiresPlusTheQueueOfMD1) {

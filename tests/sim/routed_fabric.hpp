@@ -21,7 +21,7 @@ struct RoutedFabric {
   /// On all hosts, in name order.
   Job job(std::string_view pattern, unsigned samples = 1) const {
     const auto ranks = static_cast<Rank>(fabric.graph().host_count());
-    return {std::string(pattern), make_pattern(FabricSpec(pattern), {ranks, samples}),
+    return {std::string(pattern), make_pattern(Spec(pattern), {ranks, samples}),
             HostPool(fabric, std::nullopt, 0).take(ranks)};
   }
 

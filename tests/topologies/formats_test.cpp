@@ -1,12 +1,12 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "support/random.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/anonymize.hpp"
 #include "topologies/diff.hpp"
 #include "topologies/load.hpp"
-#include "topologies/random.hpp"
 #include "topologies/summary.hpp"
 
 namespace weft::test {

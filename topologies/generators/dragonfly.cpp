@@ -24,13 +24,13 @@ void connect_groups(FabricBuilder& builder, const std::vector<Group>& groups, un
   }
 }
 
-unsigned group_count(const FabricSpec& spec, unsigned global_ports) {
+unsigned group_count(const Spec& spec, unsigned global_ports) {
   return spec.count("groups", global_ports + 1, 1, global_ports + 1);
 }
 
 }  // namespace
 
-FabricDraft generate_dragonfly(const FabricSpec& spec) {
+FabricDraft generate_dragonfly(const Spec& spec) {
   const unsigned routers = spec.count("routers", std::nullopt, 1, max_ports);
   const unsigned global = spec.count("global", (routers + 1) / 2, 1, max_ports);
   const unsigned hosts = spec.count("hosts", (routers + 1) / 2, 0, max_ports);
@@ -53,7 +53,7 @@ FabricDraft generate_dragonfly(const FabricSpec& spec) {
   return std::move(builder).finish_draft("dragonfly");
 }
 
-FabricDraft generate_dragonfly_plus(const FabricSpec& spec) {
+FabricDraft generate_dragonfly_plus(const Spec& spec) {
   const unsigned leaves = spec.count("leaves", std::nullopt, 1, max_ports);
   const unsigned spines = spec.count("spines", leaves, 1, max_ports);
   const unsigned global = spec.count("global", leaves, 1, max_ports);

@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-unsigned even_radix(const FabricSpec& spec, unsigned fallback) {
+unsigned even_radix(const Spec& spec, unsigned fallback) {
   const unsigned radix = spec.count("radix", fallback, 2, max_ports);
   if (radix % 2 != 0) spec.refuse("radix", "even");
   return radix;
@@ -16,7 +16,7 @@ unsigned even_radix(const FabricSpec& spec, unsigned fallback) {
 
 }  // namespace
 
-FabricDraft generate_fat_tree(const FabricSpec& spec) {
+FabricDraft generate_fat_tree(const Spec& spec) {
   const unsigned radix = even_radix(spec, 36);
   const unsigned levels = spec.count("levels", 2, 2, max_tree_levels);
   const auto uplinks = static_cast<unsigned>(std::lround(radix / (1 + spec.real("taper", 1, 1, radix - 1))));
@@ -42,7 +42,7 @@ FabricDraft generate_fat_tree(const FabricSpec& spec) {
 
 // Nodes come in units of radix/2. Adapter r of every node of a unit goes to that unit's leaf for rail r.
 // Leaves are ordered by rail, so that in three levels a rail shares as few groups of spines as it can.
-FabricDraft generate_rail(const FabricSpec& spec) {
+FabricDraft generate_rail(const Spec& spec) {
   const unsigned radix = even_radix(spec, 64);
   const unsigned per_unit = radix / 2;
   const unsigned rails = spec.count("rails", 8, 1, 64);

@@ -6,26 +6,26 @@
 namespace weft {
 
 // Families "fattree" and "rail": {level, index in the level}, with the leaves at level 0.
-FabricDraft generate_fat_tree(const FabricSpec& spec);
-FabricDraft generate_rail(const FabricSpec& spec);
+FabricDraft generate_fat_tree(const Spec& spec);
+FabricDraft generate_rail(const Spec& spec);
 
 // Families "torus", "mesh" and "hyperx" (a flattened butterfly is one): the position in each dimension.
-FabricDraft generate_torus(const FabricSpec& spec);
-FabricDraft generate_mesh(const FabricSpec& spec);
-FabricDraft generate_hyperx(const FabricSpec& spec);
-FabricDraft generate_flattened_butterfly(const FabricSpec& spec);
+FabricDraft generate_torus(const Spec& spec);
+FabricDraft generate_mesh(const Spec& spec);
+FabricDraft generate_hyperx(const Spec& spec);
+FabricDraft generate_flattened_butterfly(const Spec& spec);
 
 // Family "dragonfly": {group, router}. Family "dragonfly+": {group, 0 for a leaf or 1 for a spine, index}.
-FabricDraft generate_dragonfly(const FabricSpec& spec);
-FabricDraft generate_dragonfly_plus(const FabricSpec& spec);
+FabricDraft generate_dragonfly(const Spec& spec);
+FabricDraft generate_dragonfly_plus(const Spec& spec);
 
 // Family "slimfly": {half, x, y}. Family "random": {index}.
-FabricDraft generate_slim_fly(const FabricSpec& spec);
-FabricDraft generate_random_regular(const FabricSpec& spec);
+FabricDraft generate_slim_fly(const Spec& spec);
+FabricDraft generate_random_regular(const Spec& spec);
 
 // Of the families "fattree", "hyperx" and "fattree".
-FabricDraft generate_lomonosov(const FabricSpec& spec);
-FabricDraft generate_lomonosov2(const FabricSpec& spec);
-FabricDraft generate_chebyshev(const FabricSpec& spec);
+FabricDraft generate_lomonosov(const Spec& spec);
+FabricDraft generate_lomonosov2(const Spec& spec);
+FabricDraft generate_chebyshev(const Spec& spec);
 
 }  // namespace weft

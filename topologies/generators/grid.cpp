@@ -34,7 +34,7 @@ std::vector<int> position_of(std::size_t index, const std::vector<unsigned>& siz
 
 }  // namespace
 
-FabricDraft build_grid(const FabricSpec& spec, const Grid& grid) {
+FabricDraft build_grid(const Spec& spec, const Grid& grid) {
   double switch_count = 1;
   double radix = grid.hosts;
   for (const unsigned size : grid.sizes) {
@@ -65,16 +65,16 @@ FabricDraft build_grid(const FabricSpec& spec, const Grid& grid) {
   return std::move(builder).finish_draft(grid.family);
 }
 
-static FabricDraft build_from_dims(const FabricSpec& spec, const std::string& family, Row row) {
+static FabricDraft build_from_dims(const Spec& spec, const std::string& family, Row row) {
   return build_grid(spec, {family, row, spec.sizes("dims"), spec.count("hosts", 1, 0, max_ports),
                            spec.count("cables", 1, 1, max_ports)});
 }
 
-FabricDraft generate_torus(const FabricSpec& spec) { return build_from_dims(spec, "torus", Row::Ring); }
-FabricDraft generate_mesh(const FabricSpec& spec) { return build_from_dims(spec, "mesh", Row::Line); }
-FabricDraft generate_hyperx(const FabricSpec& spec) { return build_from_dims(spec, "hyperx", Row::Clique); }
+FabricDraft generate_torus(const Spec& spec) { return build_from_dims(spec, "torus", Row::Ring); }
+FabricDraft generate_mesh(const Spec& spec) { return build_from_dims(spec, "mesh", Row::Line); }
+FabricDraft generate_hyperx(const Spec& spec) { return build_from_dims(spec, "hyperx", Row::Clique); }
 
-FabricDraft generate_flattened_butterfly(const FabricSpec& spec) {
+FabricDraft generate_flattened_butterfly(const Spec& spec) {
   const unsigned k = spec.count("k", std::nullopt, 2, max_ports);
   const unsigned n = spec.count("n", std::nullopt, 2, 16);
   return build_grid(spec,

@@ -20,6 +20,6 @@ struct Grid {
   LinkRate rate;
 };
 
-FabricDraft build_grid(const FabricSpec& spec, const Grid& grid);
+FabricDraft build_grid(const Spec& spec, const Grid& grid);
 
 }  // namespace weft

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "support/error.hpp"
+#include "support/spec.hpp"
 #include "topologies/identifiers.hpp"
-#include "topologies/spec.hpp"
 
 namespace weft {
 
 /// Refuses an oversized design before any of it is built. The sizes are reals so that they cannot overflow.
-inline void require_buildable(const FabricSpec& spec, double switches, double hosts, double radix) {
+inline void require_buildable(const Spec& spec, double switches, double hosts, double radix) {
   if (switches + hosts > max_unicast_lid) {
     spec.fail(fmt::format("{:.12g} switches and {:.12g} hosts need more than the limit of {} unicast LIDs",
                           switches, hosts, max_unicast_lid));

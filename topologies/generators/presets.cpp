@@ -18,8 +18,8 @@ struct Partition {
 
 /// The chassis switches are the leaves; the two levels above them are the chips of one director for each
 /// uplink.
-FabricDraft chassis_under_directors(const FabricSpec& spec, const std::vector<Partition>& partitions,
-                                    Tree tree, LinkSpeed speed) {
+FabricDraft chassis_under_directors(const Spec& spec, const std::vector<Partition>& partitions, Tree tree,
+                                    LinkSpeed speed) {
   for (const Partition& part : partitions)
     tree.leaves += divide_up(part.nodes, part.per_chassis) * part.switches_per_chassis;
   FabricBuilder builder(spec.name(), {LinkWidth::X4, speed});
@@ -45,19 +45,19 @@ FabricDraft managed(FabricDraft draft, const ManagementLayout& layout) {
 
 }  // namespace
 
-FabricDraft generate_lomonosov(const FabricSpec& spec) {
+FabricDraft generate_lomonosov(const Spec& spec) {
   return managed(chassis_under_directors(spec, {{"cpu", 5120, 32, 2}, {"gpu", 777, 16, 2}},
                                          {.radix = 36, .levels = 3, .leaf_uplinks = 16}, LinkSpeed::Qdr),
                  lomonosov_management);
 }
 
-FabricDraft generate_chebyshev(const FabricSpec& spec) {
+FabricDraft generate_chebyshev(const Spec& spec) {
   return managed(chassis_under_directors(spec, {{"node", 625, 10, 1}},
                                          {.radix = 24, .levels = 3, .leaf_uplinks = 10}, LinkSpeed::Ddr),
                  chebyshev_management);
 }
 
-FabricDraft generate_lomonosov2(const FabricSpec& spec) {
+FabricDraft generate_lomonosov2(const Spec& spec) {
   constexpr unsigned most_racks = 19;  // fills the 36 ports
   const Grid grid{.family = "hyperx",
                   .row = Row::Clique,

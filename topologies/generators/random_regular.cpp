@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "support/random.hpp"
 #include "topologies/builder.hpp"
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
-#include "topologies/random.hpp"
 
 namespace weft {
 namespace {
@@ -51,7 +51,7 @@ void trade_ends(std::vector<Edge>& edges, std::size_t fixed, std::uint64_t seed)
 
 }  // namespace
 
-FabricDraft generate_random_regular(const FabricSpec& spec) {
+FabricDraft generate_random_regular(const Spec& spec) {
   const unsigned count = spec.count("switches", std::nullopt, 3, max_unicast_lid);
   const unsigned degree = spec.count("degree", std::nullopt, 2, std::min(count - 1, max_ports));
   const unsigned hosts = spec.count("hosts", 1, 0, max_ports);

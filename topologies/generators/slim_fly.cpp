@@ -48,7 +48,7 @@ class GaloisField {
   std::vector<unsigned> logarithms_;
 };
 
-unsigned characteristic(const FabricSpec& spec, unsigned q) {
+unsigned characteristic(const Spec& spec, unsigned q) {
   unsigned prime = 2;
   while (q % prime != 0) ++prime;
   unsigned rest = q;
@@ -69,7 +69,7 @@ std::vector<unsigned> column_exponents(unsigned q) {
 
 }  // namespace
 
-FabricDraft generate_slim_fly(const FabricSpec& spec) {
+FabricDraft generate_slim_fly(const Spec& spec) {
   const unsigned q = spec.count("q", std::nullopt, 3, max_ports);
   const GaloisField field(characteristic(spec, q), q);
   const std::vector<unsigned> exponents = column_exponents(q);

@@ -7,7 +7,7 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/IterativeLinearSolvers>
 
-#include "topologies/random.hpp"
+#include "support/random.hpp"
 
 namespace weft {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "routing/engines/common/management_routes.hpp"
 #include "support/parallel.hpp"
-#include "topologies/quick_random.hpp"
+#include "support/quick_random.hpp"
 
 namespace weft {
 namespace {

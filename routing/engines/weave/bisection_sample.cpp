@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "support/parallel.hpp"
-#include "topologies/quick_random.hpp"
-#include "topologies/random.hpp"
+#include "support/quick_random.hpp"
+#include "support/random.hpp"
 
 namespace weft::weave {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "topologies/quick_random.hpp"
+#include "support/quick_random.hpp"
 
 namespace weft::weave {
 

@@ -14,7 +14,7 @@
 #include <memory>
 
 #include "sim/traffic/credits/prefetch.hpp"
-#include "topologies/quick_random.hpp"
+#include "support/quick_random.hpp"
 
 namespace weft::traffic::credits {
 namespace {

@@ -10,12 +10,13 @@
 
 namespace weft {
 
-/// `NAME[:key=value,...]`, where NAME is a generator or a file. Every fault is an InputError.
-class FabricSpec {
+/// `NAME[:key=value,...]`, where NAME is a generator, a file, a fault or a traffic pattern. Every fault is an
+/// InputError.
+class Spec {
  public:
-  FabricSpec(std::string name, std::string_view settings);
+  Spec(std::string name, std::string_view settings);
   /// The name ends at the first colon.
-  explicit FabricSpec(std::string_view text);
+  explicit Spec(std::string_view text);
 
   const std::string& name() const { return name_; }
   const std::string& settings() const { return settings_; }

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 namespace weft {
+
+/// Half the 95% confidence interval of the mean of independent draws, by Student's t. One draw gives none.
+std::optional<double> margin_of_mean(std::span<const double> sample, double mean);
 
 /// What a sample of independent runs says of a figure.
 struct Estimate {
@@ -14,6 +17,6 @@ struct Estimate {
 };
 
 /// All zero for an empty sample.
-Estimate estimate(const std::vector<double>& sample);
+Estimate estimate(std::span<const double> sample);
 
 }  // namespace weft

@@ -1,6 +1,8 @@
-#include "support/confidence.hpp"
+#include "support/statistics.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <boost/math/distributions/students_t.hpp>
 
@@ -15,6 +17,14 @@ std::optional<double> margin_of_mean(std::span<const double> sample, double mean
   using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   const double t = quantile(boost::math::students_t_distribution<double, InDoubles>(count - 1), 0.975);
   return t * std::sqrt(squares / (count - 1) / count);
+}
+
+Estimate estimate(std::span<const double> sample) {
+  if (sample.empty()) return {};
+  const auto [least, most] = std::ranges::minmax(sample);
+  const auto count = static_cast<double>(sample.size());
+  const double mean = least == most ? least : std::accumulate(sample.begin(), sample.end(), 0.0) / count;
+  return {mean, margin_of_mean(sample, mean), least, most};
 }
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-#include "topologies/spec.hpp"
+#include "support/spec.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -30,12 +30,11 @@ std::optional<Number> parse(std::string_view text) {
 
 }  // namespace
 
-FabricSpec::FabricSpec(std::string_view text)
-    : FabricSpec(std::string(text.substr(0, text.find(':'))),
-                 text.find(':') == std::string_view::npos ? "" : text.substr(text.find(':') + 1)) {}
+Spec::Spec(std::string_view text)
+    : Spec(std::string(text.substr(0, text.find(':'))),
+           text.find(':') == std::string_view::npos ? "" : text.substr(text.find(':') + 1)) {}
 
-FabricSpec::FabricSpec(std::string name, std::string_view settings)
-    : name_(std::move(name)), settings_(settings) {
+Spec::Spec(std::string name, std::string_view settings) : name_(std::move(name)), settings_(settings) {
   if (settings.empty()) return;
   for (const std::string_view setting : split(settings, ",")) {
     const std::size_t equals = setting.find('=');
@@ -47,7 +46,7 @@ FabricSpec::FabricSpec(std::string name, std::string_view settings)
   }
 }
 
-void FabricSpec::allow_only(std::string_view keys) const {
+void Spec::allow_only(std::string_view keys) const {
   const std::vector<std::string> allowed = split(trimmed(keys), " ");
   for (const auto& [key, value] : values_) {
     if (std::ranges::find(allowed, key) == allowed.end()) {
@@ -56,14 +55,14 @@ void FabricSpec::allow_only(std::string_view keys) const {
   }
 }
 
-std::optional<std::string> FabricSpec::text(std::string_view key) const {
+std::optional<std::string> Spec::text(std::string_view key) const {
   const auto found = values_.find(key);
   if (found == values_.end()) return std::nullopt;
   return found->second;
 }
 
-unsigned FabricSpec::count(std::string_view key, std::optional<unsigned> fallback, unsigned least,
-                           unsigned most) const {
+unsigned Spec::count(std::string_view key, std::optional<unsigned> fallback, unsigned least,
+                     unsigned most) const {
   const auto given = text(key);
   const auto value = given ? parse<unsigned>(*given) : fallback;
   if (!value || *value < least || *value > most) {
@@ -72,7 +71,7 @@ unsigned FabricSpec::count(std::string_view key, std::optional<unsigned> fallbac
   return *value;
 }
 
-double FabricSpec::real(std::string_view key, double fallback, double least, double most) const {
+double Spec::real(std::string_view key, double fallback, double least, double most) const {
   const auto given = text(key);
   const bool in_percent = given && most == 1 && given->ends_with('%');
   auto value = given ? parse<double>(given->substr(0, given->size() - (in_percent ? 1 : 0))) : fallback;
@@ -81,7 +80,7 @@ double FabricSpec::real(std::string_view key, double fallback, double least, dou
   refuse(key, fmt::format("a number from {} to {}", least, most));
 }
 
-std::size_t FabricSpec::part_of(std::string_view key, std::size_t total) const {
+std::size_t Spec::part_of(std::string_view key, std::size_t total) const {
   const std::string given = text(key).value_or("0");
   if (given.ends_with('%')) {
     const auto percent = parse<double>(given.substr(0, given.size() - 1));
@@ -95,14 +94,14 @@ std::size_t FabricSpec::part_of(std::string_view key, std::size_t total) const {
   refuse(key, fmt::format("a whole number from 0 to {}, or a share such as 2.5%", total));
 }
 
-std::uint64_t FabricSpec::seed(std::string_view key, std::uint64_t fallback) const {
+std::uint64_t Spec::seed(std::string_view key, std::uint64_t fallback) const {
   const auto given = text(key);
   const auto value = given ? parse<std::uint64_t>(*given) : fallback;
   if (!value) refuse(key, "a whole number");
   return *value;
 }
 
-bool FabricSpec::flag(std::string_view key) const {
+bool Spec::flag(std::string_view key) const {
   const std::string given = text(key).value_or("no");
   for (const auto& [yes, no] : {std::pair("yes", "no"), {"true", "false"}, {"on", "off"}, {"1", "0"}}) {
     if (::strcasecmp(given.c_str(), yes) == 0) return true;
@@ -111,7 +110,7 @@ bool FabricSpec::flag(std::string_view key) const {
   refuse(key, "yes or no");
 }
 
-std::vector<unsigned> FabricSpec::sizes(std::string_view key) const {
+std::vector<unsigned> Spec::sizes(std::string_view key) const {
   constexpr std::size_t max_dimensions = 16;
   std::vector<unsigned> result;
   for (const std::string& part : split(text(key).value_or(""), "xX")) {
@@ -123,9 +122,9 @@ std::vector<unsigned> FabricSpec::sizes(std::string_view key) const {
   return result;
 }
 
-void FabricSpec::fail(std::string_view message) const { throw InputError(name_, message); }
+void Spec::fail(std::string_view message) const { throw InputError(name_, message); }
 
-void FabricSpec::refuse(std::string_view key, std::string_view expected) const {
+void Spec::refuse(std::string_view key, std::string_view expected) const {
   const auto given = text(key);
   fail(given ? fmt::format("{} is '{}', but must be {}", key, *given, expected)
              : fmt::format("{} must be given, as {}", key, expected));

@@ -1,4 +1,4 @@
-#include "harness/processes.hpp"
+#include "support/processes.hpp"
 
 #include <algorithm>
 #include <array>
