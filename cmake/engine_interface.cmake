@@ -2,7 +2,7 @@
 # definitions. Their digest is the interface version: no one has to remember to raise a number.
 
 set(definitions "")
-foreach(file support/error.hpp support/ids.hpp topologies/draft.hpp topologies/ethernet.hpp
+foreach(file support/error.hpp support/ids.hpp topologies/draft.hpp topologies/ethernet/network.hpp
              topologies/fabric.cpp topologies/fabric.hpp topologies/identifiers.hpp topologies/link_rate.hpp
              topologies/switch_graph.hpp routing/engine.hpp routing/lane_map.hpp routing/multicast.hpp
              routing/routing.hpp routing/tables.hpp)

@@ -5,7 +5,7 @@
 #include "routing/formats/guid_index.hpp"
 #include "sim/ib/locate.hpp"
 #include "support/error.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

@@ -7,7 +7,7 @@
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/stopwatch.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

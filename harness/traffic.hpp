@@ -5,7 +5,7 @@
 #include "sim/traffic/flows.hpp"
 #include "sim/traffic/osu_fit.hpp"
 #include "sim/traffic/packets.hpp"
-#include "topologies/bisection_bounds.hpp"
+#include "topologies/graph/bisection_bounds.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/rendered.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 
 namespace weft {
 

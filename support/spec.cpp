@@ -9,7 +9,7 @@
 
 #include "support/error.hpp"
 #include "support/spelling.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft {
 namespace {

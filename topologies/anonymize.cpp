@@ -5,10 +5,10 @@
 
 #include <re2/re2.h>
 
-#include "topologies/ethernet_management.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/ethernet/management.hpp"
+#include "topologies/graph/tiers.hpp"
 #include "topologies/machines.hpp"
-#include "topologies/tiers.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

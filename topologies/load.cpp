@@ -6,7 +6,7 @@
 
 #include "support/log.hpp"
 #include "support/registry.hpp"
-#include "topologies/ethernet_management.hpp"
+#include "topologies/ethernet/management.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
 #include "topologies/formats/node_name_map.hpp"

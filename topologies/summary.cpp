@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "topologies/graph/tiers.hpp"
 #include "topologies/machines.hpp"
-#include "topologies/tiers.hpp"
 
 namespace weft {
 namespace {

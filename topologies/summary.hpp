@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "topologies/anomalies.hpp"
-#include "topologies/distances.hpp"
 #include "topologies/fabric.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft {
 

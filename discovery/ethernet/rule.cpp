@@ -5,7 +5,7 @@
 
 #include "support/json_input.hpp"
 #include "support/registry.hpp"
-#include "topologies/ethernet_json.hpp"
+#include "topologies/ethernet/json.hpp"
 
 namespace weft::eth {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft::eth {
 

@@ -1,7 +1,7 @@
 // The result of Ethernet discovery.
 #pragma once
 
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft::eth {
 

@@ -9,7 +9,7 @@
 #include "harness/plan/blueprint.hpp"
 #include "support/error.hpp"
 #include "topologies/generators/tree.hpp"
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft::plan {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "support/error.hpp"
 #include "topologies/generators/tree.hpp"
+#include "topologies/graph/tiers.hpp"
 #include "topologies/machines.hpp"
-#include "topologies/tiers.hpp"
 
 namespace weft::plan {
 namespace {

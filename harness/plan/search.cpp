@@ -16,8 +16,8 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/progress_timer.hpp"
+#include "topologies/graph/tiers.hpp"
 #include "topologies/summary.hpp"
-#include "topologies/tiers.hpp"
 
 namespace weft::plan {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "topologies/graph/grid_coordinates.hpp"
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <Eigen/IterativeLinearSolvers>
 
 #include "report/layout/layout.hpp"
-#include "topologies/distances.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft {
 namespace {

@@ -8,7 +8,7 @@
 #include "harness/ethernet/score.hpp"
 #include "report/layout/layout.hpp"
 #include "report/page/fabric_json.hpp"
-#include "topologies/ethernet_segments.hpp"
+#include "topologies/ethernet/segments.hpp"
 
 namespace weft {
 namespace {

@@ -13,7 +13,7 @@
 #include "report/layout/layout.hpp"
 #include "report/load_bound.hpp"
 #include "topologies/anomalies.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/node_kind.hpp"
 
 namespace weft {

@@ -3,7 +3,7 @@
 #include <bitset>
 
 #include "support/error.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

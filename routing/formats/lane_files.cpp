@@ -7,7 +7,7 @@
 #include "routing/formats/guid_index.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

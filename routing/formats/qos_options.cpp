@@ -11,7 +11,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/spelling.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

@@ -6,7 +6,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

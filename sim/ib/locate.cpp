@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft::ib {
 namespace {

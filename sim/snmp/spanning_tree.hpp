@@ -1,7 +1,7 @@
 // The settled state of one IEEE 802.1D spanning tree, common to all VLANs, with an aggregate as one port.
 #pragma once
 
-#include "topologies/ethernet_segments.hpp"
+#include "topologies/ethernet/segments.hpp"
 
 namespace weft::snmp {
 

@@ -17,7 +17,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft::traffic {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "routing/verify/trace.hpp"
-#include "topologies/bisection_bounds.hpp"
+#include "topologies/graph/bisection_bounds.hpp"
 
 namespace weft::traffic {
 

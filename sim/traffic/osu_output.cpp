@@ -8,7 +8,7 @@
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/terminal_text.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft::traffic {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "support/error.hpp"
 #include "support/random.hpp"
-#include "topologies/formats/scanner.hpp"
 #include "topologies/machines.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft::traffic {
 namespace {

@@ -11,7 +11,7 @@
 #include "tests/helpers/ibsim.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::test {

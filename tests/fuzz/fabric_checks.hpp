@@ -5,7 +5,7 @@
 #include "support/error.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "topologies/anonymize.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/format.hpp"
 #include "topologies/summary.hpp"
 

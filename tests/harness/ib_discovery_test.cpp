@@ -8,7 +8,7 @@
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "topologies/builder.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/load.hpp"
 #include "wire/ib/records.hpp"
 

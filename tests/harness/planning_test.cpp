@@ -14,7 +14,7 @@
 #include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::plan {

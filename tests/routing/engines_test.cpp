@@ -7,7 +7,7 @@
 #include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/routing/engine_helpers.hpp"
-#include "topologies/distances.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::test {
 namespace {

@@ -17,7 +17,7 @@
 #include "support/threads.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/sim/routed_fabric.hpp"
-#include "topologies/bisection_bounds.hpp"
+#include "topologies/graph/bisection_bounds.hpp"
 
 namespace weft::traffic {
 namespace {

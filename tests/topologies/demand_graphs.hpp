@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "topologies/distances.hpp"
 #include "topologies/fabric.hpp"
 #include "topologies/graph/cuts.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::test {
 

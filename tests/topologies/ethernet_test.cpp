@@ -6,8 +6,8 @@
 
 #include "tests/helpers/expect_error.hpp"
 #include "topologies/builder.hpp"
-#include "topologies/ethernet_json.hpp"
-#include "topologies/ethernet_management.hpp"
+#include "topologies/ethernet/json.hpp"
+#include "topologies/ethernet/management.hpp"
 #include "topologies/machines.hpp"
 
 namespace weft {

@@ -5,7 +5,7 @@
 #include "tests/helpers/paths.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/anonymize.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/load.hpp"
 #include "topologies/summary.hpp"
 

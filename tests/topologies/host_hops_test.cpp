@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "topologies/graph/tiers.hpp"
 #include "topologies/load.hpp"
-#include "topologies/tiers.hpp"
 
 namespace weft::test {
 namespace {

@@ -7,7 +7,7 @@
 #include "tests/helpers/expect_error.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/generator.hpp"
 #include "topologies/load.hpp"

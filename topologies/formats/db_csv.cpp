@@ -10,7 +10,7 @@
 #include "support/error.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

@@ -3,12 +3,12 @@
 
 #include "support/error.hpp"
 #include "topologies/builder.hpp"
-#include "topologies/ethernet_json.hpp"
+#include "topologies/ethernet/json.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/fabric_json.hpp"
 #include "topologies/formats/formats.hpp"
-#include "topologies/formats/scanner.hpp"
 #include "topologies/node_kind.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

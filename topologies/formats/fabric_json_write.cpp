@@ -1,7 +1,7 @@
 // Writes Weft's own fabric file, with a line for each node, cable and device so that line tools work on it.
 #include <nlohmann/json.hpp>
 
-#include "topologies/ethernet_json.hpp"
+#include "topologies/ethernet/json.hpp"
 #include "topologies/formats/fabric_json.hpp"
 #include "topologies/formats/formats.hpp"
 #include "topologies/node_kind.hpp"

@@ -12,7 +12,7 @@
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
 #include "topologies/formats/net_file.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

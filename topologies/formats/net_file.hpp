@@ -7,7 +7,7 @@
 #include <string>
 
 #include "topologies/draft.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 

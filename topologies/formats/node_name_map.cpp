@@ -4,7 +4,7 @@
 
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

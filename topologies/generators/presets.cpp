@@ -1,6 +1,6 @@
 // Fabrics modelled on machines of Moscow State University. docs/fabrics.md says what is published and what
 // assumed.
-#include "topologies/ethernet_management.hpp"
+#include "topologies/ethernet/management.hpp"
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/grid.hpp"
 #include "topologies/generators/tree.hpp"

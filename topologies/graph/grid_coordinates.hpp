@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft {
 

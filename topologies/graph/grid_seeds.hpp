@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft {
 

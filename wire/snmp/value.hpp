@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft::snmp {
 

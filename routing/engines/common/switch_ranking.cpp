@@ -7,7 +7,7 @@
 
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft {
 namespace {

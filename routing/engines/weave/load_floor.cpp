@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "topologies/distances.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::weave {
 namespace {

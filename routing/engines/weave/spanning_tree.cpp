@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 namespace weft::weave {
 namespace {

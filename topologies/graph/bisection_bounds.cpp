@@ -5,7 +5,7 @@
 // Above: the best of several orders of the switches, the eigenvector's among them, each split in the
 // middle and improved by single moves (Fiduccia and Mattheyses 1982). Serial.
 
-#include "topologies/bisection_bounds.hpp"
+#include "topologies/graph/bisection_bounds.hpp"
 
 #include <algorithm>
 #include <array>

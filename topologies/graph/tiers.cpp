@@ -2,7 +2,7 @@
 // top of the tree, so a switch that is cabled like one two tiers below is folded down beside it, and takes
 // its branch along. Where cabling cannot tell, as in a tree of one pod, the names that Weft's generators give
 // do.
-#include "topologies/tiers.hpp"
+#include "topologies/graph/tiers.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // All-pairs distances come from breadth-first searches of 64 sources at once, a bit for each (Then et al.
 // 2014). The batches run in parallel and add up whole numbers, so the thread count changes nothing.
-#include "topologies/distances.hpp"
+#include "topologies/graph/distances.hpp"
 
 #include <algorithm>
 #include <bit>

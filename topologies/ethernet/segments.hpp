@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft {
 

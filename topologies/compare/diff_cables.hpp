@@ -1,7 +1,7 @@
 #pragma once
 
-#include "topologies/diff.hpp"
-#include "topologies/matching.hpp"
+#include "topologies/compare/diff.hpp"
+#include "topologies/compare/matching.hpp"
 
 namespace weft {
 

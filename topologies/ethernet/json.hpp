@@ -3,7 +3,7 @@
 
 #include "support/json.hpp"
 #include "support/json_input.hpp"
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "topologies/ethernet_management.hpp"
+#include "topologies/ethernet/management.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <map>
 
-#include "topologies/matching.hpp"
+#include "topologies/compare/matching.hpp"
 
 namespace weft {
 namespace {

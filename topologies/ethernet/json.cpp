@@ -1,4 +1,4 @@
-#include "topologies/ethernet_json.hpp"
+#include "topologies/ethernet/json.hpp"
 
 #include <algorithm>
 #include <unordered_map>

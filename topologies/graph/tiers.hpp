@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "topologies/distances.hpp"
 #include "topologies/fabric.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft {
 

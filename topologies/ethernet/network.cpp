@@ -1,4 +1,4 @@
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 #include <charconv>
 

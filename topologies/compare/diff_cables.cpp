@@ -1,5 +1,5 @@
 // Pairs the cables of two fabrics in passes, each looser than the one before and over what it left.
-#include "topologies/diff_cables.hpp"
+#include "topologies/compare/diff_cables.hpp"
 
 #include <array>
 #include <map>

@@ -1,4 +1,4 @@
-#include "topologies/ethernet_segments.hpp"
+#include "topologies/ethernet/segments.hpp"
 
 #include "support/disjoint_sets.hpp"
 

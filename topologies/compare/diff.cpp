@@ -1,12 +1,12 @@
-#include "topologies/diff.hpp"
+#include "topologies/compare/diff.hpp"
 
 #include <algorithm>
 
 #include "topologies/builder.hpp"
-#include "topologies/diff_cables.hpp"
-#include "topologies/formats/scanner.hpp"
-#include "topologies/matching.hpp"
+#include "topologies/compare/diff_cables.hpp"
+#include "topologies/compare/matching.hpp"
 #include "topologies/node_kind.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {

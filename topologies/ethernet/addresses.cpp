@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include "topologies/ethernet.hpp"
+#include "topologies/ethernet/network.hpp"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <map>
 #include <queue>
 
-#include "topologies/matching.hpp"
+#include "topologies/compare/matching.hpp"
 
 namespace weft {
 namespace {

@@ -1,10 +1,10 @@
-#include "topologies/matching.hpp"
+#include "topologies/compare/matching.hpp"
 
 #include <unordered_map>
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "topologies/formats/scanner.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {
