@@ -26,7 +26,7 @@ find_package(CLI11 REQUIRED)
 
 # Each folder includes only from those before it.
 set(library_folders support topologies routing wire sim discovery harness report)
-foreach(folder IN LISTS library_folders ITEMS cli)
+foreach(folder IN LISTS library_folders ITEMS cli opensm)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/engine_interface.cmake)

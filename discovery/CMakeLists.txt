@@ -1,3 +1,2 @@
-weft_library(discovery PUBLIC weft::wire PRIVATE Boost::headers EXCLUDE ib/live ib/opensm)
+weft_library(discovery PUBLIC weft::wire PRIVATE Boost::headers EXCLUDE ib/live)
 add_subdirectory(ib/live)
-add_subdirectory(ib/opensm)

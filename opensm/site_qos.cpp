@@ -1,4 +1,4 @@
-#include "discovery/ib/opensm/site_qos.hpp"
+#include "opensm/site_qos.hpp"
 
 #include <array>
 #include <cstdlib>

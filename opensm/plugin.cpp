@@ -11,8 +11,8 @@
 #include <fmt/core.h>
 #include <opensm/osm_version.h>
 
-#include "discovery/ib/opensm/group_trees.hpp"
-#include "discovery/ib/opensm/lane_programmer.hpp"
+#include "opensm/group_trees.hpp"
+#include "opensm/lane_programmer.hpp"
 #include "routing/engine.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"

@@ -1,11 +1,11 @@
-#include "discovery/ib/opensm/lane_programmer.hpp"
+#include "opensm/lane_programmer.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "discovery/ib/opensm/site_qos.hpp"
+#include "opensm/site_qos.hpp"
 #include "wire/ib/table_blocks.hpp"
 
 namespace weft::ib {

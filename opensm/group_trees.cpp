@@ -1,4 +1,4 @@
-#include "discovery/ib/opensm/group_trees.hpp"
+#include "opensm/group_trees.hpp"
 
 #include <algorithm>
 #include <new>

@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include "discovery/ib/opensm/subnet_view.hpp"
+#include "opensm/subnet_view.hpp"
 #include "routing/lane_plan.hpp"
 
 namespace weft::ib {

@@ -1,7 +1,7 @@
 // Builds the tree of each of OpenSM's multicast groups from the engine's spanning tree.
 #pragma once
 
-#include "discovery/ib/opensm/subnet_view.hpp"
+#include "opensm/subnet_view.hpp"
 #include "routing/multicast_tree.hpp"
 
 namespace weft::ib {

@@ -1,7 +1,7 @@
 // The QoS options of the running OpenSM.
 #pragma once
 
-#include "discovery/ib/opensm/subnet_view.hpp"
+#include "opensm/subnet_view.hpp"
 #include "routing/formats/qos_options.hpp"
 
 namespace weft::ib {

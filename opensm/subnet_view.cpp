@@ -1,4 +1,4 @@
-#include "discovery/ib/opensm/subnet_view.hpp"
+#include "opensm/subnet_view.hpp"
 
 #include <algorithm>
 #include <bit>
