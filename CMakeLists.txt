@@ -25,7 +25,7 @@ include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
 
 # Each folder includes only from those before it.
-set(library_folders support topologies routing wire sim discovery harness report)
+set(library_folders support topologies routing wire sim discovery analysis planning harness report)
 foreach(folder IN LISTS library_folders ITEMS cli opensm)
   add_subdirectory(${folder})
 endforeach()

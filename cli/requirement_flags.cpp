@@ -1,7 +1,7 @@
 #include "cli/requirement_flags.hpp"
 
 #include "cli/routing_flags.hpp"
-#include "harness/plan/blueprint.hpp"
+#include "planning/blueprint.hpp"
 #include "support/registry.hpp"
 
 namespace weft::cli {

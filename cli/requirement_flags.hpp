@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "harness/plan/requirements.hpp"
+#include "planning/requirements.hpp"
 
 namespace weft::cli {
 

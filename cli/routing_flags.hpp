@@ -1,8 +1,8 @@
 // Flags that mean the same in every command that routes or judges.
 #pragma once
 
+#include "analysis/judging.hpp"
 #include "cli/command.hpp"
-#include "harness/judging.hpp"
 
 namespace weft::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 
 namespace weft::cli {
 

@@ -1,8 +1,8 @@
 // Flags that mean the same in `traffic` and `osu`.
 #pragma once
 
+#include "analysis/traffic.hpp"
 #include "cli/routing_flags.hpp"
-#include "harness/traffic.hpp"
 
 namespace weft::cli {
 

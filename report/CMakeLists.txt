@@ -1,4 +1,4 @@
-weft_library(report PUBLIC weft::harness
+weft_library(report PUBLIC weft::harness weft::planning
   PRIVATE Boost::headers Eigen3::Eigen ICU::uc PkgConfig::RE2 pugixml::pugixml)
 
 # The page's sources and its plotting library become two strings of the library.

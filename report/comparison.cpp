@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/load_gap.hpp"
+#include "analysis/load_gap.hpp"
 #include "report/load_bound.hpp"
 #include "report/text_table.hpp"
 #include "report/verdict.hpp"

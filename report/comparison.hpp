@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/comparison.hpp"
+#include "analysis/comparison.hpp"
 #include "report/rendered.hpp"
 
 namespace weft {

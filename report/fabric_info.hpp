@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "analysis/fabric_summary.hpp"
 #include "report/rendered.hpp"
-#include "topologies/summary.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/plan/planning.hpp"
+#include "planning/planning.hpp"
 #include "report/rendered.hpp"
 
 namespace weft {

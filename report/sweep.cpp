@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/load_gap.hpp"
+#include "analysis/load_gap.hpp"
 #include "report/estimate.hpp"
 #include "report/text_table.hpp"
 #include "support/csv_output.hpp"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "harness/sweep/sweep.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "report/rendered.hpp"
 
 namespace weft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/traffic.hpp"
+#include "analysis/traffic.hpp"
 #include "report/rendered.hpp"
 
 namespace weft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/judging.hpp"
+#include "analysis/judging.hpp"
 #include "report/rendered.hpp"
 #include "support/json.hpp"
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "harness/verdict_figures.hpp"
+#include "analysis/verdict_figures.hpp"
 #include "report/load_bound.hpp"
 #include "report/route_trace.hpp"
 #include "report/verdict.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/load_gap.hpp"
-#include "harness/verdict_loops.hpp"
+#include "analysis/load_gap.hpp"
+#include "analysis/verdict_loops.hpp"
 #include "report/load_bound.hpp"
 #include "report/route_trace.hpp"
 #include "report/text_table.hpp"

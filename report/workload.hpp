@@ -1,7 +1,7 @@
 // What the reports of flows, packets and benchmarks begin with.
 #pragma once
 
-#include "harness/traffic.hpp"
+#include "analysis/traffic.hpp"
 #include "support/json.hpp"
 
 namespace weft {

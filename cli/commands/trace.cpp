@@ -1,5 +1,5 @@
+#include "analysis/tracing.hpp"
 #include "cli/routing_flags.hpp"
-#include "harness/tracing.hpp"
 #include "report/route_trace.hpp"
 #include "topologies/load.hpp"
 

@@ -1,6 +1,6 @@
 // The "check" stage: has the verifier judge tables from files.
 
-#include "harness/verdict_step.hpp"
+#include "harness/stages/verdict_step.hpp"
 
 namespace weft {
 namespace {

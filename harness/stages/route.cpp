@@ -1,7 +1,7 @@
 // The "route" stage: a step for each engine, which computes tables and has the verifier judge them.
 
+#include "harness/stages/verdict_step.hpp"
 #include "harness/step_skipped.hpp"
-#include "harness/verdict_step.hpp"
 #include "routing/plugin.hpp"
 #include "support/error.hpp"
 

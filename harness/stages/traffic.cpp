@@ -1,7 +1,7 @@
 // The "traffic" stage: routes the fabric and loads it with flows or, with "packets", under credit flow
 // control.
 
-#include "harness/traffic.hpp"
+#include "analysis/traffic.hpp"
 
 #include <algorithm>
 #include <filesystem>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 
 namespace weft {
 

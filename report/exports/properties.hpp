@@ -2,7 +2,7 @@
 // The names that start with "ib" include all those of NCAR's Tulip plug-ins, with the same meanings.
 #pragma once
 
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 #include "report/layout/layout.hpp"
 
 namespace weft {

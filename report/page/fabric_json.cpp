@@ -8,11 +8,11 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
-#include "harness/verdict_figures.hpp"
-#include "harness/verdict_loops.hpp"
+#include "analysis/anomalies.hpp"
+#include "analysis/verdict_figures.hpp"
+#include "analysis/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
 #include "report/load_bound.hpp"
-#include "topologies/anomalies.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/node_kind.hpp"
 

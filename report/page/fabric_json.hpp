@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 #include "support/json.hpp"
 
 namespace weft {

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 #include "report/rendered.hpp"
 #include "support/output_file.hpp"
 

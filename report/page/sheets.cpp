@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/comparison.hpp"
+#include "analysis/comparison.hpp"
 #include "harness/ethernet/score.hpp"
 #include "harness/runner.hpp"
 #include "report/text_table.hpp"

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "harness/load_gap.hpp"
-#include "harness/plan/planning.hpp"
-#include "harness/sweep/summary.hpp"
+#include "analysis/load_gap.hpp"
+#include "analysis/sweep/summary.hpp"
+#include "planning/planning.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text_table.hpp"
 #include "sim/traffic/load_curve.hpp"

@@ -7,7 +7,7 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/sweep/sweep.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "support/csv_input.hpp"
 #include "support/json_input.hpp"
 #include "tests/helpers/expect_error.hpp"

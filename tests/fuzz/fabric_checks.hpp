@@ -1,13 +1,13 @@
 // What must hold for any fabric that was read or generated.
 #pragma once
 
+#include "analysis/fabric_summary.hpp"
 #include "report/exports/exports.hpp"
 #include "support/error.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "topologies/anonymize.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/format.hpp"
-#include "topologies/summary.hpp"
 
 namespace weft::fuzz {
 

@@ -1,6 +1,6 @@
 // What `route` does with a site's QoS options, and with an engine that fails its verdict.
 
-#include "harness/judging.hpp"
+#include "analysis/judging.hpp"
 
 #include <filesystem>
 

@@ -1,13 +1,13 @@
 // The planner: its designs, floor plans, bills, proposals and expansions.
 
-#include "harness/plan/planning.hpp"
+#include "planning/planning.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <rapidcheck.h>
 
-#include "harness/plan/cable_list.hpp"
+#include "planning/cable_list.hpp"
 #include "routing/verify/verify.hpp"
 #include "support/input_guard.hpp"
 #include "support/registry.hpp"

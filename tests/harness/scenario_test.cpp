@@ -1,7 +1,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "harness/judging.hpp"
+#include "analysis/judging.hpp"
 #include "harness/runner.hpp"
 #include "harness/scenario_files.hpp"
 #include "report/run_summary.hpp"

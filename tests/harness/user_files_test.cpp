@@ -1,9 +1,9 @@
 // Tables, logs and JSON documents as people save and mistype them.
 
-#include "harness/cables/counters.hpp"
-#include "harness/plan/cable_list.hpp"
+#include "analysis/counters/counters.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "harness/scenario.hpp"
-#include "harness/sweep/sweep.hpp"
+#include "planning/cable_list.hpp"
 #include "sim/traffic/matrix.hpp"
 #include "sim/traffic/osu_fit.hpp"
 #include "tests/fuzz/small_fabric.hpp"

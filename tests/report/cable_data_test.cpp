@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
-#include "harness/cables/fabric_view.hpp"
+#include "report/fabric_view.hpp"
 #include "report/layout/layout.hpp"
 #include "support/error.hpp"
 #include "tests/helpers/expect_error.hpp"

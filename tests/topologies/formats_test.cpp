@@ -1,5 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
+#include "analysis/fabric_summary.hpp"
 #include "support/random.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
@@ -7,7 +8,6 @@
 #include "topologies/anonymize.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/load.hpp"
-#include "topologies/summary.hpp"
 
 namespace weft::test {
 namespace {

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "analysis/fabric_summary.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
@@ -11,7 +12,6 @@
 #include "topologies/failures.hpp"
 #include "topologies/generator.hpp"
 #include "topologies/load.hpp"
-#include "topologies/summary.hpp"
 
 namespace weft::test {
 namespace {

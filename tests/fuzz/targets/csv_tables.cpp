@@ -2,8 +2,8 @@
 // GUID,PORT,TIME,METRIC...
 #include <cmath>
 
-#include "harness/cables/counters.hpp"
-#include "harness/plan/cable_list.hpp"
+#include "analysis/counters/counters.hpp"
+#include "planning/cable_list.hpp"
 #include "sim/traffic/matrix.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/small_fabric.hpp"

@@ -1,8 +1,8 @@
 // A scenario, catalogue, requirements file or sweep journal, by the format that it names. No scenario is run.
-#include "harness/plan/catalogue.hpp"
-#include "harness/plan/requirements.hpp"
+#include "analysis/sweep/sweep.hpp"
 #include "harness/scenario_files.hpp"
-#include "harness/sweep/sweep.hpp"
+#include "planning/catalogue.hpp"
+#include "planning/requirements.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/helpers/paths.hpp"
 

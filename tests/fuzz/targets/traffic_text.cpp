@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/sweep/sweep.hpp"
-#include "harness/traffic.hpp"
+#include "analysis/sweep/sweep.hpp"
+#include "analysis/traffic.hpp"
 #include "support/terminal_text.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/small_fabric.hpp"

@@ -1,0 +1,88 @@
+#include "analysis/cable_values.hpp"
+
+#include <array>
+
+#include "routing/verify/destination_tree.hpp"
+
+namespace weft {
+namespace {
+
+ByDirection<std::uint32_t> count_destinations(const Fabric& fabric, const ForwardingTables& tables) {
+  const SwitchGraph& graph = fabric.graph();
+  IdVector<SwitchId, std::array<std::uint32_t, raw(no_route) + 1>> entries(graph.switch_count());
+  for (const Endpoint& endpoint : graph.endpoints()) {
+    for (const Lid lid : endpoint.lids()) {
+      const auto ports = tables.toward(lid);
+      for (const SwitchId at : graph.switches()) ++entries[at][raw(ports[raw(at)])];
+    }
+  }
+  ByDirection<std::uint32_t> counts;
+  for (const DirectionId id : directions(fabric)) {
+    const PortRef port = sender(fabric, id);
+    const SwitchId at = graph.switch_of(port.node);
+    counts.push_back(at == no_switch ? 0 : entries[at][raw(port.port)]);
+  }
+  return counts;
+}
+
+/// The verifier counts routes between switches only.
+void count_on_host_cables(const Fabric& fabric, const ForwardingTables& tables,
+                          ByDirection<std::uint64_t>& routes) {
+  const SwitchGraph& graph = fabric.graph();
+  const verifier::Exits exits(graph);
+  verifier::DestinationTree tree(graph, exits);
+  std::vector<SwitchId> all;
+  for (const SwitchId id : graph.switches()) all.push_back(id);
+  IdVector<SwitchId, std::uint64_t> lids_reached(graph.switch_count());
+  IdVector<EndpointId, unsigned> own_lids_reached(graph.endpoints().size());
+  for (const EndpointId id : graph.endpoints().ids()) {
+    const Endpoint& host = graph.endpoints()[id];
+    if (!host.is_host()) continue;
+    std::uint64_t& arriving = routes[opposite(direction_from(fabric, host.port).value())];
+    if (host.attached == no_switch) {
+      if (fabric.node(fabric.peer(host.port)->node).kind == NodeKind::Adapter) arriving = host.lids().size();
+      continue;
+    }
+    for (const Lid lid : host.lids()) {
+      tree.grow(tables.toward(lid), host, all);
+      if (!tree.delivers(host.attached)) continue;
+      for (const SwitchId from : tree.order()) {
+        ++lids_reached[from];
+        arriving += graph.hosts_at(from);
+      }
+      --arriving;
+      ++own_lids_reached[id];
+    }
+  }
+  for (const EndpointId id : graph.endpoints().ids()) {
+    const Endpoint& host = graph.endpoints()[id];
+    if (host.is_host() && host.attached != no_switch)
+      routes[direction_from(fabric, host.port).value()] = lids_reached[host.attached] - own_lids_reached[id];
+  }
+}
+
+}  // namespace
+
+PortRef sender(const Fabric& fabric, DirectionId id) {
+  const Cable& cable = fabric.cables()[cable_of(id)];
+  return raw(id) % 2 == 0 ? cable.a : cable.b;
+}
+
+std::optional<DirectionId> direction_from(const Fabric& fabric, PortRef port) {
+  const auto cable = fabric.cable_at(port);
+  if (!cable) return std::nullopt;
+  return static_cast<DirectionId>(2 * raw(*cable) + (fabric.cables()[*cable].a == port ? 0 : 1));
+}
+
+CableRoutes count_cable_routes(const Fabric& fabric, const ForwardingTables& tables, const Verdict& verdict) {
+  const SwitchGraph& graph = fabric.graph();
+  ByDirection<std::uint64_t> routes(directions(fabric).size());
+  for (const ChannelId id : graph.channels().ids()) {
+    const Channel& channel = graph.channels()[id];
+    routes[direction_from(fabric, {graph.node_of(channel.from), channel.port}).value()] = verdict.loads[id];
+  }
+  count_on_host_cables(fabric, tables, routes);
+  return {count_destinations(fabric, tables), std::move(routes)};
+}
+
+}  // namespace weft

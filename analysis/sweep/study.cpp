@@ -1,0 +1,270 @@
+// Runs share the intact routing of their fabric and engine, and are otherwise independent. They run in
+// parallel and each is parallel inside; isolation keeps a waiting thread from starting a second run, so
+// memory holds one routing a thread.
+#include "analysis/sweep/study.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <set>
+
+#include <boost/crc.hpp>
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "analysis/load_gap.hpp"
+#include "routing/plugin.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/spec.hpp"
+#include "topologies/failures.hpp"
+#include "topologies/format.hpp"
+#include "topologies/load.hpp"
+
+namespace weft::sweep {
+
+/// Weft's version and a digest of the engines' sources, which cmake/engine_version.cmake writes.
+extern const char* const built_in_engine_version;
+
+namespace {
+
+std::size_t population(const Fabric& fabric, FailureKind kind) {
+  const bool links = kind == FailureKind::Links || kind == FailureKind::OneLink;
+  return links ? fabric.graph().channels().size() / 2 : fabric.graph().switch_count();
+}
+
+std::set<std::size_t> failure_counts(const Fabric& fabric, FailureKind kind,
+                                     const std::vector<std::string>& levels) {
+  const std::string flag = fmt::format("--fail-{}", to_string(kind));
+  std::set<std::size_t> counts;
+  for (const std::string& level : levels) {
+    const Spec spec(fabric.name(), fmt::format("{}={}", flag, level));
+    const std::size_t count = spec.part_of(flag, population(fabric, kind));
+    if (count > 0) counts.insert(count);
+    if (count == 0 && level.find_first_of("123456789") != std::string::npos)
+      warn(fmt::format("{}: {} of its {} rounds down to none", fabric.name(), level, to_string(kind)));
+  }
+  return counts;
+}
+
+void refuse_repeats(const std::vector<std::string>& names, std::string_view kind) {
+  if (names.empty()) throw InputError(fmt::format("a sweep needs at least one {}", kind));
+  for (const std::string& name : names) {
+    if (std::ranges::count(names, name) > 1)
+      throw InputError(fmt::format("{} '{}' is given twice", kind, name));
+  }
+}
+
+/// Runs go by their fabric's name, so fabrics that share one are named as they were given.
+std::vector<Fabric> load_apart(const std::vector<std::string>& arguments) {
+  std::vector<Fabric> fabrics;
+  fabrics.reserve(arguments.size());
+  std::multiset<std::string> names;
+  for (const std::string& argument : arguments)
+    names.insert(fabrics.emplace_back(load_fabric(argument)).name());
+  for (std::size_t i = 0; i < fabrics.size(); ++i) {
+    if (names.count(fabrics[i].name()) == 1) continue;
+    FabricDraft draft = fabrics[i].draft();
+    draft.name = arguments[i];
+    fabrics[i] = Fabric(std::move(draft));
+  }
+  return fabrics;
+}
+
+PortRef sender(const Fabric& fabric, ChannelId id) {
+  const Channel& channel = fabric.graph().channels()[id];
+  return {fabric.graph().node_of(channel.from), channel.port};
+}
+
+std::string describe_link(const Fabric& fabric, ChannelId id) {
+  const PortRef a = sender(fabric, id);
+  const PortRef b = *fabric.peer(a);
+  return describe(fabric.node(a.node), a.port) + " - " + describe(fabric.node(b.node), b.port);
+}
+
+void count_changes(const Fabric& intact, const Routing& before, const Fabric& damaged, const Routing& after,
+                   Run& run) {
+  std::vector<SwitchId> was;
+  for (const SwitchId id : damaged.graph().switches())
+    was.push_back(intact.graph().switch_of(*intact.find_node(damaged.node(id).guid)));
+  std::uint64_t entries = 0;
+  for (const Endpoint& endpoint : damaged.graph().endpoints()) {
+    for (const Lid lid : endpoint.lids()) {
+      const auto old_ports = before.tables.toward(lid);
+      const auto new_ports = after.tables.toward(lid);
+      for (std::size_t i = 0; i < was.size(); ++i)
+        run.changed_entries += old_ports[raw(was[i])] != new_ports[i] ? 1 : 0;
+      entries += was.size();
+    }
+  }
+  if (entries > 0)
+    run.changed_share = static_cast<double>(run.changed_entries) / static_cast<double>(entries);
+}
+
+}  // namespace
+
+unsigned Run::verdicts_held() const {
+  return std::ranges::count(
+      std::array{std::optional(deadlock_free), deadlock_free_connections, deadlock_free_level0}, true);
+}
+
+std::string Run::deadlock_freedom() const {
+  if (!deadlock_free_connections || !deadlock_free_level0)
+    return deadlock_free ? "on own SLs; otherwise unknown" : "NO";
+  return weft::to_string(all_or_none({deadlock_free, *deadlock_free_connections, *deadlock_free_level0}));
+}
+
+Study::Study(StudyRequest request) : request_(std::move(request)) {
+  refuse_repeats(request_.fabrics, "fabric");
+  refuse_repeats(request_.engines, "engine");
+  for (const std::string& engine : request_.engines) find_engine(engine);
+  for (const Fabric& fabric : load_apart(request_.fabrics)) {
+    subjects_.push_back({fabric, engine_options(fabric, request_.routing, {}), cases_for(fabric)});
+    run_count_ += subjects_.back().cases.size() * request_.engines.size();
+    if (run_count_ > max_runs)
+      throw InputError(fmt::format("the sweep has more than the limit of {} runs", max_runs));
+  }
+}
+
+std::vector<Study::Case> Study::cases_for(const Fabric& fabric) const {
+  std::vector<Case> cases;
+  const auto add_seeds = [&](FailureKind kind, std::size_t count) {
+    damage(fabric, {kind, count, request_.seed});  // throws if so many cannot fail
+    for (unsigned i = 0; i < request_.seeds && cases.size() <= max_runs; ++i)
+      cases.push_back({kind, count, request_.seed + i});
+  };
+  add_seeds(FailureKind::None, 0);
+  for (const std::size_t count : failure_counts(fabric, FailureKind::Links, request_.fail_links))
+    add_seeds(FailureKind::Links, count);
+  for (const std::size_t count : failure_counts(fabric, FailureKind::Switches, request_.fail_switches))
+    add_seeds(FailureKind::Switches, count);
+
+  const SwitchGraph& graph = fabric.graph();
+  if (std::ranges::count(request_.single_failures, "links") > 0) {
+    for (const ChannelId id : graph.channels().ids()) {
+      if (id < graph.channels()[id].reverse)
+        cases.push_back({FailureKind::OneLink, 1, request_.seed, raw(id)});
+    }
+  }
+  if (std::ranges::count(request_.single_failures, "switches") > 0 && graph.switch_count() > 1) {
+    for (const SwitchId id : graph.switches())
+      cases.push_back({FailureKind::OneSwitch, 1, request_.seed, raw(id)});
+  }
+  return cases;
+}
+
+Fabric Study::damage(const Fabric& fabric, const Case& what) const {
+  if (what.failure == FailureKind::OneLink)
+    return without(fabric, {}, {*fabric.cable_at(sender(fabric, static_cast<ChannelId>(what.element)))});
+  if (what.failure == FailureKind::OneSwitch)
+    return without(fabric, {fabric.graph().node_of(static_cast<SwitchId>(what.element))}, {});
+  return with_failures(fabric, {.links = what.failure == FailureKind::Links ? what.failed : 0,
+                                .switches = what.failure == FailureKind::Switches ? what.failed : 0,
+                                .seed = what.seed,
+                                .keep_connected = request_.keep_connected});
+}
+
+std::string Study::fingerprint() const {
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~0ULL, ~0ULL, true, true> sum;
+  const auto add = [&](const std::string& text) { sum.process_bytes(text.c_str(), text.size() + 1); };
+  add(fmt::format("{} {} {}", fmt::join(request_.engines, ","), request_.bisections,
+                  request_.keep_connected));
+  for (const Subject& subject : subjects_) {
+    const EngineOptions& options = subject.options;
+    add(write_fabric(subject.fabric, "json"));
+    add(fmt::format("{} {} {}", options.lanes, options.spread_lanes, options.weigh_by_rate));
+    if (options.ignore_rates) add("ignore rates");
+    for (const auto* guids : {&options.compute_nodes, &options.io_nodes, &options.root_switches}) {
+      add("GUIDs");
+      for (const Guid guid : *guids) add(weft::to_string(guid));
+    }
+    for (const Case& what : subject.cases)
+      add(fmt::format("{} {} {}", to_string(what.failure), what.failed, what.seed));
+  }
+  return fmt::format("{:016x}", sum.checksum());
+}
+
+std::string Study::engine_versions() const {
+  std::vector<std::string> versions;
+  versions.reserve(request_.engines.size());
+  for (const std::string& engine : request_.engines)
+    versions.push_back(engine + ' ' +
+                       (names_plugin(engine) ? digest_of_file(engine) : built_in_engine_version));
+  return fmt::format("{}", fmt::join(versions, ", "));
+}
+
+Run Study::run_case(const Subject& subject, const std::string& engine, const Case& what,
+                    const Routing* intact) const {
+  const Fabric& fabric = subject.fabric;
+  Run run{.fabric = fabric.name(),
+          .engine = engine,
+          .failure = what.failure,
+          .failed = what.failed,
+          .seed = what.seed};
+  if (what.failed > 0)
+    run.failed_share =
+        static_cast<double>(what.failed) / static_cast<double>(population(fabric, what.failure));
+  if (what.failure == FailureKind::OneLink)
+    run.element = describe_link(fabric, static_cast<ChannelId>(what.element));
+  if (what.failure == FailureKind::OneSwitch)
+    run.element = describe(fabric.node(static_cast<SwitchId>(what.element)));
+
+  const Fabric damaged = damage(fabric, what);
+  std::optional<Routing> fresh;
+  try {
+    if (what.failed > 0 && intact != nullptr) fresh = route(damaged, find_engine(engine), subject.options);
+  } catch (const JobFailure& failure) {
+    run.error = failure.what();
+  }
+  if (intact == nullptr || !run.error.empty()) return run;
+
+  const Verdict verdict = verify(damaged, fresh ? *fresh : *intact, {what.seed, request_.bisections});
+  const std::uint64_t hosts = fabric.graph().host_count();
+  run.ebb = verdict.ebb.mean;
+  run.ebb_margin = verdict.ebb.margin;
+  run.lanes = verdict.lanes;
+  run.deadlock_free = verdict.deadlock_free();
+  run.deadlock_free_connections = verdict.deadlock_free(LevelUse::Connections);
+  run.deadlock_free_level0 = verdict.deadlock_free(LevelUse::Level0);
+  run.max_load = verdict.max_load;
+  run.max_load_bound = verdict.bound.load;
+  run.max_load_gap = load_gap(verdict);
+  run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
+  if (fresh) count_changes(fabric, *intact, damaged, *fresh, run);
+  return run;
+}
+
+void Study::run(const std::function<bool(std::size_t)>& wanted,
+                const std::function<void(const Run&)>& finished) const {
+  std::size_t first = 0;
+  std::mutex reporting;
+  for (const Subject& subject : subjects_) {
+    for (const std::string& engine : request_.engines) {
+      std::vector<std::size_t> pending;
+      for (std::size_t i = 0; i < subject.cases.size(); ++i) {
+        if (wanted(first + i)) pending.push_back(i);
+      }
+      std::optional<Routing> intact;
+      std::string refusal;
+      try {
+        if (!pending.empty()) intact = route(subject.fabric, find_engine(engine), subject.options);
+      } catch (const JobFailure& failure) {
+        refusal = fmt::format("on the intact fabric: {}", failure.what());
+      }
+      const auto run_one = [&](std::size_t at) {
+        Run run = tbb::this_task_arena::isolate([&] {
+          return run_case(subject, engine, subject.cases[pending[at]], intact ? &*intact : nullptr);
+        });
+        run.number = first + pending[at];
+        if (!intact) run.error = refusal;
+        const std::lock_guard lock(reporting);
+        finished(run);
+      };
+      tbb::parallel_for(std::size_t{0}, pending.size(), run_one, tbb::simple_partitioner());
+      first += subject.cases.size();
+    }
+  }
+}
+
+}  // namespace weft::sweep

@@ -1,0 +1,53 @@
+#include "analysis/tracing.hpp"
+
+#include <algorithm>
+
+#include "routing/formats/guid_index.hpp"
+#include "sim/ib/locate.hpp"
+#include "support/error.hpp"
+#include "topologies/scanner.hpp"
+
+namespace weft {
+namespace {
+
+std::vector<EndpointId> described_as(const Fabric& fabric, std::string_view name) {
+  const std::vector<NodeId> nodes = ib::nodes_described_as(fabric, name);
+  std::vector<EndpointId> ports;
+  for (const EndpointId id : fabric.graph().endpoints().ids()) {
+    if (std::ranges::binary_search(nodes, fabric.graph().endpoints()[id].port.node)) ports.push_back(id);
+  }
+  return ports;
+}
+
+}  // namespace
+
+Lid find_lid(const Fabric& fabric, const std::string& name) {
+  std::vector<EndpointId> matches;
+  Scanner fields(name);
+  if (const auto number = fields.take_number(fields.take("0x") ? 16 : 10); number && fields.rest().empty()) {
+    if (*number <= max_unicast_lid && fabric.find_endpoint(static_cast<Lid>(*number)))
+      return static_cast<Lid>(*number);
+    const GuidIndex index(fabric);
+    const auto owners = index.port(Guid{*number});
+    matches.assign(owners.begin(), owners.end());
+  }
+  if (matches.empty()) matches = described_as(fabric, name);
+  if (matches.empty())
+    throw InputError(fmt::format("no port of {} has the LID, GUID or name '{}'", fabric.name(), name));
+  const auto lid = [&](std::size_t index) { return fabric.graph().endpoints()[matches[index]].address.lid; };
+  if (matches.size() > 1) {
+    throw InputError(fmt::format("'{}' names {} ports, among them LIDs {} and {}; give a LID or a port GUID",
+                                 name, matches.size(), lid(0), lid(1)));
+  }
+  return lid(0);
+}
+
+TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
+  const Route route{fabric.find_endpoint(find_lid(fabric, request.from)).value(),
+                    find_lid(fabric, request.to)};
+  const SourcedRouting routing =
+      read_or_route(fabric, request.tables, request.engine, request.routing, request.site);
+  return {trace_route(fabric, routing.routing, route), routing.assumes_one_lane};
+}
+
+}  // namespace weft

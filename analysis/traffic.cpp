@@ -1,0 +1,286 @@
+#include "analysis/traffic.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/traffic/matrix.hpp"
+#include "support/log.hpp"
+#include "support/registry.hpp"
+#include "support/stopwatch.hpp"
+#include "topologies/scanner.hpp"
+
+namespace weft {
+namespace {
+
+using traffic::Job;
+
+/// A job before it is placed.
+struct JobRequest {
+  Spec spec;
+  std::string name;
+  std::vector<std::string> hosts;
+  std::size_t ranks = 0;
+  std::optional<traffic::Matrix> matrix;
+};
+
+JobRequest job_request(const TrafficRequest& request, const std::string& pattern, const std::string& hosts,
+                       std::size_t ranks) {
+  JobRequest job{Spec(pattern), pattern, {}, ranks};
+  if (!hosts.empty()) job.hosts = traffic::expand_host_list(hosts);
+  if (job.spec.name() != "matrix") return job;
+  job.spec.allow_only("file level");
+  const auto own_file = job.spec.text("file");
+  const std::string path =
+      own_file ? (std::filesystem::path(request.folder) / *own_file).string() : request.matrix;
+  if (path.empty()) job.spec.refuse("file", "the path of a CSV file");
+  job.matrix = traffic::read_matrix(read_text_file(path));
+  if (!job.matrix->hosts.empty() && (!hosts.empty() || ranks > 0))
+    throw InputError(path, "names its own hosts, so it takes no host list or number of ranks");
+  if (hosts.empty()) job.hosts = job.matrix->hosts;
+  if (job.hosts.empty() && ranks == 0) job.ranks = job.matrix->ranks;
+  return job;
+}
+
+JobRequest parse_job(const TrafficRequest& request, const std::string& text) {
+  const std::size_t at = text.rfind('@');
+  if (at == std::string::npos) return job_request(request, text, "", 0);
+  const std::string where = text.substr(at + 1);
+  Scanner fields(where);
+  const auto ranks = fields.take_number();
+  const bool counted = fields.rest().empty();
+  if (counted && ranks.value_or(0) < 2)
+    throw InputError(fmt::format("job '{}': expected 2 or more ranks, or a host list, after '@'", text));
+  return job_request(request, text.substr(0, at), counted ? "" : where, counted ? *ranks : 0);
+}
+
+traffic::HostPool host_pool(const Fabric& fabric, const WorkloadRequest& request) {
+  if (request.placement != "linear" && request.placement != "random")
+    throw InputError(fmt::format("unknown placement '{}'; choose from linear, random", request.placement));
+  return {fabric, request.placement == "random" ? std::optional(request.judging.seed) : std::nullopt,
+          request.ports_per_host};
+}
+
+/// Named hosts are taken first, then counted ones; the other jobs split what is left.
+std::vector<std::vector<EndpointId>> place(const Fabric& fabric, const WorkloadRequest& workload,
+                                           const std::vector<JobRequest>& jobs) {
+  traffic::HostPool pool = host_pool(fabric, workload);
+  std::vector<std::vector<EndpointId>> hosts(jobs.size());
+  std::size_t open = 0;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    for (const std::string& name : jobs[i].hosts) {
+      const std::vector<EndpointId> ports = pool.take(name);
+      const bool one_rank = jobs[i].matrix && !jobs[i].matrix->hosts.empty();
+      hosts[i].insert(hosts[i].end(), ports.begin(), one_rank ? ports.begin() + 1 : ports.end());
+    }
+    open += jobs[i].hosts.empty() && jobs[i].ranks == 0 ? 1 : 0;
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (jobs[i].hosts.empty() && jobs[i].ranks > 0) hosts[i] = pool.take(jobs[i].ranks);
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (hosts[i].empty()) hosts[i] = pool.take(pool.free_count() / open--);
+    const std::size_t needed = jobs[i].matrix ? jobs[i].matrix->ranks : 2;
+    if (hosts[i].size() < needed)
+      throw InputError(
+          fmt::format("{} needs {} host ports, and has {}", jobs[i].name, needed, hosts[i].size()));
+  }
+  return hosts;
+}
+
+std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
+                           const std::string& usual_pattern) {
+  if (request.jobs.size() > max_jobs) throw InputError(fmt::format("more than {} jobs", max_jobs));
+  const WorkloadRequest& workload = request.workload;
+  std::vector<JobRequest> wanted;
+  wanted.reserve(request.jobs.size());
+  for (const std::string& text : request.jobs) wanted.push_back(parse_job(request, text));
+  if (wanted.empty()) {
+    const std::string& pattern = request.pattern.empty() ? usual_pattern : request.pattern;
+    wanted.push_back(
+        job_request(request, request.matrix.empty() ? pattern : "matrix", workload.hosts, workload.ranks));
+  }
+  std::vector<Job> jobs;
+  for (std::vector<EndpointId>& hosts : place(fabric, workload, wanted)) {
+    const JobRequest& own = wanted[jobs.size()];
+    const traffic::PatternContext context{static_cast<traffic::Rank>(hosts.size()), request.samples,
+                                          workload.judging.seed + (std::uint64_t{jobs.size()} << 32)};
+    Job& job = jobs.emplace_back(Job{own.name, {}, std::move(hosts)});
+    if (own.matrix) {
+      job.pattern.phase = [transfers = own.matrix->transfers](std::size_t) { return transfers; };
+    } else {
+      job.pattern = traffic::make_pattern(own.spec, context);
+    }
+    if (own.spec.text("level"))
+      job.level = static_cast<ServiceLevel>(own.spec.count("level", 0, 0, service_levels - 1));
+  }
+  return jobs;
+}
+
+SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
+  SourcedRouting result =
+      read_or_route(fabric, request.tables, request.engine, request.routing, request.judging.site);
+  if (request.sl0) result.routing.levels = {};
+  return result;
+}
+
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing) {
+  const auto unrated =
+      std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
+  if (unrated > 0)
+    warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
+  if (!routing.damaged.empty())
+    warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
+  return {fabric, routing.routing};
+}
+
+Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
+                     const std::vector<Job>& jobs) {
+  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
+                    request.hosts.empty() ? request.placement : "listed"};
+  for (const Job& job : jobs)
+    workload.jobs.push_back(
+        {job.name, job.hosts.size(), job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+  return workload;
+}
+
+std::optional<traffic::LoadPoint> provoke_deadlock(const traffic::Network& network,
+                                                   traffic::PacketOptions options) {
+  const Verdict verdict = verify(network.fabric(), network.routing(), {.bisections = 0, .bound = false});
+  if (!verdict.credit_loop_hosts) return std::nullopt;
+  Job job;
+  const auto rank = [&](EndpointId host) -> traffic::Rank {
+    if (std::ranges::count(job.hosts, host) == 0) job.hosts.push_back(host);
+    return std::ranges::find(job.hosts, host) - job.hosts.begin();
+  };
+  std::vector<traffic::Transfer> transfers;
+  for (const Dependency& step : verdict.credit_loops.own) {
+    const Route route = step.route.value();
+    transfers.push_back(
+        {rank(route.source), rank(network.fabric().find_endpoint(route.destination).value())});
+  }
+  job.pattern.phase = [&](std::size_t) { return transfers; };
+  options.duration = 20'000;
+  return simulate_packets(network, std::span(&job, 1), std::vector{1.0}, options)[0];
+}
+
+std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
+                                                   const traffic::OsuBenchmark& benchmark) {
+  if (text.empty()) return {benchmark.first_bytes, benchmark.last_bytes};
+  Scanner fields(text);
+  auto last = fields.take_number();
+  auto first = std::optional(std::min(benchmark.first_bytes, last.value_or(0)));
+  if (fields.take(":")) first = std::exchange(last, fields.take_number());
+  if (!first || !last || *first > *last || !fields.rest().empty() || *last > traffic::max_message_bytes) {
+    throw InputError(
+        fmt::format("message sizes '{}': expected MAX or MIN:MAX in bytes, within the limit of {}", text,
+                    traffic::max_message_bytes));
+  }
+  return {*first, *last};
+}
+
+}  // namespace
+
+std::string Workload::levels_text() const {
+  std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
+  if (assumes_one_lane && !sl0) text += " (no path levels were given)";
+  return std::ranges::any_of(jobs, &PlacedJob::sets_level) ? text + " unless a job sets its level" : text;
+}
+
+std::uint64_t FlowStudy::lost() const {
+  std::uint64_t total = 0;
+  for (const traffic::JobFlows& job : result.jobs) total += job.lost;
+  return total;
+}
+
+bool PacketStudy::passed() const {
+  return first_deadlock() == nullptr &&
+         std::ranges::all_of(curve, [](const auto& point) { return point.drained() && point.lost == 0; });
+}
+
+const traffic::LoadPoint* PacketStudy::first_deadlock() const {
+  const traffic::LoadPoint* first = nullptr;
+  for (const traffic::LoadPoint& point : curve) {
+    if (point.deadlock && (first == nullptr || point.offered < first->offered)) first = &point;
+  }
+  return first == nullptr && provoked && provoked->deadlock ? &*provoked : first;
+}
+
+FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request) {
+  const std::vector<Job> jobs = make_jobs(fabric, request, "bisection");
+  return {workload_of(routing, request.workload, jobs), request.flows,
+          simulate_flows(network_for(fabric, routing), jobs, request.flows),
+          request.cut ? bisection_bounds(fabric) : std::nullopt};
+}
+
+PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
+  const SourcedRouting routing = routing_for(fabric, request.workload);
+  const std::vector<Job> jobs = make_jobs(fabric, request, "all-to-all");
+  PacketStudy study{workload_of(routing, request.workload, jobs), request.packets};
+  study.options.seed = request.workload.judging.seed;
+  study.options.qos = routing.qos;
+  const traffic::Network network = network_for(fabric, routing);
+  const Stopwatch stopwatch;
+  study.curve = simulate_packets(network, jobs, request.loads, study.options);
+  study.seconds = stopwatch.seconds();
+  const bool left_open = request.pattern.empty() && request.matrix.empty() && request.jobs.empty() &&
+                         jobs[0].hosts.size() == fabric.graph().host_count();
+  if (left_open && study.first_deadlock() == nullptr)
+    study.provoked = provoke_deadlock(network, study.options);
+  return study;
+}
+
+FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request) {
+  return study_flows(fabric, routing_for(fabric, request.workload), request);
+}
+
+std::vector<double> parse_loads(const std::vector<std::string>& words) {
+  if (words.size() > max_loads) throw InputError(fmt::format("more than {} loads", max_loads));
+  std::vector<double> loads;
+  loads.reserve(words.size());
+  for (const std::string& word : words)
+    loads.push_back(Spec("--loads", "load=" + word).real("load", 0, min_load, 1));
+  return loads;
+}
+
+OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
+  OsuStudy study{.parameters = request.parameters};
+  const auto plan = [&](const traffic::OsuBenchmark& benchmark) {
+    traffic::OsuTable& table = study.predictions.emplace_back(traffic::OsuTable{&benchmark, request.window});
+    const auto [first, last] = size_range(request.sizes, benchmark);
+    for (auto bytes = first; bytes <= last; bytes = std::max<std::uint64_t>(1, 2 * bytes))
+      table.rows.push_back({bytes});
+  };
+  if (request.benchmarks.empty()) std::ranges::for_each(traffic::osu_benchmarks, plan);
+  for (const std::string& name : request.benchmarks)
+    plan(find_registered(traffic::osu_benchmarks, name.starts_with("osu_") ? name : "osu_" + name,
+                         "benchmark"));
+  std::vector<traffic::OsuTable> measured;
+  for (const std::string& path : request.fit)
+    std::ranges::move(traffic::read_osu_output(read_text_file(path)), std::back_inserter(measured));
+
+  const WorkloadRequest& workload = request.workload;
+  const std::vector<EndpointId> hosts =
+      place(fabric, workload, {job_request({}, "osu", workload.hosts, workload.ranks)})[0];
+  for (const traffic::OsuTable& table : measured) {
+    if (!table.benchmark->two_ranks && table.ranks == 0 && workload.hosts.empty() && workload.ranks == 0)
+      throw InputError(table.origin,
+                       "the output does not say how many ranks ran; give --host-list or --ranks");
+  }
+  const SourcedRouting routing = routing_for(fabric, workload);
+  const traffic::Network network = network_for(fabric, routing);
+  study.workload = workload_of(routing, workload, {{"osu", {}, hosts}});
+  if (!measured.empty()) {
+    study.fit = fit_osu(network, hosts, measured, request.parameters);
+    study.parameters = study.fit->parameters;
+    if (study.parameters.wire_factor < 0.95)
+      warn("the fit makes bytes travel faster than the links allow; was the output measured on these hosts?");
+  }
+  for (traffic::OsuTable& table : study.predictions) {
+    const traffic::OsuModel model(network, hosts, *table.benchmark, table.window);
+    table.ranks = model.ranks();
+    for (traffic::OsuRow& row : table.rows) row.value = model.predict(row.bytes, study.parameters);
+  }
+  return study;
+}
+
+}  // namespace weft

@@ -1,0 +1,115 @@
+// What `weft traffic` and `weft osu` do: route, place jobs, and load the fabric.
+#pragma once
+
+#include "analysis/judging.hpp"
+#include "sim/traffic/flows.hpp"
+#include "sim/traffic/osu_fit.hpp"
+#include "sim/traffic/packets.hpp"
+#include "topologies/graph/bisection_bounds.hpp"
+
+namespace weft {
+
+constexpr std::size_t max_jobs = 1000;
+constexpr std::size_t max_loads = 100;
+constexpr double min_load = 1e-6;
+
+/// The routing, and where ranks go.
+struct WorkloadRequest {
+  TablesRequest tables;  // without a path, the engine routes
+  std::string engine{default_engine};
+  EngineRequest routing;
+  JudgeRequest judging;              // for its seed and the site's lanes
+  bool sl0 = false;                  // every route takes SL 0, and not its own
+  std::string placement = "linear";  // or "random"
+  unsigned ports_per_host = 0;       // 0 for all
+  std::string hosts;                 // a Slurm host list
+  unsigned ranks = 0;                // 0 for as many as there are
+};
+
+struct TrafficRequest {
+  WorkloadRequest workload;
+  // One job, on the workload's hosts or ranks, unless there are `jobs`.
+  std::string pattern;  // bisection for flows and all-to-all for packets, if empty
+  std::string matrix;   // a CSV file, in place of the pattern
+  /// `PATTERN[@RANKS or @HOSTLIST]`, where PATTERN may be `matrix:file=PATH`.
+  std::vector<std::string> jobs;
+  std::string folder;  // where such a PATH starts
+
+  unsigned samples = 1000;
+  traffic::FlowOptions flows;
+  bool cut = true;  // bound the bisection
+
+  std::vector<double> loads{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1};
+  traffic::PacketOptions packets;  // the seed and the QoS options come from the workload
+};
+
+struct PlacedJob {
+  std::string name;
+  std::size_t ranks = 0;
+  std::size_t phases = 0;
+  bool sampled = false;
+  bool sets_level = false;
+};
+
+struct Workload {
+  std::string routing;  // the engine's name, or the path of the tables
+  bool assumes_one_lane = false;
+  bool sl0 = false;
+  std::string placement;
+  std::vector<PlacedJob> jobs;
+
+  /// Such as "all on SL 0".
+  std::string levels_text() const;
+};
+
+struct FlowStudy {
+  Workload workload;
+  traffic::FlowOptions options;
+  traffic::FlowResult result;
+  std::optional<BisectionBounds> bisection;
+
+  std::uint64_t lost() const;
+};
+
+struct PacketStudy {
+  Workload workload;
+  traffic::PacketOptions options;
+  traffic::LoadCurve curve;
+  double seconds = 0;  // of simulating the curve
+  /// The routes of a credit loop alone, at full load. It is run if the request leaves the traffic open, and
+  /// the routing has such a loop that the curve did not close.
+  std::optional<traffic::LoadPoint> provoked;
+
+  /// Every packet arrived.
+  bool passed() const;
+  /// The lowest load that deadlocked, else the provoked run if that did, else null.
+  const traffic::LoadPoint* first_deadlock() const;
+};
+
+FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request);
+PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request);
+/// With a routing at hand, which is taken as it is, in place of the request's.
+FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request);
+
+/// Reads the words of a list such as "0.2,0.4". Throws InputError.
+std::vector<double> parse_loads(const std::vector<std::string>& words);
+
+struct OsuRequest {
+  WorkloadRequest workload{.ports_per_host = 1};
+  std::vector<std::string> benchmarks;  // all if empty; "osu_" may be left out
+  std::string sizes;                    // "[MIN:]MAX" in bytes; each benchmark's own if empty
+  unsigned window = traffic::default_window;
+  traffic::OsuParameters parameters;
+  std::vector<std::string> fit;  // files of output measured on this fabric and placement
+};
+
+struct OsuStudy {
+  Workload workload;
+  traffic::OsuParameters parameters;
+  std::optional<traffic::OsuFit> fit;
+  std::vector<traffic::OsuTable> predictions;
+};
+
+OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request);
+
+}  // namespace weft

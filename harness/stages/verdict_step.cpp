@@ -1,0 +1,126 @@
+#include "harness/stages/verdict_step.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "analysis/routing_view.hpp"
+#include "analysis/verdict_figures.hpp"
+#include "analysis/verdict_loops.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_faults_shown = 10;
+
+std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& request) {
+  std::vector<Figure> figures;
+  if (judgement.route_seconds) figures.emplace_back("route_seconds", *judgement.route_seconds);
+  for_each_figure(judgement.verdict, [&](std::string_view name, auto value) {
+    if (request.bisections > 0 || name.find("ebb") == name.npos)
+      figures.emplace_back(std::string(name), value);
+  });
+  figures.emplace_back("starved_lanes", judgement.starved_lanes.size());
+  figures.emplace_back("damaged_tables", judgement.damaged.size());
+  figures.emplace_back("unknown_sls", judgement.unknown_levels.all);
+  figures.emplace_back("unknown_sls_hosts", judgement.unknown_levels.between_hosts);
+  return figures;
+}
+
+std::string safety_of(const DeadlockFreedom& safe) {
+  if (safe == all_or_none({true, true, true})) return "deadlock-free";
+  return safe == DeadlockFreedom{} ? "can deadlock" : fmt::format("deadlock-free ({})", to_string(safe));
+}
+
+std::string balance_of(const Balance& balance) {
+  std::string text = fmt::format("max load {}", fmt::group_digits(balance.max_load));
+  if (const double gap = load_gap(balance); gap != 0) {
+    text += fmt::format(" ({} over its bound of {})", gap_text(gap), fmt::group_digits(balance.bound.load));
+  } else if (balance.max_load > 0) {
+    text += balance.loses_routes() ? " (optimal for the routes that arrive)" : " (optimal)";
+  }
+  if (balance.ebb.bisections > 0) text += fmt::format(", ebb {:.3f}", balance.ebb.mean);
+  if (balance.detours > 0)
+    text += fmt::format(", stretch {:.3f} ({} detours)", balance.stretch, fmt::group_digits(balance.detours));
+  return text;
+}
+
+std::string summary_of(const Verdict& verdict) {
+  const std::uint64_t lost = verdict.unreachable + verdict.unreachable_other;
+  const std::optional<Balance>& compute = verdict.among_compute_nodes;
+  return fmt::format("{}, {} on {} lane{}, {}{}",
+                     lost == 0 ? "complete" : fmt::format("{} pairs unreachable", fmt::group_digits(lost)),
+                     safety_of(verdict.safe), verdict.lanes, verdict.lanes == 1 ? "" : "s",
+                     balance_of(verdict), compute ? "; among compute nodes, " + balance_of(*compute) : "");
+}
+
+std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
+  std::string text = fmt::format("{}:\n", loop.title);
+  text[0] = static_cast<char>(std::tolower(text[0]));
+  for (const Dependency& step : loop.steps) {
+    const Channel& channel = fabric.graph().channels()[step.from.channel];
+    const std::string holder =
+        step.route
+            ? fmt::format("the route from LID {} to LID {}",
+                          fabric.graph().endpoints()[step.route->source].address.lid, step.route->destination)
+            : fmt::format("multicast group {:#x}", raw(step.group));
+    text +=
+        fmt::format("  {}, lane {}, held by {} on SL {}\n", describe(fabric.node(channel.from), channel.port),
+                    raw(step.from.lane), holder, raw(step.level));
+  }
+  return text;
+}
+
+std::string details_of(const Fabric& fabric, const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  std::vector<std::string> damaged;
+  damaged.reserve(judgement.damaged.size());
+  for (const DamagedTable& table : judgement.damaged)
+    damaged.push_back(describe(fabric.node(table.id)) + ": " + table.reason);
+  std::string text = list_first("damaged table", damaged);
+  for (const TableFault& fault :
+       std::span(verdict.faults).first(std::min(verdict.faults.size(), most_faults_shown))) {
+    text += fmt::format("{} at {} for {} LIDs, such as {}\n", to_string(fault.kind),
+                        describe(fabric.node(fault.node)), fault.lids, fault.example.route.destination);
+  }
+  for (const NamedLoop& loop : distinct_loops(verdict)) text += loop_text(fabric, loop);
+  return text;
+}
+
+}  // namespace
+
+JudgeRequest read_judge_request(const StageSettings& settings) {
+  JudgeRequest request{.site = {.qos = settings.optional_path("qos")}};
+  if (const auto value = settings.find("bisections")) request.bisections = value->integer(0U, max_bisections);
+  return request;
+}
+
+Step verdict_step(std::string name, const JudgeRequest& request, bool has_compute_nodes,
+                  std::function<SourcedRouting(const Fabric&, const SiteLanes&)> get_routing) {
+  Step step{std::move(name)};
+  Judgement blank;
+  if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
+  for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
+  for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
+                            "damaged_tables", "unknown_sls"}) {
+    step.expectations.push_back(expect_equal(fault, 0));
+  }
+  step.run = [request, get_routing = std::move(get_routing)](const StepContext& context) {
+    const Fabric fabric = context.discovered.value_or(context.truth);
+    JudgeRequest seeded = request;
+    seeded.seed = context.seed;
+    const SourcedRouting routing = get_routing(fabric, read_site_lanes(fabric, request.site));
+    const Judgement judgement = judge(fabric, routing, seeded);
+    std::string summary = summary_of(judgement.verdict);
+    if (judgement.assumes_one_lane)
+      summary += judgement.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
+    if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
+      summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
+    return StepResult{figures_of(judgement, request), summary, details_of(fabric, judgement),
+                      context.for_page ? view_routing(fabric, routing.routing, judgement) : nullptr};
+  };
+  return step;
+}
+
+}  // namespace weft

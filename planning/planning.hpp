@@ -1,0 +1,37 @@
+// From requirements and a catalogue to the designs worth buying, and the papers for one of them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "planning/search.hpp"
+
+namespace weft::plan {
+
+struct PlanRequest {
+  Requirements needs;
+  std::string proposal;  // a vendor's cable list; with `needs.hosts` at 0, nothing else is tried
+  std::string expand;    // a fabric to add `needs.hosts` hosts to
+  std::string choose;    // the id of the only design to judge
+  bool exhaustive = false;
+  std::string out;   // a folder for parts.csv, cables.csv and fabric.json
+  std::string page;  // that the caller will write; if it may not, no paper is written either
+};
+
+struct Plan {
+  Requirements needs;
+  std::string currency;
+  bool illustrative = false;
+  std::vector<Design> designs;       // the cheapest first; those without a bill last
+  std::optional<Performance> today;  // of a fabric that is expanded
+  /// The one asked for, else the proposal, else the cheapest on the front.
+  std::optional<std::size_t> chosen;
+  std::vector<std::string> written;
+
+  bool passed() const { return chosen && designs[*chosen].problems.empty(); }
+};
+
+Plan make_plan(const PlanRequest& request);
+
+}  // namespace weft::plan

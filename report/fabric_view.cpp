@@ -1,0 +1,46 @@
+#include "report/fabric_view.hpp"
+
+#include "harness/ib/discovery_run.hpp"
+#include "support/error.hpp"
+#include "topologies/load.hpp"
+
+namespace weft {
+namespace {
+
+FabricView discover(const Fabric& truth, const ViewRequest& request) {
+  ib::EmulatorOptions emulation = ib::emulation_for_discovery;
+  emulation.faults = request.faults;
+  emulation.seed = request.judging.seed;
+  const ib::DiscoveryRun run = ib::discover_emulated(truth, emulation);
+  const ib::Score& score = *run.score;
+  return {.fabric = ib::with_structure(run.found.fabric, truth),
+          .expected = truth,
+          .discoveries = {{"InfiniBand", score.missing.size(), score.wrong.size(), score.undecided.size()}}};
+}
+
+}  // namespace
+
+FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
+  for (const std::string& name : request.engines) find_engine(name);
+  FabricView view = request.discover ? discover(fabric, request) : FabricView{fabric};
+  if (!request.expected.empty()) view.expected = load_fabric(request.expected);
+  if (!request.counters.empty())
+    view.counters = read_counters(read_text_file(request.counters), view.fabric, request.columns);
+  const auto add = [&](const std::string& name, const SourcedRouting& routing) {
+    view.routings.push_back(
+        {name, view_routing(view.fabric, routing.routing, judge(view.fabric, routing, request.judging))});
+  };
+  const SiteLanes site = read_site_lanes(view.fabric, request.judging.site);
+  const EngineOptions options = engine_options(view.fabric, request.routing, site);
+  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables, site, options));
+  for (const std::string& name : request.engines) {
+    try {
+      add(name, run_engine(view.fabric, find_engine(name), options, site));
+    } catch (const JobFailure& failure) {
+      view.routings.push_back({name, nullptr, failure.what()});
+    }
+  }
+  return view;
+}
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+// A fabric with all that a page or an export shows on it.
+#pragma once
+
+#include <memory>
+
+#include "analysis/counters/counters.hpp"
+#include "analysis/routing_view.hpp"
+
+namespace weft {
+
+struct NamedRouting {
+  std::string name;
+  std::shared_ptr<const RoutingView> view;  // null if the engine failed
+  std::string failure;
+};
+
+struct DiscoveryScore {
+  std::string name;
+  std::size_t missing = 0;
+  std::size_t wrong = 0;
+  std::size_t undecided = 0;
+};
+
+struct FabricView {
+  Fabric fabric;
+  std::optional<Fabric> expected;  // what `fabric` should be; nodes are matched by GUID
+  std::vector<NamedRouting> routings;
+  std::vector<DiscoveryScore> discoveries;
+  std::optional<Counters> counters;
+};
+
+/// An empty path means that there is no such file.
+struct ViewRequest {
+  TablesRequest tables;
+  std::vector<std::string> engines;
+  EngineRequest routing;
+  JudgeRequest judging;
+  std::string counters;
+  CounterColumns columns;
+  std::string expected;             // a fabric file or spec
+  bool discover = false;            // emulate the fabric, and view what discovery finds
+  std::vector<std::string> faults;  // for the emulator
+};
+
+/// The tables come before the engines in `routings`.
+FabricView view_fabric(const Fabric& fabric, const ViewRequest& request);
+
+}  // namespace weft
