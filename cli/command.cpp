@@ -10,7 +10,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/usage.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 #include "support/error.hpp"
 #include "support/input_guard.hpp"
 #include "support/log.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "report/rendered.hpp"
+#include "report/text/rendered.hpp"
 
 namespace CLI {
 class App;

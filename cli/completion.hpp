@@ -3,7 +3,7 @@
 
 #include "cli/usage.hpp"
 #include "cli/value_kinds.hpp"
-#include "report/rendered.hpp"
+#include "report/text/rendered.hpp"
 
 namespace weft::cli {
 

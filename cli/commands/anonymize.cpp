@@ -1,7 +1,7 @@
 #include "topologies/anonymize.hpp"
 
 #include "cli/fabric_format.hpp"
-#include "report/fabric_info.hpp"
+#include "report/text/fabric_info.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

@@ -1,7 +1,7 @@
 #include "cli/routing_flags.hpp"
 #include "cli/view_flags.hpp"
-#include "report/comparison.hpp"
 #include "report/page/sheets.hpp"
+#include "report/text/comparison.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

@@ -1,7 +1,7 @@
 #include "cli/routing_flags.hpp"
 #include "cli/view_flags.hpp"
 #include "report/exports/exports.hpp"
-#include "report/fabric_info.hpp"
+#include "report/text/fabric_info.hpp"
 #include "support/output_file.hpp"
 #include "topologies/load.hpp"
 

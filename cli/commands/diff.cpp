@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "report/fabric_diff.hpp"
+#include "report/text/fabric_diff.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

@@ -1,9 +1,9 @@
 #include "cli/agent_options.hpp"
 #include "cli/view_flags.hpp"
 #include "harness/ethernet/discovery_request.hpp"
-#include "report/ethernet_discovery.hpp"
-#include "report/octotron.hpp"
+#include "report/exports/octotron.hpp"
 #include "report/page/sheets.hpp"
+#include "report/text/ethernet_discovery.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

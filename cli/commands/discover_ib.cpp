@@ -1,6 +1,6 @@
 #include "cli/emulator_options.hpp"
 #include "cli/fabric_format.hpp"
-#include "report/ib_discovery.hpp"
+#include "report/text/ib_discovery.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/error.hpp"
 #include "support/output_file.hpp"

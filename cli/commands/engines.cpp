@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "report/engine_list.hpp"
+#include "report/text/engine_list.hpp"
 
 namespace weft::cli {
 

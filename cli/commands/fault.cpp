@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "cli/command.hpp"
-#include "report/served_machine.hpp"
+#include "report/text/served_machine.hpp"
 #include "sim/ib/faults.hpp"
 #include "sim/ib/remote.hpp"
 #include "support/registry.hpp"

@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "report/fabric_info.hpp"
+#include "report/text/fabric_info.hpp"
 #include "topologies/generator.hpp"
 #include "topologies/load.hpp"
 

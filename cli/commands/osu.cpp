@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "cli/workload_flags.hpp"
-#include "report/traffic.hpp"
+#include "report/text/traffic.hpp"
 #include "support/registry.hpp"
 #include "topologies/load.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/plan.hpp"
+#include "report/text/plan.hpp"
 
 #include "cli/requirement_flags.hpp"
 #include "cli/view_flags.hpp"

@@ -1,5 +1,5 @@
 #include "cli/routing_flags.hpp"
-#include "report/verdict.hpp"
+#include "report/text/verdict.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

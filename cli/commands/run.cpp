@@ -1,7 +1,7 @@
 #include "cli/view_flags.hpp"
 #include "harness/scenario_files.hpp"
 #include "report/page/sheets.hpp"
-#include "report/run_summary.hpp"
+#include "report/text/run_summary.hpp"
 #include "support/output_folder.hpp"
 
 namespace weft::cli {

@@ -1,7 +1,7 @@
 #include "cli/agent_options.hpp"
 #include "cli/emulator_options.hpp"
 #include "cli/serve_options.hpp"
-#include "report/served_machine.hpp"
+#include "report/text/served_machine.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "report/ethernet_lists.hpp"
+#include "report/text/ethernet_lists.hpp"
 
 namespace weft::cli {
 

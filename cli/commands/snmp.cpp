@@ -1,5 +1,5 @@
 #include "cli/agent_options.hpp"
-#include "report/ethernet_lists.hpp"
+#include "report/text/ethernet_lists.hpp"
 #include "support/processes.hpp"
 #include "topologies/load.hpp"
 #include "wire/snmp/walk_files.hpp"

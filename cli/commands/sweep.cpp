@@ -1,4 +1,4 @@
-#include "report/sweep.hpp"
+#include "report/text/sweep.hpp"
 
 #include "cli/routing_flags.hpp"
 #include "cli/view_flags.hpp"

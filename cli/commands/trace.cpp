@@ -1,6 +1,6 @@
 #include "analysis/tracing.hpp"
 #include "cli/routing_flags.hpp"
-#include "report/route_trace.hpp"
+#include "report/text/route_trace.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

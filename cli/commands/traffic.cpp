@@ -1,4 +1,4 @@
-#include "report/traffic.hpp"
+#include "report/text/traffic.hpp"
 
 #include "cli/view_flags.hpp"
 #include "cli/workload_flags.hpp"

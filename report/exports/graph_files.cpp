@@ -3,7 +3,7 @@
 
 #include "report/exports/exports.hpp"
 #include "report/exports/properties.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {

@@ -12,7 +12,7 @@
 #include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
-#include "report/load_bound.hpp"
+#include "report/text/load_bound.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/node_kind.hpp"
 

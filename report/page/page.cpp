@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/page/fabric_json.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 #include "support/error.hpp"
 
 namespace weft {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "report/fabric_view.hpp"
-#include "report/rendered.hpp"
+#include "report/text/rendered.hpp"
 #include "support/output_file.hpp"
 
 namespace weft {

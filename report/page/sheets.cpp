@@ -5,7 +5,7 @@
 #include "analysis/comparison.hpp"
 #include "harness/ethernet/score.hpp"
 #include "harness/runner.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {

@@ -8,7 +8,7 @@
 #include "analysis/sweep/summary.hpp"
 #include "planning/planning.hpp"
 #include "report/page/sheets.hpp"
-#include "report/text_table.hpp"
+#include "report/text/text_table.hpp"
 #include "sim/traffic/load_curve.hpp"
 
 namespace weft {

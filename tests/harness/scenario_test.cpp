@@ -4,7 +4,7 @@
 #include "analysis/judging.hpp"
 #include "harness/runner.hpp"
 #include "harness/scenario_files.hpp"
-#include "report/run_summary.hpp"
+#include "report/text/run_summary.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "topologies/load.hpp"

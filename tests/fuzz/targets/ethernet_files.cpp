@@ -3,7 +3,7 @@
 #include "harness/ethernet/discovery_run.hpp"
 #include "harness/ethernet/links_csv.hpp"
 #include "harness/ethernet/snmp_options.hpp"
-#include "report/ethernet_discovery.hpp"
+#include "report/text/ethernet_discovery.hpp"
 #include "support/error.hpp"
 #include "tests/fuzz/targets/walks.hpp"
 #include "tests/helpers/ethernet_lab.hpp"

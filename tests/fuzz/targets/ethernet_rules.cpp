@@ -3,7 +3,7 @@
 #include "harness/ethernet/discovery_run.hpp"
 #include "harness/ethernet/machine_model.hpp"
 #include "harness/ethernet/snmp_options.hpp"
-#include "report/ethernet_discovery.hpp"
+#include "report/text/ethernet_discovery.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/targets/packets.hpp"

@@ -3,7 +3,7 @@
 // report. The input is a byte of options, a line with a fault or none, and then ways to damage the emulator's
 // replies.
 #include "discovery/ib/routing_reader.hpp"
-#include "report/ib_discovery.hpp"
+#include "report/text/ib_discovery.hpp"
 #include "sim/ib/local_transport.hpp"
 #include "support/error.hpp"
 #include "tests/fuzz/fuzz.hpp"

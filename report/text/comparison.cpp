@@ -1,0 +1,115 @@
+#include "report/text/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/load_gap.hpp"
+#include "report/text/load_bound.hpp"
+#include "report/text/text_table.hpp"
+#include "report/text/verdict.hpp"
+
+namespace weft {
+namespace {
+
+/// The balance of several routings among the same hosts, as the last columns of a table.
+class BalanceTable {
+ public:
+  BalanceTable(const Fabric& fabric, TextRow headings) : fabric_(fabric), rows_{std::move(headings)} {
+    rows_[0].insert(rows_[0].end(), {"stretch", "max load", "lower bound", "gap", "bisection bandwidth"});
+  }
+
+  void add(TextRow row) { rows_.push_back(std::move(row)); }
+
+  void add(TextRow row, const Balance& balance) {
+    row.insert(
+        row.end(),
+        {fmt::format("{:.4f}", balance.stretch), with_commas(balance.max_load),
+         with_commas(balance.bound.load), balance.max_load > 0 ? gap_text(load_gap(balance)) : "-",
+         balance.ebb.bisections > 0 ? fmt::format("{:.4f} +/- {:.4f}", balance.ebb.mean, balance.ebb.margin)
+                                    : "-"});
+    if (balance.max_rate_load) {
+      row.push_back(with_commas(std::llround(balance.max_rate_load->load)));
+      rows_[0].resize(row.size(), "max load by rate");
+    }
+    add(std::move(row));
+    if (balance.max_load == 0) return;
+    const std::string cut = fmt::format("The bound of {} is set by {}.\n", with_commas(balance.bound.load),
+                                        cut_text(fabric_, balance.bound));
+    if (cuts_.find(cut) == std::string::npos) cuts_ += cut;
+  }
+
+  std::string text() const { return text_table(rows_) + (cuts_.empty() ? "" : "\n") + cuts_; }
+
+ private:
+  const Fabric& fabric_;
+  std::vector<TextRow> rows_;
+  std::string cuts_;
+};
+
+TextRow safety_cells(const std::string& name, const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  return {name, judgement.route_seconds ? fmt::format("{:.3f}", *judgement.route_seconds) : "-",
+          with_commas(verdict.unreachable), to_string(verdict.safe),
+          judgement.assumes_one_lane && verdict.lanes <= 1
+              ? "1 assumed"
+              : fmt::format("{} ({})", verdict.lanes, verdict.lanes_hosts)};
+}
+
+/// Empty without compute nodes.
+std::string compute_table(const Fabric& fabric, const std::vector<Contender>& contenders) {
+  BalanceTable table(fabric, {"routing", "unreachable"});
+  std::optional<std::uint64_t> hosts;
+  for (const Contender& contender : contenders) {
+    if (!contender.judgement) continue;
+    if (const auto& compute = contender.judgement->verdict.among_compute_nodes) {
+      table.add({contender.name, with_commas(compute->unreachable)}, *compute);
+      hosts = compute->hosts;
+    }
+  }
+  return hosts ? fmt::format("\nAmong the compute nodes alone, {} of the hosts:\n\n{}", with_commas(*hosts),
+                             table.text())
+               : "";
+}
+
+/// What the columns do not show.
+std::string notes(const Contender& contender) {
+  if (!contender.judgement) return fmt::format("{}: {}\n", contender.name, contender.failure);
+  const Judgement& judgement = *contender.judgement;
+  std::string text;
+  const auto note = [&](std::uint64_t count, std::string_view what) {
+    if (count > 0) text += fmt::format("{}: {}: {}\n", contender.name, what, with_commas(count));
+  };
+  note(judgement.verdict.unreachable - judgement.verdict.disconnected,
+       "host pairs that the tables lose, and that its load and bound leave out");
+  note(judgement.verdict.unreachable_other, "unreachable pairs other than host to host");
+  note(judgement.damaged.size(), "switches whose table is damaged or absent");
+  note(judgement.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
+  note(judgement.starved_lanes.size(), "lanes in use without an arbitration weight");
+  return text;
+}
+
+}  // namespace
+
+Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders) {
+  BalanceTable table(fabric, {"routing", "seconds", "unreachable", "deadlock-free", "lanes (hosts)"});
+  std::string below;
+  Json results = Json::array();
+  for (const Contender& contender : contenders) {
+    Json& entry = results.emplace_back(Json{{"name", contender.name}});
+    if (contender.judgement) {
+      table.add(safety_cells(contender.name, *contender.judgement), contender.judgement->verdict);
+      entry.update(judgement_json(fabric, *contender.judgement));
+    } else {
+      table.add({contender.name, "failed"});
+      entry["error"] = contender.failure;
+    }
+    below += notes(contender);
+  }
+  return {fmt::format("{}\n\n{}{}{}{}", fabric_summary(fabric), table.text(), below.empty() ? "" : "\n",
+                      below, compute_table(fabric, contenders)),
+          json_text({{"fabric", fabric.name()}, {"results", results}})};
+}
+
+}  // namespace weft

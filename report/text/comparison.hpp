@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/comparison.hpp"
+#include "report/text/rendered.hpp"
+
+namespace weft {
+
+Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders);
+
+}  // namespace weft

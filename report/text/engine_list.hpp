@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/text/rendered.hpp"
+#include "routing/engine.hpp"
+
+namespace weft {
+
+Rendered render(std::span<const Engine> list);
+
+}  // namespace weft

@@ -1,0 +1,233 @@
+#include "report/text/ethernet_discovery.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "report/text/case_list.hpp"
+#include "support/json.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t cases_shown = 20;
+
+std::vector<std::string> rules_of(const eth::Link& link) {
+  std::vector<std::string> names;
+  for (const eth::Evidence& evidence : link.evidence) {
+    if (std::find(names.begin(), names.end(), evidence.rule) == names.end()) names.push_back(evidence.rule);
+  }
+  return names;
+}
+
+template <class Items, class Spell>
+auto spelled(const Items& items, const Spell& spell) {
+  std::vector<decltype(spell(items.front()))> list;
+  list.reserve(items.size());
+  for (const auto& item : items) list.push_back(spell(item));
+  return list;
+}
+
+std::string link_list(std::string_view heading, const eth::Topology& topology, bool switches,
+                      EthernetDetail detail) {
+  std::vector<std::string> lines;
+  for (const eth::Link& link : topology.links) {
+    if (topology.joins_switches(link) != switches) continue;
+    std::string& line = lines.emplace_back(fmt::format("{:<24} {:<24} {}", to_string(link.a),
+                                                       to_string(link.b), fmt::join(rules_of(link), ", ")));
+    if (link.down) line += "; down";
+    if (link.segment) line += fmt::format("; segment {}", *link.segment);
+    for (std::size_t i = 0; detail.explain && i < link.evidence.size(); ++i) {
+      line += fmt::format("\n      {}: {}", link.evidence[i].rule, link.evidence[i].detail);
+    }
+  }
+  return case_list(heading, lines, cases_shown, detail.all);
+}
+
+std::vector<TextRow> score_rows(const eth::Score& score) {
+  std::vector<TextRow> rows{
+      {"score", fmt::format("{} missing, {} wrong, {} undecided", with_commas(score.missing.size()),
+                            with_commas(score.wrong.size()), with_commas(score.undecided.size()))},
+      {"recall",
+       fmt::format("{:.4f}: {} of {} links, {} of {} between switches", score.recall(),
+                   with_commas(score.found), with_commas(score.expected),
+                   with_commas(score.switch_links_found), with_commas(score.switch_links_expected))},
+      {"precision", fmt::format("{:.4f}", score.precision())}};
+  if (score.unpaired > 0) {
+    rows.push_back({"aggregates", with_commas(score.unpaired) +
+                                      " cables are in rightly linked aggregates, but not paired"});
+  }
+  if (score.duplicates > 0) rows.push_back({"duplicates", with_commas(score.duplicates)});
+  if (score.separate_bmcs > 0) {
+    rows.push_back(
+        {"BMCs", fmt::format("{} appear as stations of their own; an inventory joins them to their hosts",
+                             with_commas(score.separate_bmcs))});
+  }
+  return rows;
+}
+
+std::string score_lists(const eth::Score& score, bool all) {
+  return case_list("Wrong", score.wrong, cases_shown, all) +
+         case_list("Wrong VLAN", score.wrong_vlans, cases_shown, all) +
+         case_list("Missing", score.missing, cases_shown, all);
+}
+
+Json score_json(const eth::Score& score) {
+  Json json;
+  for_each_figure(score, [&](const char* name, auto value) { json[name] = value; });
+  return json;
+}
+
+void add_score(const eth::Score& score, Json& json) {
+  json["score"] = score_json(score);
+  json["findings"] = {{"missing", score.missing},
+                      {"wrong", score.wrong},
+                      {"undecided", score.undecided},
+                      {"wrong_vlans", score.wrong_vlans}};
+}
+
+std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
+  const eth::Topology& topology = run.topology;
+  const eth::Collection& collection = run.collection;
+  const std::size_t switches = std::ranges::count(topology.nodes, true, &eth::Node::is_switch);
+  std::vector<TextRow> rows{
+      {"agents", collection.requests == 0 ? fmt::format("{} recorded", with_commas(collection.walks.size()))
+                                          : fmt::format("{} answered, {} did not; {} requests in {:.2f} s",
+                                                        with_commas(collection.walks.size()),
+                                                        with_commas(collection.silent.size()),
+                                                        with_commas(collection.requests), run.poll_seconds)},
+      {"found",
+       fmt::format("{} switches, {} stations, {} links, {} hidden switches, in {:.2f} s",
+                   with_commas(switches), with_commas(topology.nodes.size() - switches),
+                   with_commas(topology.links.size()),
+                   with_commas(std::ranges::count(topology.segments, true, &eth::Segment::hidden_switch)),
+                   run.rule_seconds)}};
+  if (!collection.out_of_scope.empty())
+    rows.push_back(
+        {"out of scope", with_commas(collection.out_of_scope.size()) + " addresses were left alone"});
+  if (run.score) std::ranges::copy(score_rows(*run.score), std::back_inserter(rows));
+  std::string text = text_table(rows);
+  if (!run.score || detail.all) {
+    std::vector<std::string> hidden;
+    for (std::size_t i = 0; i < topology.segments.size(); ++i) {
+      const std::vector<eth::End>& members = topology.segments[i].members;
+      const auto names = spelled(members, [](const eth::End& end) { return to_string(end); });
+      const std::size_t shown = detail.all ? names.size() : std::min<std::size_t>(names.size(), 4);
+      if (!topology.segments[i].hidden_switch) continue;
+      hidden.push_back(
+          fmt::format("segment {}: {}{}", i, fmt::join(names.begin(), names.begin() + shown, ", "),
+                      shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : ""));
+    }
+    text += link_list("Links between switches", topology, true, detail) +
+            link_list("Links to stations", topology, false, detail) +
+            case_list("Hidden switches", hidden, cases_shown, detail.all);
+  }
+  const auto doubt_line = [](const eth::Doubt& doubt) {
+    return to_string(doubt.subject) + ": " + doubt.reason;
+  };
+  return text + case_list("Undecided", spelled(topology.undecided, doubt_line), cases_shown, detail.all) +
+         case_list("Conflicts", spelled(topology.conflicts, doubt_line), cases_shown, detail.all) +
+         case_list("Problems in polling", collection.problems, cases_shown, detail.all) +
+         (run.score ? score_lists(*run.score, detail.all) : "");
+}
+
+Json end_json(const eth::End& end) {
+  Json json{{"device", end.device}, {"port", end.port}};
+  if (end.mac != no_mac) json["mac"] = to_string(end.mac);
+  return json;
+}
+
+Json doubt_json(const eth::Doubt& doubt) {
+  Json json = end_json(doubt.subject);
+  json["reason"] = doubt.reason;
+  return json;
+}
+
+Json node_json(const eth::Node& node) {
+  Json json{{"name", node.name},
+            {"kind", node.is_switch ? "switch" : "station"},
+            {"sources", node.sources},
+            {"addresses", spelled(node.addresses, [](Ipv4Address ip) { return to_string(ip); })}};
+  if (node.mac != no_mac) json["mac"] = to_string(node.mac);
+  if (node.bmc != no_mac) json["bmc"] = to_string(node.bmc);
+  if (!node.description.empty()) json["description"] = node.description;
+  return json;
+}
+
+Json as_json(const eth::DiscoveryRun& run, bool explain) {
+  const eth::Topology& topology = run.topology;
+  const auto link_json = [&](const eth::Link& link) {
+    Json json{{"a", end_json(link.a)},
+              {"b", end_json(link.b)},
+              {"kind", topology.joins_switches(link) ? "switch" : "station"},
+              {"rules", rules_of(link)}};
+    if (link.down) json["down"] = true;
+    if (link.segment) json["segment"] = *link.segment;
+    if (!link.vlans.empty()) json["vlans"] = link.vlans;
+    for (std::size_t i = 0; explain && i < link.evidence.size(); ++i) {
+      json["evidence"].push_back({{"rule", link.evidence[i].rule}, {"detail", link.evidence[i].detail}});
+    }
+    return json;
+  };
+  Json json{{"format", "weft-ethernet-topology"},
+            {"version", 1},
+            {"agents", run.collection.walks.size()},
+            {"requests", run.collection.requests},
+            {"seconds", run.poll_seconds + run.rule_seconds}};
+  if (run.score) add_score(*run.score, json);
+  json["silent"] =
+      spelled(run.collection.silent, [](snmp::Endpoint endpoint) { return to_string(endpoint); });
+  json["out_of_scope"] = spelled(run.collection.out_of_scope, [](Ipv4Address ip) { return to_string(ip); });
+  json["problems"] = run.collection.problems;
+  json["devices"] = spelled(topology.nodes, node_json);
+  json["links"] = spelled(topology.links, link_json);
+  json["segments"] = spelled(topology.segments, [](const eth::Segment& segment) {
+    return Json{{"hidden_switch", segment.hidden_switch}, {"members", spelled(segment.members, end_json)}};
+  });
+  json["undecided"] = spelled(topology.undecided, doubt_json);
+  json["conflicts"] = spelled(topology.conflicts, doubt_json);
+  return json;
+}
+
+}  // namespace
+
+Rendered render(const eth::DiscoveryRun& run, EthernetDetail detail) {
+  detail.all = detail.all || detail.explain;
+  return {as_text(run, detail), json_text(as_json(run, detail.explain))};
+}
+
+Rendered render(const eth::Score& score, bool all) {
+  Json json;
+  add_score(score, json);
+  return {text_table(score_rows(score)) + score_lists(score, all), json_text(json)};
+}
+
+Rendered render(const std::vector<eth::AblationRow>& rows) {
+  std::vector<TextRow> table{{"quirk", "recall", "wrong", "without the rule", "links lost", "wrong added",
+                              "duplicates added", "evidence lost"}};
+  Json json = Json::array();
+  const auto cell = [](long change) { return change == 0 ? std::string(".") : std::to_string(change); };
+  for (const eth::AblationRow& row : rows) {
+    table.push_back(
+        {row.quirk, fmt::format("{:.3f}", row.score.recall()), std::to_string(row.score.wrong.size())});
+    json.push_back({{"quirk", row.quirk}, {"score", score_json(row.score)}, {"rules", Json::array()}});
+    for (const eth::Contribution& change : row.contributions) {
+      json.back()["rules"].push_back({{"rule", change.rule},
+                                      {"links_lost", change.links_lost},
+                                      {"wrong_added", change.wrong_added},
+                                      {"duplicates_added", change.duplicates_added},
+                                      {"evidence_lost", change.evidence_lost}});
+      const std::vector<eth::Contribution>& usual = rows.front().contributions;
+      if (&row != &rows.front() && std::find(usual.begin(), usual.end(), change) != usual.end()) continue;
+      if (table.back().size() > 3) table.push_back({"", "", ""});
+      table.back().insert(table.back().end(), {change.rule, cell(change.links_lost), cell(change.wrong_added),
+                                               cell(change.duplicates_added), cell(change.evidence_lost)});
+    }
+  }
+  return {text_table(table) +
+              "\nA rule is listed under a quirk where it contributes otherwise than under none.\n",
+          json_text({{"ablation", json}})};
+}
+
+}  // namespace weft

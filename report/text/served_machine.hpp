@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/serving.hpp"
+#include "report/text/rendered.hpp"
+
+namespace weft {
+
+/// What is being served, and how to reach it.
+Rendered render(const ServedMachine& machine);
+
+/// What injected faults strike.
+Rendered render_faults(const std::vector<std::string>& strikes);
+
+}  // namespace weft

@@ -1,0 +1,201 @@
+#include "report/text/sweep.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/load_gap.hpp"
+#include "report/text/estimate.hpp"
+#include "report/text/text_table.hpp"
+#include "support/csv_output.hpp"
+#include "support/error.hpp"
+#include "support/json_optional.hpp"
+#include "support/output_folder.hpp"
+
+namespace weft {
+namespace {
+
+using namespace sweep;
+
+Json run_json(const Run& run) {
+  Json entry;
+  bool figures_follow = false;
+  for_each_field(run, [&](std::string_view name, const auto& member) {
+    figures_follow = figures_follow || name == "ebb";
+    entry[name] = figures_follow && !run.error.empty() ? Json() : or_null(member);
+  });
+  entry["failure"] = to_string(run.failure);
+  entry["error"] = run.error;
+  return entry;
+}
+
+/// An unknown estimate keeps its members, so that every row of a table has the same columns.
+Json estimate_or_nulls(const std::optional<Estimate>& value) {
+  Json json = estimate_json(value.value_or(Estimate{}));
+  if (value) return json;
+  for (Json& part : json) part = nullptr;
+  return json;
+}
+
+Json point_json(const Point& point) {
+  Json entry{{"fabric", point.fabric},
+             {"engine", point.engine},
+             {"failure", to_string(point.failure)},
+             {"failed", point.failed},
+             {"failed_share", point.failed_share},
+             {"runs", point.runs},
+             {"errors", point.errors},
+             {"deadlock_free_runs", point.deadlock_free}};
+  for_each_estimate(point, [&](const char* name, const Estimate& value) {
+    entry[name] = estimate_or_nulls(point.errors < point.runs ? std::optional(value) : std::nullopt);
+  });
+  entry["deadlock_free_connections_runs"] = or_null(point.deadlock_free_connections);
+  entry["deadlock_free_level0_runs"] = or_null(point.deadlock_free_level0);
+  entry["max_load_bound"] = estimate_or_nulls(point.max_load_bound);
+  entry["max_load_gap"] = estimate_or_nulls(point.max_load_gap);
+  return entry;
+}
+
+Json single_failures_json(const SweepResult& result, std::size_t top) {
+  Json list = Json::array();
+  for (const Ranking& ranking : result.rankings) {
+    for (std::size_t i = 0; i < std::min(top, ranking.runs.size()); ++i) {
+      Json& entry = list.emplace_back(Json{{"rank", i + 1}, {"intact_ebb", ranking.intact_ebb}});
+      entry.update(run_json(ranking.runs[i]));
+    }
+  }
+  return list;
+}
+
+Json sweep_json(const SweepResult& result, unsigned top) {
+  Json sweep{{"format", "weft-sweep"},
+             {"version", 1},
+             {"points", Json::array()},
+             {"worst_single_failures", single_failures_json(result, top)},
+             {"runs", Json::array()}};
+  for (const Point& point : result.points) sweep["points"].push_back(point_json(point));
+  for (const Run& run : result.runs) sweep["runs"].push_back(run_json(run));
+  return sweep;
+}
+
+/// A row for each object; a nested one's members become columns such as "ebb_mean".
+std::string csv_table(const Json& objects) {
+  std::string text;
+  for (const Json& object : objects) {
+    TextRow headings;
+    TextRow cells;
+    const auto add = [&](std::string heading, const Json& value) {
+      headings.push_back(std::move(heading));
+      cells.push_back(value.is_string() ? value.get<std::string>() : (value.is_null() ? "" : value.dump()));
+    };
+    for (const auto& member : object.items()) {
+      if (member.value().is_object()) {
+        for (const auto& part : member.value().items()) add(member.key() + '_' + part.key(), part.value());
+      } else {
+        add(member.key(), member.value());
+      }
+    }
+    if (text.empty()) text = csv_line(headings);
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+TextRow point_row(const Point& point) {
+  TextRow row{point.engine, point.failed == 0
+                                ? "none"
+                                : fmt::format("{} {} ({:.1f}%)", to_string(point.failure),
+                                              with_commas(point.failed), 100 * point.failed_share)};
+  const std::size_t routed = point.runs - point.errors;
+  row.push_back(fmt::format("{}/{}", routed, point.runs));
+  if (routed == 0) return row;
+  row.insert(row.end(), {point.deadlock_freedom, estimate_text(point.ebb, 4), estimate_text(point.lanes, 1),
+                         estimate_text(point.lost_pairs, 0),
+                         fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
+                                     100 * point.changed_share.mean),
+                         estimate_text(point.max_load, 0), gap_text(point.mean_gap())});
+  return row;
+}
+
+std::string fabric_text(const SweepResult& result, const std::string& fabric) {
+  std::vector<TextRow> rows{{"engine", "failed", "routed", "deadlock-free", "bisection bandwidth", "lanes",
+                             "lost pairs", "changed entries", "max load", "gap"}};
+  for (const Point& point : result.points) {
+    if (point.fabric == fabric) rows.push_back(point_row(point));
+  }
+  std::string text = fabric + "\n" + text_table(rows, "  ");
+  std::string explained;
+  for (const Run& run : result.runs) {
+    if (run.fabric != fabric || run.error.empty() || run.engine == explained) continue;
+    text += fmt::format("  {} could not route run {}: {}\n", run.engine, run.number, run.error);
+    explained = run.engine;
+  }
+  return text + '\n';
+}
+
+std::string ranking_text(const Ranking& ranking, std::size_t top) {
+  const Run& worst = ranking.runs.front();
+  const std::string kind = worst.failure == FailureKind::OneLink ? "link" : "switch";
+  std::vector<TextRow> rows{
+      {"lost pairs", "deadlock-free", "bandwidth", "change", "max load", "gap", "changed entries", kind}};
+  for (std::size_t i = 0; i < std::min(top, ranking.runs.size()); ++i) {
+    const Run& run = ranking.runs[i];
+    rows.push_back(
+        run.error.empty()
+            ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(), fmt::format("{:.4f}", run.ebb),
+                      fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb), with_commas(run.max_load),
+                      gap_text(run.max_load_gap), with_commas(run.changed_entries), run.element}
+            : TextRow{"not routed", "", "", "", "", "", "", run.element});
+  }
+  return fmt::format("The worst of {} single {} failures under {}\n{}\n", with_commas(ranking.runs.size()),
+                     kind, worst.engine, text_table(rows, "  "));
+}
+
+}  // namespace
+
+Rendered render(const SweepResult& result, unsigned top) {
+  std::string text;
+  for (std::size_t i = 0; i < result.points.size(); ++i) {
+    const std::string& fabric = result.points[i].fabric;
+    if (i > 0 && fabric == result.points[i - 1].fabric) continue;
+    text += fabric_text(result, fabric);
+    for (const Ranking& ranking : result.rankings) {
+      if (ranking.runs.front().fabric == fabric) text += ranking_text(ranking, top);
+    }
+  }
+  text += fmt::format("{} runs. Means over the seeds, with 95% confidence intervals.\n",
+                      with_commas(result.runs.size()));
+  if (std::ranges::any_of(result.runs, [](const Run& run) { return run.lost_pairs > 0; }))
+    text += "Bandwidth is among the hosts that are left, so it can rise where pairs are lost.\n";
+  return {text, json_text(sweep_json(result, top))};
+}
+
+Rendered render(const SweepOutcome& outcome, const std::string& folder) {
+  return {
+      fmt::format("This shard has its {} of the sweep's {} runs in {}; {} were there already.\n",
+                  with_commas(outcome.computed + outcome.resumed), with_commas(outcome.run_count), folder,
+                  with_commas(outcome.resumed)),
+      json_text(
+          {{"total_runs", outcome.run_count}, {"computed", outcome.computed}, {"resumed", outcome.resumed}})};
+}
+
+Rendered render(const JobArray& array) {
+  return {fmt::format("{} runs in {} shards. Submit them, and the merge, with:\n\n  {}\n",
+                      with_commas(array.run_count), array.shards, array.submission),
+          json_text({{"total_runs", array.run_count},
+                     {"shards", array.shards},
+                     {"shard_script", array.shard_script},
+                     {"merge_script", array.merge_script},
+                     {"submit", array.submission}})};
+}
+
+void write_sweep_files(const std::string& folder, const SweepResult& result, unsigned top) {
+  make_folder(folder);
+  const Json sweep = sweep_json(result, top);
+  std::vector<NamedText> files{{"sweep.json", json_text(sweep)},
+                               {"runs.csv", csv_table(sweep["runs"])},
+                               {"summary.csv", csv_table(sweep["points"])}};
+  if (!result.rankings.empty())
+    files.push_back({"single-failures.csv", csv_table(single_failures_json(result, max_runs))});
+  write_files(folder, files);
+}
+
+}  // namespace weft

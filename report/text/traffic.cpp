@@ -1,0 +1,235 @@
+#include "report/text/traffic.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "report/text/estimate.hpp"
+#include "report/text/route_trace.hpp"
+#include "report/text/text_table.hpp"
+#include "report/text/workload.hpp"
+
+namespace weft {
+namespace {
+
+std::string link_text(const Fabric& fabric, PortRef from) {
+  const PortRef to = fabric.peer(from).value_or(from);
+  return fmt::format("\"{}\" port {} -> \"{}\" port {}", fabric.node(from.node).description, from.port,
+                     fabric.node(to.node).description, to.port);
+}
+
+Json link_json(const Fabric& fabric, PortRef from) {
+  const auto end = [&](PortRef port) {
+    Json json = node_json(fabric.node(port.node));
+    json["port"] = raw(port.port);
+    return json;
+  };
+  return {{"from", end(from)}, {"to", end(fabric.peer(from).value_or(from))}};
+}
+
+/// A margin that is only rounding noise is left out.
+std::string figure_text(traffic::Estimate figure, int decimals) {
+  return estimate_text({figure.mean, figure.margin > 1e-9 ? figure.margin : 0}, decimals);
+}
+
+Json rates_json(const traffic::Rates& rates) {
+  return {{"mean_gbps", rates.mean_gbps.mean},
+          {"margin_gbps", rates.mean_gbps.margin},
+          {"slowest_gbps", rates.slowest_gbps},
+          {"share", rates.share}};
+}
+
+std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
+  const PlacedJob& placed = study.workload.jobs[index];
+  const traffic::JobFlows& job = study.result.jobs[index];
+  const bool several = study.result.jobs.size() > 1;
+  std::string text =
+      fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n", several ? fmt::format("Job {}, ", index + 1) : "",
+                  placed.name, with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
+                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
+  if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
+  text += fmt::format("  Congestion score: {}\n", figure_text(job.congestion, 4));
+  json.update({{"flows", job.flows},
+               {"lost", job.lost},
+               {"congestion", job.congestion.mean},
+               {"congestion_margin", job.congestion.margin}});
+  if (!study.options.max_min) return text + "\n";
+  if (several) text += fmt::format("  Slowdown by the other jobs: {:.2f}x\n", job.slowdown);
+  json["slowdown"] = job.slowdown;
+  std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
+  const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
+    rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
+                    fmt::format("{:.1f}%", 100 * rates.share)});
+    json[key] = rates_json(rates);
+  };
+  add("static routes, max-min fair", "max_min", job.max_min);
+  if (several) add("the same, alone", "alone", job.alone);
+  if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
+  return text + text_table(rows, "  ") + "\n";
+}
+
+std::string add_bottlenecks(const Fabric& fabric, const FlowStudy& study, Json& json) {
+  json = Json::array();
+  std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
+  for (const traffic::Bottleneck& link : study.result.bottlenecks) {
+    rows.push_back({link_text(fabric, link.port), fmt::format("{:.4g}", link.gbps),
+                    with_commas(link.most_flows), fmt::format("{:.2f}", link.lowest_gbps),
+                    with_commas(link.flows_held)});
+    json.emplace_back(link_json(fabric, link.port))
+        .update({{"gbps", link.gbps},
+                 {"most_flows", link.most_flows},
+                 {"lowest_gbps", link.lowest_gbps},
+                 {"flows_held", link.flows_held}});
+  }
+  if (study.options.bottlenecks == 0) return "";
+  return json.empty() ? "No link holds a flow below its hosts' rate.\n\n"
+                      : "Bottlenecks\n" + text_table(rows, "  ") + "\n";
+}
+
+std::string add_bisection(const BisectionBounds& cut, Json& json) {
+  json = {{"lower_gbps", cut.lower_gbps},
+          {"upper_gbps", cut.upper_gbps},
+          {"full_gbps", cut.full_gbps},
+          {"cut_cables", cut.cut_cables},
+          {"hosts", {cut.side_hosts, cut.other_hosts}}};
+  const auto row = [&](const char* label, double gbps, const std::string& source) {
+    return TextRow{label, with_commas(std::llround(gbps)) + " Gbit/s",
+                   fmt::format("{:.1f}% of full", 100 * gbps / cut.full_gbps), source};
+  };
+  return "Bisection of the cables, one way\n" +
+         text_table(
+             {row("at least", cut.lower_gbps, "spectral bound"),
+              row("at most", cut.upper_gbps,
+                  fmt::format("a cut of {} cables between {} and {} hosts", with_commas(cut.cut_cables),
+                              with_commas(cut.side_hosts), with_commas(cut.other_hosts)))},
+             "  ");
+}
+
+Json point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
+  Json json{{"offered", point.offered},
+            {"accepted", point.accepted},
+            {"accepted_by_job", point.accepted_by_job},
+            {"mean_latency_us", point.mean_latency_us},
+            {"median_latency_us", point.median_latency_us},
+            {"p99_latency_us", point.p99_latency_us},
+            {"delivered", point.delivered},
+            {"lost", point.lost},
+            {"stuck", point.stuck},
+            {"hops", point.hops},
+            {"busiest_link", link_json(fabric, point.busiest_port)},
+            {"deadlock", nullptr}};
+  json["busiest_link"].update({{"use", point.busiest_use}, {"lane_shares", point.lane_shares}});
+  if (!point.deadlock) return json;
+  json["deadlock"] = {{"at_us", point.deadlock->at_us}};
+  for (const traffic::BlockedBuffer& buffer : point.deadlock->cycle) {
+    json["deadlock"]["cycle"]
+        .emplace_back(link_json(fabric, buffer.port))
+        .update({{"lane", raw(buffer.lane)}, {"route", route_json(fabric, buffer.route)}});
+  }
+  return json;
+}
+
+TextRow point_row(const traffic::LoadPoint& point) {
+  const auto latency = [](double us) { return us > 0 ? fmt::format("{:.2f}", us) : "-"; };
+  std::string end = point.drained() ? "drained" : fmt::format("{} packets stuck", with_commas(point.stuck));
+  if (point.deadlock) end = fmt::format("DEADLOCK at {:.1f} us, {}", point.deadlock->at_us, end);
+  if (point.lost > 0) end += fmt::format(", {} lost", with_commas(point.lost));
+  TextRow row{fmt::format("{:.3f}", point.offered), fmt::format("{:.3f}", point.accepted)};
+  for (std::size_t job = 0; job < point.accepted_by_job.size() && point.accepted_by_job.size() > 1; ++job)
+    row.push_back(fmt::format("{:.3f}", point.accepted_by_job[job]));
+  row.insert(row.end(), {latency(point.mean_latency_us), latency(point.median_latency_us),
+                         latency(point.p99_latency_us), end});
+  return row;
+}
+
+std::string add_provoked(const Fabric& fabric, const traffic::LoadPoint& point, Json& json) {
+  json = point_json(fabric, point);
+  return fmt::format(
+      "These loads did not deadlock, but the routing has a credit loop.\nIts routes alone, at load 1: "
+      "{}.\n\n",
+      point_row(point).back());
+}
+
+std::string ending_text(const Fabric& fabric, const PacketStudy& study) {
+  if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
+    std::vector<TextRow> rows{{"full buffer at the end of", "lane", "its first packet"}};
+    for (const traffic::BlockedBuffer& buffer : point->deadlock->cycle)
+      rows.push_back(
+          {link_text(fabric, buffer.port), std::to_string(raw(buffer.lane)), describe(fabric, buffer.route)});
+    return fmt::format(
+        "Blocked cycle at load {}: each waits for room in the next, and the last in the first.\n{}",
+        point->offered, text_table(rows, "  "));
+  }
+  const traffic::LoadPoint& last = study.curve.back();
+  std::string text = fmt::format("Busiest link at load {}: {}, {:.1f}% in use\n", last.offered,
+                                 link_text(fabric, last.busiest_port), 100 * last.busiest_use);
+  for (std::size_t lane = 0; lane < last.lane_shares.size(); ++lane) {
+    if (last.lane_shares[lane] > 0)
+      text += fmt::format("  lane {}: {:.1f}%\n", lane, 100 * last.lane_shares[lane]);
+  }
+  if (!std::ranges::all_of(study.curve, &traffic::LoadPoint::drained))
+    text += "Packets are stuck on a lane that no arbitration table serves.\n";
+  return text;
+}
+
+}  // namespace
+
+std::string workload_heading(const Fabric& fabric, const Workload& workload) {
+  return fmt::format("{}, routed by {}, {} placement, {}\n\n", fabric.name(), workload.routing,
+                     workload.placement, workload.levels_text());
+}
+
+Json workload_json(const Fabric& fabric, const Workload& workload) {
+  Json jobs = Json::array();
+  for (const PlacedJob& job : workload.jobs)
+    jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
+  return {{"fabric", fabric.name()},
+          {"routing", workload.routing},
+          {"assumes_one_lane", workload.assumes_one_lane},
+          {"sl0", workload.sl0},
+          {"placement", workload.placement},
+          {"jobs", jobs}};
+}
+
+Rendered render(const Fabric& fabric, const FlowStudy& study) {
+  std::string text = workload_heading(fabric, study.workload);
+  Json json = workload_json(fabric, study.workload);
+  json["lost"] = study.lost();
+  for (std::size_t job = 0; job < study.result.jobs.size(); ++job)
+    text += add_job(study, job, json["jobs"][job]);
+  if (study.options.max_min) text += add_bottlenecks(fabric, study, json["bottlenecks"]);
+  if (study.bisection) text += add_bisection(*study.bisection, json["bisection"]);
+  if (text.ends_with("\n\n")) text.pop_back();
+  return {text, json_text(json)};
+}
+
+Rendered render(const Fabric& fabric, const PacketStudy& study) {
+  std::string text = workload_heading(fabric, study.workload);
+  Json json = workload_json(fabric, study.workload);
+  std::vector<TextRow> rows{{"offered", "accepted"}};
+  const std::vector<PlacedJob>& jobs = study.workload.jobs;
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (jobs.size() > 1) rows[0].push_back(fmt::format("job {}", job + 1));
+    text += fmt::format("{}{}: {} ranks\n", jobs.size() > 1 ? fmt::format("Job {}, ", job + 1) : "",
+                        jobs[job].name, with_commas(jobs[job].ranks));
+  }
+  rows[0].insert(rows[0].end(), {"mean us", "median us", "99% us", "end"});
+  json.update({{"passed", study.passed()},
+               {"deadlock", study.first_deadlock() != nullptr},
+               {"packet_bytes", study.options.packet_bytes},
+               {"buffer_bytes", study.options.buffer_bytes}});
+  std::uint64_t hops = 0;
+  for (const traffic::LoadPoint& point : study.curve) {
+    rows.push_back(point_row(point));
+    json["loads"].push_back(point_json(fabric, point));
+    hops += point.hops;
+  }
+  json.update({{"hops", hops}, {"simulation_seconds", study.seconds}});
+  text += fmt::format(
+      "Packets of {} bytes, buffers of {} a lane. Loads are shares of the senders' link rates.\n\n{}\n",
+      with_commas(study.options.packet_bytes), with_commas(study.options.buffer_bytes),
+      text_table(rows, "  "));
+  if (study.provoked) text += add_provoked(fabric, *study.provoked, json["provoked"]);
+  text += ending_text(fabric, study);
+  return {text, json_text(json)};
+}
+
+}  // namespace weft

@@ -1,0 +1,137 @@
+#include <nlohmann/json.hpp>
+
+#include "analysis/verdict_figures.hpp"
+#include "report/text/load_bound.hpp"
+#include "report/text/route_trace.hpp"
+#include "report/text/verdict.hpp"
+
+namespace weft {
+namespace {
+
+Json channel_json(const Fabric& fabric, ChannelId id) {
+  if (id == no_channel) return {};
+  const Channel& channel = fabric.graph().channels()[id];
+  Json json = node_json(fabric.node(channel.from));
+  json["port"] = raw(channel.port);
+  json["to"] = node_json(fabric.node(channel.to));
+  return json;
+}
+
+Json dependency_json(const Fabric& fabric, const Dependency& step) {
+  return {{"channel", channel_json(fabric, step.from.channel)},
+          {"lane", raw(step.from.lane)},
+          {"next_channel", channel_json(fabric, step.to.channel)},
+          {"next_lane", raw(step.to.lane)},
+          {"level", raw(step.level)},
+          {"route", step.route ? route_json(fabric, *step.route) : Json()},
+          {"multicast_lid", step.route ? Json() : Json(raw(step.group))}};
+}
+
+void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
+  Json histogram = Json::array();
+  for (const LoadBin& bin : verdict.load_histogram)
+    histogram.push_back({{"least", bin.least}, {"most", bin.most}, {"channels", bin.channels}});
+  json["load_histogram"] = std::move(histogram);
+  Json faults = Json::array();
+  for (const TableFault& fault : verdict.faults) {
+    Json& entry = faults.emplace_back(node_json(fabric.node(fault.node)));
+    entry["kind"] = to_string(fault.kind);
+    entry["lids"] = fault.lids;
+    entry["example"] = trace_json(fabric, fault.example);
+  }
+  json["faults"] = std::move(faults);
+  constexpr ByLevelUse<const char*> keys{"credit_loop", "credit_loop_connections", "credit_loop_level0"};
+  for (const LevelUse use : level_uses) {
+    Json& loop = json[keys[use]] = Json::array();
+    for (const Dependency& step : verdict.credit_loops[use]) loop.push_back(dependency_json(fabric, step));
+  }
+}
+
+/// The last line of `check`.
+std::string conclusion(const Judgement& judgement, CheckScope scope) {
+  if (!judgement.passed(scope)) {
+    if (judgement.passed({true, scope.own_sl, scope.sl0}))
+      return "Failed, though host-to-host routes alone pass (--hosts-only).";
+    if (judgement.passed({scope.hosts_only, scope.own_sl})) return "Failed: traffic on SL 0 can deadlock.";
+    if (judgement.passed({scope.hosts_only, true, scope.sl0}))
+      return "Failed, though the tables pass if each route keeps its own SL (--own-sl).";
+    return judgement.unknown_levels.all > 0 ? "Failed, and the SLs of some routes are unknown." : "Failed.";
+  }
+  const std::string passed = scope.hosts_only ? "Passed for host-to-host routes" : "Passed";
+  const DeadlockFreedom& safe = judgement.verdict.safe;
+  const bool level0 = safe.level0 >= scope.routes();
+  if (safe.connections < scope.routes()) {
+    return fmt::format("{}, provided that each route keeps its own SL: connections{} can deadlock.", passed,
+                       level0 ? "" : ", and traffic on SL 0,");
+  }
+  if (level0) return passed + '.';
+  return passed +
+         ", provided that applications use path records: traffic on SL 0, as from UCX and NCCL, can "
+         "deadlock.";
+}
+
+}  // namespace
+
+Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
+  const SwitchGraph& graph = fabric.graph();
+  Json json{{"switches", graph.switch_count()},
+            {"hosts", graph.host_count()},
+            {"switch_cables", graph.channels().size() / 2}};
+  for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
+  json["busiest_channel"] = channel_json(fabric, verdict.busiest);
+  json["max_load_cut"] = cut_json(fabric, verdict.bound);
+  if (const auto& compute = verdict.among_compute_nodes) {
+    json["compute_busiest_channel"] = channel_json(fabric, compute->busiest);
+    json["compute_max_load_cut"] = cut_json(fabric, compute->bound);
+  }
+  add_lists(json, fabric, verdict);
+  if (verdict.certificate != CertificateStatus::NotGiven) {
+    json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";
+    Json& proved = json["certificate_proves"] = Json::array();
+    for (const LevelUse use : level_uses) {
+      if (verdict.certified[use]) proved.push_back(figure_name(use));
+    }
+  }
+  if (verdict.against_certificate)
+    json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
+  return json;
+}
+
+Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
+  Json json{{"fabric", fabric.name()}, {judgement.route_seconds ? "engine" : "tables", judgement.name}};
+  if (judgement.route_seconds) json["route_seconds"] = *judgement.route_seconds;
+  json["verify_seconds"] = judgement.verify_seconds;
+  json["assumes_one_lane"] = judgement.assumes_one_lane;
+  json.update(verdict_json(fabric, judgement.verdict));
+  json["starved_lanes"] = judgement.starved_lanes;
+  json["unknown_sls"] = judgement.unknown_levels.all;
+  json["unknown_sls_hosts"] = judgement.unknown_levels.between_hosts;
+  Json damaged = Json::array();
+  for (const DamagedTable& table : judgement.damaged)
+    damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
+  json["damaged_tables"] = std::move(damaged);
+  json["files"] = judgement.files;
+  json["written"] = judgement.written;
+  return json;
+}
+
+Rendered render(const Fabric& fabric, const Judgement& judgement) {
+  std::string text = judgement_text(fabric, judgement);
+  if (judgement.broken_promise) {
+    text += fmt::format(
+        "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
+        judgement.name);
+  }
+  Json json = judgement_json(fabric, judgement);
+  json["broken_promise"] = judgement.broken_promise;
+  return {text, json_text(json)};
+}
+
+Rendered render_check(const Fabric& fabric, const Judgement& judgement, CheckScope scope) {
+  Json json = judgement_json(fabric, judgement);
+  json["passed"] = judgement.passed(scope);
+  return {fmt::format("{}\n{}\n", judgement_text(fabric, judgement), conclusion(judgement, scope)),
+          json_text(json)};
+}
+
+}  // namespace weft

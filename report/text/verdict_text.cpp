@@ -1,0 +1,231 @@
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/load_gap.hpp"
+#include "analysis/verdict_loops.hpp"
+#include "report/text/load_bound.hpp"
+#include "report/text/route_trace.hpp"
+#include "report/text/text_table.hpp"
+#include "report/text/verdict.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_faults_shown = 10;
+constexpr std::size_t most_files_shown = 4;
+
+std::string channel_text(const Fabric& fabric, ChannelId id) {
+  const Channel& channel = fabric.graph().channels()[id];
+  return describe(fabric.node(channel.from), channel.port);
+}
+
+std::string holder_text(const Fabric& fabric, const Dependency& step) {
+  return step.route ? describe(fabric, *step.route) : fmt::format("multicast group {:#x}", raw(step.group));
+}
+
+std::string reachability(const Verdict& verdict) {
+  if (verdict.complete())
+    return fmt::format("all {} host pairs, and all other pairs", with_commas(verdict.host_pairs));
+  std::string text =
+      fmt::format("NO: {} of {} host pairs and {} other pairs fail", with_commas(verdict.unreachable),
+                  with_commas(verdict.host_pairs), with_commas(verdict.unreachable_other));
+  if (verdict.disconnected > 0)
+    text += fmt::format("; no cables join {} of the host pairs", with_commas(verdict.disconnected));
+  return text;
+}
+
+std::string finding(const Verdict& verdict, LevelUse use) {
+  if (verdict.deadlock_free(use)) return "no credit loop";
+  const std::vector<Dependency>& loop = verdict.credit_loops[use];
+  const bool hosts_safe = verdict.safe_between_hosts(use);
+  if (verdict.forwarding_loops > 0 && (use != LevelUse::Own || !verdict.credit_loop_hosts)) {
+    return fmt::format("NO: forwarding loops: {}{}", with_commas(verdict.forwarding_loops),
+                       hosts_safe ? ", but none among host-to-host routes" : "");
+  }
+  const bool multicast = std::ranges::any_of(loop, [](const Dependency& step) { return !step.route; });
+  if (hosts_safe) return "NO: a credit loop, but none among host-to-host routes alone";
+  return multicast ? "NO: multicast makes a credit loop" : "NO: host-to-host routes make a credit loop";
+}
+
+/// One row if the three verdicts agree, else a row for each below their summary.
+void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
+  const DeadlockFreedom& safe = verdict.safe;
+  const bool agree = safe.own == safe.connections && safe.own == safe.level0;
+  rows.push_back({"deadlock-free",
+                  agree && !verdict.deadlock_free() ? finding(verdict, LevelUse::Own) : to_string(safe)});
+  if (!agree) {
+    constexpr ByLevelUse<const char*> labels{"  on own SLs", "  for connections", "  all on SL 0"};
+    for (const LevelUse use : level_uses) rows.push_back({labels[use], finding(verdict, use)});
+  }
+  rows.push_back({"multicast", verdict.multicast_groups == 0
+                                   ? "not judged: the routing has no trees"
+                                   : fmt::format("judged with the routes, on SL 0; groups: {}",
+                                                 with_commas(verdict.multicast_groups))});
+}
+
+std::string lanes_text(const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  return fmt::format(
+      "{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
+      judgement.assumes_one_lane ? "; there is no file of path SLs, so every route has SL 0" : "");
+}
+
+std::string_view certificate_text(const Verdict& verdict) {
+  if (verdict.certificate == CertificateStatus::Refused) return "REFUSED";
+  const auto [own, connections, level0] = verdict.certified;
+  if (!own) return "confirmed for routes on their own SLs, but not for the multicast trees";
+  if (connections) return level0 ? "confirmed" : "confirmed for own SLs and connections, but not for SL 0";
+  return level0 ? "confirmed for own SLs and SL 0, but not for connections" : "confirmed for own SLs only";
+}
+
+std::vector<TextRow> safety_rows(const Judgement& judgement) {
+  const Verdict& verdict = judgement.verdict;
+  std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
+  add_deadlock_rows(rows, verdict);
+  if (const auto [all, between_hosts] = judgement.unknown_levels; all > 0) {
+    rows.push_back(
+        {"UNKNOWN SLs", fmt::format("{} routes had no path record, {} of them between hosts; the verdict "
+                                    "holds only if they take SL 0",
+                                    with_commas(all), with_commas(between_hosts))});
+  }
+  rows.push_back({"lanes", lanes_text(judgement)});
+  for (const VirtualLane lane : judgement.starved_lanes)
+    rows.push_back({"STARVED", fmt::format("lane {} is in use, but has no arbitration weight", raw(lane))});
+  if (verdict.certificate != CertificateStatus::NotGiven)
+    rows.push_back({"certificate", std::string(certificate_text(verdict))});
+  return rows;
+}
+
+std::string bound_text(const Balance& balance) {
+  const double gap = load_gap(balance);
+  return fmt::format("{}{}, so the max load is {}{}", with_commas(balance.bound.load),
+                     balance.loses_routes() ? " for the routes that arrive" : "", gap_text(gap),
+                     gap == 0 ? "" : " over it");
+}
+
+void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& balance,
+                      const std::string& indent) {
+  if (balance.max_load > 0) {
+    rows.push_back(
+        {indent + "stretch", fmt::format("{:.4f} (detours: {}; most hops between switches: {})",
+                                         balance.stretch, with_commas(balance.detours), balance.max_hops)});
+    rows.push_back({indent + "max load", fmt::format("{} routes, at {}", with_commas(balance.max_load),
+                                                     channel_text(fabric, balance.busiest))});
+    rows.push_back({indent + "lower bound", bound_text(balance)});
+    rows.push_back({indent + "  set by", cut_text(fabric, balance.bound)});
+    if (const auto& weighed = balance.max_rate_load) {
+      rows.push_back(
+          {indent + "max load by rate",
+           fmt::format("{} routes at the fastest rate, at {} ({})", with_commas(std::llround(weighed->load)),
+                       channel_text(fabric, weighed->channel),
+                       to_string(fabric.graph().channels()[weighed->channel].rate))});
+    }
+  }
+  if (balance.ebb.bisections > 0) {
+    rows.push_back({indent + "bisection bandwidth",
+                    fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections)", balance.ebb.mean,
+                                balance.ebb.margin, with_commas(balance.ebb.bisections))});
+  }
+}
+
+void add_compute_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& compute) {
+  rows.push_back({"compute nodes", fmt::format("{} of the hosts; among them alone, {} of {} pairs fail",
+                                               with_commas(compute.hosts), with_commas(compute.unreachable),
+                                               with_commas(compute.host_pairs))});
+  add_balance_rows(rows, fabric, compute, "  ");
+}
+
+std::string histogram(const Verdict& verdict) {
+  if (verdict.max_load == 0) return {};
+  constexpr std::size_t width = 40;
+  const std::size_t most = std::ranges::max(verdict.load_histogram, {}, &LoadBin::channels).channels;
+  std::vector<TextRow> rows{{"load", "channels"}};
+  for (const LoadBin& bin : verdict.load_histogram) {
+    rows.push_back({with_commas(bin.least) + (bin.most > bin.least ? " to " + with_commas(bin.most) : ""),
+                    with_commas(bin.channels), std::string((bin.channels * width + most - 1) / most, '#')});
+  }
+  return "\n" + text_table(rows, "  ");
+}
+
+/// A titled table, of which a terminal gets only the first rows. Nothing if it has none but its heading.
+std::string short_list(std::string_view title, std::vector<TextRow> rows) {
+  const std::size_t count = rows.size() - 1;
+  if (count == 0) return {};
+  rows.resize(1 + std::min(count, most_faults_shown));
+  std::string text = fmt::format("\n{}:\n{}", title, text_table(rows, "  "));
+  if (count > most_faults_shown)
+    text += fmt::format("  and {} more, which --json lists\n", with_commas(count - most_faults_shown));
+  return text;
+}
+
+std::string fault_list(const Fabric& fabric, const std::vector<TableFault>& faults) {
+  std::vector<TextRow> rows{{"at", "fault", "LIDs", "for example"}};
+  for (const TableFault& fault : faults) {
+    rows.push_back({describe(fabric.node(fault.node)), std::string(end_words(fault.kind)),
+                    with_commas(fault.lids), "to " + describe(fabric, fault.example.route.destination)});
+  }
+  return short_list("Where routes fail", std::move(rows));
+}
+
+std::string damage_list(const Fabric& fabric, const std::vector<DamagedTable>& damaged) {
+  std::vector<TextRow> rows{{"switch", "LID", "damage"}};
+  for (const DamagedTable& table : damaged) {
+    const Node& node = fabric.node(table.id);
+    rows.push_back({describe(node), std::to_string(raw(node.address(management_port).lid)), table.reason});
+  }
+  return short_list("Damaged tables", std::move(rows));
+}
+
+std::string file_list(const std::vector<std::string>& files) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(files.size(), most_files_shown); ++i)
+    text += (i > 0 ? ", " : "") + files[i];
+  return files.size() > most_files_shown ? fmt::format("{} files", files.size()) : text;
+}
+
+}  // namespace
+
+std::string verdict_details(const Fabric& fabric, const Verdict& verdict) {
+  std::string text = fault_list(fabric, verdict.faults);
+  for (const NamedLoop& loop : distinct_loops(verdict)) {
+    std::vector<TextRow> rows{{"channel", "lane", "SL", "route"}};
+    for (const Dependency& step : loop.steps) {
+      rows.push_back({channel_text(fabric, step.from.channel), std::to_string(raw(step.from.lane)),
+                      std::to_string(raw(step.level)), holder_text(fabric, step)});
+    }
+    text += fmt::format(
+        "\n{}. Each route holds its channel and waits for the next; the last waits for the first:\n{}",
+        loop.title, text_table(rows, "  "));
+  }
+  if (const auto& step = verdict.against_certificate) {
+    text += fmt::format(
+        "\nThe certificate does not have this order:\n  {}, lane {}\n  {}, lane {}\nwhich is that of {}.\n",
+        channel_text(fabric, step->from.channel), raw(step->from.lane),
+        channel_text(fabric, step->to.channel), raw(step->to.lane), holder_text(fabric, *step));
+  }
+  return text;
+}
+
+std::string fabric_summary(const Fabric& fabric) {
+  const SwitchGraph& graph = fabric.graph();
+  return fmt::format("{}: {} switches, {} hosts, {} switch cables", fabric.name(),
+                     with_commas(graph.switch_count()), with_commas(graph.host_count()),
+                     with_commas(graph.channels().size() / 2));
+}
+
+std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
+  std::vector<TextRow> rows{{"fabric", fabric_summary(fabric)}};
+  if (judgement.route_seconds) {
+    rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", judgement.name,
+                                          *judgement.route_seconds, judgement.verify_seconds)});
+  }
+  if (!judgement.files.empty()) rows.push_back({"read", file_list(judgement.files)});
+  for (TextRow& row : safety_rows(judgement)) rows.push_back(std::move(row));
+  add_balance_rows(rows, fabric, judgement.verdict, "");
+  if (const auto& compute = judgement.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
+  if (!judgement.written.empty()) rows.push_back({"wrote", file_list(judgement.written)});
+  return text_table(rows) + histogram(judgement.verdict) + damage_list(fabric, judgement.damaged) +
+         verdict_details(fabric, judgement.verdict);
+}
+
+}  // namespace weft
