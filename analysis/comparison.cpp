@@ -16,8 +16,8 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
   const SiteLanes site = read_site_lanes(fabric, request.judging.site);
   const EngineOptions options = engine_options(fabric, request.routing, site);
   const auto enter = [&](Contender& contender, const SourcedRouting& routing) {
-    contender.judgement = judge(fabric, routing, request.judging);
-    if (request.for_page) contender.view = view_routing(fabric, routing.routing, *contender.judgement);
+    contender.checked = judge(fabric, routing, request.judging);
+    if (request.for_page) contender.view = view_routing(fabric, routing.routing, *contender.checked);
   };
 
   // Tables are judged first, so that a bad file shows before the engines take their time.

@@ -14,7 +14,7 @@ struct ComparisonRequest {
 
 struct Contender {
   std::string name;
-  std::optional<Judgement> judgement;
+  std::optional<CheckedRouting> checked;
   std::string failure;                      // why an engine could not route
   std::shared_ptr<const RoutingView> view;  // only `for_page`
 };

@@ -36,13 +36,14 @@ void take_site(const Fabric& fabric, const SiteLanes& site, bool lanes_by_engine
   if (!site.file.empty()) routing.files.push_back(site.file);
 }
 
-Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
-  Judgement result{.name = routing.name,
-                   .route_seconds = routing.route_seconds,
-                   .assumes_one_lane = routing.assumes_one_lane,
-                   .files = routing.files,
-                   .damaged = routing.damaged,
-                   .unknown_levels = routing.unknown_levels};
+CheckedRouting verify_routing(const Fabric& fabric, const SourcedRouting& routing,
+                              const JudgeRequest& request) {
+  CheckedRouting result{.name = routing.name,
+                        .route_seconds = routing.route_seconds,
+                        .assumes_one_lane = routing.assumes_one_lane,
+                        .files = routing.files,
+                        .damaged = routing.damaged,
+                        .unknown_levels = routing.unknown_levels};
   if (routing.qos) {
     result.starved_lanes = starved_lanes(fabric, *routing.qos, routing.routing.lanes,
                                          levels_in_use(fabric, routing.routing.levels));
@@ -58,17 +59,17 @@ Judgement verify_routing(const Fabric& fabric, const SourcedRouting& routing, co
   return result;
 }
 
-void certify(const Fabric& fabric, const std::string& path, Judgement& judgement) {
+void certify(const Fabric& fabric, const std::string& path, CheckedRouting& checked) {
   if (path.empty()) return;
-  if (!judgement.verdict.deadlock_free()) return warn(path + " is not written: the routing can deadlock");
-  if (judgement.unknown_levels.all > 0) return warn(path + " is not written: some routes have an unknown SL");
-  write_file(path, write_certificate(fabric, judgement.verdict.channel_order));
-  judgement.written.push_back(path);
+  if (!checked.verdict.deadlock_free()) return warn(path + " is not written: the routing can deadlock");
+  if (checked.unknown_levels.all > 0) return warn(path + " is not written: some routes have an unknown SL");
+  write_file(path, write_certificate(fabric, checked.verdict.channel_order));
+  checked.written.push_back(path);
 }
 
 }  // namespace
 
-bool Judgement::passed(CheckScope scope) const {
+bool CheckedRouting::passed(CheckScope scope) const {
   if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
     return false;
   if ((scope.hosts_only ? unknown_levels.between_hosts : unknown_levels.all) > 0) return false;
@@ -156,18 +157,19 @@ SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, 
   return run_engine(fabric, find_engine(engine), engine_options(fabric, request, site), site);
 }
 
-Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
-  Judgement result = verify_routing(fabric, routing, request);
+CheckedRouting judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request) {
+  CheckedRouting result = verify_routing(fabric, routing, request);
   certify(fabric, request.write_certificate, result);
   return result;
 }
 
-Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const EngineRequest& engine_request,
-                          const JudgeRequest& request, const std::string& out) {
+CheckedRouting route_and_judge(const Fabric& fabric, const Engine& engine,
+                               const EngineRequest& engine_request, const JudgeRequest& request,
+                               const std::string& out) {
   const SiteLanes site = read_site_lanes(fabric, request.site);
   const SourcedRouting routing =
       run_engine(fabric, engine, engine_options(fabric, engine_request, site), site);
-  Judgement result = verify_routing(fabric, routing, request);
+  CheckedRouting result = verify_routing(fabric, routing, request);
   result.broken_promise = engine.promises_deadlock_freedom && !result.verdict.deadlock_free();
   if (result.broken_promise) return result;
   if (!out.empty()) make_folder(out);  // the certificate may go there

@@ -61,7 +61,7 @@ struct CheckScope {
   SafeRoutes routes() const { return hosts_only ? SafeRoutes::Hosts : SafeRoutes::All; }
 };
 
-struct Judgement {
+struct CheckedRouting {
   std::string name;
   std::optional<double> route_seconds;
   double verify_seconds = 0;
@@ -89,10 +89,11 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
 SourcedRouting read_or_route(const Fabric& fabric, const TablesRequest& tables, const std::string& engine,
                              const EngineRequest& request, const SiteLanesRequest& site_request);
 
-Judgement judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);
+CheckedRouting judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request);
 
 /// Routes, judges and, unless `out` is empty or the engine has broken its promise, writes the tables there.
-Judgement route_and_judge(const Fabric& fabric, const Engine& engine, const EngineRequest& engine_request,
-                          const JudgeRequest& request, const std::string& out);
+CheckedRouting route_and_judge(const Fabric& fabric, const Engine& engine,
+                               const EngineRequest& engine_request, const JudgeRequest& request,
+                               const std::string& out);
 
 }  // namespace weft

@@ -24,10 +24,10 @@ std::string pack_host_tables(const Fabric& fabric, const ForwardingTables& table
 }  // namespace
 
 std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Routing& routing,
-                                                Judgement judgement) {
-  CableRoutes cables = count_cable_routes(fabric, routing.tables, judgement.verdict);
+                                                CheckedRouting checked) {
+  CableRoutes cables = count_cable_routes(fabric, routing.tables, checked.verdict);
   return std::make_shared<RoutingView>(
-      RoutingView{std::move(judgement), std::move(cables), pack_host_tables(fabric, routing.tables)});
+      RoutingView{std::move(checked), std::move(cables), pack_host_tables(fabric, routing.tables)});
 }
 
 }  // namespace weft

@@ -13,13 +13,13 @@ constexpr std::size_t max_view_table_entries = 50'000'000;
 
 /// What is kept of a routing once it has been judged.
 struct RoutingView {
-  Judgement judgement;
+  CheckedRouting checked;
   CableRoutes cables;
   /// A zlib stream: for each host in endpoint order, every switch's port towards its base LID.
   std::string packed_tables;
 };
 
 std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Routing& routing,
-                                                Judgement judgement);
+                                                CheckedRouting checked);
 
 }  // namespace weft

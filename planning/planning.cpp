@@ -158,7 +158,7 @@ Plan make_plan(const PlanRequest& request) {
   search(candidates, request.needs, catalogue, request.exhaustive || candidates.size() == 1, designs);
 
   Plan plan{request.needs, catalogue.currency, catalogue.illustrative, designs};
-  if (site) plan.today = load(*site, request.needs);
+  if (site) plan.today = measure(*site, request.needs);
   std::ranges::stable_sort(plan.designs, {}, [](const Design& design) {
     return std::pair(!design.bill, design.bill ? design.bill->cost : 0);
   });

@@ -94,7 +94,7 @@ void price(const Blueprint& blueprint, const Requirements& needs, const Catalogu
 }
 
 void judge(const Fabric& fabric, const Requirements& needs, Design& design) {
-  const Performance& found = design.performance.emplace(load(fabric, needs));
+  const Performance& found = design.performance.emplace(measure(fabric, needs));
   if (found.unreachable > 0)
     design.problems.push_back(fmt::format("{} pairs of adapters have no route", found.unreachable));
   if (!found.deadlock_free.own) {

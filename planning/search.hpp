@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "planning/costing.hpp"
-#include "planning/loading.hpp"
+#include "planning/performance.hpp"
 
 namespace weft::plan {
 

@@ -37,9 +37,9 @@ void declare_check(const Command& weft) {
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     const SiteLanes site = read_site_lanes(fabric, given->judging.site);
-    const Judgement judgement = judge(fabric, read_routing(fabric, given->tables, site), given->judging);
-    console.show(render_check(fabric, judgement, given->scope));
-    return status_if(judgement.passed(given->scope));
+    const CheckedRouting checked = judge(fabric, read_routing(fabric, given->tables, site), given->judging);
+    console.show(render_check(fabric, checked, given->scope));
+    return status_if(checked.passed(given->scope));
   });
 }
 

@@ -27,9 +27,10 @@ void declare_route(const Command& weft) {
   command.on_run([given](const Console& console) {
     const Engine& engine = find_engine(given->engine);
     const Fabric fabric = load_fabric(given->fabric);
-    const Judgement judgement = route_and_judge(fabric, engine, given->routing, given->judging, given->out);
-    console.show(render(fabric, judgement));
-    return status_if(!judgement.broken_promise);
+    const CheckedRouting checked =
+        route_and_judge(fabric, engine, given->routing, given->judging, given->out);
+    console.show(render(fabric, checked));
+    return status_if(!checked.broken_promise);
   });
 }
 

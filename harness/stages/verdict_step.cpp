@@ -14,17 +14,17 @@ namespace {
 
 constexpr std::size_t most_faults_shown = 10;
 
-std::vector<Figure> figures_of(const Judgement& judgement, const JudgeRequest& request) {
+std::vector<Figure> figures_of(const CheckedRouting& checked, const JudgeRequest& request) {
   std::vector<Figure> figures;
-  if (judgement.route_seconds) figures.emplace_back("route_seconds", *judgement.route_seconds);
-  for_each_figure(judgement.verdict, [&](std::string_view name, auto value) {
+  if (checked.route_seconds) figures.emplace_back("route_seconds", *checked.route_seconds);
+  for_each_figure(checked.verdict, [&](std::string_view name, auto value) {
     if (request.bisections > 0 || name.find("ebb") == name.npos)
       figures.emplace_back(std::string(name), value);
   });
-  figures.emplace_back("starved_lanes", judgement.starved_lanes.size());
-  figures.emplace_back("damaged_tables", judgement.damaged.size());
-  figures.emplace_back("unknown_sls", judgement.unknown_levels.all);
-  figures.emplace_back("unknown_sls_hosts", judgement.unknown_levels.between_hosts);
+  figures.emplace_back("starved_lanes", checked.starved_lanes.size());
+  figures.emplace_back("damaged_tables", checked.damaged.size());
+  figures.emplace_back("unknown_sls", checked.unknown_levels.all);
+  figures.emplace_back("unknown_sls_hosts", checked.unknown_levels.between_hosts);
   return figures;
 }
 
@@ -72,11 +72,11 @@ std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
   return text;
 }
 
-std::string details_of(const Fabric& fabric, const Judgement& judgement) {
-  const Verdict& verdict = judgement.verdict;
+std::string details_of(const Fabric& fabric, const CheckedRouting& checked) {
+  const Verdict& verdict = checked.verdict;
   std::vector<std::string> damaged;
-  damaged.reserve(judgement.damaged.size());
-  for (const DamagedTable& table : judgement.damaged)
+  damaged.reserve(checked.damaged.size());
+  for (const DamagedTable& table : checked.damaged)
     damaged.push_back(describe(fabric.node(table.id)) + ": " + table.reason);
   std::string text = list_first("damaged table", damaged);
   for (const TableFault& fault :
@@ -99,7 +99,7 @@ JudgeRequest read_judge_request(const StageSettings& settings) {
 Step verdict_step(std::string name, const JudgeRequest& request, bool has_compute_nodes,
                   std::function<SourcedRouting(const Fabric&, const SiteLanes&)> get_routing) {
   Step step{std::move(name)};
-  Judgement blank;
+  CheckedRouting blank;
   if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
   for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
   for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
@@ -111,14 +111,14 @@ Step verdict_step(std::string name, const JudgeRequest& request, bool has_comput
     JudgeRequest seeded = request;
     seeded.seed = context.seed;
     const SourcedRouting routing = get_routing(fabric, read_site_lanes(fabric, request.site));
-    const Judgement judgement = judge(fabric, routing, seeded);
-    std::string summary = summary_of(judgement.verdict);
-    if (judgement.assumes_one_lane)
-      summary += judgement.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
+    const CheckedRouting checked = judge(fabric, routing, seeded);
+    std::string summary = summary_of(checked.verdict);
+    if (checked.assumes_one_lane)
+      summary += checked.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
     if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
       summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
-    return StepResult{figures_of(judgement, request), summary, details_of(fabric, judgement),
-                      context.for_page ? view_routing(fabric, routing.routing, judgement) : nullptr};
+    return StepResult{figures_of(checked, request), summary, details_of(fabric, checked),
+                      context.for_page ? view_routing(fabric, routing.routing, checked) : nullptr};
   };
   return step;
 }

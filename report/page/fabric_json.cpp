@@ -137,27 +137,27 @@ Json balance_json(const Fabric& fabric, const Balance& balance) {
 }
 
 Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
-  const Judgement& judgement = routing.view->judgement;
+  const CheckedRouting& checked = routing.view->checked;
   Json figures, loops = Json::array();
-  for_each_figure(judgement.verdict, [&](const char* name, auto value) { figures[name] = value; });
-  for (const NamedLoop& loop : distinct_loops(judgement.verdict)) loops.push_back(loop_json(fabric, loop));
+  for_each_figure(checked.verdict, [&](const char* name, auto value) { figures[name] = value; });
+  for (const NamedLoop& loop : distinct_loops(checked.verdict)) loops.push_back(loop_json(fabric, loop));
   Json faults = Json::array();
-  for (const TableFault& fault : judgement.verdict.faults)
+  for (const TableFault& fault : checked.verdict.faults)
     faults.push_back({{"node", raw(fault.node)}, {"kind", to_string(fault.kind)}, {"lids", fault.lids}});
   const std::string& tables = routing.view->packed_tables;
-  const std::optional<Balance>& compute = judgement.verdict.among_compute_nodes;
+  const std::optional<Balance>& compute = checked.verdict.among_compute_nodes;
   const bool fits = tables.size() <= table_budget;
   if (fits) table_budget -= tables.size();
   return {{"name", routing.name},
           {"figures", figures},
-          {"balance", balance_json(fabric, judgement.verdict)},
+          {"balance", balance_json(fabric, checked.verdict)},
           {"computeBalance", compute ? balance_json(fabric, *compute) : Json()},
-          {"seconds", judgement.route_seconds ? Json(*judgement.route_seconds) : Json()},
-          {"assumesOneLane", judgement.assumes_one_lane},
-          {"damagedTables", judgement.damaged.size()},
-          {"starvedLanes", judgement.starved_lanes.size()},
-          {"unknownLevels", judgement.unknown_levels.all},
-          {"deadlockFree", to_string(judgement.verdict.safe)},
+          {"seconds", checked.route_seconds ? Json(*checked.route_seconds) : Json()},
+          {"assumesOneLane", checked.assumes_one_lane},
+          {"damagedTables", checked.damaged.size()},
+          {"starvedLanes", checked.starved_lanes.size()},
+          {"unknownLevels", checked.unknown_levels.all},
+          {"deadlockFree", to_string(checked.verdict.safe)},
           {"creditLoops", loops},
           {"faults", faults},
           {"routes", routing.view->cables.routes},

@@ -107,7 +107,7 @@ Rendered render_page_written(const FabricView& view, const std::string& path, st
   std::string text = fmt::format("wrote {} ({:.1f} MB)\n", path, static_cast<double>(bytes) / 1e6);
   for (const NamedRouting& routing : view.routings) {
     Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
-    if (routing.view) entry["passed"] = routing.view->judgement.passed();
+    if (routing.view) entry["passed"] = routing.view->checked.passed();
     if (routing.view) continue;
     entry["error"] = routing.failure;
     text += fmt::format("{}: {}\n", routing.name, routing.failure);

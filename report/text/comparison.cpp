@@ -48,11 +48,11 @@ class BalanceTable {
   std::string cuts_;
 };
 
-TextRow safety_cells(const std::string& name, const Judgement& judgement) {
-  const Verdict& verdict = judgement.verdict;
-  return {name, judgement.route_seconds ? fmt::format("{:.3f}", *judgement.route_seconds) : "-",
+TextRow safety_cells(const std::string& name, const CheckedRouting& checked) {
+  const Verdict& verdict = checked.verdict;
+  return {name, checked.route_seconds ? fmt::format("{:.3f}", *checked.route_seconds) : "-",
           with_commas(verdict.unreachable), to_string(verdict.safe),
-          judgement.assumes_one_lane && verdict.lanes <= 1
+          checked.assumes_one_lane && verdict.lanes <= 1
               ? "1 assumed"
               : fmt::format("{} ({})", verdict.lanes, verdict.lanes_hosts)};
 }
@@ -62,8 +62,8 @@ std::string compute_table(const Fabric& fabric, const std::vector<Contender>& co
   BalanceTable table(fabric, {"routing", "unreachable"});
   std::optional<std::uint64_t> hosts;
   for (const Contender& contender : contenders) {
-    if (!contender.judgement) continue;
-    if (const auto& compute = contender.judgement->verdict.among_compute_nodes) {
+    if (!contender.checked) continue;
+    if (const auto& compute = contender.checked->verdict.among_compute_nodes) {
       table.add({contender.name, with_commas(compute->unreachable)}, *compute);
       hosts = compute->hosts;
     }
@@ -75,18 +75,18 @@ std::string compute_table(const Fabric& fabric, const std::vector<Contender>& co
 
 /// What the columns do not show.
 std::string notes(const Contender& contender) {
-  if (!contender.judgement) return fmt::format("{}: {}\n", contender.name, contender.failure);
-  const Judgement& judgement = *contender.judgement;
+  if (!contender.checked) return fmt::format("{}: {}\n", contender.name, contender.failure);
+  const CheckedRouting& checked = *contender.checked;
   std::string text;
   const auto note = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) text += fmt::format("{}: {}: {}\n", contender.name, what, with_commas(count));
   };
-  note(judgement.verdict.unreachable - judgement.verdict.disconnected,
+  note(checked.verdict.unreachable - checked.verdict.disconnected,
        "host pairs that the tables lose, and that its load and bound leave out");
-  note(judgement.verdict.unreachable_other, "unreachable pairs other than host to host");
-  note(judgement.damaged.size(), "switches whose table is damaged or absent");
-  note(judgement.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
-  note(judgement.starved_lanes.size(), "lanes in use without an arbitration weight");
+  note(checked.verdict.unreachable_other, "unreachable pairs other than host to host");
+  note(checked.damaged.size(), "switches whose table is damaged or absent");
+  note(checked.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
+  note(checked.starved_lanes.size(), "lanes in use without an arbitration weight");
   return text;
 }
 
@@ -98,9 +98,9 @@ Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders) 
   Json results = Json::array();
   for (const Contender& contender : contenders) {
     Json& entry = results.emplace_back(Json{{"name", contender.name}});
-    if (contender.judgement) {
-      table.add(safety_cells(contender.name, *contender.judgement), contender.judgement->verdict);
-      entry.update(judgement_json(fabric, *contender.judgement));
+    if (contender.checked) {
+      table.add(safety_cells(contender.name, *contender.checked), contender.checked->verdict);
+      entry.update(checked_routing_json(fabric, *contender.checked));
     } else {
       table.add({contender.name, "failed"});
       entry["error"] = contender.failure;

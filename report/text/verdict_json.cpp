@@ -48,17 +48,17 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
 }
 
 /// The last line of `check`.
-std::string conclusion(const Judgement& judgement, CheckScope scope) {
-  if (!judgement.passed(scope)) {
-    if (judgement.passed({true, scope.own_sl, scope.sl0}))
+std::string conclusion(const CheckedRouting& checked, CheckScope scope) {
+  if (!checked.passed(scope)) {
+    if (checked.passed({true, scope.own_sl, scope.sl0}))
       return "Failed, though host-to-host routes alone pass (--hosts-only).";
-    if (judgement.passed({scope.hosts_only, scope.own_sl})) return "Failed: traffic on SL 0 can deadlock.";
-    if (judgement.passed({scope.hosts_only, true, scope.sl0}))
+    if (checked.passed({scope.hosts_only, scope.own_sl})) return "Failed: traffic on SL 0 can deadlock.";
+    if (checked.passed({scope.hosts_only, true, scope.sl0}))
       return "Failed, though the tables pass if each route keeps its own SL (--own-sl).";
-    return judgement.unknown_levels.all > 0 ? "Failed, and the SLs of some routes are unknown." : "Failed.";
+    return checked.unknown_levels.all > 0 ? "Failed, and the SLs of some routes are unknown." : "Failed.";
   }
   const std::string passed = scope.hosts_only ? "Passed for host-to-host routes" : "Passed";
-  const DeadlockFreedom& safe = judgement.verdict.safe;
+  const DeadlockFreedom& safe = checked.verdict.safe;
   const bool level0 = safe.level0 >= scope.routes();
   if (safe.connections < scope.routes()) {
     return fmt::format("{}, provided that each route keeps its own SL: connections{} can deadlock.", passed,
@@ -97,40 +97,40 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   return json;
 }
 
-Json judgement_json(const Fabric& fabric, const Judgement& judgement) {
-  Json json{{"fabric", fabric.name()}, {judgement.route_seconds ? "engine" : "tables", judgement.name}};
-  if (judgement.route_seconds) json["route_seconds"] = *judgement.route_seconds;
-  json["verify_seconds"] = judgement.verify_seconds;
-  json["assumes_one_lane"] = judgement.assumes_one_lane;
-  json.update(verdict_json(fabric, judgement.verdict));
-  json["starved_lanes"] = judgement.starved_lanes;
-  json["unknown_sls"] = judgement.unknown_levels.all;
-  json["unknown_sls_hosts"] = judgement.unknown_levels.between_hosts;
+Json checked_routing_json(const Fabric& fabric, const CheckedRouting& checked) {
+  Json json{{"fabric", fabric.name()}, {checked.route_seconds ? "engine" : "tables", checked.name}};
+  if (checked.route_seconds) json["route_seconds"] = *checked.route_seconds;
+  json["verify_seconds"] = checked.verify_seconds;
+  json["assumes_one_lane"] = checked.assumes_one_lane;
+  json.update(verdict_json(fabric, checked.verdict));
+  json["starved_lanes"] = checked.starved_lanes;
+  json["unknown_sls"] = checked.unknown_levels.all;
+  json["unknown_sls_hosts"] = checked.unknown_levels.between_hosts;
   Json damaged = Json::array();
-  for (const DamagedTable& table : judgement.damaged)
+  for (const DamagedTable& table : checked.damaged)
     damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
   json["damaged_tables"] = std::move(damaged);
-  json["files"] = judgement.files;
-  json["written"] = judgement.written;
+  json["files"] = checked.files;
+  json["written"] = checked.written;
   return json;
 }
 
-Rendered render(const Fabric& fabric, const Judgement& judgement) {
-  std::string text = judgement_text(fabric, judgement);
-  if (judgement.broken_promise) {
+Rendered render(const Fabric& fabric, const CheckedRouting& checked) {
+  std::string text = checked_routing_text(fabric, checked);
+  if (checked.broken_promise) {
     text += fmt::format(
         "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
-        judgement.name);
+        checked.name);
   }
-  Json json = judgement_json(fabric, judgement);
-  json["broken_promise"] = judgement.broken_promise;
+  Json json = checked_routing_json(fabric, checked);
+  json["broken_promise"] = checked.broken_promise;
   return {text, json_text(json)};
 }
 
-Rendered render_check(const Fabric& fabric, const Judgement& judgement, CheckScope scope) {
-  Json json = judgement_json(fabric, judgement);
-  json["passed"] = judgement.passed(scope);
-  return {fmt::format("{}\n{}\n", judgement_text(fabric, judgement), conclusion(judgement, scope)),
+Rendered render_check(const Fabric& fabric, const CheckedRouting& checked, CheckScope scope) {
+  Json json = checked_routing_json(fabric, checked);
+  json["passed"] = checked.passed(scope);
+  return {fmt::format("{}\n{}\n", checked_routing_text(fabric, checked), conclusion(checked, scope)),
           json_text(json)};
 }
 

@@ -63,11 +63,11 @@ void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
                                                  with_commas(verdict.multicast_groups))});
 }
 
-std::string lanes_text(const Judgement& judgement) {
-  const Verdict& verdict = judgement.verdict;
+std::string lanes_text(const CheckedRouting& checked) {
+  const Verdict& verdict = checked.verdict;
   return fmt::format(
       "{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
-      judgement.assumes_one_lane ? "; there is no file of path SLs, so every route has SL 0" : "");
+      checked.assumes_one_lane ? "; there is no file of path SLs, so every route has SL 0" : "");
 }
 
 std::string_view certificate_text(const Verdict& verdict) {
@@ -78,18 +78,18 @@ std::string_view certificate_text(const Verdict& verdict) {
   return level0 ? "confirmed for own SLs and SL 0, but not for connections" : "confirmed for own SLs only";
 }
 
-std::vector<TextRow> safety_rows(const Judgement& judgement) {
-  const Verdict& verdict = judgement.verdict;
+std::vector<TextRow> safety_rows(const CheckedRouting& checked) {
+  const Verdict& verdict = checked.verdict;
   std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
   add_deadlock_rows(rows, verdict);
-  if (const auto [all, between_hosts] = judgement.unknown_levels; all > 0) {
+  if (const auto [all, between_hosts] = checked.unknown_levels; all > 0) {
     rows.push_back(
         {"UNKNOWN SLs", fmt::format("{} routes had no path record, {} of them between hosts; the verdict "
                                     "holds only if they take SL 0",
                                     with_commas(all), with_commas(between_hosts))});
   }
-  rows.push_back({"lanes", lanes_text(judgement)});
-  for (const VirtualLane lane : judgement.starved_lanes)
+  rows.push_back({"lanes", lanes_text(checked)});
+  for (const VirtualLane lane : checked.starved_lanes)
     rows.push_back({"STARVED", fmt::format("lane {} is in use, but has no arbitration weight", raw(lane))});
   if (verdict.certificate != CertificateStatus::NotGiven)
     rows.push_back({"certificate", std::string(certificate_text(verdict))});
@@ -213,19 +213,19 @@ std::string fabric_summary(const Fabric& fabric) {
                      with_commas(graph.channels().size() / 2));
 }
 
-std::string judgement_text(const Fabric& fabric, const Judgement& judgement) {
+std::string checked_routing_text(const Fabric& fabric, const CheckedRouting& checked) {
   std::vector<TextRow> rows{{"fabric", fabric_summary(fabric)}};
-  if (judgement.route_seconds) {
-    rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", judgement.name,
-                                          *judgement.route_seconds, judgement.verify_seconds)});
+  if (checked.route_seconds) {
+    rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", checked.name,
+                                          *checked.route_seconds, checked.verify_seconds)});
   }
-  if (!judgement.files.empty()) rows.push_back({"read", file_list(judgement.files)});
-  for (TextRow& row : safety_rows(judgement)) rows.push_back(std::move(row));
-  add_balance_rows(rows, fabric, judgement.verdict, "");
-  if (const auto& compute = judgement.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
-  if (!judgement.written.empty()) rows.push_back({"wrote", file_list(judgement.written)});
-  return text_table(rows) + histogram(judgement.verdict) + damage_list(fabric, judgement.damaged) +
-         verdict_details(fabric, judgement.verdict);
+  if (!checked.files.empty()) rows.push_back({"read", file_list(checked.files)});
+  for (TextRow& row : safety_rows(checked)) rows.push_back(std::move(row));
+  add_balance_rows(rows, fabric, checked.verdict, "");
+  if (const auto& compute = checked.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
+  if (!checked.written.empty()) rows.push_back({"wrote", file_list(checked.written)});
+  return text_table(rows) + histogram(checked.verdict) + damage_list(fabric, checked.damaged) +
+         verdict_details(fabric, checked.verdict);
 }
 
 }  // namespace weft

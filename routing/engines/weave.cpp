@@ -6,7 +6,7 @@
 // lane follows from the ports by which it enters and leaves a switch, so only runs of three channels make
 // dependencies, and few routes must give way to keep those free of cycles (weave/lane_fitting.hpp).
 //
-// Both then improve the start in two ways. Sweeps route each destination again, to raise bisection bandwidth
+// Both then improve the start in two ways. Passes route each destination again, to raise bisection bandwidth
 // (weave/rerouting.hpp), and single entries move off the hottest channels, to lower the peak load
 // (weave/peak_relief.hpp). A closed form that already has the least possible peak is left as it is.
 //
@@ -30,14 +30,14 @@ namespace {
 
 /// Up to this stretch, a tree keeps its up/down routes without a try of the general search.
 constexpr double tree_stretch = 1.001;
-/// Up to this work for a sweep, routing a fabric again takes a few milliseconds.
+/// Up to this work for a pass, routing a fabric again takes a few milliseconds.
 constexpr double small_fabric = 500'000;
 constexpr double clear_gain = BisectionSample::clear_gain;
 
 /// The best of several routings of one fabric.
 class Contest {
  public:
-  Contest(const Problem& problem, Woven first)
+  Contest(const Problem& problem, RatedRouting first)
       : best(std::move(first)), sample_(problem.turns, problem.weights, problem.hosts()) {}
 
   double gain_of(const ForwardingTables& tables) {
@@ -46,21 +46,21 @@ class Contest {
   }
 
   /// Takes the rival if its bisection bandwidth is higher by `margin`.
-  void enter(Woven rival, double margin) {
+  void enter(RatedRouting rival, double margin) {
     const double gain = gain_of(rival.routing.tables);
     if (gain < margin) return;
     best = std::move(rival);
     *bandwidth_ += gain;
   }
 
-  Woven best;
+  RatedRouting best;
 
  private:
   BisectionSample sample_;
   std::optional<double> bandwidth_;
 };
 
-/// Among few hosts the cost that sweeps lower is a rough guide, and a simple engine may be lucky.
+/// Among few hosts the cost that passes lower is a rough guide, and a simple engine may be lucky.
 void enter_simple_starts(const Problem& problem, Contest& contest) {
   std::vector<ForwardingTables> starts;
   for (const auto route : {route_updn, route_sssp, route_minhop, route_reference})
@@ -79,17 +79,17 @@ void enter_simple_starts(const Problem& problem, Contest& contest) {
   }
 }
 
-Woven route_all_cables(const Problem& problem) {
+RatedRouting route_all_cables(const Problem& problem) {
   const unsigned budget = problem.options.lanes;
   const bool is_tree = is_tree_like(problem.graph, problem.destinations);
-  const bool is_small = problem.sweep_work() <= small_fabric;
+  const bool is_small = problem.pass_work() <= small_fabric;
   Contest contest(problem, is_tree ? route_tree(problem) : route_graph(problem, budget));
   if (is_tree && contest.best.hops > tree_stretch * static_cast<double>(fewest_host_hops(problem.graph)))
     contest.enter(route_graph(problem, budget), clear_gain);
   if (is_small) enter_simple_starts(problem, contest);
   // The further LIDs of a port need their lanes to take other paths.
   if (contest.best.lanes > 1 && (is_tree || is_small) && lid_offsets(problem.destinations) == 1) {
-    Woven one_lane = route_graph(problem, 1);
+    RatedRouting one_lane = route_graph(problem, 1);
     if (one_lane.hops <= contest.best.hops && one_lane.peak <= contest.best.peak)
       contest.enter(std::move(one_lane), -clear_gain);
   }
@@ -106,10 +106,10 @@ Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
   // worth a slightly higher peak, as any flow over it would crawl.
   constexpr float tolerated_peak = 1.02F;
   const weave::Problem problem{fabric, options};
-  weave::Woven best = weave::route_all_cables(problem);
+  weave::RatedRouting best = weave::route_all_cables(problem);
   for (const std::vector<CableId>& cables : weave::degraded_cables(problem)) {
     const Fabric rest = without(fabric, {}, cables);
-    weave::Woven around = weave::route_all_cables({rest, options});
+    weave::RatedRouting around = weave::route_all_cables({rest, options});
     if (around.peak > tolerated_peak * best.peak) break;
     best = std::move(around);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "routing/verify/sweep.hpp"
+#include "routing/verify/route_pass.hpp"
 #include "routing/verify/verify.hpp"
 
 namespace weft::verifier {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "routing/verify/load_bound.hpp"
-#include "routing/verify/sweep.hpp"
+#include "routing/verify/route_pass.hpp"
 
 namespace weft::verifier {
 

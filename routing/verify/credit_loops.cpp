@@ -1,7 +1,7 @@
 // Decides which routes are free of deadlock under each use of SLs, and finds a loop to show where they are
 // not.
 //
-// Each use has a dependency graph of its own, and so a sweep. Where every route has SL 0 the three are one.
+// Each use has a dependency graph of its own, and so a pass. Where every route has SL 0 the three are one.
 
 #include "routing/verify/credit_loops.hpp"
 
@@ -26,18 +26,18 @@ class LoopFinder {
   LoopFinder(const Subject& subject, const std::optional<ChannelOrder>& certificate)
       : in_(subject), certificate_(certificate) {}
 
-  Findings judge(const Swept& swept, LevelUse use) const {
+  Findings judge(const RoutePass& found, LevelUse use) const {
     Findings found;
-    if (certificate_ && !find_against(graph_, {swept.turns, Routes::All, trees_}, *certificate_)) {
-      found = {.order = *certificate_, .certified = swept.totals.forwarding_loops == 0};
-    } else if (const DependencyGraph whole(graph_, {swept.turns, Routes::All, trees_}); !whole.cyclic()) {
+    if (certificate_ && !find_against(graph_, {found.turns, Routes::All, trees_}, *certificate_)) {
+      found = {.order = *certificate_, .certified = found.totals.forwarding_loops == 0};
+    } else if (const DependencyGraph whole(graph_, {found.turns, Routes::All, trees_}); !whole.cyclic()) {
       found.order = whole.order();
     } else {
-      found = locate_loop(swept.turns, whole, use);
+      found = locate_loop(found.turns, whole, use);
     }
     // A forwarding loop deadlocks by itself.
-    if (swept.totals.forwarding_loops > 0)
-      found.safe = std::min(found.safe, swept.totals.hosts_trapped ? SafeRoutes::None : SafeRoutes::Hosts);
+    if (found.totals.forwarding_loops > 0)
+      found.safe = std::min(found.safe, found.totals.hosts_trapped ? SafeRoutes::None : SafeRoutes::Hosts);
     return found;
   }
 
@@ -83,12 +83,12 @@ class LoopFinder {
 
 }  // namespace
 
-void judge_credit_loops(const Subject& subject, const Swept& own,
+void judge_credit_loops(const Subject& subject, const RoutePass& own,
                         const std::optional<ChannelOrder>& certificate, Verdict& verdict) {
   const LoopFinder finder(subject, certificate);
   ByLevelUse<Findings> found{finder.judge(own, LevelUse::Own)};
   for (const LevelUse use : {LevelUse::Connections, LevelUse::Level0})
-    found[use] = subject.levels.count() == 1 ? found.own : finder.judge(sweep_routes(subject, use), use);
+    found[use] = subject.levels.count() == 1 ? found.own : finder.judge(count_routes(subject, use), use);
 
   verdict.multicast_groups = subject.routing.multicast.size();
   verdict.credit_loop_all = found.own.loop_all;

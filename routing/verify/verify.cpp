@@ -7,7 +7,7 @@
 
 #include "routing/verify/balance.hpp"
 #include "routing/verify/credit_loops.hpp"
-#include "routing/verify/sweep.hpp"
+#include "routing/verify/route_pass.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -43,7 +43,7 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
     throw InputError(
         fmt::format("{} bisections asked for; the limit is {}", options.bisections, max_bisections));
   const Subject subject{fabric, routing};
-  const Swept own = sweep_routes(subject, LevelUse::Own);
+  const RoutePass own = count_routes(subject, LevelUse::Own);
   const RouteTotals& totals = own.totals;
   Verdict verdict;
   verdict.unreachable_other = totals.unreachable_other;
@@ -57,7 +57,7 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
   if (!options.compute_nodes.empty()) {
     const Subject some{fabric, routing, hosts_with(fabric, options.compute_nodes)};
     verdict.among_compute_nodes =
-        some.hosts == subject.hosts ? among_all : judge_balance(some, sweep_host_routes(some), options);
+        some.hosts == subject.hosts ? among_all : judge_balance(some, count_host_routes(some), options);
   }
   return verdict;
 }

@@ -1,4 +1,4 @@
-// The sweep keeps one bit a dependency. The few that get printed are traced back to a route here.
+// The pass keeps one bit a dependency. The few that get printed are traced back to a route here.
 
 #include "routing/verify/witness.hpp"
 

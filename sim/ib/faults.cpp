@@ -12,11 +12,11 @@ namespace {
 using std::chrono::milliseconds;
 constexpr unsigned max_milliseconds = 3'600'000;
 
-struct Strike {
+struct FaultAction {
   std::string description;
   std::function<void()> apply;
 };
-using Strikes = std::vector<Strike>;
+using FaultActions = std::vector<FaultAction>;
 
 std::string name_of(const FaultTarget& target, NodeId node) {
   return describe(target.subnet.design().node(node));
@@ -78,25 +78,25 @@ std::vector<PortRef> chosen_ports(FaultTarget& target, const Spec& spec,
   return draw(target, spec, ports, keys.size());
 }
 
-Strikes on_each_cable(FaultTarget& target, const Spec& spec, std::string_view effect,
-                      const std::function<void(PortRef)>& act) {
-  Strikes strikes;
+FaultActions on_each_cable(FaultTarget& target, const Spec& spec, std::string_view effect,
+                           const std::function<void(PortRef)>& act) {
+  FaultActions actions;
   for (const PortRef at : chosen_ports(target, spec, {"port"})) {
-    strikes.push_back(
+    actions.push_back(
         {fmt::format("the link at {} {}", name_of(target, at), effect), [act, at] { act(at); }});
   }
-  return strikes;
+  return actions;
 }
 
 double required_rate(const Spec& spec) { return spec.real("rate", -1, 0, 1); }
 
-Strikes loss(FaultTarget& target, const Spec& spec) {
+FaultActions loss(FaultTarget& target, const Spec& spec) {
   const double rate = required_rate(spec);
   return {{fmt::format("{:g}% of packets are lost", 100 * rate),
            [&target, rate] { target.network.faults().loss = rate; }}};
 }
 
-Strikes late(FaultTarget& target, const Spec& spec) {
+FaultActions late(FaultTarget& target, const Spec& spec) {
   const double rate = required_rate(spec);
   const milliseconds delay{spec.count("ms", std::nullopt, 1, max_milliseconds)};
   return {{fmt::format("{:g}% of packets are {} ms late", 100 * rate, delay.count()), [&target, rate, delay] {
@@ -105,20 +105,20 @@ Strikes late(FaultTarget& target, const Spec& spec) {
            }}};
 }
 
-Strikes silent(FaultTarget& target, const Spec& spec) {
-  Strikes strikes;
+FaultActions silent(FaultTarget& target, const Spec& spec) {
+  FaultActions actions;
   for (const NodeId node : chosen_nodes(target, spec, {"node"})) {
-    strikes.push_back({name_of(target, node) + " is silent",
+    actions.push_back({name_of(target, node) + " is silent",
                        [&target, node] { target.subnet.device(node).silent = true; }});
   }
-  return strikes;
+  return actions;
 }
 
 void set_broken(Subnet& subnet, PortRef at, bool broken) {
   if (const auto plug = subnet.port(at).plug) subnet.plug({at, plug->peer, plug->limit}, broken);
 }
 
-Strikes down(FaultTarget& target, const Spec& spec) {
+FaultActions down(FaultTarget& target, const Spec& spec) {
   return on_each_cable(target, spec, "is down",
                        [&target](PortRef at) { set_broken(target.subnet, at, true); });
 }
@@ -140,7 +140,7 @@ struct Flapping {
   }
 };
 
-Strikes flap(FaultTarget& target, const Spec& spec) {
+FaultActions flap(FaultTarget& target, const Spec& spec) {
   if (spec.text("every").has_value() == spec.text("ms").has_value()) spec.fail("give either every= or ms=");
   const unsigned packets = spec.text("every") ? spec.count("every", std::nullopt, 1, UINT32_MAX) : 0;
   const milliseconds period{spec.count("ms", 1, 1, max_milliseconds)};
@@ -149,7 +149,7 @@ Strikes flap(FaultTarget& target, const Spec& spec) {
   });
 }
 
-Strikes degrade(FaultTarget& target, const Spec& spec) {
+FaultActions degrade(FaultTarget& target, const Spec& spec) {
   if (!spec.text("width") && !spec.text("speed")) spec.fail("give width=, speed= or both");
   const auto width = parse_link_width(spec.text("width").value_or("12x")).value_or(LinkWidth::Unknown);
   const auto speed = parse_link_speed(spec.text("speed").value_or("XDR")).value_or(LinkSpeed::Unknown);
@@ -163,7 +163,7 @@ Strikes degrade(FaultTarget& target, const Spec& spec) {
   });
 }
 
-Strikes errors(FaultTarget& target, const Spec& spec) {
+FaultActions errors(FaultTarget& target, const Spec& spec) {
   const unsigned symbols = spec.count("symbols", std::nullopt, 1, UINT32_MAX);
   return on_each_cable(
       target, spec, fmt::format("has {} symbol errors", symbols),
@@ -178,18 +178,18 @@ void take_guids(Device& device, const Node& from) {
   }
 }
 
-Strikes duplicate(FaultTarget& target, const Spec& spec) {
+FaultActions duplicate(FaultTarget& target, const Spec& spec) {
   const std::vector<NodeId> nodes = chosen_nodes(target, spec, {"node", "of"});
-  Strikes strikes;
+  FaultActions actions;
   for (std::size_t i = 0; i < nodes.size(); i += 2) {
     const NodeId copy = nodes[i], original = nodes[i + 1];
     if (copy == original) spec.fail("node= and of= are the same node");
-    strikes.push_back({fmt::format("{} has the GUID of {}", name_of(target, copy), name_of(target, original)),
+    actions.push_back({fmt::format("{} has the GUID of {}", name_of(target, copy), name_of(target, original)),
                        [&subnet = target.subnet, copy, original] {
                          take_guids(subnet.device(copy), subnet.design().node(original));
                        }});
   }
-  return strikes;
+  return actions;
 }
 
 void exchange_plugs(Subnet& subnet, PortRef x, PortRef y) {
@@ -199,17 +199,17 @@ void exchange_plugs(Subnet& subnet, PortRef x, PortRef y) {
   if (from_y) subnet.plug({x, from_y->peer, from_y->limit}, from_y->broken);
 }
 
-Strikes swap_plugs(FaultTarget& target, const Spec& spec) {
+FaultActions swap_plugs(FaultTarget& target, const Spec& spec) {
   const std::vector<PortRef> ports = chosen_ports(target, spec, {"port", "with"});
-  Strikes strikes;
+  FaultActions actions;
   for (std::size_t i = 0; i < ports.size(); i += 2) {
     const PortRef x = ports[i], y = ports[i + 1];
     if (x == y || target.subnet.port(x).plug->peer == y) spec.fail("port= and with= are on the same cable");
-    strikes.push_back(
+    actions.push_back(
         {fmt::format("the plugs in {} and {} are swapped", name_of(target, x), name_of(target, y)),
          [&target, x, y] { exchange_plugs(target.subnet, x, y); }});
   }
-  return strikes;
+  return actions;
 }
 
 void restore_design(FaultTarget& target) {
@@ -226,14 +226,14 @@ void restore_design(FaultTarget& target) {
   }
 }
 
-Strikes repair(FaultTarget& target, const Spec& /*spec*/) {
+FaultActions repair(FaultTarget& target, const Spec& /*spec*/) {
   return {{"every fault is repaired", [&target] { restore_design(target); }}};
 }
 
 struct FaultKind {
   std::string_view name;
   std::string_view keys;
-  Strikes (*plan)(FaultTarget&, const Spec&);
+  FaultActions (*plan)(FaultTarget&, const Spec&);
 };
 
 constexpr std::array kinds{
@@ -270,15 +270,15 @@ std::vector<std::string> inject_fault(FaultTarget& target, const std::string& sp
   const Spec settings = parse(spec);
   const unsigned packets = settings.count("after", 0, 0, UINT32_MAX);
   std::vector<std::string> lines;
-  for (Strike& strike : find_registered(kinds, settings.name(), "fault").plan(target, settings)) {
-    lines.push_back(packets == 0 ? strike.description
-                                 : fmt::format("after {} packets, {}", packets, strike.description));
+  for (FaultAction& action : find_registered(kinds, settings.name(), "fault").plan(target, settings)) {
+    lines.push_back(packets == 0 ? action.description
+                                 : fmt::format("after {} packets, {}", packets, action.description));
     if (packets == 0) {
-      strike.apply();
+      action.apply();
       continue;
     }
     target.network.after_packets(packets,
-                                 [&target, repairs = target.repairs, apply = std::move(strike.apply)] {
+                                 [&target, repairs = target.repairs, apply = std::move(action.apply)] {
                                    if (repairs == target.repairs) apply();
                                  });
   }

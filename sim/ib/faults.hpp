@@ -31,7 +31,7 @@ struct FaultTarget {
 };
 
 /// Applies the fault, at once or after the packets that it names, and returns a line for each thing that it
-/// strikes. Throws InputError, having changed nothing. `target` must outlive the fault.
+/// actions. Throws InputError, having changed nothing. `target` must outlive the fault.
 std::vector<std::string> inject_fault(FaultTarget& target, const std::string& spec);
 
 }  // namespace weft::ib

@@ -20,10 +20,10 @@ std::string ask(const std::string& socket_path, FrameKind kind, const std::strin
 
 std::vector<std::string> send_fault(const std::string& socket_path, const std::string& fault) {
   const std::string lines = ask(socket_path, FrameKind::Fault, fault);  // each ends with a zero byte
-  std::vector<std::string> strikes;
-  for (std::size_t at = 0; at < lines.size(); at += strikes.back().size() + 1)
-    strikes.emplace_back(lines.c_str() + at);
-  return strikes;
+  std::vector<std::string> effects;
+  for (std::size_t at = 0; at < lines.size(); at += effects.back().size() + 1)
+    effects.emplace_back(lines.c_str() + at);
+  return effects;
 }
 
 void check_attachment(const std::string& socket_path, const std::string& node) {

@@ -20,12 +20,12 @@ class RouteUnderQos : public ::testing::Test {
   JudgeRequest under(const std::string& options) const {
     return {.site = {.qos = folder.write("opensm.conf", "qos TRUE\n" + options)}};
   }
-  Judgement route_under(const Engine& engine, const std::string& options) const {
+  CheckedRouting route_under(const Engine& engine, const std::string& options) const {
     JudgeRequest request = under(options);
     request.write_certificate = folder.path("out/proof");
     return route_and_judge(ring, engine, {}, request, folder.path("out"));
   }
-  Judgement check(const JudgeRequest& request) const {
+  CheckedRouting check(const JudgeRequest& request) const {
     return judge(ring, read_routing(ring, {folder.path("out")}, read_site_lanes(ring, request.site)),
                  request);
   }
@@ -42,10 +42,11 @@ TEST_F(RouteUnderQos, TheBudgetIsTheLowerOfTheFilesAndTheRequests) {
 
 TEST_F(RouteUnderQos, AnEnginesOwnTablesGoBetweenSwitchesWithTheWeightsOfTheSitesClass) {
   const std::string zeros = "qos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
-  for (const Judgement& judgement : {route_under(turn_lanes_engine, zeros), check(under(zeros)), check({})}) {
-    EXPECT_TRUE(judgement.passed());
-    EXPECT_EQ(judgement.verdict.lanes, 2);
-    EXPECT_EQ(judgement.verdict.multicast_groups, 1);
+  for (const CheckedRouting& checked :
+       {route_under(turn_lanes_engine, zeros), check(under(zeros)), check({})}) {
+    EXPECT_TRUE(checked.passed());
+    EXPECT_EQ(checked.verdict.lanes, 2);
+    EXPECT_EQ(checked.verdict.multicast_groups, 1);
   }
   EXPECT_THAT(route_under(turn_lanes_engine, zeros + "qos_vlarb_low 0:8\n").starved_lanes, ElementsAre());
   EXPECT_FALSE(check(under("max_op_vls 1\n")).verdict.deadlock_free());
@@ -55,7 +56,7 @@ TEST_F(RouteUnderQos, WeaveKeepsWhatTheSiteDropsOrStarves) {
   const Engine& weave = find_engine("weave");
   EXPECT_EQ(route_under(weave, "qos_sl2vl 15,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n").verdict.unreachable, 20);
   // Toward hosts, SL 0 stays on VL 3. Between switches it is the second class, on VLs 2 and 3.
-  const Judgement second =
+  const CheckedRouting second =
       route_under(weave, "qos_sl2vl 3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\nqos_vlarb_low 0:8\n");
   EXPECT_TRUE(second.verdict.deadlock_free());
   EXPECT_THAT(second.starved_lanes, ElementsAre(VirtualLane{3}));
@@ -69,9 +70,9 @@ TEST_F(RouteUnderQos, OnOneLaneTheSitesMappingApplies) {
 }
 
 TEST_F(RouteUnderQos, ABrokenPromiseWritesNothing) {
-  const Judgement judgement = route_under(turn_lanes_engine, "max_op_vls 1\n");
-  EXPECT_TRUE(judgement.broken_promise);
-  EXPECT_TRUE(judgement.written.empty());
+  const CheckedRouting checked = route_under(turn_lanes_engine, "max_op_vls 1\n");
+  EXPECT_TRUE(checked.broken_promise);
+  EXPECT_TRUE(checked.written.empty());
   EXPECT_FALSE(std::filesystem::exists(folder.path("out")));
   EXPECT_THAT(route_under(find_engine("sssp"), "max_op_vls 1\n").written, ElementsAre(folder.path("out")));
 }

@@ -149,19 +149,20 @@ TEST(Plan, BuysSwitchesForGrowthNowAndItsAdaptersLater) {
 
 TEST(Plan, BandwidthIsTheVerifiersInGigabits) {
   const Fabric fabric = load_fabric("torus:dims=4x4,hosts=4,rate=HDR");
-  const Performance found = load(fabric, {.engine = "dfsssp", .fail_links_percent = 20, .bisections = 2000});
+  const Performance found =
+      measure(fabric, {.engine = "dfsssp", .fail_links_percent = 20, .bisections = 2000});
   EXPECT_NEAR(found.gbps.mean, 200 * verify(fabric, route(fabric, find_engine("dfsssp"))).ebb.mean, 1.5);
   EXPECT_LT(found.gbps_after_failures.most, found.gbps.mean);
 }
 
 TEST(Plan, AShiftPutsAllOfASwitchsFlowsOnOneCableOfAClique) {
-  EXPECT_DOUBLE_EQ(load(load_fabric("hyperx:dims=5,hosts=8,rate=HDR"), {}).shift_gbps, 200.0 / 8);
+  EXPECT_DOUBLE_EQ(measure(load_fabric("hyperx:dims=5,hosts=8,rate=HDR"), {}).shift_gbps, 200.0 / 8);
 }
 
 TEST(Plan, RailTrafficStaysOnTheLeavesOfOneUnit) {
   const Fabric fabric = load_fabric("rail:radix=16,rails=4,nodes=8");
-  EXPECT_EQ(load(fabric, {.traffic = Traffic::Rail}).gbps.mean, 400);
-  EXPECT_LT(load(fabric, {.traffic = Traffic::Uniform}).gbps.mean, 380);
+  EXPECT_EQ(measure(fabric, {.traffic = Traffic::Rail}).gbps.mean, 400);
+  EXPECT_LT(measure(fabric, {.traffic = Traffic::Uniform}).gbps.mean, 380);
 }
 
 TEST_F(Planning, TheFrontIsWhatNothingDominatesAtAnyThreadCount) {
@@ -278,7 +279,7 @@ TEST_F(Planning, DoublingATreeAddsSpinesAndMovesHalfItsUplinks) {
   EXPECT_EQ(count_of(*design.bill, "card"), 16);
   EXPECT_EQ(design.bill->moved_cables, 8);
   EXPECT_NEAR(design.performance->gbps.mean,
-              load(load_fabric("fattree:radix=8,rate=HDR"), request.needs).gbps.mean, 6);
+              measure(load_fabric("fattree:radix=8,rate=HDR"), request.needs).gbps.mean, 6);
   const FabricDiff changes = diff(load_fabric(request.expand), load_fabric(folder.path("order/fabric.json")));
   EXPECT_EQ(changes.missing_nodes.size() + changes.changed_lids.size(), 0);
   EXPECT_EQ(changes.extra_nodes.size(), 16 + 6);

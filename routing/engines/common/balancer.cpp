@@ -162,21 +162,22 @@ Balancer::Balancer(const Adjacency& adjacency, ChannelLoads& loads, ForwardingTa
 
 Balancer::~Balancer() = default;
 
-void Balancer::route(const DestinationGroups& groups) { sweep(groups, Pass::First); }
+void Balancer::route(const DestinationGroups& groups) { run_pass(groups, Pass::First); }
 
 void Balancer::route_further_lids(const DestinationGroups& groups) {
   for (const DestinationGroup& group : groups) copy_from_lower_lids(group, tables_);
-  sweep(groups, Pass::Count);
-  sweep(groups, Pass::Again);
+  run_pass(groups, Pass::Count);
+  run_pass(groups, Pass::Again);
 }
 
-void Balancer::sweep(const DestinationGroups& groups, Pass pass) {
+void Balancer::run_pass(const DestinationGroups& groups, Pass pass) {
   const std::size_t batch_size = batch_size_for(groups);
   const float own_weight = pass == Pass::First ? std::max(1.0F, static_cast<float>(batch_size) / 2) : 1;
-  loads_.sweep(groups, batch_size, [&](const DestinationGroup& group, std::size_t worker, auto& change) {
-    if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>(*this, group.root);
-    workers_[worker]->route(group, pass, own_weight, change);
-  });
+  loads_.run_batches(groups, batch_size,
+                     [&](const DestinationGroup& group, std::size_t worker, auto& change) {
+                       if (!workers_[worker]) workers_[worker] = std::make_unique<Worker>(*this, group.root);
+                       workers_[worker]->route(group, pass, own_weight, change);
+                     });
 }
 
 }  // namespace weft

@@ -27,7 +27,7 @@ class Balancer {
  private:
   class Worker;
   enum class Pass { First, Count, Again };
-  void sweep(const DestinationGroups& groups, Pass pass);
+  void run_pass(const DestinationGroups& groups, Pass pass);
 
   const Adjacency& adjacency_;
   ChannelLoads& loads_;

@@ -26,7 +26,7 @@ ChannelLoads::ChannelLoads(const SwitchGraph& graph, bool weigh_by_rate)
       weighted_(std::ranges::any_of(weights_, [](float weight) { return weight != 1; })),
       changes_(worker_limit()) {}
 
-void ChannelLoads::sweep(const DestinationGroups& groups, std::size_t batch_size, const Job& job) {
+void ChannelLoads::run_batches(const DestinationGroups& groups, std::size_t batch_size, const Job& job) {
   const std::size_t batches = (groups.size() + batch_size - 1) / batch_size;
   for (std::size_t batch = 0; batch < batches; ++batch) {
     run_tasks((groups.size() - batch + batches - 1) / batches, [&](std::size_t i, std::size_t worker) {

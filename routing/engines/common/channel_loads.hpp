@@ -35,7 +35,7 @@ class ChannelLoads {
   bool weighted() const { return weighted_; }
 
   /// Runs `job` on every group, `batch_size` at a time.
-  void sweep(const DestinationGroups& groups, std::size_t batch_size, const Job& job);
+  void run_batches(const DestinationGroups& groups, std::size_t batch_size, const Job& job);
 
  private:
   void merge_changes();

@@ -14,15 +14,15 @@
 namespace weft::weave {
 namespace {
 
-/// The work that sweeps may take, about a second's worth. Within lanes a sweep costs two or three times as
+/// The work that passes may take, about a second's worth. Within lanes a pass costs two or three times as
 /// much.
-constexpr double free_sweep_budget = 300e6;
-constexpr double bound_sweep_budget = 100e6;
+constexpr double free_pass_budget = 300e6;
+constexpr double bound_pass_budget = 100e6;
 /// Past this stretch, a start from up/down routes may be better.
 constexpr double tolerated_stretch = 1.02;
 /// With this many lanes it seldom is in a grid, and is tried only where that is quick.
 constexpr unsigned ample_lanes = 4;
-constexpr double quick_sweep = 3e6;
+constexpr double quick_pass = 3e6;
 /// How far a further LID may raise its peak load to stay off the paths of the lower ones.
 constexpr float peak_for_other_paths = 1.1F;
 
@@ -42,9 +42,9 @@ class GraphRouter {
     targets_.insert(targets_.begin(), hosts_.begin(), hosts_.end());
   }
 
-  Woven route() && { return finish(route_base_lids()); }
+  RatedRouting route() && { return finish(route_base_lids()); }
 
-  Woven route_from(ForwardingTables start) && {
+  RatedRouting route_from(ForwardingTables start) && {
     Loads loads = counted(start);
     SafeRoutes routes = keep_most_routes(problem_, budget_, targets_, std::move(start), loads);
     improve(classes_, false, routes, loads);
@@ -57,7 +57,7 @@ class GraphRouter {
     Loads loads;
   };
 
-  Woven finish(Candidate&& candidate) {
+  RatedRouting finish(Candidate&& candidate) {
     auto& [routes, loads] = candidate;
     for (const unsigned offset : IdRange<unsigned>(1, lid_offsets(destinations_)))
       route_offset(offset, routes);
@@ -79,7 +79,7 @@ class GraphRouter {
     return loads;
   }
 
-  /// Shortest, balanced routes, with no thought for lanes. Sweeps would only blur dimension order.
+  /// Shortest, balanced routes, with no thought for lanes. Passes would only blur dimension order.
   ForwardingTables wanted_routes(Loads& loads) const {
     ForwardingTables tables(problem_.fabric);
     ChannelLoads first_pass(problem_.graph, !problem_.options.ignore_rates);
@@ -92,7 +92,7 @@ class GraphRouter {
       }
       loads.count(tables, hosts.targets);
       if (!grid_)
-        reroute(hosts.targets, {problem_.sweeps_for(free_sweep_budget, 2, 6)}, nullptr, loads, tables);
+        reroute(hosts.targets, {problem_.passes_for(free_pass_budget, 2, 6)}, nullptr, loads, tables);
     }
     if (grid_) {
       route_by_dimension(problem_.adjacency, *grid_, HalfWay::ByHost, destinations_.management, tables);
@@ -110,10 +110,10 @@ class GraphRouter {
     Candidate kept{keep_most_routes(problem_, budget_, targets_, std::move(wanted), loads), std::move(loads)};
     // Outside grids, a start that has many detours is always the worse one.
     if (!grid_ && kept.loads.hops() > most_hops) return from_up_down(std::move(kept.routes.tables));
-    // Routes that have been swept, and have hardly changed since, gain little from more.
-    const bool swept = !grid_ && static_cast<double>(kept.loads.hops()) < 1.001 * shortest;
-    const bool is_quick = problem_.sweep_work() < quick_sweep;
-    improve(classes_, !swept || (kept.routes.rerouted && is_quick), kept.routes, kept.loads);
+    // Routes that have been rerouted, and have hardly changed since, gain little from more.
+    const bool rerouted = !grid_ && static_cast<double>(kept.loads.hops()) < 1.001 * shortest;
+    const bool is_quick = problem_.pass_work() < quick_pass;
+    improve(classes_, !rerouted || (kept.routes.rerouted && is_quick), kept.routes, kept.loads);
     if (kept.loads.hops() <= most_hops || (budget_ >= ample_lanes && !is_quick)) return kept;
     Candidate fresh = from_up_down(kept.routes.tables);
     BisectionSample sample(turns_, problem_.weights, hosts_);
@@ -149,14 +149,14 @@ class GraphRouter {
   }
 
   /// `loads` counts the routes to all classes, before and after.
-  void improve(const HostClasses& classes, bool with_sweeps, SafeRoutes& routes, Loads& loads) const {
+  void improve(const HostClasses& classes, bool with_passes, SafeRoutes& routes, Loads& loads) const {
     if (classes.size() > 1) loads = no_loads();
     for (std::size_t i = 0; i < classes.size(); ++i) {
       const Targets& hosts = classes[i].targets;
       if (classes.size() > 1) loads.count(routes.tables, hosts);
       const auto floor = [&] { return LoadFloor(loads, std::span(classes).first(i + 1), kinds_); };
       routes.lanes.allow_new_lanes(true);
-      for (int round = problem_.sweeps_for(bound_sweep_budget, 2, 8) / 2; with_sweeps && round > 0; --round) {
+      for (int round = problem_.passes_for(bound_pass_budget, 2, 8) / 2; with_passes && round > 0; --round) {
         if (!routes.rerouted && floor().is_met(loads)) break;
         if (routes.rerouted) drop_unused_dependencies(turns_, targets_, routes);
         if (reroute(hosts, {2, inertia_}, &routes.lanes, loads, routes.tables)) break;
@@ -180,9 +180,11 @@ class GraphRouter {
 
 }  // namespace
 
-Woven route_graph(const Problem& problem, unsigned budget) { return GraphRouter(problem, budget).route(); }
+RatedRouting route_graph(const Problem& problem, unsigned budget) {
+  return GraphRouter(problem, budget).route();
+}
 
-Woven route_graph_from(const Problem& problem, unsigned budget, ForwardingTables start) {
+RatedRouting route_graph_from(const Problem& problem, unsigned budget, ForwardingTables start) {
   return GraphRouter(problem, budget).route_from(std::move(start));
 }
 

@@ -6,8 +6,8 @@
 
 namespace weft::weave {
 
-int Problem::sweeps_for(double work, int fewest, int most) const {
-  return static_cast<int>(std::clamp<double>(work / (1 + sweep_work()), fewest, most));
+int Problem::passes_for(double work, int fewest, int most) const {
+  return static_cast<int>(std::clamp<double>(work / (1 + pass_work()), fewest, most));
 }
 
 Targets Problem::hosts() const {

@@ -25,12 +25,12 @@ struct Problem {
   ChannelWeights weights = channel_weights(graph, !options.ignore_rates);
   Destinations destinations = sort_destinations(fabric, options);
 
-  /// The cost of one sweep of all hosts, in visits to a channel. Settling a switch takes as long as eight.
-  double sweep_work() const {
+  /// The cost of one pass over all hosts, in visits to a channel. Settling a switch takes as long as eight.
+  double pass_work() const {
     return static_cast<double>(graph.host_count() * (graph.channels().size() + 8 * graph.switch_count()));
   }
-  /// As many sweeps as cost about `work` together, within the given limits.
-  int sweeps_for(double work, int fewest, int most) const;
+  /// As many passes as cost about `work` together, within the given limits.
+  int passes_for(double work, int fewest, int most) const;
 
   /// The base LIDs of all hosts.
   Targets hosts() const;

@@ -160,11 +160,11 @@ class Rerouter {
 
 }  // namespace
 
-bool reroute(const Targets& targets, Sweeps sweeps, LaneGraph* lanes, Loads& loads,
+bool reroute(const Targets& targets, Passes passes, LaneGraph* lanes, Loads& loads,
              ForwardingTables& tables) {
-  Rerouter rerouter(sweeps.inertia, lanes, nullptr, loads, tables);
+  Rerouter rerouter(passes.inertia, lanes, nullptr, loads, tables);
   const std::size_t entries = targets.size() * loads.turns->graph.switch_count();
-  for (int sweep = 0; sweep < sweeps.most; ++sweep) {
+  for (int pass = 0; pass < passes.most; ++pass) {
     const std::size_t changed = rerouter.run(targets);
     if (changed <= entries / 1000) return true;
   }

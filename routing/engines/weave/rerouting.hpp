@@ -11,15 +11,15 @@ constexpr float least_inertia = 0.001F;
 /// A closed form has more order than the cost can see. On damaged tori, this much keeps 0.005 more bandwidth.
 constexpr float closed_form_inertia = 0.02F;
 
-struct Sweeps {
+struct Passes {
   int most = 1;
   float inertia = least_inertia;
 };
 
 /// Gives each target in turn the routes that a TreeGrower finds, and keeps the loads. Without `lanes` every
 /// turn is allowed; with them, the present routes must be admitted, and so are the new ones. Returns true if
-/// it stopped because a sweep changed next to nothing.
-bool reroute(const Targets& targets, Sweeps sweeps, LaneGraph* lanes, Loads& loads, ForwardingTables& tables);
+/// it stopped because a pass changed next to nothing.
+bool reroute(const Targets& targets, Passes passes, LaneGraph* lanes, Loads& loads, ForwardingTables& tables);
 
 /// As above, but a switch changes its entry only to leave a path that a lower LID of the same port takes.
 void separate_lids(const Targets& targets, LaneGraph& lanes, Loads& loads, ForwardingTables& tables);

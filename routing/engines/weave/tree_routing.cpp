@@ -12,9 +12,9 @@
 namespace weft::weave {
 namespace {
 
-/// Sweeps gain up to 0.01 of bisection bandwidth on small damaged trees and under 0.002 from a few thousand
+/// Passes gain up to 0.01 of bisection bandwidth on small damaged trees and under 0.002 from a few thousand
 /// hosts on, where they would take most of the time.
-constexpr double sweep_budget = 35e6;
+constexpr double pass_budget = 35e6;
 
 /// Between which tiers, and which way, each channel runs.
 ChannelKinds kinds_by_tier(const SwitchGraph& graph, const SwitchRanking& ranking) {
@@ -37,7 +37,7 @@ class TreeRouter {
         kinds_(kinds_by_tier(problem.graph, ranking_)),
         tables_(problem.fabric) {}
 
-  Woven route() && {
+  RatedRouting route() && {
     const Loads loads = route_offset(0);
     for (const unsigned offset : IdRange<unsigned>(1, lid_offsets(problem_.destinations)))
       route_offset(offset);
@@ -64,7 +64,7 @@ class TreeRouter {
       const LoadFloor floor(loads, std::span(classes).first(i + 1), kinds_);
       if (floor.is_met(loads)) continue;
       if (!lanes_) lanes_ = LaneGraph::up_then_down(problem_.turns, ranking_.rank);
-      try_sweeps(std::span(classes).first(i + 1), loads);
+      try_passes(std::span(classes).first(i + 1), loads);
       relieve_peak(hosts.targets, floor, *lanes_, loads, tables_);
     }
     // Trunks keep the LIDs of a port apart, but only while nothing has moved.
@@ -81,18 +81,18 @@ class TreeRouter {
     return loads;
   }
 
-  /// Sweeps the last of the classes. They blur the closed form, so they must gain enough to be kept.
-  void try_sweeps(std::span<const HostClass> classes, Loads& loads) {
-    const int sweeps = problem_.sweeps_for(sweep_budget, 0, 6);
-    if (sweeps == 0) return;
+  /// Routes the last of the classes again. Passes blur the closed form, so they must gain enough to be kept.
+  void try_passes(std::span<const HostClass> classes, Loads& loads) {
+    const int passes = problem_.passes_for(pass_budget, 0, 6);
+    if (passes == 0) return;
     const Targets& hosts = classes.back().targets;
-    ForwardingTables swept = tables_;
-    Loads swept_loads = counted(classes);
-    reroute(hosts, {sweeps, closed_form_inertia}, &*lanes_, swept_loads, swept);
+    ForwardingTables rerouted = tables_;
+    Loads rerouted_loads = counted(classes);
+    reroute(hosts, {passes, closed_form_inertia}, &*lanes_, rerouted_loads, rerouted);
     BisectionSample sample(problem_.turns, problem_.weights, hosts);
-    if (sample.bandwidth(swept) < sample.bandwidth(tables_) + BisectionSample::clear_gain) return;
-    tables_ = std::move(swept);
-    loads = std::move(swept_loads);
+    if (sample.bandwidth(rerouted) < sample.bandwidth(tables_) + BisectionSample::clear_gain) return;
+    tables_ = std::move(rerouted);
+    loads = std::move(rerouted_loads);
   }
 
   const Problem& problem_;
@@ -104,6 +104,6 @@ class TreeRouter {
 
 }  // namespace
 
-Woven route_tree(const Problem& problem) { return TreeRouter(problem).route(); }
+RatedRouting route_tree(const Problem& problem) { return TreeRouter(problem).route(); }
 
 }  // namespace weft::weave

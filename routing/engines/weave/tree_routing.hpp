@@ -1,11 +1,11 @@
 #pragma once
 
 #include "routing/engines/weave/problem.hpp"
-#include "routing/engines/weave/woven.hpp"
+#include "routing/engines/weave/rated_routing.hpp"
 
 namespace weft::weave {
 
 /// Routes a fat tree on one lane: destination-mod-k, repaired round the damage and then improved.
-Woven route_tree(const Problem& problem);
+RatedRouting route_tree(const Problem& problem);
 
 }  // namespace weft::weave

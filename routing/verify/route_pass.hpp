@@ -16,15 +16,15 @@ struct Subject {
   LevelSet levels = levels_in_use(fabric, routing.levels);
 };
 
-struct Swept {
+struct RoutePass {
   Turns turns;  // of the routes that arrive
   /// Under `LevelUse::Connections` a route may go by several levels, so only the forwarding loops hold.
   RouteTotals totals;
 };
 
 /// Follows every route.
-Swept sweep_routes(const Subject& subject, LevelUse use);
+RoutePass count_routes(const Subject& subject, LevelUse use);
 /// Follows the routes to the subject's hosts, on their own levels. Only the sums over host pairs hold.
-RouteTotals sweep_host_routes(const Subject& subject);
+RouteTotals count_host_routes(const Subject& subject);
 
 }  // namespace weft::verifier

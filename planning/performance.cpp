@@ -2,7 +2,7 @@
 // of mixed speeds compare: a flow gets the least, over its links, of the link's rate over the flows on it.
 // Flows are drawn among the adapters of the whole fabric, so failures change the routes and not the load.
 // Routing and verifying are parallel; the few bisections are not.
-#include "planning/loading.hpp"
+#include "planning/performance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -114,7 +114,7 @@ double screen(const Fabric& fabric, const Requirements& needs) {
       .mean;
 }
 
-Performance load(const Fabric& fabric, const Requirements& needs) {
+Performance measure(const Fabric& fabric, const Requirements& needs) {
   const std::vector<Team> teams = teams_of(fabric, needs.traffic);
   const auto measure = [&](const Fabric& subject) {
     const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});

@@ -22,6 +22,6 @@ struct Performance {
 double screen(const Fabric& fabric, const Requirements& needs);
 
 /// Throws JobFailure if the engine cannot route the fabric, whole or damaged.
-Performance load(const Fabric& fabric, const Requirements& needs);
+Performance measure(const Fabric& fabric, const Requirements& needs);
 
 }  // namespace weft::plan

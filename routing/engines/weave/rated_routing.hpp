@@ -5,7 +5,7 @@
 namespace weft::weave {
 
 /// A finished routing, and the figures by which the engine chooses among several.
-struct Woven {
+struct RatedRouting {
   Routing routing;
   unsigned lanes = 1;
   double hops = 0;  // this and the next are of the routes to the hosts' base LIDs

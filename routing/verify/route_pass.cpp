@@ -6,7 +6,7 @@
 //
 // Destinations run in parallel. Threads share the turns and keep their own sums, which are all integers.
 
-#include "routing/verify/sweep.hpp"
+#include "routing/verify/route_pass.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
@@ -43,11 +43,11 @@ LaneBits default_lanes(LevelBits levels) {
 }
 
 /// One thread's share of the destinations.
-class Sweeper {
+class RouteCounter {
  public:
-  explicit Sweeper(const Shared& shared) : totals(shared.graph), in_(shared) {}
+  explicit RouteCounter(const Shared& shared) : totals(shared.graph), in_(shared) {}
 
-  void sweep(EndpointId id) {
+  void count_toward(EndpointId id) {
     const Endpoint& endpoint = graph_.endpoints()[id];
     const bool is_host = in_.subject.hosts[id];
     // Only host routes are measured against the shortest; for the rest any order of switches will do.
@@ -59,7 +59,7 @@ class Sweeper {
       if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
       tree_.grow(to_.entries, endpoint, distances_.nearest_first());
       note_broken_entries();
-      in_.lanes.is_default() ? sweep_unmapped() : sweep_mapped();
+      in_.lanes.is_default() ? count_unmapped() : count_mapped();
     }
     if (shortest_hops_ > 0) totals.at[endpoint.attached].shortest_hops_to += std::exchange(shortest_hops_, 0);
   }
@@ -203,7 +203,7 @@ class Sweeper {
     totals.lanes |= std::exchange(flows_[order[0]], {}).lanes;
   }
 
-  void sweep_unmapped() {
+  void count_unmapped() {
     for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
       flows_[source.at].lanes |= levels_of(id, source, pairs);  // level n takes lane n
       count_hops(source.at, pairs.hosts);
@@ -219,7 +219,7 @@ class Sweeper {
   }
 
   /// Level 0 is sent as the sources come; the others wait for a pass of their own.
-  void sweep_mapped() {
+  void count_mapped() {
     find_drops(level_zero);
     for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
       const LevelBits levels = levels_of(id, source, pairs);
@@ -320,34 +320,34 @@ class Sweeper {
   std::array<std::vector<Sender>, service_levels> waiting_;
 };
 
-Swept sweep_destinations(const Subject& subject, LevelUse use, Routes routes) {
+RoutePass count_destinations(const Subject& subject, LevelUse use, Routes routes) {
   const Fabric& fabric = subject.fabric;
   const PathLevels all_zero;
   const LevelSet in_use = use == LevelUse::Level0 ? LevelSet(1) : subject.levels;
-  Swept swept{Turns(fabric.graph(), subject.routing.lanes, in_use), RouteTotals(fabric.graph())};
+  RoutePass found{Turns(fabric.graph(), subject.routing.lanes, in_use), RouteTotals(fabric.graph())};
   const Shared shared{subject, use, use == LevelUse::Level0 ? all_zero : subject.routing.levels, in_use,
-                      swept.turns};
-  tbb::enumerable_thread_specific<Sweeper> sweepers([&] { return Sweeper(shared); });
+                      found.turns};
+  tbb::enumerable_thread_specific<RouteCounter> counters([&] { return RouteCounter(shared); });
   constexpr std::size_t grain = 64;  // neighbouring endpoints share a search for distances
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, fabric.graph().endpoints().size(), grain),
                     [&](const tbb::blocked_range<std::size_t>& range) {
-                      Sweeper& sweeper = sweepers.local();
+                      RouteCounter& counter = counters.local();
                       for (const EndpointId id : IdRange<EndpointId>(range.begin(), range.end())) {
-                        if (routes == Routes::All || subject.hosts[id]) sweeper.sweep(id);
+                        if (routes == Routes::All || subject.hosts[id]) counter.count_toward(id);
                       }
                     });
-  for (const Sweeper& sweeper : sweepers) swept.totals.add(sweeper.totals);
-  return swept;
+  for (const RouteCounter& counter : counters) found.totals.add(counter.totals);
+  return found;
 }
 
 }  // namespace
 
-Swept sweep_routes(const Subject& subject, LevelUse use) {
-  return sweep_destinations(subject, use, Routes::All);
+RoutePass count_routes(const Subject& subject, LevelUse use) {
+  return count_destinations(subject, use, Routes::All);
 }
 
-RouteTotals sweep_host_routes(const Subject& subject) {
-  return sweep_destinations(subject, LevelUse::Own, Routes::Hosts).totals;
+RouteTotals count_host_routes(const Subject& subject) {
+  return count_destinations(subject, LevelUse::Own, Routes::Hosts).totals;
 }
 
 }  // namespace weft::verifier
