@@ -4,7 +4,7 @@
 
 #include "routing/verify/destination_tree.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 ByDirection<std::uint32_t> count_destinations(const Fabric& fabric, const ForwardingTables& tables) {
@@ -85,4 +85,4 @@ CableRoutes count_cable_routes(const Fabric& fabric, const ForwardingTables& tab
   return {count_destinations(fabric, tables), std::move(routes)};
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -5,7 +5,7 @@
 
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// Cable n is direction 2n from its end `a` and direction 2n + 1 from its end `b`.
 enum class DirectionId : std::uint32_t {};
@@ -32,4 +32,4 @@ struct CableRoutes {
 /// `verdict` must be that of these tables.
 CableRoutes count_cable_routes(const Fabric& fabric, const ForwardingTables& tables, const Verdict& verdict);
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -4,7 +4,7 @@
 
 #include "support/error.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& request) {
   std::vector<const Engine*> chosen;
@@ -41,4 +41,4 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
   return contenders;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

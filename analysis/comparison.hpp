@@ -2,7 +2,7 @@
 
 #include "analysis/routing_view.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 struct ComparisonRequest {
   std::vector<std::string> engines;  // every engine if there are no tables either
@@ -22,4 +22,4 @@ struct Contender {
 /// Engines first, then tables, all judged on the same bisections. One routing is in memory at a time.
 std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& request);
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -14,7 +14,7 @@
 #include "support/output_folder.hpp"
 #include "support/stopwatch.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 /// Says that a step has begun, on fabrics where it takes a while.
@@ -45,12 +45,13 @@ CheckedRouting verify_routing(const Fabric& fabric, const SourcedRouting& routin
                         .damaged = routing.damaged,
                         .unknown_levels = routing.unknown_levels};
   if (routing.qos) {
-    result.starved_lanes = starved_lanes(fabric, *routing.qos, routing.routing.lanes,
-                                         levels_in_use(fabric, routing.routing.levels));
+    result.starved_lanes = dumps::starved_lanes(fabric, *routing.qos, routing.routing.lanes,
+                                                levels_in_use(fabric, routing.routing.levels));
   }
   VerifyOptions options{
       .seed = request.seed, .bisections = request.bisections, .compute_nodes = routing.compute_nodes};
-  if (!request.certificate.empty()) options.certificate = read_certificate(request.certificate, fabric);
+  if (!request.certificate.empty())
+    options.certificate = dumps::read_certificate(request.certificate, fabric);
 
   announce(fabric, "verifying");
   const Stopwatch stopwatch;
@@ -63,7 +64,7 @@ void certify(const Fabric& fabric, const std::string& path, CheckedRouting& chec
   if (path.empty()) return;
   if (!checked.verdict.deadlock_free()) return warn(path + " is not written: the routing can deadlock");
   if (checked.unknown_levels.all > 0) return warn(path + " is not written: some routes have an unknown SL");
-  write_file(path, write_certificate(fabric, checked.verdict.channel_order));
+  write_file(path, dumps::write_certificate(fabric, checked.verdict.channel_order));
   checked.written.push_back(path);
 }
 
@@ -85,10 +86,11 @@ EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request,
     progress(fmt::format("note: {} lowers the lane budget to {}", site.file, options.lanes));
   }
   if (!request.compute_nodes.empty())
-    options.compute_nodes = read_guid_list(request.compute_nodes, fabric, Listed::Hosts);
-  if (!request.io_nodes.empty()) options.io_nodes = read_guid_list(request.io_nodes, fabric, Listed::Hosts);
+    options.compute_nodes = dumps::read_guid_list(request.compute_nodes, fabric, dumps::Listed::Hosts);
+  if (!request.io_nodes.empty())
+    options.io_nodes = dumps::read_guid_list(request.io_nodes, fabric, dumps::Listed::Hosts);
   if (!request.root_switches.empty())
-    options.root_switches = read_guid_list(request.root_switches, fabric, Listed::Switches);
+    options.root_switches = dumps::read_guid_list(request.root_switches, fabric, dumps::Listed::Switches);
   return options;
 }
 
@@ -108,15 +110,15 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site) {
   std::vector<Guid> compute_nodes;
   if (!request.compute_nodes.empty())
-    compute_nodes = read_guid_list(request.compute_nodes, fabric, Listed::Hosts);
+    compute_nodes = dumps::read_guid_list(request.compute_nodes, fabric, dumps::Listed::Hosts);
   announce(fabric, "reading " + request.path);
   const FolderLock lock(request.path, FolderLock::Access::Read);
   const bool needs_none = fabric.graph().switch_count() == 0 && is_empty_dump(request.path);
-  RoutingFiles found = needs_none ? RoutingFiles{} : find_routing_files(request.path);
+  dumps::RoutingFiles found = needs_none ? dumps::RoutingFiles{} : dumps::find_routing_files(request.path);
   if (!request.path_levels.empty()) found.path_levels = request.path_levels;
   if (!request.multicast.empty()) found.multicast = {request.multicast};
-  ReadTables read =
-      needs_none ? ReadTables{ForwardingTables(fabric)} : read_tables(found.tables, fabric, found.multicast);
+  dumps::ReadTables read = needs_none ? dumps::ReadTables{ForwardingTables(fabric)}
+                                      : dumps::read_tables(found.tables, fabric, found.multicast);
   SourcedRouting result{.name = request.path,
                         .routing = {.tables = std::move(read.tables), .multicast = std::move(read.multicast)},
                         .assumes_one_lane = found.path_levels.empty(),
@@ -129,13 +131,13 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
     result.files.insert(result.files.end(), found.multicast.begin(), found.multicast.end());
   if (!found.path_levels.empty()) {
     UnknownLevels unknown;
-    result.routing.levels = read_path_levels(found.path_levels, fabric, read.lids, &unknown);
+    result.routing.levels = dumps::read_path_levels(found.path_levels, fabric, read.lids, &unknown);
     result.unknown_levels = unknown.count();
     result.files.push_back(found.path_levels);
   }
   bool lanes_by_engine = false;
   if (!found.sl2vl.empty() && !site.tables) {
-    result.routing.lanes = read_lane_map(found.sl2vl, fabric);
+    result.routing.lanes = dumps::read_lane_map(found.sl2vl, fabric);
     lanes_by_engine = site.qos && depends_on_in_port(fabric, result.routing.lanes);
     if (!site.qos || lanes_by_engine) result.files.push_back(found.sl2vl);
   }
@@ -176,7 +178,7 @@ CheckedRouting route_and_judge(const Fabric& fabric, const Engine& engine,
   certify(fabric, request.write_certificate, result);
   if (out.empty()) return result;
   announce(fabric, "writing " + out);
-  write_routing_folder(out, fabric, routing.routing);
+  dumps::write_routing_folder(out, fabric, routing.routing);
   result.written.push_back(out);
   progress(
       result.verdict.lanes > 1
@@ -186,4 +188,4 @@ CheckedRouting route_and_judge(const Fabric& fabric, const Engine& engine,
   return result;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

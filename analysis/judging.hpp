@@ -11,7 +11,7 @@
 #include "routing/unknown_levels.hpp"
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// In every request, an empty path means that there is no such file.
 struct EngineRequest {
@@ -41,11 +41,11 @@ struct JudgeRequest {
 struct SourcedRouting {
   std::string name;  // the engine's, or the path of the tables
   Routing routing;
-  std::optional<double> route_seconds;  // for an engine
-  bool assumes_one_lane = false;        // tables that came without path levels
-  std::optional<QosOptions> qos;        // the site's, for their arbitration tables
-  std::vector<std::string> files;       // those that were read
-  std::vector<DamagedTable> damaged;
+  std::optional<double> route_seconds;   // for an engine
+  bool assumes_one_lane = false;         // tables that came without path levels
+  std::optional<dumps::QosOptions> qos;  // the site's, for their arbitration tables
+  std::vector<std::string> files;        // those that were read
+  std::vector<dumps::DamagedTable> damaged;
   RouteCount unknown_levels;        // routes that had no path record, and are given SL 0
   std::vector<Guid> compute_nodes;  // if there are any, it is also judged among these alone
 };
@@ -67,7 +67,7 @@ struct CheckedRouting {
   double verify_seconds = 0;
   bool assumes_one_lane = false;
   std::vector<std::string> files;
-  std::vector<DamagedTable> damaged;
+  std::vector<dumps::DamagedTable> damaged;
   RouteCount unknown_levels;
   Verdict verdict;
   std::vector<VirtualLane> starved_lanes;  // in use, but never served under the QoS options
@@ -96,4 +96,4 @@ CheckedRouting route_and_judge(const Fabric& fabric, const Engine& engine,
                                const EngineRequest& engine_request, const JudgeRequest& request,
                                const std::string& out);
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -8,7 +8,7 @@
 
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// The excess as a share of the bound: 0 if they meet, or if there is no load.
 inline double load_gap(const Balance& balance) {
@@ -23,4 +23,4 @@ inline std::string gap_text(std::optional<double> gap) {
   return *gap > 0 && *gap < 0.001 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *gap);
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 std::string pack_host_tables(const Fabric& fabric, const ForwardingTables& tables) {
@@ -30,4 +30,4 @@ std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Rout
       RoutingView{std::move(checked), std::move(cables), pack_host_tables(fabric, routing.tables)});
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

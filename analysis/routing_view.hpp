@@ -6,7 +6,7 @@
 #include "analysis/cable_values.hpp"
 #include "analysis/judging.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// Past this many switches times hosts, a view holds no tables and its page traces no routes.
 constexpr std::size_t max_view_table_entries = 50'000'000;
@@ -22,4 +22,4 @@ struct RoutingView {
 std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Routing& routing,
                                                 CheckedRouting checked);
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -6,7 +6,7 @@
 
 #include "routing/formats/qos_options.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// At most one of the two names a file.
 struct SiteLanesRequest {
@@ -17,7 +17,7 @@ struct SiteLanesRequest {
 struct SiteLanes {
   std::string file;  // empty if there is none
   std::optional<LaneMap> tables;
-  std::optional<QosOptions> qos;
+  std::optional<dumps::QosOptions> qos;
 
   /// Changes `lanes` to what would be programmed. The site's tables replace them, and so does qos_sl2vl
   /// unless they are an engine's: OpenSM lets an engine overrule that option, and only folds the result by
@@ -27,4 +27,4 @@ struct SiteLanes {
 
 SiteLanes read_site_lanes(const Fabric& fabric, const SiteLanesRequest& request);
 
-}  // namespace weft
+}  // namespace weft::analysis

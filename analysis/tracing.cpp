@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 std::vector<EndpointId> described_as(const Fabric& fabric, std::string_view name) {
@@ -27,7 +27,7 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
   if (const auto number = fields.take_number(fields.take("0x") ? 16 : 10); number && fields.rest().empty()) {
     if (*number <= max_unicast_lid && fabric.find_endpoint(static_cast<Lid>(*number)))
       return static_cast<Lid>(*number);
-    const GuidIndex index(fabric);
+    const dumps::GuidIndex index(fabric);
     const auto owners = index.port(Guid{*number});
     matches.assign(owners.begin(), owners.end());
   }
@@ -50,4 +50,4 @@ TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
   return {trace_route(fabric, routing.routing, route), routing.assumes_one_lane};
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

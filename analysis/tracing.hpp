@@ -2,7 +2,7 @@
 
 #include "analysis/judging.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// The LID that a user means by a LID, a node or port GUID, a description, or a description's first word.
 /// Throws InputError if nothing matches, or several ports do.
@@ -24,4 +24,4 @@ struct TracedRoute {
 
 TracedRoute trace(const Fabric& fabric, const TraceRequest& request);
 
-}  // namespace weft
+}  // namespace weft::analysis

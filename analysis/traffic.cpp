@@ -9,7 +9,7 @@
 #include "support/stopwatch.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 using traffic::Job;
@@ -209,7 +209,7 @@ FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const
   const std::vector<Job> jobs = make_jobs(fabric, request, "bisection");
   return {workload_of(routing, request.workload, jobs), request.flows,
           simulate_flows(network_for(fabric, routing), jobs, request.flows),
-          request.cut ? bisection_bounds(fabric) : std::nullopt};
+          request.cut ? graphs::bisection_bounds(fabric) : std::nullopt};
 }
 
 PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
@@ -283,4 +283,4 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
   return study;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

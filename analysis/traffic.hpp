@@ -7,7 +7,7 @@
 #include "sim/traffic/packets.hpp"
 #include "topologies/graph/bisection_bounds.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 constexpr std::size_t max_jobs = 1000;
 constexpr std::size_t max_loads = 100;
@@ -66,7 +66,7 @@ struct FlowStudy {
   Workload workload;
   traffic::FlowOptions options;
   traffic::FlowResult result;
-  std::optional<BisectionBounds> bisection;
+  std::optional<graphs::BisectionBounds> bisection;
 
   std::uint64_t lost() const;
 };
@@ -112,4 +112,4 @@ struct OsuStudy {
 
 OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request);
 
-}  // namespace weft
+}  // namespace weft::analysis

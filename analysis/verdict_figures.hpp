@@ -3,7 +3,7 @@
 #include "analysis/load_gap.hpp"
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 /// Calls `visit(name, value)` for each number and truth value of a verdict, as JSON and scenarios name them.
 template <class Visit>
@@ -47,4 +47,4 @@ void for_each_figure(const Verdict& verdict, const Visit& visit) {
   visit("compute_ebb_margin", compute.ebb.margin);
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

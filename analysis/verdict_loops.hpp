@@ -8,7 +8,7 @@
 
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 struct NamedLoop {
   std::string_view title;
@@ -28,4 +28,4 @@ inline std::vector<NamedLoop> distinct_loops(const Verdict& verdict) {
   return loops;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -2,7 +2,7 @@
 
 namespace weft::cli {
 
-std::vector<Option> declare_agent_options(const Command& command, AgentOptions& options) {
+std::vector<Option> declare_agent_options(const Command& command, harness::AgentOptions& options) {
   return {
       command
           .option("--profile", options.profile, "A vendor-like profile for all Ethernet switches, or mixed")

@@ -6,7 +6,7 @@
 namespace weft::cli {
 
 /// The flags of every command that emulates SNMP agents, but for --credentials. Returns them.
-std::vector<Option> declare_agent_options(const Command& command, AgentOptions& options);
+std::vector<Option> declare_agent_options(const Command& command, harness::AgentOptions& options);
 Option declare_credentials(const Command& command, std::string& file);
 Option declare_snmp_port(const Command& command, unsigned& port);
 

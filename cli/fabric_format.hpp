@@ -9,7 +9,7 @@ namespace weft::cli {
 inline Option add_format_flag(const Command& command, std::string& format) {
   return command.option("--to", format, "The format to write; json for a .json file, else ibnetdiscover")
       .value_name("FORMAT")
-      .choices(writable_formats());
+      .choices(formats::writable_formats());
 }
 
 inline std::string format_for(const std::string& path, const std::string& given) {

@@ -22,7 +22,7 @@ Option add_lanes_flag(const Command& command, unsigned& lanes) {
       .range(1, max_lanes);
 }
 
-void add_engine_flags(const Command& command, EngineRequest& request) {
+void add_engine_flags(const Command& command, analysis::EngineRequest& request) {
   add_lanes_flag(command, request.options.lanes);
   command.flag("--spread-lanes", request.options.spread_lanes,
                "Also use the lanes that deadlock freedom leaves spare");
@@ -38,7 +38,7 @@ void add_engine_flags(const Command& command, EngineRequest& request) {
       .value_name("FILE");
 }
 
-Option add_tables_flags(const Command& command, TablesRequest& request) {
+Option add_tables_flags(const Command& command, analysis::TablesRequest& request) {
   const Option tables =
       command
           .option("--tables", request.path,
@@ -50,13 +50,13 @@ Option add_tables_flags(const Command& command, TablesRequest& request) {
   return tables;
 }
 
-Option add_multicast_flag(const Command& command, TablesRequest& request) {
+Option add_multicast_flag(const Command& command, analysis::TablesRequest& request) {
   return command
       .option("--mcfdbs", request.multicast, "Multicast tables: an mcfdbs file, or the output of dump_fts -M")
       .value_name("FILE");
 }
 
-void add_mapping_flags(const Command& command, SiteLanesRequest& request) {
+void add_mapping_flags(const Command& command, analysis::SiteLanesRequest& request) {
   const Option tables = command
                             .option("--sl2vl", request.sl2vl,
                                     "Map levels to lanes by opensm-sl2vl.dump or an ibdmchk slvl file")
@@ -66,7 +66,7 @@ void add_mapping_flags(const Command& command, SiteLanesRequest& request) {
       .excludes(tables);
 }
 
-void add_judge_flags(const Command& command, JudgeRequest& request) {
+void add_judge_flags(const Command& command, analysis::JudgeRequest& request) {
   command.seed(request.seed);
   command
       .option("--bisections", request.bisections, "Random bisections to measure bandwidth over; 0 for none")
@@ -74,7 +74,7 @@ void add_judge_flags(const Command& command, JudgeRequest& request) {
   add_mapping_flags(command, request.site);
 }
 
-void add_write_certificate_flag(const Command& command, JudgeRequest& request) {
+void add_write_certificate_flag(const Command& command, analysis::JudgeRequest& request) {
   command
       .option("--write-certificate", request.write_certificate,
               "Write a proof of deadlock freedom, for check --certificate")

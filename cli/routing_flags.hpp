@@ -14,16 +14,16 @@ Option add_engines_flag(const Command& command, std::vector<std::string>& engine
 /// --lanes
 Option add_lanes_flag(const Command& command, unsigned& lanes);
 /// A flag for each member of the request.
-void add_engine_flags(const Command& command, EngineRequest& request);
+void add_engine_flags(const Command& command, analysis::EngineRequest& request);
 /// --tables, which it returns, and --psl
-Option add_tables_flags(const Command& command, TablesRequest& request);
+Option add_tables_flags(const Command& command, analysis::TablesRequest& request);
 /// --mcfdbs
-Option add_multicast_flag(const Command& command, TablesRequest& request);
+Option add_multicast_flag(const Command& command, analysis::TablesRequest& request);
 /// --sl2vl, --qos
-void add_mapping_flags(const Command& command, SiteLanesRequest& request);
+void add_mapping_flags(const Command& command, analysis::SiteLanesRequest& request);
 /// --seed, --bisections and the mapping flags
-void add_judge_flags(const Command& command, JudgeRequest& request);
+void add_judge_flags(const Command& command, analysis::JudgeRequest& request);
 /// --write-certificate
-void add_write_certificate_flag(const Command& command, JudgeRequest& request);
+void add_write_certificate_flag(const Command& command, analysis::JudgeRequest& request);
 
 }  // namespace weft::cli

@@ -6,6 +6,6 @@
 namespace weft::cli {
 
 /// The flags that `serve` and `exec` share.
-void declare_serve_options(const Command& command, ServeOptions& options);
+void declare_serve_options(const Command& command, harness::ServeOptions& options);
 
 }  // namespace weft::cli

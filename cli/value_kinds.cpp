@@ -33,7 +33,7 @@ std::vector<Word> words_of(const Registry& registry) {
   return words;
 }
 
-std::vector<Word> generator_words() { return words_of(generators()); }
+std::vector<Word> generator_words() { return words_of(generators::generators()); }
 
 std::vector<Word> profile_words() {
   std::vector<Word> words = words_of(snmp::profiles());

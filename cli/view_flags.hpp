@@ -7,7 +7,7 @@
 namespace weft::cli {
 
 /// --counters, --guid-column, --port-column, --time-column, --metrics
-inline void add_counter_flags(const Command& command, ViewRequest& request) {
+inline void add_counter_flags(const Command& command, report::ViewRequest& request) {
   const Option file =
       command.option("--counters", request.counters, "Port counters in CSV, joined by GUID and port")
           .value_name("FILE");

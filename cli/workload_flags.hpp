@@ -7,7 +7,7 @@
 namespace weft::cli {
 
 /// The routing and the placement. Returns --host-list and --ranks.
-inline std::vector<Option> add_workload_flags(const Command& command, WorkloadRequest& request) {
+inline std::vector<Option> add_workload_flags(const Command& command, analysis::WorkloadRequest& request) {
   const Option tables = add_tables_flags(command, request.tables);
   add_engine_flag(command, request.engine).excludes(tables);
   add_engine_flags(command, request.routing);

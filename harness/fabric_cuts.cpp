@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 /// Moves the ID down past the gap. False if it is in the gap.
@@ -52,4 +52,4 @@ void cut_idle_ports(EthernetNetwork& network) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::harness

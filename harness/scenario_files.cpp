@@ -7,7 +7,7 @@
 #include "support/input_guard.hpp"
 #include "support/output_file.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 namespace fs = std::filesystem;
@@ -86,4 +86,4 @@ void require_report_path(const std::string& path) {
     throw InputError(path, "this looks like a scenario; a report will not be written over it");
 }
 
-}  // namespace weft
+}  // namespace weft::harness

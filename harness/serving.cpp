@@ -9,7 +9,7 @@
 #include "support/log.hpp"
 #include "topologies/load.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 /// The InfiniBand tools live in sbin, which the PATH of a user who is not root leaves out.
@@ -70,4 +70,4 @@ int run_against(const std::string& fabric, const ServeOptions& options,
   return machine.signals().run(command, machine.environment());
 }
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -8,7 +8,7 @@
 #include "sim/ib/server.hpp"
 #include "support/processes.hpp"
 
-namespace weft {
+namespace weft::harness {
 
 struct ServeOptions {
   ib::EmulatorOptions infiniband;
@@ -50,4 +50,4 @@ class ServedMachine {
 int run_against(const std::string& fabric, const ServeOptions& options,
                 const std::vector<std::string>& command);
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -19,7 +19,7 @@
 #include "support/progress_timer.hpp"
 #include "topologies/format.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 namespace fs = std::filesystem;
@@ -237,10 +237,10 @@ Shrunk shrink_scenario(const std::string& path, const std::string& output) {
   scenario["description"] =
       "Shrunk from " + fs::path(path).filename().string() + ": " + shrinker.failure.text;
   scenario_file.write(json_text(scenario));
-  fabric_file.write(write_fabric(Fabric(shrinker.best.fabric), "json"));
+  fabric_file.write(formats::write_fabric(Fabric(shrinker.best.fabric), "json"));
   outputs.commit();
   return {shrinker.failure.text, shrinker.before, shrinker.best.size(),
           shrinker.trials,       output,          fabric_path.string()};
 }
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -5,7 +5,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::harness {
 
 struct ScenarioSize {
   std::size_t stages = 0;
@@ -31,4 +31,4 @@ struct Shrunk {
 /// not fail.
 Shrunk shrink_scenario(const std::string& path, const std::string& output);
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -17,7 +17,9 @@
 
 namespace weft {
 
+namespace analysis {
 struct RoutingView;
+}
 namespace eth {
 struct Score;
 }
@@ -33,10 +35,10 @@ struct StepContext {
 
 struct StepResult {
   std::vector<Figure> figures;
-  std::string summary;                         // one short line
-  std::string details;                         // lines that explain a failure, such as the missing links
-  std::shared_ptr<const RoutingView> routing;  // only `for_page`
-  std::shared_ptr<const eth::Score> ethernet_score;  // the same
+  std::string summary;  // one short line
+  std::string details;  // lines that explain a failure, such as the missing links
+  std::shared_ptr<const analysis::RoutingView> routing;  // only `for_page`
+  std::shared_ptr<const eth::Score> ethernet_score;      // the same
 };
 
 /// For `details`: a line for each of the first few entries.

@@ -90,9 +90,10 @@ void LaneProgrammer::weigh_lanes(const osm_physp_t& port, std::span<ib_vl_arb_el
                     raw(lane)));
   }
   // Blocks 0 and 1 are the low-priority table. An entry for each lane fits in the first block of either.
-  const std::vector<LaneWeight>& entries = block_number < 2 ? arbitration->low : arbitration->high;
+  const std::vector<dumps::LaneWeight>& entries = block_number < 2 ? arbitration->low : arbitration->high;
   for (std::size_t i = 0; i < block.size(); ++i) {
-    const LaneWeight entry = block_number % 2 == 0 && i < entries.size() ? entries[i] : LaneWeight{};
+    const dumps::LaneWeight entry =
+        block_number % 2 == 0 && i < entries.size() ? entries[i] : dumps::LaneWeight{};
     block[i] = {raw(entry.lane), entry.weight};
   }
 }

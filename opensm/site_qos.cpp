@@ -34,8 +34,8 @@ LaneTable lane_table(const osm_qos_options_t& own, const osm_qos_options_t& comm
   return table;
 }
 
-std::vector<LaneWeight> weights(const char* text) {
-  std::vector<LaneWeight> entries;
+std::vector<dumps::LaneWeight> weights(const char* text) {
+  std::vector<dumps::LaneWeight> entries;
   while (*text != '\0') {
     const auto lane = static_cast<VirtualLane>(take_number(text) % max_lanes);
     entries.push_back({lane, static_cast<std::uint8_t>(take_number(text))});
@@ -52,7 +52,7 @@ const osm_qos_options_t& options_of(const osm_subn_opt_t& options, const osm_phy
 
 }  // namespace
 
-PortQos site_qos(osm_opensm_t& opensm, const osm_physp_t& port) {
+dumps::PortQos site_qos(osm_opensm_t& opensm, const osm_physp_t& port) {
   const osm_qos_options_t& own = options_of(opensm.subn.opt, port);
   const osm_qos_options_t& common = opensm.subn.opt.qos_options;
   return {.lanes = lanes_of(opensm, port),

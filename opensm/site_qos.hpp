@@ -7,7 +7,7 @@
 namespace weft::ib {
 
 /// The options for the port's class, read as leniently as OpenSM reads them. No lane is folded.
-PortQos site_qos(osm_opensm_t& opensm, const osm_physp_t& port);
+dumps::PortQos site_qos(osm_opensm_t& opensm, const osm_physp_t& port);
 
 /// The site's table for the external ports of switches.
 LaneTable site_switch_table(const osm_subn_opt_t& options);

@@ -213,8 +213,8 @@ class ProposalReader {
             fmt::format("port {} of {} is cabled twice", socket.label, device.name));
     }
     const Part* model = model_for(device, ports.rbegin()->first, models);
-    const NodeId id =
-        draft_.add_node(NodeKind::Switch, made_up_guid(true, nodes_.size() + 1), device.name, model->ports);
+    const NodeId id = draft_.add_node(NodeKind::Switch, generators::made_up_guid(true, nodes_.size() + 1),
+                                      device.name, model->ports);
     nodes_.push_back({Work::Buy, model});
     for (const auto& [port, socket] : ports)
       links_[socket->link].ends.at(socket->end) = {id, static_cast<PortNumber>(port)};
@@ -228,7 +228,7 @@ class ProposalReader {
     for (const Socket& socket : device.sockets) {
       const bool bare = socket.label.find_first_not_of("0123456789") == std::string::npos;
       const NodeId id =
-          draft_.add_node(NodeKind::Adapter, made_up_guid(false, nodes_.size() + 1),
+          draft_.add_node(NodeKind::Adapter, generators::made_up_guid(false, nodes_.size() + 1),
                           fmt::format("{} {}{}", device.name, bare ? "HCA-" : "", socket.label), 1);
       nodes_.push_back({links_[socket.link].order.work});
       links_[socket.link].ends.at(socket.end) = {id, PortNumber{1}};

@@ -32,9 +32,9 @@ class Site {
       for (const PortRef end : {cable.a, cable.b})
         speeds_[end.node] = std::max(speeds_[end.node], cable.rate.speed);
     }
-    const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
+    const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
     for (const SwitchId at : levels.ids()) {
-      if (levels[at] == no_tier) continue;
+      if (levels[at] == graphs::no_tier) continue;
       const NodeId id = fabric.graph().node_of(at);
       levels_.resize(std::max<std::size_t>(levels_.size(), levels[at] + 1));
       levels_[levels[at]].push_back(id);
@@ -43,7 +43,7 @@ class Site {
       }
     }
     for (const Node& node : draft_.nodes) {
-      if (is_made_up(node.guid))
+      if (generators::is_made_up(node.guid))
         numbered_ = std::max<std::size_t>(numbered_, static_cast<std::uint32_t>(raw(node.guid)) >> 8);
       names_.insert(node.description.substr(0, node.description.find(' ')));
     }
@@ -131,8 +131,8 @@ class Site {
   NodeId add_node(NodeKind kind, std::string name, unsigned ports, NodeOrder order, LinkSpeed speed) {
     if (nodes_.size() >= max_unicast_lid)
       throw JobFailure(fmt::format("it needs more than {} LIDs", max_unicast_lid));
-    const NodeId id =
-        draft_.add_node(kind, made_up_guid(kind == NodeKind::Switch, ++numbered_), std::move(name), ports);
+    const NodeId id = draft_.add_node(kind, generators::made_up_guid(kind == NodeKind::Switch, ++numbered_),
+                                      std::move(name), ports);
     nodes_.push_back(order);
     speeds_.push_back(speed);
     free_.emplace_back();

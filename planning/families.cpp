@@ -39,7 +39,7 @@ Blueprint populate(FabricDraft draft, const Requirements& needs, const Part& mod
     const auto port = std::find(taken[leaf].begin() + 1, taken[leaf].end(), false) - taken[leaf].begin();
     taken[leaf].at(port) = true;
     const NodeId adapter =
-        draft.add_node(NodeKind::Adapter, made_up_guid(false, i + 1),
+        draft.add_node(NodeKind::Adapter, generators::made_up_guid(false, i + 1),
                        fmt::format("node{:05} HCA-{}", host + 1, i % needs.adapters_per_host + 1), 1);
     draft.cables.push_back({{adapter, PortNumber{1}}, {leaf, static_cast<PortNumber>(port)}, rate});
     nodes.push_back({host < needs.hosts ? Work::Buy : Work::Growth});
@@ -50,20 +50,22 @@ Blueprint populate(FabricDraft draft, const Requirements& needs, const Part& mod
 }
 
 /// The fewest levels that hold the leaves; nothing past three.
-std::optional<Tree> tree_over(unsigned radix, unsigned uplinks, std::size_t leaves) {
+std::optional<generators::Tree> tree_over(unsigned radix, unsigned uplinks, std::size_t leaves) {
   for (const unsigned levels : {2U, 3U}) {
-    if (leaves <= most_leaves(radix, levels)) return Tree{radix, levels, uplinks, leaves};
+    if (leaves <= generators::most_leaves(radix, levels))
+      return generators::Tree{radix, levels, uplinks, leaves};
   }
   return std::nullopt;
 }
 
-Candidate tree_candidate(const Requirements& needs, const Part& model, const Tree& tree, unsigned rails) {
+Candidate tree_candidate(const Requirements& needs, const Part& model, const generators::Tree& tree,
+                         unsigned rails) {
   const std::string family = rails > 1 ? "rail" : "fattree";
   const unsigned down = model.ports - tree.leaf_uplinks;
   const auto build = [=, &model] {
-    FabricBuilder builder(family);
-    const std::vector<NodeId> leaves = add_leaves(builder, tree);
-    add_upper_levels(builder, tree, leaves);
+    generators::FabricBuilder builder(family);
+    const std::vector<NodeId> leaves = generators::add_leaves(builder, tree);
+    generators::add_upper_levels(builder, tree, leaves);
     // As in the `rail` generator, leaves are ordered by rail. With one rail that is the plain order.
     return populate(std::move(builder).finish_draft(family), needs, model, [&](std::size_t i) {
       return leaves[i % rails * (leaves.size() / rails) + i / rails / down];
@@ -82,8 +84,8 @@ std::vector<Candidate> trees(const Requirements& needs, const Part& model, unsig
   std::vector<Candidate> found;
   unsigned uplinks = radix / 2;
   for (const double steepest : {1.0, 1.4, 1.7, 2.0, 3.0, 4.0, 7.0}) {
-    std::optional<Tree> best;
-    const auto worth = [](const Tree& tree) { return tree.leaf_uplinks / tree.switch_count(); };
+    std::optional<generators::Tree> best;
+    const auto worth = [](const generators::Tree& tree) { return tree.leaf_uplinks / tree.switch_count(); };
     for (; uplinks > 0 && radix - uplinks <= steepest * uplinks; --uplinks) {
       const std::size_t leaves = rails * divide_up(adapter_count(needs) / rails, model.ports - uplinks);
       const auto tree = tree_over(radix, uplinks, leaves);
@@ -109,8 +111,8 @@ std::vector<Candidate> rail_trees(const Requirements& needs, const Part& model) 
 Candidate generated(const Requirements& needs, const Part& model, const std::string& family,
                     const std::string& settings, std::string shape) {
   const auto build = [=, &model] {
-    FabricDraft draft =
-        find_registered(generators(), family, "generator").generate({family, settings + ",hosts=0"});
+    FabricDraft draft = find_registered(generators::generators(), family, "generator")
+                            .generate({family, settings + ",hosts=0"});
     std::vector<NodeId> leaves;
     for (const NodeId id : draft.nodes.ids()) {
       if (draft.nodes[id].description.find("spine") == std::string::npos) leaves.push_back(id);

@@ -96,7 +96,7 @@ FloorPlan lay_out(const Blueprint& blueprint, const RackLayout& layout) {
   const Fabric& fabric = blueprint.fabric;
   const SwitchGraph& graph = fabric.graph();
   const std::vector<Machine> hosts = machines(fabric.draft());
-  const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
+  const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
   const std::size_t host_racks = divide_up(hosts.size(), layout.hosts_per_rack);
   std::vector<Rack> racks =
       make_racks(host_racks, network_racks_for(blueprint, levels, host_racks, layout), layout);

@@ -136,7 +136,7 @@ std::vector<std::string> write_papers(const PlanRequest& request, const Catalogu
   refuse_if_input(request.page);
   write_files(request.out, {{paper_names[0], parts_list(costing.bill, catalogue)},
                             {paper_names[1], write_cable_list(blueprint, costing)},
-                            {paper_names[2], write_fabric(delivered(blueprint, design), "json")}});
+                            {paper_names[2], formats::write_fabric(delivered(blueprint, design), "json")}});
   std::vector<std::string> paths(paper_names.size());
   std::ranges::transform(paper_names, paths.begin(),
                          [&](const char* name) { return request.out + '/' + name; });

@@ -13,10 +13,10 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "analysis/fabric_summary.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/progress_timer.hpp"
+#include "topologies/graph/summary.hpp"
 #include "topologies/graph/tiers.hpp"
 
 namespace weft::plan {
@@ -25,15 +25,15 @@ namespace {
 constexpr double clear_lead = 1.05;        // in screened bandwidth
 constexpr double most_engine_gain = 1.25;  // that is allowed for, over SSSP
 
-Structure structure_of(const Fabric& fabric, const FabricSummary& summary) {
-  const FabricCounts& counts = summary.counts;
+Structure structure_of(const Fabric& fabric, const graphs::FabricSummary& summary) {
+  const graphs::FabricCounts& counts = summary.counts;
   Structure structure{.hosts = counts.machines,
                       .adapters = counts.hosts,
                       .switches = counts.switches,
                       .switch_cables = counts.switch_cables,
                       .free_ports = counts.free_switch_ports,
                       .taper = summary.oversubscription};
-  const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
+  const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
   structure.switches_by_level = summary.switches_by_tier;
   for (const Channel& channel : fabric.graph().channels())
     structure.leaf_cables +=
@@ -61,7 +61,7 @@ void check_size(const Blueprint& proposal, const Requirements& needs, Design& de
         return endpoint.is_host() && proposal.cables[*fabric.cable_at(endpoint.port)].work != Work::Growth;
       });
   std::size_t places = design.structure.adapters;
-  const IdVector<SwitchId, unsigned> levels = switch_tiers(fabric);
+  const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
   for (const SwitchId id : levels.ids()) {
     for (const PortNumber port : fabric.node(id).external_ports())
       places += levels[id] == 0 && !fabric.cable_at({fabric.graph().node_of(id), port}) ? 1 : 0;
@@ -76,10 +76,10 @@ void check_size(const Blueprint& proposal, const Requirements& needs, Design& de
 
 void price(const Blueprint& blueprint, const Requirements& needs, const Catalogue& catalogue,
            Design& design) {
-  const FabricSummary summary = summarize(blueprint.fabric);
+  const graphs::FabricSummary summary = graphs::summarize(blueprint.fabric);
   const Structure& structure = design.structure = structure_of(blueprint.fabric, summary);
   if (design.family == proposal_family) {
-    for (const Anomaly& anomaly : summary.anomalies)
+    for (const graphs::Anomaly& anomaly : summary.anomalies)
       design.notes.push_back(
           fmt::format("{} ({}), such as {}", anomaly.summary, anomaly.cases.size(), anomaly.cases.front()));
     check_size(blueprint, needs, design);

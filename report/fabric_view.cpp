@@ -4,7 +4,7 @@
 #include "support/error.hpp"
 #include "topologies/load.hpp"
 
-namespace weft {
+namespace weft::report {
 namespace {
 
 FabricView discover(const Fabric& truth, const ViewRequest& request) {
@@ -25,17 +25,19 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   FabricView view = request.discover ? discover(fabric, request) : FabricView{fabric};
   if (!request.expected.empty()) view.expected = load_fabric(request.expected);
   if (!request.counters.empty())
-    view.counters = read_counters(read_text_file(request.counters), view.fabric, request.columns);
-  const auto add = [&](const std::string& name, const SourcedRouting& routing) {
+    view.counters = analysis::read_counters(read_text_file(request.counters), view.fabric, request.columns);
+  const auto add = [&](const std::string& name, const analysis::SourcedRouting& routing) {
     view.routings.push_back(
-        {name, view_routing(view.fabric, routing.routing, judge(view.fabric, routing, request.judging))});
+        {name, analysis::view_routing(view.fabric, routing.routing,
+                                      analysis::judge(view.fabric, routing, request.judging))});
   };
-  const SiteLanes site = read_site_lanes(view.fabric, request.judging.site);
-  const EngineOptions options = engine_options(view.fabric, request.routing, site);
-  if (!request.tables.path.empty()) add("tables", read_routing(view.fabric, request.tables, site, options));
+  const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.judging.site);
+  const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);
+  if (!request.tables.path.empty())
+    add("tables", analysis::read_routing(view.fabric, request.tables, site, options));
   for (const std::string& name : request.engines) {
     try {
-      add(name, run_engine(view.fabric, find_engine(name), options, site));
+      add(name, analysis::run_engine(view.fabric, find_engine(name), options, site));
     } catch (const JobFailure& failure) {
       view.routings.push_back({name, nullptr, failure.what()});
     }
@@ -43,4 +45,4 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   return view;
 }
 
-}  // namespace weft
+}  // namespace weft::report

@@ -6,11 +6,11 @@
 #include "analysis/counters/counters.hpp"
 #include "analysis/routing_view.hpp"
 
-namespace weft {
+namespace weft::report {
 
 struct NamedRouting {
   std::string name;
-  std::shared_ptr<const RoutingView> view;  // null if the engine failed
+  std::shared_ptr<const analysis::RoutingView> view;  // null if the engine failed
   std::string failure;
 };
 
@@ -26,17 +26,17 @@ struct FabricView {
   std::optional<Fabric> expected;  // what `fabric` should be; nodes are matched by GUID
   std::vector<NamedRouting> routings;
   std::vector<DiscoveryScore> discoveries;
-  std::optional<Counters> counters;
+  std::optional<analysis::Counters> counters;
 };
 
 /// An empty path means that there is no such file.
 struct ViewRequest {
-  TablesRequest tables;
+  analysis::TablesRequest tables;
   std::vector<std::string> engines;
-  EngineRequest routing;
-  JudgeRequest judging;
+  analysis::EngineRequest routing;
+  analysis::JudgeRequest judging;
   std::string counters;
-  CounterColumns columns;
+  analysis::CounterColumns columns;
   std::string expected;             // a fabric file or spec
   bool discover = false;            // emulate the fabric, and view what discovery finds
   std::vector<std::string> faults;  // for the emulator
@@ -45,4 +45,4 @@ struct ViewRequest {
 /// The tables come before the engines in `routings`.
 FabricView view_fabric(const Fabric& fabric, const ViewRequest& request);
 
-}  // namespace weft
+}  // namespace weft::report

@@ -11,18 +11,20 @@ namespace weft {
 namespace {
 
 constexpr std::array registry{
-    Engine{"weave", "balanced, and needs no path records in any lane budget", true, route_weave, true, true},
-    Engine{"sssp", "shortest paths, balanced over the whole fabric", false, route_sssp},
-    Engine{"dfsssp", "the routes of sssp, put on as many lanes as they need", true, route_dfsssp},
-    Engine{"minhop", "shortest paths, each switch balancing its own ports", false, route_minhop},
-    Engine{"updn", "up, then down, on one lane", true, route_updn, true, true},
-    Engine{"ftree", "destination-mod-k for fat trees, damaged or not, on one lane", true, route_ftree, true,
-           true},
-    Engine{"dor", "shortest paths, one dimension after another, with datelines on a torus", false, route_dor},
-    Engine{"lash", "a shortest path for each pair of switches, on the first lane that fits", true, route_lash,
-           true},
+    Engine{"weave", "balanced, and needs no path records in any lane budget", true, algorithms::route_weave,
+           true, true},
+    Engine{"sssp", "shortest paths, balanced over the whole fabric", false, algorithms::route_sssp},
+    Engine{"dfsssp", "the routes of sssp, put on as many lanes as they need", true, algorithms::route_dfsssp},
+    Engine{"minhop", "shortest paths, each switch balancing its own ports", false, algorithms::route_minhop},
+    Engine{"updn", "up, then down, on one lane", true, algorithms::route_updn, true, true},
+    Engine{"ftree", "destination-mod-k for fat trees, damaged or not, on one lane", true,
+           algorithms::route_ftree, true, true},
+    Engine{"dor", "shortest paths, one dimension after another, with datelines on a torus", false,
+           algorithms::route_dor},
+    Engine{"lash", "a shortest path for each pair of switches, on the first lane that fits", true,
+           algorithms::route_lash, true},
     Engine{"reference", "sssp by plain Dijkstra searches, to test the others against", false,
-           route_reference},
+           algorithms::route_reference},
 };
 
 }  // namespace

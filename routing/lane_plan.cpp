@@ -15,9 +15,9 @@ constexpr unsigned usual_weight = 4;
 /// The weight of each lane in the entries that the port has room for. `targets` gives the lanes that take the
 /// place of one of the site's.
 template <class Targets>
-Weights weights_of(std::span<const LaneWeight> entries, std::size_t room, const Targets& targets) {
+Weights weights_of(std::span<const dumps::LaneWeight> entries, std::size_t room, const Targets& targets) {
   Weights weights{};
-  for (const LaneWeight entry : entries.first(std::min(room, entries.size()))) {
+  for (const dumps::LaneWeight entry : entries.first(std::min(room, entries.size()))) {
     const LaneSet lanes = targets(entry.lane);
     for (unsigned lane = 0; lane < max_lanes; ++lane) weights[lane] += lanes[lane] ? entry.weight : 0;
   }
@@ -25,9 +25,9 @@ Weights weights_of(std::span<const LaneWeight> entries, std::size_t room, const 
 }
 
 /// An entry for each lane that has weight, scaled down together if one is past a byte.
-std::vector<LaneWeight> entries_of(const Weights& weights, std::size_t room) {
+std::vector<dumps::LaneWeight> entries_of(const Weights& weights, std::size_t room) {
   const unsigned most = std::max<unsigned>(std::ranges::max(weights), UINT8_MAX);
-  std::vector<LaneWeight> entries;
+  std::vector<dumps::LaneWeight> entries;
   for (unsigned lane = 0; lane < max_lanes && entries.size() < room; ++lane) {
     if (weights[lane] == 0) continue;
     entries.push_back({static_cast<VirtualLane>(lane),
@@ -108,7 +108,7 @@ LaneTable LanePlan::table(PortRef out, PortNumber in, const LaneTable& site) con
   return table;
 }
 
-std::optional<Arbitration> LanePlan::arbitration(PortRef out, const PortQos& site,
+std::optional<Arbitration> LanePlan::arbitration(PortRef out, const dumps::PortQos& site,
                                                  ArbitrationRoom room) const {
   const bool moved = !has_route_levels();
   if (site.lanes == 1 || (moved && !joins_switches(out))) return std::nullopt;
@@ -124,7 +124,7 @@ std::optional<Arbitration> LanePlan::arbitration(PortRef out, const PortQos& sit
   }
 
   Arbitration result{entries_of(weights_of(site.vlarb_high, room.high, targets), room.high)};
-  for (const LaneWeight entry : result.high) unserved.reset(raw(entry.lane));
+  for (const dumps::LaneWeight entry : result.high) unserved.reset(raw(entry.lane));
   Weights low = weights_of(site.vlarb_low, room.low, targets);
   const unsigned least = least_weight(low);
   for (unsigned lane = 0; lane < max_lanes; ++lane) {
@@ -137,17 +137,17 @@ std::optional<Arbitration> LanePlan::arbitration(PortRef out, const PortQos& sit
   return result;
 }
 
-void join_with_site(const Fabric& fabric, Routing& routing, QosOptions& qos) {
+void join_with_site(const Fabric& fabric, Routing& routing, dumps::QosOptions& qos) {
   const unsigned used = LanePlan(fabric, routing, max_lanes).lanes_used();
   const unsigned lanes = std::min(qos.switch_ports.lanes, used > usual_lanes ? max_lanes : usual_lanes);
   const LanePlan plan(fabric, routing, lanes);
-  LaneMap joined = lane_map(fabric, qos);
+  LaneMap joined = dumps::lane_map(fabric, qos);
   for (const Channel& channel : fabric.graph().channels()) {
     const PortRef out{fabric.graph().node_of(channel.from), channel.port};
     for (const PortNumber in : fabric.node(out.node).ports.ids())
       joined.set(fabric, out.node, in, out.port, plan.table(out, in, qos.switch_ports.sl2vl));
     if (qos.between_switches) continue;
-    PortQos& port = qos.between_switches.emplace(qos.switch_ports);
+    dumps::PortQos& port = qos.between_switches.emplace(qos.switch_ports);
     if (auto moved = plan.arbitration(
             out, port, {port.vlarb_high.size() + max_lanes, port.vlarb_low.size() + max_lanes})) {
       port.vlarb_high = std::move(moved->high);

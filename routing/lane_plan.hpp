@@ -24,8 +24,8 @@ struct ArbitrationRoom {
 };
 
 struct Arbitration {
-  std::vector<LaneWeight> high;
-  std::vector<LaneWeight> low;
+  std::vector<dumps::LaneWeight> high;
+  std::vector<dumps::LaneWeight> low;
   std::vector<VirtualLane> rescued;  // lanes in use that the site's weights would have starved
 };
 
@@ -47,7 +47,7 @@ class LanePlan {
   }
   LaneTable table(PortRef out, PortNumber in, const LaneTable& site) const;
   /// The site's weights, moved to the lanes that their classes take; nothing if they can stay as they are.
-  std::optional<Arbitration> arbitration(PortRef out, const PortQos& site, ArbitrationRoom room) const;
+  std::optional<Arbitration> arbitration(PortRef out, const dumps::PortQos& site, ArbitrationRoom room) const;
 
  private:
   using LaneSet = std::bitset<max_lanes>;
@@ -65,6 +65,6 @@ class LanePlan {
 
 /// Changes the tables of an engine that gives routes no SLs, and the site's weights, to what the plug-in
 /// would program. Ports are taken to have the usual lanes, unless the engine uses more or `qos` allows fewer.
-void join_with_site(const Fabric& fabric, Routing& routing, QosOptions& qos);
+void join_with_site(const Fabric& fabric, Routing& routing, dumps::QosOptions& qos);
 
 }  // namespace weft

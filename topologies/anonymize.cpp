@@ -10,7 +10,7 @@
 #include "topologies/machines.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr std::uint64_t first_pseudonym_guid = 0x0200'0003'0000'0000;  // locally administered
@@ -63,7 +63,7 @@ std::string switch_description(const std::string& description, Namer& switches) 
   std::string name;
   std::string model;
   if (RE2::FullMatch(description, managed, &name, &model)) return "MF0;" + switches(name) + model;
-  const std::string_view role = named_role(description);
+  const std::string_view role = graphs::named_role(description);
   return fmt::format("{}{}{}", role, role.empty() ? "" : "-", switches(description));
 }
 
@@ -99,8 +99,8 @@ Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms) {
                                           : adapter_description(node.description, hosts, cards);
     }
   }
-  draft.ethernet = generate_management_network(draft);
+  draft.ethernet = eth::generate_management_network(draft);
   return Fabric(std::move(draft));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

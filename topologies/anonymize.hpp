@@ -5,7 +5,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// What stands for what. It undoes the anonymizing, so it stays at the site.
 struct Pseudonyms {
@@ -25,4 +25,4 @@ Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms);
 Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std::string& path,
                         const std::string& map_path);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -13,7 +13,7 @@
 #include "topologies/format.hpp"
 #include "topologies/formats/fabric_json.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr std::string_view format_name = "weft-pseudonyms";
@@ -87,4 +87,4 @@ Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std
   return result;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

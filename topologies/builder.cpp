@@ -4,7 +4,7 @@
 
 #include "support/error.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 // The locally administered bit is set, so no real device has these GUIDs.
@@ -76,4 +76,4 @@ Fabric FabricBuilder::finish() && {
   return Fabric(std::move(draft_));
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -5,7 +5,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 /// The GUID of the `number`th node of a fabric that has none of its own. No real device has it.
 Guid made_up_guid(bool is_switch, std::size_t number);
@@ -43,4 +43,4 @@ class FabricBuilder {
   unsigned hosts_named_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::generators

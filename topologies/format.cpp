@@ -8,7 +8,7 @@
 #include "topologies/formats/formats.hpp"
 #include "topologies/formats/subnet_lst.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 const FabricFormat& recognise(const TextFile& file) {
@@ -87,4 +87,4 @@ FabricDraft read_fabric(TextFile file, const ReadOptions& options) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::formats

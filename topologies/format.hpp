@@ -8,7 +8,7 @@
 #include "support/text_input.hpp"
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 struct ReadOptions {
   /// Take a capture that is cut off or edited: warn, and leave out the cables to nodes that it lacks.
@@ -33,4 +33,4 @@ std::string write_fabric(const Fabric& fabric, std::string_view format_name);
 /// Reads a file of any known format, and assigns missing or invalid LIDs with a warning.
 FabricDraft read_fabric(TextFile file, const ReadOptions& options = {});
 
-}  // namespace weft
+}  // namespace weft::formats

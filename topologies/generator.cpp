@@ -4,7 +4,7 @@
 
 #include "topologies/generators/generators.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 std::span<const Generator> generators() {
   static constexpr auto registry = std::to_array<Generator>({
@@ -27,4 +27,4 @@ std::span<const Generator> generators() {
   return registry;
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -6,7 +6,7 @@
 #include "support/spec.hpp"
 #include "topologies/draft.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 struct Generator {
   std::string_view name;
@@ -18,4 +18,4 @@ struct Generator {
 
 std::span<const Generator> generators();
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -24,9 +24,9 @@ std::string path_in(const std::string& folder, const std::string& path) {
 
 bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
 
-const Generator* find_generator(std::string_view name) {
-  const auto all = generators();
-  const auto found = std::ranges::find(all, name, &Generator::name);
+const generators::Generator* find_generator(std::string_view name) {
+  const auto all = generators::generators();
+  const auto found = std::ranges::find(all, name, &generators::Generator::name);
   return found == all.end() ? nullptr : &*found;
 }
 
@@ -41,7 +41,7 @@ Spec parse_file_spec(const std::string& text, const std::string& folder) {
       comma != std::string::npos && exists(path_in(folder, text.substr(0, comma))))
     throw InputError(fmt::format("'{}': a colon, not a comma, comes between a file and its keys", text));
   throw InputError(fmt::format("'{}' is neither a file nor one of the generators {}", name,
-                               registered_names(generators())));
+                               registered_names(generators::generators())));
 }
 
 void set_rate(FabricDraft& draft, const Spec& spec) {
@@ -93,14 +93,15 @@ Fabric complete(FabricDraft draft, const Spec& spec) {
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
-  if (draft.ethernet.empty()) draft.ethernet = generate_management_network(draft);
+  if (draft.ethernet.empty()) draft.ethernet = eth::generate_management_network(draft);
   return apply_failures(Fabric(std::move(draft)), spec);
 }
 
 }  // namespace
 
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
-  if (const Generator* generator = find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
+  if (const generators::Generator* generator =
+          find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
     const Spec spec(file_or_spec);
     spec.allow_only(fmt::format("{} {}", generator->keys, common_keys));
     FabricDraft draft = generator->generate(spec);
@@ -109,10 +110,10 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   }
   const Spec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
-  FabricDraft draft = read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
+  FabricDraft draft = formats::read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
   if (!spec.settings().empty()) draft.name += ':' + spec.settings();
   if (const auto names = spec.text("names"))
-    apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
+    formats::apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
   return complete(std::move(draft), spec);
 }
 

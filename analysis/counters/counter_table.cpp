@@ -11,7 +11,7 @@
 #include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 using Names = std::vector<std::string_view>;
@@ -246,4 +246,4 @@ CounterTable read_counter_table(TextFile file, const CounterColumns& columns) {
   return TableReader(std::move(file), columns).read();
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

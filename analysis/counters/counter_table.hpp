@@ -4,7 +4,7 @@
 #include "analysis/counters/counters.hpp"
 #include "support/csv_input.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 struct CounterTable {
   struct Metric {
@@ -36,4 +36,4 @@ std::vector<Guid> guid_readings(std::string_view cell);
 /// Each row's time in seconds, from Unix times in s, ms, us or ns, or from dates with a time of day.
 std::vector<double> read_time_stamps(const CounterTable& table);
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -10,7 +10,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 constexpr double all_ports = 255;
@@ -35,7 +35,7 @@ std::vector<Guid> read_guid(const CsvRow& row, std::size_t column) {
 
 /// Counts a row that matches no cable in `join`.
 std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& table, const Fabric& fabric,
-                                     const GuidIndex& index, CounterJoin& join) {
+                                     const dumps::GuidIndex& index, CounterJoin& join) {
   const std::vector<Guid> readings = read_guid(row, table.guid);
   const std::string_view port_cell = cell_at(row, table.port);
   const double port = plain_name(port_cell) == "all" ? all_ports : row.number_at(table.port).value_or(-1);
@@ -186,7 +186,7 @@ Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns
   const CounterTable table = read_counter_table(std::move(file), columns);
   const std::vector<double> times =
       table.time ? read_time_stamps(table) : std::vector<double>(table.rows.size());
-  const GuidIndex index(fabric);
+  const dumps::GuidIndex index(fabric);
   ByDirection<Samples> samples(directions(fabric).size());
   for (const CsvRow& row : table.rows) {
     if (const auto direction = match_row(row, table, fabric, index, join)) {
@@ -204,4 +204,4 @@ Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns
   return counters;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

@@ -7,7 +7,7 @@
 #include "analysis/cable_values.hpp"
 #include "support/text_input.hpp"
 
-namespace weft {
+namespace weft::analysis {
 
 constexpr std::size_t max_counter_metrics = 200;
 
@@ -52,4 +52,4 @@ struct Counters {
 /// bytes. Warns of rows that match no cable, and throws InputError if none does.
 Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns& columns = {});
 
-}  // namespace weft
+}  // namespace weft::analysis

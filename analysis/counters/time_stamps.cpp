@@ -9,7 +9,7 @@
 
 #include "analysis/counters/counter_table.hpp"
 
-namespace weft {
+namespace weft::analysis {
 namespace {
 
 struct DateAndTime {
@@ -159,4 +159,4 @@ std::vector<double> read_time_stamps(const CounterTable& table) {
   return times;
 }
 
-}  // namespace weft
+}  // namespace weft::analysis

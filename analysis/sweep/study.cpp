@@ -120,7 +120,7 @@ Study::Study(StudyRequest request) : request_(std::move(request)) {
   refuse_repeats(request_.engines, "engine");
   for (const std::string& engine : request_.engines) find_engine(engine);
   for (const Fabric& fabric : load_apart(request_.fabrics)) {
-    subjects_.push_back({fabric, engine_options(fabric, request_.routing, {}), cases_for(fabric)});
+    subjects_.push_back({fabric, analysis::engine_options(fabric, request_.routing, {}), cases_for(fabric)});
     run_count_ += subjects_.back().cases.size() * request_.engines.size();
     if (run_count_ > max_runs)
       throw InputError(fmt::format("the sweep has more than the limit of {} runs", max_runs));
@@ -172,7 +172,7 @@ std::string Study::fingerprint() const {
                   request_.keep_connected));
   for (const Subject& subject : subjects_) {
     const EngineOptions& options = subject.options;
-    add(write_fabric(subject.fabric, "json"));
+    add(formats::write_fabric(subject.fabric, "json"));
     add(fmt::format("{} {} {}", options.lanes, options.spread_lanes, options.weigh_by_rate));
     if (options.ignore_rates) add("ignore rates");
     for (const auto* guids : {&options.compute_nodes, &options.io_nodes, &options.root_switches}) {
@@ -229,7 +229,7 @@ Run Study::run_case(const Subject& subject, const std::string& engine, const Cas
   run.deadlock_free_level0 = verdict.deadlock_free(LevelUse::Level0);
   run.max_load = verdict.max_load;
   run.max_load_bound = verdict.bound.load;
-  run.max_load_gap = load_gap(verdict);
+  run.max_load_gap = analysis::load_gap(verdict);
   run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
   if (fresh) count_changes(fabric, *intact, damaged, *fresh, run);
   return run;

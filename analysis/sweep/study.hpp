@@ -32,7 +32,7 @@ struct StudyRequest {
   unsigned seeds = 5;
   std::uint64_t seed = 1;  // the first
   unsigned bisections = 200;
-  EngineRequest routing;
+  analysis::EngineRequest routing;
 };
 
 struct Run {

@@ -36,7 +36,7 @@ std::string arguments_of(const StudyRequest& request) {
   const auto list = [](const std::vector<std::string>& items) {
     return fmt::format("{}", fmt::join(items, ","));
   };
-  const EngineRequest& routing = request.routing;
+  const analysis::EngineRequest& routing = request.routing;
   add("--engines", list(request.engines));
   add("--fail-links", list(request.fail_links));
   add("--fail-switches", list(request.fail_switches));

@@ -27,7 +27,8 @@ void declare_anonymize(const Command& weft) {
   command.on_run([arguments](const Console& console) {
     const auto& [source, given_format, output, map] = *arguments;
     const std::string format = format_for(output, given_format);
-    console.show(render_written(write_anonymized(load_fabric(source), format, output, map), format, output));
+    console.show(
+        render_written(formats::write_anonymized(load_fabric(source), format, output, map), format, output));
     return ExitStatus::Fine;
   });
 }

@@ -7,9 +7,9 @@ namespace weft::cli {
 void declare_check(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    TablesRequest tables;
-    JudgeRequest judging;
-    CheckScope scope;
+    analysis::TablesRequest tables;
+    analysis::JudgeRequest judging;
+    analysis::CheckScope scope;
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("check", "Judge anyone's forwarding tables");
@@ -36,8 +36,9 @@ void declare_check(const Command& weft) {
       "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    const SiteLanes site = read_site_lanes(fabric, given->judging.site);
-    const CheckedRouting checked = judge(fabric, read_routing(fabric, given->tables, site), given->judging);
+    const analysis::SiteLanes site = analysis::read_site_lanes(fabric, given->judging.site);
+    const analysis::CheckedRouting checked =
+        analysis::judge(fabric, analysis::read_routing(fabric, given->tables, site), given->judging);
     console.show(render_check(fabric, checked, given->scope));
     return status_if(checked.passed(given->scope));
   });

@@ -9,7 +9,7 @@ namespace weft::cli {
 void declare_compare(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    ComparisonRequest request;
+    analysis::ComparisonRequest request;
     std::string html;
   };
   const auto given = std::make_shared<Arguments>();
@@ -29,10 +29,10 @@ void declare_compare(const Command& weft) {
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    PageFile page(given->html);
+    page::PageFile page(given->html);
     given->request.for_page = page.wanted();
-    const std::vector<Contender> contenders = compare(fabric, given->request);
-    if (page.wanted()) page.write({comparison_sheet(fabric, contenders)});
+    const std::vector<analysis::Contender> contenders = analysis::compare(fabric, given->request);
+    if (page.wanted()) page.write({page::comparison_sheet(fabric, contenders)});
     console.show(render(fabric, contenders));
     return ExitStatus::Fine;
   });

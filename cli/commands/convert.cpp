@@ -13,7 +13,7 @@ void declare_convert(const Command& weft) {
     std::string format;
     std::string output;
     std::string engine;
-    ViewRequest request;
+    report::ViewRequest request;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command convert = weft.subcommand("convert", "Write a fabric in another format");
@@ -21,7 +21,7 @@ void declare_convert(const Command& weft) {
   convert.option("--to", arguments->format, "The format to write")
       .value_name("FORMAT")
       .required()
-      .choices(conversion_formats());
+      .choices(exports::conversion_formats());
   convert.option("-o,--output", arguments->output, "The file to write; standard output by default")
       .value_name("FILE");
   const Option tables = add_tables_flags(convert, arguments->request.tables);
@@ -39,7 +39,7 @@ void declare_convert(const Command& weft) {
     auto& [source, format, output, engine, request] = *arguments;
     if (!engine.empty()) request.engines = {engine};
     const Fabric fabric = load_fabric(source);
-    std::string text = convert_fabric(fabric, format, request);
+    std::string text = exports::convert_fabric(fabric, format, request);
     if (!output.empty()) write_file(output, text);
     console.show(output.empty() ? render_file_text(std::move(text), format)
                                 : render_written(fabric, format, output));

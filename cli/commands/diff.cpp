@@ -34,12 +34,12 @@ void declare_diff(const Command& weft) {
       "  weft diff fattree:radix=40,nodes=320,rate=HDR site.txt\n"
       "  weft diff plan.net site.txt --ignore-ports\n");
   command.on_run([arguments](const Console& console) {
-    const MatchBy match = arguments->match == "auto"   ? MatchBy::Automatic
-                          : arguments->match == "guid" ? MatchBy::Guid
-                                                       : MatchBy::Design;
+    const compare::MatchBy match = arguments->match == "auto"   ? compare::MatchBy::Automatic
+                                   : arguments->match == "guid" ? compare::MatchBy::Guid
+                                                                : compare::MatchBy::Design;
     const Fabric expected = load_fabric(arguments->expected);
-    const FabricDiff difference =
-        diff(expected, load_fabric(arguments->actual), {match, arguments->ignore_ports});
+    const compare::FabricDiff difference =
+        compare::diff(expected, load_fabric(arguments->actual), {match, arguments->ignore_ports});
     console.show(render(difference, arguments->all));
     return status_if(arguments->strict ? difference.empty() : difference.cabling_differences() == 0);
   });

@@ -35,10 +35,10 @@ ExitStatus show_ablation(const DiscoverEthArguments& given, const Console& conso
 
 ExitStatus show_scored_links(const DiscoverEthArguments& given, const Console& console) {
   const Fabric truth = load_fabric(given.request.fabric);
-  PageFile page(given.html);
+  page::PageFile page(given.html);
   const eth::Score score =
       eth::score_links_file(truth.ethernet(), eth::setup_for(given.request).emulation, given.links_file);
-  if (page.wanted()) page.write({ethernet_sheet(truth, score)});
+  if (page.wanted()) page.write({page::ethernet_sheet(truth, score)});
   console.show(render(score, given.detail.all));
   return status_if(score.passed());
 }
@@ -46,11 +46,11 @@ ExitStatus show_scored_links(const DiscoverEthArguments& given, const Console& c
 ExitStatus show_discovery(const DiscoverEthArguments& given, const Console& console) {
   const std::optional<Fabric> truth = load_if_named(given.request.fabric);
   const std::optional<Fabric> infiniband = truth ? truth : load_if_named(given.infiniband);
-  PageFile page(given.html);
+  page::PageFile page(given.html);
   const eth::DiscoveryRun result = eth::discover(given.request, truth);
   if (!given.octotron.empty())
-    write_octotron_model(join_networks(result.topology, infiniband), given.octotron);
-  if (page.wanted()) page.write({ethernet_sheet(*truth, *result.score)});
+    exports::write_octotron_model(harness::join_networks(result.topology, infiniband), given.octotron);
+  if (page.wanted()) page.write({page::ethernet_sheet(*truth, *result.score)});
   console.show(render(result, given.detail));
   return status_if(result.passed());
 }

@@ -29,9 +29,9 @@ ExitStatus run_discover_ib(DiscoverIbArguments arguments, const Console& console
           : ib::discover_emulated(load_fabric(arguments.fabric), arguments.emulation, arguments.discovery);
   if (!arguments.output.empty())
     write_file(arguments.output,
-               write_fabric(result.found.fabric, format_for(arguments.output, arguments.format)));
+               formats::write_fabric(result.found.fabric, format_for(arguments.output, arguments.format)));
   if (const auto& read = result.in_force)
-    write_routing_folder(arguments.routing_folder, result.found.fabric, read->routing, read->unknown);
+    dumps::write_routing_folder(arguments.routing_folder, result.found.fabric, read->routing, read->unknown);
   console.show(render(result));
   return status_if(result.passed());
 }

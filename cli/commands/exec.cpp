@@ -5,7 +5,7 @@ namespace weft::cli {
 void declare_exec(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    ServeOptions options;
+    harness::ServeOptions options;
     std::vector<std::string> words;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -20,7 +20,8 @@ void declare_exec(const Command& weft) {
       "  weft exec site.txt --no-sm -- opensm -o -R updn -f opensm.log");
   command.notes("Standard output and the exit status are those of COMMAND.");
   command.on_run([arguments](const Console&) {
-    return static_cast<ExitStatus>(run_against(arguments->fabric, arguments->options, arguments->words));
+    return static_cast<ExitStatus>(
+        harness::run_against(arguments->fabric, arguments->options, arguments->words));
   });
 }
 

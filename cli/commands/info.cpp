@@ -16,11 +16,11 @@ void declare_info(const Command& weft) {
   info.flag("--all", arguments->all, "List every case, not only the first few");
   std::string examples =
       "  weft info site.txt\n  weft info site.txt:names=node-name-map,fail_links=2%,seed=7\n";
-  for (const Generator& generator : generators())
+  for (const generators::Generator& generator : generators::generators())
     examples += fmt::format("  weft info {}\n", generator.example);
   info.examples(examples);
   info.on_run([arguments](const Console& console) {
-    console.show(render(summarize(load_fabric(arguments->fabric)), arguments->all));
+    console.show(render(graphs::summarize(load_fabric(arguments->fabric)), arguments->all));
     return ExitStatus::Fine;
   });
 }

@@ -9,7 +9,7 @@ namespace weft::cli {
 
 void declare_osu(const Command& weft) {
   const auto fabric_name = std::make_shared<std::string>();
-  const auto request = std::make_shared<OsuRequest>();
+  const auto request = std::make_shared<analysis::OsuRequest>();
   const Command command = weft.subcommand("osu", "Predict the OSU Micro-Benchmarks");
   command.fabric(*fabric_name);
   command.option("BENCHMARK", request->benchmarks,
@@ -36,7 +36,7 @@ void declare_osu(const Command& weft) {
       "  weft osu site.txt --host-list 'node[00001,00020]' --fit latency.out --fit bw.out");
   command.on_run([fabric_name, request](const Console& console) {
     const Fabric fabric = load_fabric(*fabric_name);
-    console.show(render(fabric, study_osu(fabric, *request)));
+    console.show(render(fabric, analysis::study_osu(fabric, *request)));
     return ExitStatus::Fine;
   });
 }

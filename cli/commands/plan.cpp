@@ -43,9 +43,10 @@ void declare_plan(const Command& weft) {
     const std::string& file = given->requirements;
     given->request.needs =
         given->overrides.applied_to(file.empty() ? plan::Requirements{} : plan::read_requirements(file));
-    if (given->request.out.empty()) const PageFile probe(given->request.page);  // else its folder may be new
+    if (given->request.out.empty())
+      const page::PageFile probe(given->request.page);  // else its folder may be new
     const plan::Plan plan = plan::make_plan(given->request);
-    if (!given->request.page.empty()) PageFile(given->request.page).write({plan_sheet(plan)});
+    if (!given->request.page.empty()) page::PageFile(given->request.page).write({page::plan_sheet(plan)});
     console.show(render(plan, given->all));
     return status_if(plan.passed());
   });

@@ -9,15 +9,15 @@ namespace {
 struct Arguments {
   std::string fabric;
   std::string output;
-  ViewRequest request;
+  report::ViewRequest request;
 };
 
 ExitStatus run(Arguments given, const Console& console) {
-  ViewRequest& request = given.request;
-  PageFile page(given.output);
+  report::ViewRequest& request = given.request;
+  page::PageFile page(given.output);
   if (request.engines.empty() && request.tables.path.empty()) request.engines.emplace_back(default_engine);
-  const Sheet sheet = fabric_sheet(view_fabric(load_fabric(given.fabric), request));
-  console.show(render_page_written(*sheet.view, given.output, page.write({sheet})));
+  const page::Sheet sheet = page::fabric_sheet(report::view_fabric(load_fabric(given.fabric), request));
+  console.show(page::render_page_written(*sheet.view, given.output, page.write({sheet})));
   return ExitStatus::Fine;
 }
 
@@ -25,7 +25,7 @@ ExitStatus run(Arguments given, const Console& console) {
 
 void declare_report(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
-  ViewRequest& request = given->request;
+  report::ViewRequest& request = given->request;
   const Command command = weft.subcommand("report", "Write a page with the verdict, a map, plots and tables");
   command.fabric(given->fabric);
   command.option("-o,--output", given->output, "The HTML file to write").required().value_name("FILE");

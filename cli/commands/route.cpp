@@ -8,8 +8,8 @@ void declare_route(const Command& weft) {
   struct Arguments {
     std::string fabric;
     std::string engine{default_engine};
-    EngineRequest routing;
-    JudgeRequest judging;
+    analysis::EngineRequest routing;
+    analysis::JudgeRequest judging;
     std::string out;
   };
   const auto given = std::make_shared<Arguments>();
@@ -27,8 +27,8 @@ void declare_route(const Command& weft) {
   command.on_run([given](const Console& console) {
     const Engine& engine = find_engine(given->engine);
     const Fabric fabric = load_fabric(given->fabric);
-    const CheckedRouting checked =
-        route_and_judge(fabric, engine, given->routing, given->judging, given->out);
+    const analysis::CheckedRouting checked =
+        analysis::route_and_judge(fabric, engine, given->routing, given->judging, given->out);
     console.show(render(fabric, checked));
     return status_if(!checked.broken_promise);
   });

@@ -16,20 +16,21 @@ struct RunArguments {
 };
 
 ExitStatus run_and_report(const RunArguments& arguments, const Console& console) {
-  std::vector<Scenario> scenarios = find_scenarios(arguments.scenarios);
+  std::vector<Scenario> scenarios = harness::find_scenarios(arguments.scenarios);
   for (Scenario& scenario : scenarios) {
     scenario.seed = arguments.seed.value_or(scenario.seed);
     scenario.for_page = !arguments.html_file.empty();
   }
   for (const std::string& path : {arguments.json_file, arguments.junit_file, arguments.html_file}) {
-    if (!path.empty()) require_report_path(path);
+    if (!path.empty()) harness::require_report_path(path);
   }
   const RunReport report = run_scenarios(scenarios);
   const Rendered rendered = render(report);
   OutputSet outputs;
   if (!arguments.json_file.empty()) outputs.add(arguments.json_file, rendered.json);
   if (!arguments.junit_file.empty()) outputs.add(arguments.junit_file, junit_xml(report));
-  if (!arguments.html_file.empty()) outputs.add(arguments.html_file, html_page(run_sheets(report)));
+  if (!arguments.html_file.empty())
+    outputs.add(arguments.html_file, page::html_page(page::run_sheets(report)));
   outputs.commit();
   console.show(rendered);
   return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput

@@ -6,7 +6,7 @@
 
 namespace weft::cli {
 
-void declare_serve_options(const Command& command, ServeOptions& options) {
+void declare_serve_options(const Command& command, harness::ServeOptions& options) {
   const Option no_sm = declare_emulator_options(command, options.infiniband).front();
   command
       .flag("--ipoib", options.infiniband.ipoib,
@@ -24,7 +24,7 @@ void declare_serve_options(const Command& command, ServeOptions& options) {
 
 void declare_serve(const Command& weft) {
   const auto fabric = std::make_shared<std::string>();
-  const auto options = std::make_shared<ServeOptions>();
+  const auto options = std::make_shared<harness::ServeOptions>();
   const Command command = weft.subcommand("serve", "Emulate a fabric for other programs, until stopped");
   command.fabric(*fabric);
   declare_serve_options(command, *options);
@@ -32,7 +32,7 @@ void declare_serve(const Command& weft) {
       "  weft serve site.txt --socket ib.sock &\n"
       "  weft exec ib.sock -- iblinkinfo");
   command.on_run([fabric, options](const Console& console) {
-    const ServedMachine machine(load_fabric(*fabric), *options);
+    const harness::ServedMachine machine(load_fabric(*fabric), *options);
     console.show(render(machine));
     machine.signals().wait();
     return ExitStatus::Fine;

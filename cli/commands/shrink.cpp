@@ -11,7 +11,7 @@ void declare_shrink(const Command& weft) {
   command.option("-o,--output", *output, "The small scenario; its fabric goes beside it").value_name("FILE");
   command.examples("  weft shrink failing.json -o small.json\n  weft run small.json");
   command.on_run([scenario, output](const Console& console) {
-    console.show(render(shrink_scenario(*scenario, *output)));
+    console.show(render(harness::shrink_scenario(*scenario, *output)));
     return ExitStatus::Fine;
   });
 }

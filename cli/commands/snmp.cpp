@@ -24,9 +24,9 @@ void declare_snmp_replay(const Command& parent) {
   command.examples(
       "  weft snmp replay walks/ --snmp-port 1161 &\n  snmpbulkwalk -v2c -c public 127.1.0.1:1161 .1");
   command.on_run([arguments](const Console& console) {
-    const snmp::Server server(
-        snmp::replay_agents(snmp::read_walks(arguments->walks)),
-        {static_cast<std::uint16_t>(arguments->port), credentials_or_public(arguments->credentials)});
+    const snmp::Server server(snmp::replay_agents(snmp::read_walks(arguments->walks)),
+                              {static_cast<std::uint16_t>(arguments->port),
+                               harness::credentials_or_public(arguments->credentials)});
     const StopSignals signals;
     console.show(render(server));
     signals.wait();
@@ -38,7 +38,7 @@ void declare_snmp_export(const Command& parent) {
   struct Arguments {
     std::string fabric;
     std::string folder;
-    AgentOptions agents;
+    harness::AgentOptions agents;
     std::uint64_t seed = 1;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -50,8 +50,8 @@ void declare_snmp_export(const Command& parent) {
   command.examples("  weft snmp export site.txt --profile mixed --out walks/");
   command.on_run([arguments](const Console& console) {
     const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
-                                      emulation_settings(arguments->agents, arguments->seed));
-    console.show(render_export(export_snmprec(agents, arguments->folder), arguments->folder));
+                                      harness::emulation_settings(arguments->agents, arguments->seed));
+    console.show(render_export(harness::export_snmprec(agents, arguments->folder), arguments->folder));
     return ExitStatus::Fine;
   });
 }

@@ -47,13 +47,13 @@ std::vector<Option> add_study_flags(const Command& command, sweep::StudyRequest&
 Rendered conclude_study(const sweep::SweepResult& result, const std::string& folder,
                         const SweepArguments& given) {
   if (!folder.empty()) write_sweep_files(folder, result, given.top);
-  if (!given.html.empty()) PageFile(given.html).write({sweep_sheet(result)});
+  if (!given.html.empty()) page::PageFile(given.html).write({page::sweep_sheet(result)});
   return render(result, given.top);
 }
 
 Rendered run_study(const SweepArguments& given) {
   if (given.out.empty())
-    const PageFile probe(given.html);  // else the runs are kept, and the folder may be new
+    const page::PageFile probe(given.html);  // else the runs are kept, and the folder may be new
   if (!given.merge.empty())
     return conclude_study(sweep::merge_shards(given.merge),
                           given.out.empty() ? given.merge.front() : given.out, given);

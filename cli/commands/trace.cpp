@@ -8,10 +8,10 @@ namespace weft::cli {
 void declare_trace(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    TraceRequest request;
+    analysis::TraceRequest request;
   };
   const auto given = std::make_shared<Arguments>();
-  TraceRequest& request = given->request;
+  analysis::TraceRequest& request = given->request;
   const Command command = weft.subcommand("trace", "Follow one route hop by hop");
   command.fabric(given->fabric);
   command.option("FROM", request.from, "The source: a LID, a GUID, a description or its first word")
@@ -26,7 +26,7 @@ void declare_trace(const Command& weft) {
       "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");
   command.on_run([given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
-    const TracedRoute traced = trace(fabric, given->request);
+    const analysis::TracedRoute traced = analysis::trace(fabric, given->request);
     console.show(render(fabric, traced.trace, traced.assumes_one_lane));
     return status_if(traced.trace.end == RouteEnd::Delivered);
   });

@@ -11,14 +11,14 @@ namespace {
 
 struct TrafficArguments {
   std::string fabric;
-  TrafficRequest request;
+  analysis::TrafficRequest request;
   bool congestion_only = false;
   bool packets = false;
   std::vector<std::string> loads;
   std::string html;
 };
 
-void add_job_flags(const Command& command, TrafficRequest& request) {
+void add_job_flags(const Command& command, analysis::TrafficRequest& request) {
   const Option pattern =
       command
           .option("--pattern", request.pattern,
@@ -85,18 +85,19 @@ void declare_traffic(const Command& weft) {
       "  weft traffic torus:dims=6x6,hosts=2 --packets --engine sssp --loads 0.2,0.6,1\n"
       "  weft traffic torus:dims=5x5,hosts=2 --packets --engine dfsssp --sl0 --loads 1");
   command.on_run([given](const Console& console) {
-    TrafficRequest& request = given->request;
+    analysis::TrafficRequest& request = given->request;
     request.flows.max_min = request.cut = !given->congestion_only;
-    if (!given->loads.empty()) request.loads = parse_loads(given->loads);
+    if (!given->loads.empty()) request.loads = analysis::parse_loads(given->loads);
     const Fabric fabric = load_fabric(given->fabric);
     if (given->packets) {
-      PageFile page(given->html);
-      const PacketStudy study = study_packets(fabric, request);
-      if (page.wanted()) page.write({load_curve_sheet(fabric, study.curve, study.workload.levels_text())});
+      page::PageFile page(given->html);
+      const analysis::PacketStudy study = analysis::study_packets(fabric, request);
+      if (page.wanted())
+        page.write({page::load_curve_sheet(fabric, study.curve, study.workload.levels_text())});
       console.show(render(fabric, study));
       return status_if(study.passed());
     }
-    const FlowStudy study = study_flows(fabric, request);
+    const analysis::FlowStudy study = analysis::study_flows(fabric, request);
     console.show(render(fabric, study));
     return status_if(study.lost() == 0);
   });

@@ -6,13 +6,13 @@
 namespace weft::eth {
 
 DiscoverySetup setup_for(const DiscoveryRequest& request) {
-  DiscoverySetup setup{.emulation = emulation_settings(request.agents, request.seed),
+  DiscoverySetup setup{.emulation = harness::emulation_settings(request.agents, request.seed),
                        .inventory = request.inventory};
   if (!request.rules_file.empty()) setup.rules.read_file(request.rules_file);
   for (const std::string& name : request.disabled) setup.rules.disable(name);
   CollectOptions& collect = setup.collect;
   collect.limits = request.limits;
-  collect.credentials = credentials_or_public(request.agents.credentials_file);
+  collect.credentials = harness::credentials_or_public(request.agents.credentials_file);
   collect.crawl = request.crawl.empty()    ? Crawl::No
                   : request.crawl == "arp" ? Crawl::NeighboursAndArp
                                            : Crawl::Neighbours;

@@ -14,7 +14,7 @@ struct DiscoveryRequest {
   std::string replay;
   std::vector<std::string> targets;
 
-  AgentOptions agents;
+  harness::AgentOptions agents;
   std::uint64_t seed = 1;
   bool inventory = false;
   std::string rules_file;

@@ -3,7 +3,7 @@
 #include "discovery/ethernet/device.hpp"
 #include "topologies/machines.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 class Joiner {
@@ -106,4 +106,4 @@ MachineModel join_networks(const eth::Topology& ethernet, const std::optional<Fa
   return std::move(joiner.model);
 }
 
-}  // namespace weft
+}  // namespace weft::harness

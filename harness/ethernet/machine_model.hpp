@@ -4,7 +4,7 @@
 #include "discovery/ethernet/topology.hpp"
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::harness {
 
 struct MachineModel {
   struct Object {
@@ -28,4 +28,4 @@ struct MachineModel {
 /// and domain.
 MachineModel join_networks(const eth::Topology& ethernet, const std::optional<Fabric>& infiniband);
 
-}  // namespace weft
+}  // namespace weft::harness

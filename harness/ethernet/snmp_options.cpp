@@ -5,7 +5,7 @@
 #include "support/json_input.hpp"
 #include "wire/snmp/walk_files.hpp"
 
-namespace weft {
+namespace weft::harness {
 
 snmp::EmulationSettings emulation_settings(const AgentOptions& options, std::uint64_t seed) {
   snmp::EmulationSettings settings{.seed = seed};
@@ -39,4 +39,4 @@ std::size_t export_snmprec(const std::vector<snmp::Agent>& agents, const std::st
   return names.size();
 }
 
-}  // namespace weft
+}  // namespace weft::harness

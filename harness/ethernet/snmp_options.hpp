@@ -4,7 +4,7 @@
 #include "sim/snmp/emulation.hpp"
 #include "sim/snmp/server.hpp"
 
-namespace weft {
+namespace weft::harness {
 
 struct AgentOptions {
   std::string profile;
@@ -27,4 +27,4 @@ std::vector<snmp::Credential> credentials_or_public(const std::string& file);
 /// how many.
 std::size_t export_snmprec(const std::vector<snmp::Agent>& agents, const std::string& folder);
 
-}  // namespace weft
+}  // namespace weft::harness

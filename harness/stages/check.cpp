@@ -25,14 +25,16 @@ std::vector<Step> plan_check(const StageSettings& settings) {
   settings.allow_keys(
       {"tables", "psl", "mcfdbs", "sl2vl", "qos", "bisections", "hosts_only", "own_sl", "compute_nodes"});
   if (settings.find("qos") && settings.find("sl2vl")) settings.fail("give 'qos' or 'sl2vl', not both");
-  const TablesRequest tables{path_in(settings.at("tables")), settings.optional_path("psl"),
-                             settings.optional_path("mcfdbs"), settings.optional_path("compute_nodes")};
-  JudgeRequest judging = read_judge_request(settings);
+  const analysis::TablesRequest tables{path_in(settings.at("tables")), settings.optional_path("psl"),
+                                       settings.optional_path("mcfdbs"),
+                                       settings.optional_path("compute_nodes")};
+  analysis::JudgeRequest judging = harness::read_judge_request(settings);
   judging.site.sl2vl = settings.optional_path("sl2vl");
-  Step step = verdict_step(
-      "check", judging, !tables.compute_nodes.empty(),
-      [tables](const Fabric& fabric, const SiteLanes& site) { return read_routing(fabric, tables, site); });
-  const CheckScope scope{is_set(settings, "hosts_only"), is_set(settings, "own_sl")};
+  Step step = harness::verdict_step("check", judging, !tables.compute_nodes.empty(),
+                                    [tables](const Fabric& fabric, const analysis::SiteLanes& site) {
+                                      return analysis::read_routing(fabric, tables, site);
+                                    });
+  const analysis::CheckScope scope{is_set(settings, "hosts_only"), is_set(settings, "own_sl")};
   if (scope.hosts_only) {
     std::erase_if(step.expectations, [](const Expectation& built_in) {
       return built_in.figure == "unreachable_other" || built_in.figure == "forwarding_loops" ||

@@ -8,11 +8,13 @@
 namespace weft {
 namespace {
 
-Step route_step(const Engine& engine, const EngineRequest& routing, const JudgeRequest& judging) {
-  Step step = verdict_step(fmt::format("route {}", engine.name), judging, !routing.compute_nodes.empty(),
-                           [&engine, routing](const Fabric& fabric, const SiteLanes& site) {
-                             return run_engine(fabric, engine, engine_options(fabric, routing, site), site);
-                           });
+Step route_step(const Engine& engine, const analysis::EngineRequest& routing,
+                const analysis::JudgeRequest& judging) {
+  Step step = harness::verdict_step(
+      fmt::format("route {}", engine.name), judging, !routing.compute_nodes.empty(),
+      [&engine, routing](const Fabric& fabric, const analysis::SiteLanes& site) {
+        return analysis::run_engine(fabric, engine, analysis::engine_options(fabric, routing, site), site);
+      });
   step.figures.emplace_back("route_seconds");
   step.expectations.push_back({"lanes", Comparison::AtMost, 1.0 * routing.options.lanes});
   if (engine.promises_deadlock_freedom) step.expectations.push_back(expect_equal("deadlock_free", true));
@@ -57,17 +59,17 @@ std::vector<const Engine*> read_engines(const StageSettings& settings) {
 std::vector<Step> plan_route(const StageSettings& settings) {
   settings.allow_keys({"engines", "lanes", "spread_lanes", "weigh_by_rate", "ignore_rates", "compute_nodes",
                        "io_nodes", "root_switches", "bisections", "qos"});
-  EngineRequest routing{{},
-                        settings.optional_path("compute_nodes"),
-                        settings.optional_path("io_nodes"),
-                        settings.optional_path("root_switches")};
+  analysis::EngineRequest routing{{},
+                                  settings.optional_path("compute_nodes"),
+                                  settings.optional_path("io_nodes"),
+                                  settings.optional_path("root_switches")};
   if (const auto value = settings.find("lanes")) routing.options.lanes = value->integer(1U, max_lanes);
   if (const auto value = settings.find("spread_lanes")) routing.options.spread_lanes = value->boolean();
   if (const auto value = settings.find("weigh_by_rate")) routing.options.weigh_by_rate = value->boolean();
   if (const auto value = settings.find("ignore_rates")) routing.options.ignore_rates = value->boolean();
   if (routing.options.weigh_by_rate && routing.options.ignore_rates)
     settings.fail("give 'weigh_by_rate' or 'ignore_rates', not both");
-  const JudgeRequest judging = read_judge_request(settings);
+  const analysis::JudgeRequest judging = harness::read_judge_request(settings);
   std::vector<Step> steps;
   const bool unasked = !settings.find("engines") && !settings.find("expect") && !settings.find("fails");
   for (const Engine* engine : read_engines(settings)) {

@@ -12,7 +12,7 @@ namespace weft {
 namespace {
 
 /// With several jobs, each figure is that of the job that fares worst.
-StepResult flow_result(const FlowStudy& study) {
+StepResult flow_result(const analysis::FlowStudy& study) {
   const auto least = [&](const auto& figure) {
     const auto& jobs = study.result.jobs;
     return jobs.empty() ? 0.0 : figure(std::ranges::min(jobs, {}, figure));
@@ -20,7 +20,7 @@ StepResult flow_result(const FlowStudy& study) {
   const double congestion = least([](const auto& job) { return job.congestion.mean; });
   const double mean = least([](const auto& job) { return job.max_min.mean_gbps.mean; });
   const double bound = least([](const auto& job) { return job.bound.mean_gbps.mean; });
-  const BisectionBounds cut = study.bisection.value_or(BisectionBounds{});
+  const graphs::BisectionBounds cut = study.bisection.value_or(graphs::BisectionBounds{});
   return {{{"lost", study.lost()},
            {"congestion", congestion},
            {"mean_gbps", mean},
@@ -34,7 +34,7 @@ StepResult flow_result(const FlowStudy& study) {
                       mean, bound, study.workload.levels_text())};
 }
 
-StepResult packet_result(const PacketStudy& study) {
+StepResult packet_result(const analysis::PacketStudy& study) {
   traffic::LoadPoint most;
   for (const traffic::LoadPoint& point : study.curve) {
     most.lost += point.lost;
@@ -57,11 +57,11 @@ StepResult packet_result(const PacketStudy& study) {
           outcome + "; " + study.workload.levels_text()};
 }
 
-TrafficRequest read_request(const StageSettings& settings) {
-  TrafficRequest request{.matrix = settings.optional_path("matrix"),
-                         .folder = std::filesystem::path(settings.file_name()).parent_path()};
+analysis::TrafficRequest read_request(const StageSettings& settings) {
+  analysis::TrafficRequest request{.matrix = settings.optional_path("matrix"),
+                                   .folder = std::filesystem::path(settings.file_name()).parent_path()};
   if (settings.find("psl") && !settings.find("tables")) settings.fail("'psl' needs 'tables'");
-  WorkloadRequest& workload = request.workload;
+  analysis::WorkloadRequest& workload = request.workload;
   workload.tables = {settings.optional_path("tables"), settings.optional_path("psl")};
   workload.judging.site.qos = settings.optional_path("qos");
   if (const auto value = settings.find("sl0")) workload.sl0 = value->boolean();
@@ -92,9 +92,9 @@ TrafficRequest read_request(const StageSettings& settings) {
   }
   if (const auto list = settings.find("loads")) {
     request.loads.clear();
-    for (const JsonValue& item : list->items()) request.loads.push_back(item.number(min_load, 1));
-    if (request.loads.empty() || request.loads.size() > max_loads)
-      list->fail(fmt::format("give 1 to {} loads", max_loads));
+    for (const JsonValue& item : list->items()) request.loads.push_back(item.number(analysis::min_load, 1));
+    if (request.loads.empty() || request.loads.size() > analysis::max_loads)
+      list->fail(fmt::format("give 1 to {} loads", analysis::max_loads));
   }
   return request;
 }
@@ -108,7 +108,7 @@ std::vector<Step> plan_traffic(const StageSettings& settings) {
       "pattern", "matrix", "jobs",  "placement", "host_list", "ranks", packets ? "loads" : "samples"};
   if (packets) keys.emplace_back("duration");
   settings.allow_keys(keys);
-  const TrafficRequest request = read_request(settings);
+  const analysis::TrafficRequest request = read_request(settings);
   const std::string routing = request.workload.tables.path.empty() ? request.workload.engine : "tables";
   Step step{fmt::format("{} {}", packets ? "packets" : "traffic", routing), {}, {expect_equal("lost", 0)}};
   if (packets) step.expectations.push_back(expect_equal("drained", true));
@@ -116,9 +116,10 @@ std::vector<Step> plan_traffic(const StageSettings& settings) {
     step.figures.push_back(figure.name);
   step.run = [request, packets](const StepContext& context) {
     const Fabric fabric = context.discovered.value_or(context.truth);
-    TrafficRequest seeded = request;
+    analysis::TrafficRequest seeded = request;
     seeded.workload.judging.seed = context.seed;
-    return packets ? packet_result(study_packets(fabric, seeded)) : flow_result(study_flows(fabric, seeded));
+    return packets ? packet_result(analysis::study_packets(fabric, seeded))
+                   : flow_result(analysis::study_flows(fabric, seeded));
   };
   return {step};
 }

@@ -9,15 +9,16 @@
 #include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 constexpr std::size_t most_faults_shown = 10;
 
-std::vector<Figure> figures_of(const CheckedRouting& checked, const JudgeRequest& request) {
+std::vector<Figure> figures_of(const analysis::CheckedRouting& checked,
+                               const analysis::JudgeRequest& request) {
   std::vector<Figure> figures;
   if (checked.route_seconds) figures.emplace_back("route_seconds", *checked.route_seconds);
-  for_each_figure(checked.verdict, [&](std::string_view name, auto value) {
+  analysis::for_each_figure(checked.verdict, [&](std::string_view name, auto value) {
     if (request.bisections > 0 || name.find("ebb") == name.npos)
       figures.emplace_back(std::string(name), value);
   });
@@ -35,8 +36,9 @@ std::string safety_of(const DeadlockFreedom& safe) {
 
 std::string balance_of(const Balance& balance) {
   std::string text = fmt::format("max load {}", fmt::group_digits(balance.max_load));
-  if (const double gap = load_gap(balance); gap != 0) {
-    text += fmt::format(" ({} over its bound of {})", gap_text(gap), fmt::group_digits(balance.bound.load));
+  if (const double gap = analysis::load_gap(balance); gap != 0) {
+    text += fmt::format(" ({} over its bound of {})", analysis::gap_text(gap),
+                        fmt::group_digits(balance.bound.load));
   } else if (balance.max_load > 0) {
     text += balance.loses_routes() ? " (optimal for the routes that arrive)" : " (optimal)";
   }
@@ -55,7 +57,7 @@ std::string summary_of(const Verdict& verdict) {
                      balance_of(verdict), compute ? "; among compute nodes, " + balance_of(*compute) : "");
 }
 
-std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
+std::string loop_text(const Fabric& fabric, const analysis::NamedLoop& loop) {
   std::string text = fmt::format("{}:\n", loop.title);
   text[0] = static_cast<char>(std::tolower(text[0]));
   for (const Dependency& step : loop.steps) {
@@ -72,11 +74,11 @@ std::string loop_text(const Fabric& fabric, const NamedLoop& loop) {
   return text;
 }
 
-std::string details_of(const Fabric& fabric, const CheckedRouting& checked) {
+std::string details_of(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
   std::vector<std::string> damaged;
   damaged.reserve(checked.damaged.size());
-  for (const DamagedTable& table : checked.damaged)
+  for (const dumps::DamagedTable& table : checked.damaged)
     damaged.push_back(describe(fabric.node(table.id)) + ": " + table.reason);
   std::string text = list_first("damaged table", damaged);
   for (const TableFault& fault :
@@ -84,22 +86,23 @@ std::string details_of(const Fabric& fabric, const CheckedRouting& checked) {
     text += fmt::format("{} at {} for {} LIDs, such as {}\n", to_string(fault.kind),
                         describe(fabric.node(fault.node)), fault.lids, fault.example.route.destination);
   }
-  for (const NamedLoop& loop : distinct_loops(verdict)) text += loop_text(fabric, loop);
+  for (const analysis::NamedLoop& loop : analysis::distinct_loops(verdict)) text += loop_text(fabric, loop);
   return text;
 }
 
 }  // namespace
 
-JudgeRequest read_judge_request(const StageSettings& settings) {
-  JudgeRequest request{.site = {.qos = settings.optional_path("qos")}};
+analysis::JudgeRequest read_judge_request(const StageSettings& settings) {
+  analysis::JudgeRequest request{.site = {.qos = settings.optional_path("qos")}};
   if (const auto value = settings.find("bisections")) request.bisections = value->integer(0U, max_bisections);
   return request;
 }
 
-Step verdict_step(std::string name, const JudgeRequest& request, bool has_compute_nodes,
-                  std::function<SourcedRouting(const Fabric&, const SiteLanes&)> get_routing) {
+Step verdict_step(
+    std::string name, const analysis::JudgeRequest& request, bool has_compute_nodes,
+    std::function<analysis::SourcedRouting(const Fabric&, const analysis::SiteLanes&)> get_routing) {
   Step step{std::move(name)};
-  CheckedRouting blank;
+  analysis::CheckedRouting blank;
   if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
   for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
   for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
@@ -108,19 +111,20 @@ Step verdict_step(std::string name, const JudgeRequest& request, bool has_comput
   }
   step.run = [request, get_routing = std::move(get_routing)](const StepContext& context) {
     const Fabric fabric = context.discovered.value_or(context.truth);
-    JudgeRequest seeded = request;
+    analysis::JudgeRequest seeded = request;
     seeded.seed = context.seed;
-    const SourcedRouting routing = get_routing(fabric, read_site_lanes(fabric, request.site));
-    const CheckedRouting checked = judge(fabric, routing, seeded);
+    const analysis::SourcedRouting routing =
+        get_routing(fabric, analysis::read_site_lanes(fabric, request.site));
+    const analysis::CheckedRouting checked = analysis::judge(fabric, routing, seeded);
     std::string summary = summary_of(checked.verdict);
     if (checked.assumes_one_lane)
       summary += checked.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
     if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
       summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
     return StepResult{figures_of(checked, request), summary, details_of(fabric, checked),
-                      context.for_page ? view_routing(fabric, routing.routing, checked) : nullptr};
+                      context.for_page ? analysis::view_routing(fabric, routing.routing, checked) : nullptr};
   };
   return step;
 }
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "topologies/format.hpp"
 
-namespace weft {
+namespace weft::exports {
 
 std::span<const Export> exports() {
   static constexpr auto registry = std::to_array<Export>({
@@ -21,36 +21,36 @@ std::span<const Export> exports() {
 }
 
 std::vector<std::string> conversion_formats() {
-  std::vector<std::string> names = writable_formats();
+  std::vector<std::string> names = formats::writable_formats();
   for (const Export& entry : exports()) names.emplace_back(entry.name);
   return names;
 }
 
-std::string convert_fabric(const Fabric& fabric, std::string_view format, ViewRequest request) {
+std::string convert_fabric(const Fabric& fabric, std::string_view format, report::ViewRequest request) {
   const std::span<const Export> all = exports();
   const auto found = std::ranges::find(all, format, &Export::name);
   const bool has_data = !request.tables.path.empty() || !request.engines.empty() || !request.counters.empty();
   if (has_data && (found == all.end() || !found->carries_data))
     throw InputError(fmt::format("the {} format has no place for routes or counters", format));
-  if (found == all.end()) return write_fabric(fabric, format);
+  if (found == all.end()) return formats::write_fabric(fabric, format);
   if (fabric.nodes().empty()) throw InputError(fabric.name(), "has no InfiniBand nodes to export");
   request.judging.bisections = 0;
-  const FabricView view = view_fabric(fabric, request);
+  const report::FabricView view = report::view_fabric(fabric, request);
   if (!view.routings.empty() && !view.routings[0].view) throw JobFailure(view.routings[0].failure);
   return found->write(view);
 }
 
-std::string write_cable_list(const FabricView& view) {
+std::string write_cable_list(const report::FabricView& view) {
   const Fabric& fabric = view.fabric;
-  const CableRoutes* routes = view.routings.empty() ? nullptr : &view.routings[0].view->cables;
-  const std::span<const CounterMetric> metrics =
-      view.counters ? view.counters->metrics : std::span<const CounterMetric>();
+  const analysis::CableRoutes* routes = view.routings.empty() ? nullptr : &view.routings[0].view->cables;
+  const std::span<const analysis::CounterMetric> metrics =
+      view.counters ? view.counters->metrics : std::span<const analysis::CounterMetric>();
   std::vector<std::string> cells{"from_device", "from_port", "to_device", "to_port",
                                  "rate",        "from_guid", "to_guid"};
   for (const std::string_view end : {"from", "to"}) {
     if (routes)
       cells.insert(cells.end(), {fmt::format("{}_destinations", end), fmt::format("{}_routes", end)});
-    for (const CounterMetric& metric : metrics)
+    for (const analysis::CounterMetric& metric : metrics)
       cells.push_back(
           fmt::format("{}_{}{}", end, metric.name, metric.unit.empty() ? "" : " (" + metric.unit + ")"));
   }
@@ -62,11 +62,11 @@ std::string write_cable_list(const FabricView& view) {
              to_string(cable.rate), to_string(from.guid),
              to_string(to.guid)};
     for (const PortRef end : {cable.a, cable.b}) {
-      const DirectionId id = direction_from(fabric, end).value();
+      const analysis::DirectionId id = analysis::direction_from(fabric, end).value();
       if (routes)
         cells.insert(cells.end(),
                      {std::to_string(routes->destinations[id]), std::to_string(routes->routes[id])});
-      for (const CounterMetric& metric : metrics)
+      for (const analysis::CounterMetric& metric : metrics)
         cells.push_back(metric.values[id] ? fmt::format("{}", *metric.values[id]) : "");
     }
     text += csv_line(cells);
@@ -74,4 +74,4 @@ std::string write_cable_list(const FabricView& view) {
   return text;
 }
 
-}  // namespace weft
+}  // namespace weft::exports

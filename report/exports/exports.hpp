@@ -7,12 +7,12 @@
 
 #include "report/fabric_view.hpp"
 
-namespace weft {
+namespace weft::exports {
 
 struct Export {
   std::string_view name;
   bool carries_data = false;  // the first routing's counts, and the counters
-  std::string (*write)(const FabricView& view) = nullptr;
+  std::string (*write)(const report::FabricView& view) = nullptr;
 };
 
 std::span<const Export> exports();
@@ -22,12 +22,12 @@ std::vector<std::string> conversion_formats();
 
 /// Writes any of those. Throws InputError if the request asks for data that the format cannot carry, and
 /// JobFailure if its engine cannot route.
-std::string convert_fabric(const Fabric& fabric, std::string_view format, ViewRequest request);
+std::string convert_fabric(const Fabric& fabric, std::string_view format, report::ViewRequest request);
 
-std::string write_tlp(const FabricView& view);
-std::string write_graphml(const FabricView& view);
-std::string write_dot(const FabricView& view);
-std::string write_slurm_topology(const FabricView& view);
-std::string write_cable_list(const FabricView& view);
+std::string write_tlp(const report::FabricView& view);
+std::string write_graphml(const report::FabricView& view);
+std::string write_dot(const report::FabricView& view);
+std::string write_slurm_topology(const report::FabricView& view);
+std::string write_cable_list(const report::FabricView& view);
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -5,7 +5,7 @@
 #include "report/exports/properties.hpp"
 #include "report/text/text_table.hpp"
 
-namespace weft {
+namespace weft::exports {
 namespace {
 
 /// As both Tulip and Graphviz read strings.
@@ -56,14 +56,15 @@ std::string tlp_appearance(const Fabric& fabric, const PropertyGraph& graph) {
 
 }  // namespace
 
-std::string write_tlp(const FabricView& view) {
+std::string write_tlp(const report::FabricView& view) {
   const Fabric& fabric = view.fabric;
   const PropertyGraph graph = property_graph(view);
-  std::string text = fmt::format("(tlp \"2.3\"\n(nb_nodes {})\n(nodes 0..{})\n(nb_edges {})\n",
-                                 fabric.nodes().size(), fabric.nodes().size() - 1, directions(fabric).size());
-  for (const DirectionId id : directions(fabric))
-    text += fmt::format("(edge {} {} {})\n", raw(id), raw(sender(fabric, id).node),
-                        raw(sender(fabric, opposite(id)).node));
+  std::string text =
+      fmt::format("(tlp \"2.3\"\n(nb_nodes {})\n(nodes 0..{})\n(nb_edges {})\n", fabric.nodes().size(),
+                  fabric.nodes().size() - 1, analysis::directions(fabric).size());
+  for (const analysis::DirectionId id : analysis::directions(fabric))
+    text += fmt::format("(edge {} {} {})\n", raw(id), raw(analysis::sender(fabric, id).node),
+                        raw(analysis::sender(fabric, analysis::opposite(id)).node));
   text += tlp_appearance(fabric, graph) + tlp_property(graph.labels, "string", "", "");
   for (const Property& property : graph.properties) {
     const std::string_view none = property.type == PropertyType::Text ? "" : "0";
@@ -72,7 +73,7 @@ std::string write_tlp(const FabricView& view) {
   return text + fmt::format("(graph_attributes 0\n(string \"name\" {})\n)\n)\n", in_quotes(fabric.name()));
 }
 
-std::string write_dot(const FabricView& view) {
+std::string write_dot(const report::FabricView& view) {
   constexpr double points_per_unit = 144;
   const Fabric& fabric = view.fabric;
   const PropertyGraph graph = property_graph(view);
@@ -97,12 +98,12 @@ std::string write_dot(const FabricView& view) {
                         points_per_unit * graph.places[id].x, points_per_unit * graph.places[id].y,
                         attributes(&Property::nodes, id));
   }
-  for (const DirectionId id : directions(fabric)) {
-    text += fmt::format("  n{} -> n{} [tooltip={}{}]\n", raw(sender(fabric, id).node),
-                        raw(sender(fabric, opposite(id)).node), dot_label(graph.labels.edges[id]),
-                        attributes(&Property::edges, id));
+  for (const analysis::DirectionId id : analysis::directions(fabric)) {
+    text += fmt::format("  n{} -> n{} [tooltip={}{}]\n", raw(analysis::sender(fabric, id).node),
+                        raw(analysis::sender(fabric, analysis::opposite(id)).node),
+                        dot_label(graph.labels.edges[id]), attributes(&Property::edges, id));
   }
   return text + "}\n";
 }
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -9,7 +9,7 @@
 #include "report/exports/properties.hpp"
 #include "report/text/text_table.hpp"
 
-namespace weft {
+namespace weft::exports {
 namespace {
 
 /// The values of one property, for nodes or for edges.
@@ -46,7 +46,7 @@ class GraphmlPrinter {
 
 std::vector<Property> with_labels_and_places(PropertyGraph graph) {
   Property x{"x", PropertyType::Real}, y{"y", PropertyType::Real};
-  for (const Point& place : graph.places) {
+  for (const layout::Point& place : graph.places) {
     x.nodes.push_back(fmt::format("{:.1f}", 100 * place.x));
     y.nodes.push_back(fmt::format("{:.1f}", 100 * place.y));
   }
@@ -57,7 +57,7 @@ std::vector<Property> with_labels_and_places(PropertyGraph graph) {
 
 }  // namespace
 
-std::string write_graphml(const FabricView& view) {
+std::string write_graphml(const report::FabricView& view) {
   const Fabric& fabric = view.fabric;
   const std::vector<Property> properties = with_labels_and_places(property_graph(view));
   GraphmlPrinter printer;
@@ -83,14 +83,14 @@ std::string write_graphml(const FabricView& view) {
   printer.markup(R"(<graph edgedefault="directed">)");
   for (const NodeId id : fabric.nodes().ids())
     printer.element("node", {{"id", name(id)}}, node_keys, raw(id));
-  for (const DirectionId id : directions(fabric)) {
-    printer.element(
-        "edge",
-        {{"source", name(sender(fabric, id).node)}, {"target", name(sender(fabric, opposite(id)).node)}},
-        edge_keys, raw(id));
+  for (const analysis::DirectionId id : analysis::directions(fabric)) {
+    printer.element("edge",
+                    {{"source", name(analysis::sender(fabric, id).node)},
+                     {"target", name(analysis::sender(fabric, analysis::opposite(id)).node)}},
+                    edge_keys, raw(id));
   }
   printer.markup("</graph>\n</graphml>");
   return std::move(printer).finish();
 }
 
-}  // namespace weft
+}  // namespace weft::exports

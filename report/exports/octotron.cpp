@@ -11,7 +11,7 @@
 #include "support/json.hpp"
 #include "support/output_folder.hpp"
 
-namespace weft {
+namespace weft::exports {
 namespace {
 
 constexpr std::string_view script_start = R"(# A machine's Ethernet and InfiniBand networks, as found by Weft.
@@ -51,13 +51,13 @@ std::string config_text(const std::string& folder) {
 
 }  // namespace
 
-void write_octotron_model(const MachineModel& model, const std::string& folder) {
+void write_octotron_model(const harness::MachineModel& model, const std::string& folder) {
   if (model.objects.empty()) throw InputError("nothing was discovered, so there is no model to write");
   std::map<std::string, std::string> files{{"config.json", config_text(folder)},
                                            {"objects.csv", "_id,type,name,address,hardware\n"}};
   std::map<std::string, unsigned> counts;
   std::vector<std::string> ids;
-  for (const MachineModel::Object& object : model.objects) {
+  for (const harness::MachineModel::Object& object : model.objects) {
     ids.push_back(cell(fmt::format("{}-{}", object.type, counts[object.type]++)));
     files["objects.csv"] += fmt::format("{},{},{},{},{}\n", ids.back(), cell(object.type), cell(object.name),
                                         cell(object.address), cell(object.hardware));
@@ -65,7 +65,7 @@ void write_octotron_model(const MachineModel& model, const std::string& folder) 
   std::string script = fmt::format(
       "{}objects = CreateObjects({})\nCSVReader.Declare(objects, os.path.join(HERE, \"objects.csv\"))\n",
       script_start, model.objects.size());
-  for (const MachineModel::Relation& relation : model.relations) {
+  for (const harness::MachineModel::Relation& relation : model.relations) {
     const auto [file, fresh] = files.emplace(relation.type + ".csv", "_id,_id\n");
     file->second += fmt::format("{},{}\n", ids[relation.a], ids[relation.b]);
     if (!fresh) continue;
@@ -80,4 +80,4 @@ void write_octotron_model(const MachineModel& model, const std::string& folder) 
   outputs.commit();
 }
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -6,7 +6,7 @@
 
 #include "topologies/node_kind.hpp"
 
-namespace weft {
+namespace weft::exports {
 namespace {
 
 using Values = std::vector<std::string>;
@@ -47,9 +47,10 @@ void add_identities(const Fabric& fabric, PropertyGraph& graph) {
   const auto label = [&](PortRef port) {
     return fmt::format("{}/P{:02}", graph.labels.nodes[port.node], port.port);
   };
-  for (const DirectionId id : directions(fabric)) {
-    const PortRef from = sender(fabric, id);
-    graph.labels.edges.push_back(label(from) + " <--> " + label(sender(fabric, opposite(id))));
+  for (const analysis::DirectionId id : analysis::directions(fabric)) {
+    const PortRef from = analysis::sender(fabric, id);
+    graph.labels.edges.push_back(label(from) + " <--> " +
+                                 label(analysis::sender(fabric, analysis::opposite(id))));
     const Values values = shared_values(label(from), chips[from.node],
                                         fabric.node(from.node).address(from.port), raw(from.port));
     for (std::size_t i = 0; i < values.size(); ++i) graph.properties[i].edges.push_back(values[i]);
@@ -77,9 +78,10 @@ ChipName split_description(const std::string& description) {
   return chip;
 }
 
-PropertyGraph property_graph(const FabricView& view) {
+PropertyGraph property_graph(const report::FabricView& view) {
   const Fabric& fabric = view.fabric;
-  PropertyGraph graph{.labels = {"viewLabel"}, .places = place_nodes(fabric, lay_out(fabric))};
+  PropertyGraph graph{.labels = {"viewLabel"},
+                      .places = layout::place_nodes(fabric, layout::lay_out(fabric))};
   add_identities(fabric, graph);
   const auto on_nodes = [&](const std::string& name, const auto& value) {
     Property& property = graph.properties.emplace_back(Property{name});
@@ -87,30 +89,34 @@ PropertyGraph property_graph(const FabricView& view) {
   };
   const auto on_edges = [&](const std::string& name, PropertyType type, const auto& value) {
     Property& property = graph.properties.emplace_back(Property{name, type});
-    for (const DirectionId id : directions(fabric)) property.edges.emplace_back(value(id));
+    for (const analysis::DirectionId id : analysis::directions(fabric))
+      property.edges.emplace_back(value(id));
   };
-  const auto rate = [&](DirectionId id) { return fabric.cables()[cable_of(id)].rate; };
+  const auto rate = [&](analysis::DirectionId id) { return fabric.cables()[analysis::cable_of(id)].rate; };
   on_nodes("ibDescription", [](const Node& node) { return node.description; });
   on_nodes("ibKind", [](const Node& node) { return to_string(node.kind); });
   on_nodes("ibNodeGuid", [](const Node& node) { return to_string(node.guid); });
-  on_edges("ibWidth", PropertyType::Text, [&](DirectionId id) { return to_string(rate(id).width); });
-  on_edges("ibSpeed", PropertyType::Text, [&](DirectionId id) { return to_string(rate(id).speed); });
+  on_edges("ibWidth", PropertyType::Text,
+           [&](analysis::DirectionId id) { return to_string(rate(id).width); });
+  on_edges("ibSpeed", PropertyType::Text,
+           [&](analysis::DirectionId id) { return to_string(rate(id).speed); });
   if (!view.routings.empty()) {
-    const CableRoutes& counts = view.routings[0].view->cables;
+    const analysis::CableRoutes& counts = view.routings[0].view->cables;
     on_edges("ibRoutesOutbound", PropertyType::Integer,
-             [&](DirectionId id) { return std::to_string(counts.destinations[id]); });
+             [&](analysis::DirectionId id) { return std::to_string(counts.destinations[id]); });
     on_edges("ibRouteCount", PropertyType::Real,
-             [&](DirectionId id) { return std::to_string(counts.routes[id]); });
+             [&](analysis::DirectionId id) { return std::to_string(counts.routes[id]); });
   }
   if (!view.counters) return graph;
-  for (const CounterMetric& metric : view.counters->metrics) {
+  for (const analysis::CounterMetric& metric : view.counters->metrics) {
     std::string name = metric.name;
     while (name.starts_with("view") || std::ranges::count(graph.properties, name, &Property::name) > 0)
       name.insert(0, "counter ");
-    on_edges(name, PropertyType::Real,
-             [&](DirectionId id) { return metric.values[id] ? fmt::format("{}", *metric.values[id]) : ""; });
+    on_edges(name, PropertyType::Real, [&](analysis::DirectionId id) {
+      return metric.values[id] ? fmt::format("{}", *metric.values[id]) : "";
+    });
   }
   return graph;
 }
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -5,7 +5,7 @@
 #include "report/fabric_view.hpp"
 #include "report/layout/layout.hpp"
 
-namespace weft {
+namespace weft::exports {
 
 enum class PropertyType : std::uint8_t { Text, Integer, Real };
 
@@ -14,16 +14,16 @@ struct Property {
   std::string name;
   PropertyType type{};
   IdVector<NodeId, std::string> nodes;
-  ByDirection<std::string> edges;
+  analysis::ByDirection<std::string> edges;
 };
 
 struct PropertyGraph {
   Property labels;
   std::vector<Property> properties;
-  IdVector<NodeId, Point> places;
+  IdVector<NodeId, layout::Point> places;
 };
 
-PropertyGraph property_graph(const FabricView& view);
+PropertyGraph property_graph(const report::FabricView& view);
 
 /// A node description taken apart: "node7 HCA-2" or "MF0;core1:SX6536/L05/U1".
 struct ChipName {
@@ -38,4 +38,4 @@ struct ChipName {
 
 ChipName split_description(const std::string& description);
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -14,7 +14,7 @@
 #include "support/log.hpp"
 #include "topologies/machines.hpp"
 
-namespace weft {
+namespace weft::exports {
 namespace {
 
 using Names = std::set<std::string>;
@@ -112,7 +112,7 @@ class TopologyWriter {
   }
 
   std::string write() && {
-    for (std::vector<SwitchId>& part : connected_parts(graph_)) add_part(part);
+    for (std::vector<SwitchId>& part : graphs::connected_parts(graph_)) add_part(part);
     if (text_.empty())
       throw InputError(fabric_.name(), "no adapter on a switch has a description that names its host");
     std::string head = "# Written by Weft, for TopologyPlugin=topology/tree.\n";
@@ -127,7 +127,7 @@ class TopologyWriter {
 
  private:
   int level(SwitchId id) const {
-    return structure_.shape == Shape::Tiers ? structure_.coordinates[id][0] : 0;
+    return structure_.shape == layout::Shape::Tiers ? structure_.coordinates[id][0] : 0;
   }
 
   std::string name_of(SwitchId id) const {
@@ -201,7 +201,7 @@ class TopologyWriter {
       if (of_nodes) listed_nodes_.insert(child);
       if (!of_nodes) orphans_.erase(child);
     }
-    orphans_[name] = structure_.shape == Shape::Groups ? structure_.coordinates[first][0] : 0;
+    orphans_[name] = structure_.shape == layout::Shape::Groups ? structure_.coordinates[first][0] : 0;
     for (const SwitchId id : members) line_of_[id] = name;
   }
 
@@ -230,7 +230,7 @@ class TopologyWriter {
 
   const Fabric& fabric_;
   const SwitchGraph& graph_;
-  Structure structure_ = find_structure(fabric_);
+  layout::Structure structure_ = layout::find_structure(fabric_);
   std::map<Guid, std::string> machine_of_;
   std::size_t nameless_ = 0;
   IdVector<SwitchId, std::string> line_of_ = IdVector<SwitchId, std::string>(graph_.switch_count());
@@ -242,6 +242,8 @@ class TopologyWriter {
 
 }  // namespace
 
-std::string write_slurm_topology(const FabricView& view) { return TopologyWriter(view.fabric).write(); }
+std::string write_slurm_topology(const report::FabricView& view) {
+  return TopologyWriter(view.fabric).write();
+}
 
-}  // namespace weft
+}  // namespace weft::exports

@@ -6,7 +6,7 @@
 #include <map>
 #include <numbers>
 
-namespace weft {
+namespace weft::layout {
 namespace {
 
 using Switches = std::vector<SwitchId>;
@@ -23,8 +23,8 @@ double radius_for(std::size_t count, double step) {
 }
 
 /// A dimension is a ring unless it has many cables that skip layers, as a HyperX has.
-std::vector<int> ring_sizes(const SwitchGraph& graph, const Coordinates& cells) {
-  std::vector<int> sizes = grid_sizes(cells);
+std::vector<int> ring_sizes(const SwitchGraph& graph, const graphs::Coordinates& cells) {
+  std::vector<int> sizes = graphs::grid_sizes(cells);
   for (std::size_t d = 0; d < sizes.size(); ++d) {
     std::size_t skipping = 0;
     for (const Channel& channel : graph.channels()) {
@@ -39,7 +39,7 @@ std::vector<int> ring_sizes(const SwitchGraph& graph, const Coordinates& cells) 
 /// One dimension is a circle and two are a plane. The third recedes within each cell, and further ones repeat
 /// the picture across and up in turn.
 Places grid_places(const Structure& grid) {
-  const std::vector<int> sizes = grid_sizes(grid.coordinates);
+  const std::vector<int> sizes = graphs::grid_sizes(grid.coordinates);
   const double cell = sizes.size() > 2 ? sizes[2] : 1;
   std::vector<Point> steps;
   Point extent{cell * 1.3 + 0.5 * (cell > 1), cell * 0.7 + 0.3};
@@ -155,7 +155,7 @@ Layout lay_out(const Fabric& fabric) {
   if (structure.shape == Shape::Spectral) return {structure, spectral_places(graph)};
   IdVector<SwitchId, std::string> names;
   for (const SwitchId id : graph.switches()) names.push_back(fabric.node(id).description);
-  return lay_out_tiers(neighbours_of(graph), structure, names);
+  return lay_out_tiers(graphs::neighbours_of(graph), structure, names);
 }
 
 IdVector<NodeId, Point> place_nodes(const Fabric& fabric, const Layout& layout) {
@@ -183,4 +183,4 @@ IdVector<NodeId, Point> place_nodes(const Fabric& fabric, const Layout& layout) 
   return places;
 }
 
-}  // namespace weft
+}  // namespace weft::layout

@@ -7,7 +7,7 @@
 #include "topologies/graph/grid_coordinates.hpp"
 #include "topologies/graph/tiers.hpp"
 
-namespace weft {
+namespace weft::layout {
 
 /// Neighbouring switches are about 1 apart, and y points up.
 struct Point {
@@ -23,7 +23,7 @@ std::string_view to_string(Shape shape);
 struct Structure {
   Shape shape = Shape::Spectral;
   /// Tiers: {level}. Grid: the position in each dimension. Groups: {group, 1 for a spine or else 0}.
-  Coordinates coordinates;
+  graphs::Coordinates coordinates;
 };
 
 /// From the generator's coordinates where there are any, else from the cabling.
@@ -46,7 +46,7 @@ struct Layout {
 /// No two switches share a place. The same fabric always gives the same layout.
 Layout lay_out(const Fabric& fabric);
 
-Layout lay_out_tiers(const Neighbours& neighbours, Structure tiers,
+Layout lay_out_tiers(const graphs::Neighbours& neighbours, Structure tiers,
                      const IdVector<SwitchId, std::string>& names);
 
 struct EthernetLayout {
@@ -62,4 +62,4 @@ IdVector<NodeId, Point> place_nodes(const Fabric& fabric, const Layout& layout);
 /// Each connected part by the two lowest non-trivial eigenvectors of its Laplacian.
 Places spectral_places(const SwitchGraph& graph);
 
-}  // namespace weft
+}  // namespace weft::layout

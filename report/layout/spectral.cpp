@@ -10,7 +10,7 @@
 #include "report/layout/layout.hpp"
 #include "topologies/graph/distances.hpp"
 
-namespace weft {
+namespace weft::layout {
 namespace {
 
 using Points = std::vector<Point>;
@@ -19,7 +19,7 @@ using Matrix = Eigen::SparseMatrix<double>;
 constexpr double golden_angle = 2.399963229728653;
 
 /// Shifted a little, so that it can be inverted.
-Matrix laplacian(const std::vector<SwitchId>& part, const Neighbours& neighbours) {
+Matrix laplacian(const std::vector<SwitchId>& part, const graphs::Neighbours& neighbours) {
   Matrix matrix(std::ssize(part), std::ssize(part));
   matrix.reserve(std::ssize(part) * 8);
   for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
@@ -100,12 +100,12 @@ void push_apart(Points& points) {
 }  // namespace
 
 Places spectral_places(const SwitchGraph& graph) {
-  const Neighbours neighbours = neighbours_of(graph);
+  const graphs::Neighbours neighbours = graphs::neighbours_of(graph);
   const double row_width = 3 * std::sqrt(graph.switch_count());
   Places places(graph.switch_count());
   Point corner;
   double row_height = 0;
-  for (std::vector<SwitchId>& part : connected_parts(graph)) {
+  for (std::vector<SwitchId>& part : graphs::connected_parts(graph)) {
     std::ranges::sort(part);
     Points points = part.size() < 3 ? Points(part.size()) : eigenvector_points(laplacian(part, neighbours));
     fill_disc(points, std::sqrt(part.size()));
@@ -121,4 +121,4 @@ Places spectral_places(const SwitchGraph& graph) {
   return places;
 }
 
-}  // namespace weft
+}  // namespace weft::layout

@@ -6,7 +6,7 @@
 #include "report/layout/layout.hpp"
 #include "support/disjoint_sets.hpp"
 
-namespace weft {
+namespace weft::layout {
 namespace {
 
 using Switches = std::vector<SwitchId>;
@@ -19,7 +19,7 @@ Switches common(const Switches& a, const Switches& b) {
 
 /// Numbers from 0 the parts that are left of the fabric with only the cables that `keeps` takes.
 template <class Keeps>
-IdVector<SwitchId, int> number_parts(const Neighbours& neighbours, const Keeps& keeps) {
+IdVector<SwitchId, int> number_parts(const graphs::Neighbours& neighbours, const Keeps& keeps) {
   DisjointSets sets(neighbours.size());
   for (const SwitchId a : neighbours.ids()) {
     for (const SwitchId b : neighbours[a]) {
@@ -57,11 +57,11 @@ std::optional<Structure> from_generator(const Fabric& fabric) {
 
 /// A tree has few cables within a level. If they are many but all on the level above the leaves, it is a
 /// dragonfly+.
-std::optional<Structure> as_tree(const Fabric& fabric, const Neighbours& neighbours) {
+std::optional<Structure> as_tree(const Fabric& fabric, const graphs::Neighbours& neighbours) {
   const SwitchGraph& graph = fabric.graph();
   IdVector<SwitchId, int> levels;
-  for (const unsigned tier : switch_tiers(fabric))
-    levels.push_back(tier == no_tier ? 0 : static_cast<int>(tier));
+  for (const unsigned tier : graphs::switch_tiers(fabric))
+    levels.push_back(tier == graphs::no_tier ? 0 : static_cast<int>(tier));
   std::size_t level_cables = 0, leaf_cables = 0;
   for (const Channel& channel : graph.channels()) {
     if (channel.from == channel.to || levels[channel.from] != levels[channel.to]) continue;
@@ -83,14 +83,14 @@ std::optional<Structure> as_tree(const Fabric& fabric, const Neighbours& neighbo
   return structure;
 }
 
-std::optional<Structure> as_grid(const Neighbours& neighbours) {
-  std::optional<Coordinates> cells = find_grid(neighbours);
+std::optional<Structure> as_grid(const graphs::Neighbours& neighbours) {
+  std::optional<graphs::Coordinates> cells = graphs::find_grid(neighbours);
   if (!cells || cells->front().size() < 2) return std::nullopt;
   return Structure{Shape::Grid, std::move(*cells)};
 }
 
 /// A ring, a path or a clique: a grid of one dimension.
-std::optional<Structure> as_circle(const Neighbours& neighbours) {
+std::optional<Structure> as_circle(const graphs::Neighbours& neighbours) {
   const auto degree = [&](SwitchId id) { return neighbours[id].size(); };
   SwitchId at{};
   std::size_t most = 0;
@@ -100,7 +100,7 @@ std::optional<Structure> as_circle(const Neighbours& neighbours) {
   }
   const bool is_clique = 4 * degree(at) >= 3 * (neighbours.size() - 1);
   if (!is_clique && most > 2) return std::nullopt;
-  Structure circle{Shape::Grid, Coordinates(neighbours.size())};
+  Structure circle{Shape::Grid, graphs::Coordinates(neighbours.size())};
   for (int position = 0; position < std::ssize(neighbours); ++position) {
     if (is_clique) at = static_cast<SwitchId>(position);
     if (!circle.coordinates[at].empty()) return std::nullopt;
@@ -113,7 +113,7 @@ std::optional<Structure> as_circle(const Neighbours& neighbours) {
 }
 
 /// A dragonfly's groups are cliques, so the ends of a local cable share many neighbours.
-std::optional<Structure> as_cliques(const Neighbours& neighbours) {
+std::optional<Structure> as_cliques(const graphs::Neighbours& neighbours) {
   const auto shared = [&](SwitchId a, SwitchId b) { return common(neighbours[a], neighbours[b]).size(); };
   std::size_t most = 0;
   for (const SwitchId a : neighbours.ids()) {
@@ -138,7 +138,7 @@ bool is_sound(const std::optional<Structure>& found) {
 
 Structure find_structure(const Fabric& fabric) {
   if (fabric.graph().switch_count() == 0) return {};
-  const Neighbours neighbours = neighbours_of(fabric.graph());
+  const graphs::Neighbours neighbours = graphs::neighbours_of(fabric.graph());
   std::optional<Structure> found = from_generator(fabric);
   if (!is_sound(found)) found = as_grid(neighbours);
   if (!is_sound(found)) found = as_tree(fabric, neighbours);
@@ -147,4 +147,4 @@ Structure find_structure(const Fabric& fabric) {
   return found.value_or(Structure{});
 }
 
-}  // namespace weft
+}  // namespace weft::layout

@@ -3,12 +3,13 @@
 
 #include "report/layout/layout.hpp"
 
-namespace weft {
+namespace weft::layout {
 namespace {
 
 class TierPlacer {
  public:
-  TierPlacer(const Neighbours& neighbours, Structure tiers, const IdVector<SwitchId, std::string>& names)
+  TierPlacer(const graphs::Neighbours& neighbours, Structure tiers,
+             const IdVector<SwitchId, std::string>& names)
       : neighbours_(neighbours), names_(names), layout_{std::move(tiers)} {
     layout_.places.resize(names.size());
     layout_.clusters.resize(names.size());
@@ -123,7 +124,7 @@ class TierPlacer {
     return stretched;
   }
 
-  const Neighbours& neighbours_;
+  const graphs::Neighbours& neighbours_;
   const IdVector<SwitchId, std::string>& names_;
   Layout layout_;
   IdVector<SwitchId, bool> waiting_ = IdVector<SwitchId, bool>(names_.size());
@@ -132,9 +133,9 @@ class TierPlacer {
 
 }  // namespace
 
-Layout lay_out_tiers(const Neighbours& neighbours, Structure tiers,
+Layout lay_out_tiers(const graphs::Neighbours& neighbours, Structure tiers,
                      const IdVector<SwitchId, std::string>& names) {
   return TierPlacer(neighbours, std::move(tiers), names).place();
 }
 
-}  // namespace weft
+}  // namespace weft::layout

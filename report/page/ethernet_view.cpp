@@ -10,13 +10,13 @@
 #include "report/page/fabric_json.hpp"
 #include "topologies/ethernet/segments.hpp"
 
-namespace weft {
+namespace weft::page {
 namespace {
 
 /// Nodes are the devices in their order, then those that discovery made up. Ports count from 1.
 class EthernetMap {
  public:
-  explicit EthernetMap(const EthernetNetwork& network) : network_(network), drawn_(lay_out(network)) {
+  explicit EthernetMap(const EthernetNetwork& network) : network_(network), drawn_(layout::lay_out(network)) {
     for (const EthernetDeviceId id : network.devices.ids()) add_device(id);
     for (const EthernetLink& link : network.links) cables_.push_back(cable(link.a, link.b));
   }
@@ -96,8 +96,8 @@ class EthernetMap {
   }
 
   const EthernetNetwork& network_;
-  EthernetLayout drawn_;
-  EthernetSegments segments_ = EthernetSegments(network_);
+  layout::EthernetLayout drawn_;
+  eth::EthernetSegments segments_ = eth::EthernetSegments(network_);
   std::map<std::string, EthernetDeviceId> made_up_;
   std::map<std::string, double> rates_;
   Json nodes_ = Json::array();
@@ -119,4 +119,4 @@ Json view_json(const EthernetNetwork& network, const eth::Score& score) {
   return json;
 }
 
-}  // namespace weft
+}  // namespace weft::page

@@ -8,15 +8,15 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
-#include "analysis/anomalies.hpp"
 #include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
 #include "report/text/load_bound.hpp"
 #include "topologies/compare/diff.hpp"
+#include "topologies/graph/anomalies.hpp"
 #include "topologies/node_kind.hpp"
 
-namespace weft {
+namespace weft::page {
 namespace {
 
 /// Without padding, which browsers do not need.
@@ -30,13 +30,13 @@ std::string base64(const std::string& bytes) {
 /// fabric has them if it has them all, so that a fault does not change the picture.
 class Map {
  public:
-  explicit Map(const FabricView& view) : fabric_(view.fabric), drawn_(view.fabric) {
+  explicit Map(const report::FabricView& view) : fabric_(view.fabric), drawn_(view.fabric) {
     const auto is_expected = [&](const Node& node) {
       const auto id = view.expected->find_node(node.guid);
       return !node.is_switch() || (id && view.expected->node(*id).is_switch());
     };
     if (view.expected && std::ranges::all_of(fabric_.nodes(), is_expected)) drawn_ = *view.expected;
-    layout_ = lay_out(drawn_);
+    layout_ = layout::lay_out(drawn_);
     for (const Node& node : fabric_.nodes()) add_node(node, false);
     if (!view.expected) return;
     for (const Node& node : view.expected->nodes()) {
@@ -47,8 +47,8 @@ class Map {
   Json take_nodes() { return std::move(nodes_); }
   /// A grid of one dimension is drawn as a circle.
   std::string_view shape() const {
-    const Structure& structure = layout_.structure;
-    return structure.shape == Shape::Grid && structure.coordinates.front().size() == 1
+    const layout::Structure& structure = layout_.structure;
+    return structure.shape == layout::Shape::Grid && structure.coordinates.front().size() == 1
                ? "circle"
                : to_string(structure.shape);
   }
@@ -81,39 +81,40 @@ class Map {
 
   const Fabric& fabric_;
   Fabric drawn_;
-  Layout layout_;
+  layout::Layout layout_;
   std::map<Guid, std::size_t> index_of_;
   Json nodes_ = Json::array();
 };
 
-Json differences_json(const FabricView& view, const Map& map) {
+Json differences_json(const report::FabricView& view, const Map& map) {
   Json marks = Json::array();
   if (!view.expected) return marks;
-  const auto add = [&](const char* kind, const CableLabel& cable) -> Json& {
+  const auto add = [&](const char* kind, const compare::CableLabel& cable) -> Json& {
     Json& mark = marks.emplace_back(
         map.cable(cable.a.node.guid, cable.a.port, cable.b.node.guid, cable.b.port, cable.rate));
     mark["kind"] = kind;
     return mark;
   };
-  const FabricDiff found = diff(*view.expected, view.fabric);
-  for (const CableLabel& cable : found.missing_cables) add("missing", cable);
-  for (const CableLabel& cable : found.extra_cables) add("wrong", cable);
-  for (const CableChange& change : found.moved_cables) {
+  const compare::FabricDiff found = compare::diff(*view.expected, view.fabric);
+  for (const compare::CableLabel& cable : found.missing_cables) add("missing", cable);
+  for (const compare::CableLabel& cable : found.extra_cables) add("wrong", cable);
+  for (const compare::CableChange& change : found.moved_cables) {
     add("missing", change.expected);
     add("wrong", change.actual);
   }
-  for (const CableChange& change : found.degraded_cables)
+  for (const compare::CableChange& change : found.degraded_cables)
     add("degraded", change.actual)["expectedRate"] = to_string(change.expected.rate);
   return marks;
 }
 
-Json loop_json(const Fabric& fabric, const NamedLoop& loop) {
+Json loop_json(const Fabric& fabric, const analysis::NamedLoop& loop) {
   const SwitchGraph& graph = fabric.graph();
   Json steps = Json::array();
   for (const Dependency& step : loop.steps) {
     const Channel& channel = graph.channels()[step.from.channel];
     steps.push_back(
-        {{"direction", raw(direction_from(fabric, {graph.node_of(channel.from), channel.port}).value())},
+        {{"direction",
+          raw(analysis::direction_from(fabric, {graph.node_of(channel.from), channel.port}).value())},
          {"lane", raw(step.from.lane)},
          {"level", raw(step.level)},
          {"source", step.route ? Json(raw(step.route->source)) : Json()},
@@ -130,17 +131,18 @@ Json balance_json(const Fabric& fabric, const Balance& balance) {
           {"maxLoad", balance.max_load},
           {"maxRateLoad", balance.max_rate_load ? Json(std::llround(balance.max_rate_load->load)) : Json()},
           {"bound", balance.bound.load},
-          {"gap", load_gap(balance)},
-          {"gapText", gap_text(load_gap(balance))},
+          {"gap", analysis::load_gap(balance)},
+          {"gapText", analysis::gap_text(analysis::load_gap(balance))},
           {"cut", cut_text(fabric, balance.bound)},
           {"ebb", balance.ebb.bisections > 0 ? Json(balance.ebb.mean) : Json()}};
 }
 
-Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t& table_budget) {
-  const CheckedRouting& checked = routing.view->checked;
+Json routing_json(const Fabric& fabric, const report::NamedRouting& routing, std::size_t& table_budget) {
+  const analysis::CheckedRouting& checked = routing.view->checked;
   Json figures, loops = Json::array();
-  for_each_figure(checked.verdict, [&](const char* name, auto value) { figures[name] = value; });
-  for (const NamedLoop& loop : distinct_loops(checked.verdict)) loops.push_back(loop_json(fabric, loop));
+  analysis::for_each_figure(checked.verdict, [&](const char* name, auto value) { figures[name] = value; });
+  for (const analysis::NamedLoop& loop : analysis::distinct_loops(checked.verdict))
+    loops.push_back(loop_json(fabric, loop));
   Json faults = Json::array();
   for (const TableFault& fault : checked.verdict.faults)
     faults.push_back({{"node", raw(fault.node)}, {"kind", to_string(fault.kind)}, {"lids", fault.lids}});
@@ -165,9 +167,9 @@ Json routing_json(const Fabric& fabric, const NamedRouting& routing, std::size_t
           {"tables", fits ? base64(tables) : ""}};
 }
 
-Json counters_json(const Counters& counters) {
+Json counters_json(const analysis::Counters& counters) {
   Json json = counter_join_json(counters);
-  for (const CounterMetric& metric : counters.metrics) {
+  for (const analysis::CounterMetric& metric : counters.metrics) {
     Json values = Json::array();
     for (const std::optional<double>& value : metric.values) {
       const bool whole = value && *value == std::trunc(*value) && std::abs(*value) < 0x1p53;
@@ -183,28 +185,28 @@ Json counters_json(const Counters& counters) {
 
 }  // namespace
 
-void add_place(const Layout& layout, SwitchId id, Json& node) {
+void add_place(const layout::Layout& layout, SwitchId id, Json& node) {
   const auto rounded = [](double value) { return std::round(value * 100) / 100; };
   node["place"] = {rounded(layout.places[id].x), rounded(layout.places[id].y)};
-  if (layout.structure.shape == Shape::Tiers) node["tier"] = layout.structure.coordinates[id][0];
+  if (layout.structure.shape == layout::Shape::Tiers) node["tier"] = layout.structure.coordinates[id][0];
   if (!layout.clusters.empty()) node["cluster"] = layout.clusters[id];
 }
 
-void add_course(const Layout& layout, SwitchId from, SwitchId to, Json& cable) {
+void add_course(const layout::Layout& layout, SwitchId from, SwitchId to, Json& cable) {
   if (from == no_switch || to == no_switch) return;
   if (layout.passes_others(from, to)) cable["arched"] = true;
   if (layout.wraps_around(from, to)) cable["wraps"] = true;
 }
 
-Json discovery_json(const DiscoveryScore& score) {
+Json discovery_json(const report::DiscoveryScore& score) {
   return {{"name", score.name},
           {"missing", score.missing},
           {"wrong", score.wrong},
           {"undecided", score.undecided}};
 }
 
-Json counter_join_json(const Counters& counters) {
-  const CounterJoin& join = counters.join;
+Json counter_join_json(const analysis::Counters& counters) {
+  const analysis::CounterJoin& join = counters.join;
   return {{"rows", join.rows},
           {"matched", join.matched},
           {"unmatched", join.unmatched()},
@@ -215,7 +217,7 @@ Json counter_join_json(const Counters& counters) {
           {"lone_samples", join.lone_samples}};
 }
 
-Json view_json(const FabricView& view, std::size_t& table_budget) {
+Json view_json(const report::FabricView& view, std::size_t& table_budget) {
   const Fabric& fabric = view.fabric;
   Map map(view);
   Json cables = Json::array(), endpoints = Json::array(), routings = Json::array(), failures = Json::array();
@@ -225,7 +227,7 @@ Json view_json(const FabricView& view, std::size_t& table_budget) {
                                cable.b.port, cable.rate));
     rates[to_string(cable.rate)] = data_rate_gbps(cable.rate);
   }
-  for (const SlowCable& slow : find_slow_cables(fabric))
+  for (const graphs::SlowCable& slow : graphs::find_slow_cables(fabric))
     cables[raw(slow.cable)]["usualGbps"] = slow.usual_gbps;
   for (const SwitchId id : fabric.graph().switches()) switches.push_back(raw(fabric.graph().node_of(id)));
   for (const Endpoint& endpoint : fabric.graph().endpoints()) {
@@ -235,11 +237,11 @@ Json view_json(const FabricView& view, std::size_t& table_budget) {
                          {"lid", raw(endpoint.address.lid)},
                          {"lids", endpoint.address.lid_count()}});
   }
-  for (const NamedRouting& routing : view.routings) {
+  for (const report::NamedRouting& routing : view.routings) {
     if (routing.view) routings.push_back(routing_json(fabric, routing, table_budget));
     if (!routing.view) failures.push_back({{"name", routing.name}, {"reason", routing.failure}});
   }
-  for (const DiscoveryScore& score : view.discoveries) discoveries.push_back(discovery_json(score));
+  for (const report::DiscoveryScore& score : view.discoveries) discoveries.push_back(discovery_json(score));
   Json json{{"network", "InfiniBand"},
             {"shape", map.shape()},
             {"differences", differences_json(view, map)},
@@ -256,4 +258,4 @@ Json view_json(const FabricView& view, std::size_t& table_budget) {
   return json;
 }
 
-}  // namespace weft
+}  // namespace weft::page

@@ -4,22 +4,26 @@
 #include "support/json.hpp"
 
 namespace weft {
-
-struct Layout;
 namespace eth {
 struct Score;
 }
+namespace layout {
+struct Layout;
+}
+}  // namespace weft
+
+namespace weft::page {
 
 /// `View` of web/types.d.ts. Takes the bytes of the tables that it includes from `table_budget`.
-Json view_json(const FabricView& view, std::size_t& table_budget);
+Json view_json(const report::FabricView& view, std::size_t& table_budget);
 Json view_json(const EthernetNetwork& network, const eth::Score& score);
 
 /// Parts of both: where a switch stands, how a cable runs if it joins two switches, and a discovery's score.
-void add_place(const Layout& layout, SwitchId id, Json& node);
-void add_course(const Layout& layout, SwitchId from, SwitchId to, Json& cable);
-Json discovery_json(const DiscoveryScore& score);
+void add_place(const layout::Layout& layout, SwitchId id, Json& node);
+void add_course(const layout::Layout& layout, SwitchId from, SwitchId to, Json& cable);
+Json discovery_json(const report::DiscoveryScore& score);
 
 /// The rows that matched, and why the others did not.
-Json counter_join_json(const Counters& counters);
+Json counter_join_json(const analysis::Counters& counters);
 
-}  // namespace weft
+}  // namespace weft::page

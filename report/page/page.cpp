@@ -8,7 +8,7 @@
 #include "report/text/text_table.hpp"
 #include "support/error.hpp"
 
-namespace weft {
+namespace weft::page {
 
 /// web/page.html with its style and scripts, before and after the data. The build writes their source.
 extern const std::string_view page_head;
@@ -93,7 +93,7 @@ std::size_t PageFile::write(const std::vector<Sheet>& sheets) {
   return page.size();
 }
 
-Sheet fabric_sheet(FabricView view) {
+Sheet fabric_sheet(report::FabricView view) {
   const SwitchGraph& graph = view.fabric.graph();
   Sheet sheet{view.fabric.name(),
               fmt::format("{} switches, {} hosts, {} cables", with_commas(graph.switch_count()),
@@ -102,10 +102,10 @@ Sheet fabric_sheet(FabricView view) {
   return sheet;
 }
 
-Rendered render_page_written(const FabricView& view, const std::string& path, std::size_t bytes) {
+Rendered render_page_written(const report::FabricView& view, const std::string& path, std::size_t bytes) {
   Json json{{"file", path}, {"bytes", bytes}, {"routings", Json::array()}};
   std::string text = fmt::format("wrote {} ({:.1f} MB)\n", path, static_cast<double>(bytes) / 1e6);
-  for (const NamedRouting& routing : view.routings) {
+  for (const report::NamedRouting& routing : view.routings) {
     Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
     if (routing.view) entry["passed"] = routing.view->checked.passed();
     if (routing.view) continue;
@@ -116,4 +116,4 @@ Rendered render_page_written(const FabricView& view, const std::string& path, st
   return {text, json_text(json)};
 }
 
-}  // namespace weft
+}  // namespace weft::page

@@ -11,10 +11,12 @@
 #include "support/output_file.hpp"
 
 namespace weft {
-
 namespace eth {
 struct Score;
 }
+}  // namespace weft
+
+namespace weft::page {
 
 constexpr unsigned page_version = 1;
 /// Routings whose packed tables would take a page past this cannot be traced on it.
@@ -72,7 +74,7 @@ struct Sheet {
   std::string title;
   std::string subtitle;
   std::vector<Tile> tiles;
-  std::optional<FabricView> view;
+  std::optional<report::FabricView> view;
   std::optional<EthernetView> ethernet;  // in place of `view`
   std::vector<Plot> plots;
   std::vector<PageTable> tables;
@@ -96,9 +98,9 @@ class PageFile {
   std::optional<OutputFile> file_;
 };
 
-Sheet fabric_sheet(FabricView view);
+Sheet fabric_sheet(report::FabricView view);
 
 /// What `weft report` prints.
-Rendered render_page_written(const FabricView& view, const std::string& path, std::size_t bytes);
+Rendered render_page_written(const report::FabricView& view, const std::string& path, std::size_t bytes);
 
-}  // namespace weft
+}  // namespace weft::page

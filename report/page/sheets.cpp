@@ -7,7 +7,7 @@
 #include "harness/runner.hpp"
 #include "report/text/text_table.hpp"
 
-namespace weft {
+namespace weft::page {
 namespace {
 
 std::optional<std::size_t> count_of(const StepReport& step, std::string_view name) {
@@ -46,21 +46,22 @@ std::vector<Sheet> infiniband_sheets(const ScenarioReport& scenario) {
   for (const StepReport& step : scenario.steps) {
     if (!step.fabric) continue;
     if (&step.fabric->draft() != &sheets.back().view->fabric.draft()) {
-      FabricView found{*step.fabric, truth};
-      if (FabricView& last = *sheets.back().view; !last.expected && last.routings.empty()) {
+      report::FabricView found{*step.fabric, truth};
+      if (report::FabricView& last = *sheets.back().view; !last.expected && last.routings.empty()) {
         found.discoveries = std::move(last.discoveries);
         sheets.pop_back();
       }
       sheets.push_back(fabric_sheet(std::move(found)));
       sheets.back().title = step.name;
     }
-    FabricView& view = *sheets.back().view;
+    report::FabricView& view = *sheets.back().view;
     if (step.result.routing)
       view.routings.push_back(
           {step.name.substr(step.name.starts_with("route ") ? 6 : 0), step.result.routing});
     if (const auto missing = count_of(step, "missing"), wrong = count_of(step, "wrong"); missing && wrong) {
       const std::string network = step.result.ethernet_score ? "Ethernet" : "InfiniBand";
-      std::erase_if(view.discoveries, [&](const DiscoveryScore& earlier) { return earlier.name == network; });
+      std::erase_if(view.discoveries,
+                    [&](const report::DiscoveryScore& earlier) { return earlier.name == network; });
       view.discoveries.push_back({network, *missing, *wrong, count_of(step, "undecided").value_or(0)});
     }
   }
@@ -117,9 +118,9 @@ Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score) {
   return sheet;
 }
 
-Sheet comparison_sheet(const Fabric& fabric, const std::vector<Contender>& contenders) {
-  FabricView view{fabric};
-  for (const Contender& contender : contenders)
+Sheet comparison_sheet(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
+  report::FabricView view{fabric};
+  for (const analysis::Contender& contender : contenders)
     view.routings.push_back({contender.name, contender.view, contender.failure});
   return fabric_sheet(std::move(view));
 }
@@ -135,4 +136,4 @@ std::vector<Sheet> run_sheets(const RunReport& run) {
   return sheets;
 }
 
-}  // namespace weft
+}  // namespace weft::page

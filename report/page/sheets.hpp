@@ -4,8 +4,9 @@
 #include "report/page/page.hpp"
 
 namespace weft {
-
+namespace analysis {
 struct Contender;
+}
 struct RunReport;
 namespace plan {
 struct Plan;
@@ -16,9 +17,12 @@ struct SweepResult;
 namespace traffic {
 struct LoadPoint;
 }
+}  // namespace weft
+
+namespace weft::page {
 
 /// The comparison must have been made `for_page`.
-Sheet comparison_sheet(const Fabric& fabric, const std::vector<Contender>& contenders);
+Sheet comparison_sheet(const Fabric& fabric, const std::vector<analysis::Contender>& contenders);
 
 /// A map of the true Ethernet network, with the links that discovery missed, made up or left undecided.
 Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score);
@@ -32,4 +36,4 @@ Sheet plan_sheet(const plan::Plan& plan);
 /// `levels` says which SLs the packets took.
 Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve, std::string_view levels);
 
-}  // namespace weft
+}  // namespace weft::page

@@ -11,7 +11,7 @@
 #include "report/text/text_table.hpp"
 #include "sim/traffic/load_curve.hpp"
 
-namespace weft {
+namespace weft::page {
 namespace {
 
 using Row = std::vector<TableCell>;
@@ -52,8 +52,9 @@ PageTable points_table(const sweep::SweepResult& result) {
                                            count(point.failed), count(point.runs), count(point.errors),
                                            point.deadlock_freedom});
     if (point.errors < point.runs)
-      row.insert(row.end(), {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean,
-                             point.changed_entries.mean, point.max_load.mean, gap_text(point.mean_gap())});
+      row.insert(row.end(),
+                 {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean,
+                  point.max_load.mean, analysis::gap_text(point.mean_gap())});
     row.resize(table.columns.size());
   }
   return table;
@@ -71,7 +72,7 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
             100 * run.ebb,
             100 * (run.ebb - ranking.intact_ebb),
             count(run.max_load),
-            gap_text(run.max_load_gap),
+            analysis::gap_text(run.max_load_gap),
             count(run.changed_entries)};
     table.rows.push_back(run.error.empty() ? row : Row{run.element, "not routed", "", "", "", "", "", ""});
   }
@@ -258,4 +259,4 @@ Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> cur
           .tables = {table}};
 }
 
-}  // namespace weft
+}  // namespace weft::page

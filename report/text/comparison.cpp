@@ -23,12 +23,12 @@ class BalanceTable {
   void add(TextRow row) { rows_.push_back(std::move(row)); }
 
   void add(TextRow row, const Balance& balance) {
-    row.insert(
-        row.end(),
-        {fmt::format("{:.4f}", balance.stretch), with_commas(balance.max_load),
-         with_commas(balance.bound.load), balance.max_load > 0 ? gap_text(load_gap(balance)) : "-",
-         balance.ebb.bisections > 0 ? fmt::format("{:.4f} +/- {:.4f}", balance.ebb.mean, balance.ebb.margin)
-                                    : "-"});
+    row.insert(row.end(), {fmt::format("{:.4f}", balance.stretch), with_commas(balance.max_load),
+                           with_commas(balance.bound.load),
+                           balance.max_load > 0 ? analysis::gap_text(analysis::load_gap(balance)) : "-",
+                           balance.ebb.bisections > 0
+                               ? fmt::format("{:.4f} +/- {:.4f}", balance.ebb.mean, balance.ebb.margin)
+                               : "-"});
     if (balance.max_rate_load) {
       row.push_back(with_commas(std::llround(balance.max_rate_load->load)));
       rows_[0].resize(row.size(), "max load by rate");
@@ -48,7 +48,7 @@ class BalanceTable {
   std::string cuts_;
 };
 
-TextRow safety_cells(const std::string& name, const CheckedRouting& checked) {
+TextRow safety_cells(const std::string& name, const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
   return {name, checked.route_seconds ? fmt::format("{:.3f}", *checked.route_seconds) : "-",
           with_commas(verdict.unreachable), to_string(verdict.safe),
@@ -58,10 +58,10 @@ TextRow safety_cells(const std::string& name, const CheckedRouting& checked) {
 }
 
 /// Empty without compute nodes.
-std::string compute_table(const Fabric& fabric, const std::vector<Contender>& contenders) {
+std::string compute_table(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
   BalanceTable table(fabric, {"routing", "unreachable"});
   std::optional<std::uint64_t> hosts;
-  for (const Contender& contender : contenders) {
+  for (const analysis::Contender& contender : contenders) {
     if (!contender.checked) continue;
     if (const auto& compute = contender.checked->verdict.among_compute_nodes) {
       table.add({contender.name, with_commas(compute->unreachable)}, *compute);
@@ -74,9 +74,9 @@ std::string compute_table(const Fabric& fabric, const std::vector<Contender>& co
 }
 
 /// What the columns do not show.
-std::string notes(const Contender& contender) {
+std::string notes(const analysis::Contender& contender) {
   if (!contender.checked) return fmt::format("{}: {}\n", contender.name, contender.failure);
-  const CheckedRouting& checked = *contender.checked;
+  const analysis::CheckedRouting& checked = *contender.checked;
   std::string text;
   const auto note = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) text += fmt::format("{}: {}: {}\n", contender.name, what, with_commas(count));
@@ -92,11 +92,11 @@ std::string notes(const Contender& contender) {
 
 }  // namespace
 
-Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders) {
+Rendered render(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
   BalanceTable table(fabric, {"routing", "seconds", "unreachable", "deadlock-free", "lanes (hosts)"});
   std::string below;
   Json results = Json::array();
-  for (const Contender& contender : contenders) {
+  for (const analysis::Contender& contender : contenders) {
     Json& entry = results.emplace_back(Json{{"name", contender.name}});
     if (contender.checked) {
       table.add(safety_cells(contender.name, *contender.checked), contender.checked->verdict);

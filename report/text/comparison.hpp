@@ -5,6 +5,6 @@
 
 namespace weft {
 
-Rendered render(const Fabric& fabric, const std::vector<Contender>& contenders);
+Rendered render(const Fabric& fabric, const std::vector<analysis::Contender>& contenders);
 
 }  // namespace weft

@@ -53,18 +53,19 @@ Rendered render_export(std::size_t agents, const std::string& folder) {
           json_text({{"agents", agents}, {"folder", folder}})};
 }
 
-Rendered render(const Shrunk& shrunk) {
+Rendered render(const harness::Shrunk& shrunk) {
   struct Part {
     const char* key;
     const char* label;
-    std::size_t ScenarioSize::*count;
+    std::size_t harness::ScenarioSize::*count;
   };
-  constexpr Part parts[] = {{"stages", "stages", &ScenarioSize::stages},
-                            {"infiniband_nodes", "InfiniBand nodes", &ScenarioSize::infiniband_nodes},
-                            {"infiniband_cables", "InfiniBand cables", &ScenarioSize::infiniband_cables},
-                            {"ethernet_devices", "Ethernet devices", &ScenarioSize::ethernet_devices},
-                            {"ethernet_links", "Ethernet links", &ScenarioSize::ethernet_links},
-                            {"device_settings", "device settings", &ScenarioSize::device_settings}};
+  constexpr Part parts[] = {
+      {"stages", "stages", &harness::ScenarioSize::stages},
+      {"infiniband_nodes", "InfiniBand nodes", &harness::ScenarioSize::infiniband_nodes},
+      {"infiniband_cables", "InfiniBand cables", &harness::ScenarioSize::infiniband_cables},
+      {"ethernet_devices", "Ethernet devices", &harness::ScenarioSize::ethernet_devices},
+      {"ethernet_links", "Ethernet links", &harness::ScenarioSize::ethernet_links},
+      {"device_settings", "device settings", &harness::ScenarioSize::device_settings}};
   std::vector<TextRow> rows{{"", "before", "after"}};
   Json json{{"failure", shrunk.failure},
             {"trials", shrunk.trials},

@@ -13,6 +13,6 @@ Rendered render(const eth::RuleSet& rules);
 /// Where each agent answers.
 Rendered render(const snmp::Server& server);
 Rendered render_export(std::size_t agents, const std::string& folder);
-Rendered render(const Shrunk& shrunk);
+Rendered render(const harness::Shrunk& shrunk);
 
 }  // namespace weft

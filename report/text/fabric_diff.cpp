@@ -11,41 +11,41 @@
 namespace weft {
 namespace {
 
-Json json_of(const NodeLabel& node) {
+Json json_of(const compare::NodeLabel& node) {
   return {{"kind", to_string(node.kind)}, {"guid", to_string(node.guid)}, {"description", node.description}};
 }
 
-Json json_of(const PortLabel& port) {
+Json json_of(const compare::PortLabel& port) {
   Json json = json_of(port.node);
   json["port"] = raw(port.port);
   return json;
 }
 
-Json json_of(const CableLabel& cable) {
+Json json_of(const compare::CableLabel& cable) {
   return {{"a", json_of(cable.a)}, {"b", json_of(cable.b)}, {"rate", to_string(cable.rate)}};
 }
-Json json_of(const CableChange& change) {
+Json json_of(const compare::CableChange& change) {
   return {{"expected", json_of(change.expected)}, {"actual", json_of(change.actual)}};
 }
-Json json_of(const NodeReplacement& change) {
+Json json_of(const compare::NodeReplacement& change) {
   return {{"expected", json_of(change.expected)}, {"actual", json_of(change.actual)}};
 }
 
-Json json_of(const NodeChange& change) {
+Json json_of(const compare::NodeChange& change) {
   return {{"node", json_of(change.node)},
           {"property", change.property},
           {"expected", change.expected},
           {"actual", change.actual}};
 }
 
-Json json_of(const LidChange& change) {
+Json json_of(const compare::LidChange& change) {
   const auto address = [](const PortAddress& a) { return Json{{"lid", raw(a.lid)}, {"lmc", a.lmc}}; };
   return {{"port", json_of(change.port)},
           {"expected", address(change.expected)},
           {"actual", address(change.actual)}};
 }
 
-std::string moved_text(const CableChange& change) {
+std::string moved_text(const compare::CableChange& change) {
   if (change.expected.a.port != change.actual.a.port) {
     return fmt::format("{}\n    joins ports {} and {} instead", to_string(change.expected),
                        change.actual.a.port, change.actual.b.port);
@@ -54,21 +54,21 @@ std::string moved_text(const CableChange& change) {
                      to_string(change.expected.b), to_string(change.actual.b));
 }
 
-std::string rate_text(const CableChange& change) {
+std::string rate_text(const compare::CableChange& change) {
   return fmt::format("{}: {} instead of {}", to_string(change.actual), to_string(change.actual.rate),
                      to_string(change.expected.rate));
 }
 
-std::string replacement_text(const NodeReplacement& change) {
+std::string replacement_text(const compare::NodeReplacement& change) {
   return to_string(change.expected) + " by " + to_string(change.actual);
 }
 
-std::string node_text(const NodeChange& change) {
+std::string node_text(const compare::NodeChange& change) {
   return fmt::format("{}: {} is \"{}\" instead of \"{}\"", to_string(change.node), change.property,
                      change.actual, change.expected);
 }
 
-std::string lid_text(const LidChange& change) {
+std::string lid_text(const compare::LidChange& change) {
   const auto address = [](const PortAddress& a) {
     return a.lmc == 0 ? fmt::format("{}", a.lid) : fmt::format("{} (LMC {})", a.lid, a.lmc);
   };
@@ -78,9 +78,9 @@ std::string lid_text(const LidChange& change) {
 
 }  // namespace
 
-Rendered render(const FabricDiff& difference, bool all) {
+Rendered render(const compare::FabricDiff& difference, bool all) {
   constexpr std::size_t cases_shown = 10;
-  const bool by_guid = difference.matched_by == MatchBy::Guid;
+  const bool by_guid = difference.matched_by == compare::MatchBy::Guid;
   const std::size_t count = difference.cabling_differences();
   std::string text =
       fmt::format("{} cabling difference{}; nodes matched by {}\n", count == 0 ? "no" : with_commas(count),

@@ -6,6 +6,6 @@
 namespace weft {
 
 /// The text shows the first differences of each kind unless `all`; the JSON has every one.
-Rendered render(const FabricDiff& difference, bool all);
+Rendered render(const compare::FabricDiff& difference, bool all);
 
 }  // namespace weft

@@ -16,8 +16,8 @@ std::string listed(const Items& items, Spell spell) {
   return text;
 }
 
-std::vector<TextRow> count_rows(const FabricSummary& summary) {
-  const FabricCounts& counts = summary.counts;
+std::vector<TextRow> count_rows(const graphs::FabricSummary& summary) {
+  const graphs::FabricCounts& counts = summary.counts;
   const auto sizes = [](const auto& entry) {
     return fmt::format("{} of {} ports", with_commas(entry.second), entry.first);
   };
@@ -45,7 +45,7 @@ std::vector<TextRow> count_rows(const FabricSummary& summary) {
   return rows;
 }
 
-std::string info_text(const FabricSummary& summary, bool all) {
+std::string info_text(const graphs::FabricSummary& summary, bool all) {
   constexpr std::size_t cases_shown = 3;
   std::vector<TextRow> rows = count_rows(summary);
   rows.emplace_back();
@@ -60,19 +60,19 @@ std::string info_text(const FabricSummary& summary, bool all) {
     rows.push_back({"oversubscription", fmt::format("{:.2f}", *summary.oversubscription),
                     "at the worst switch with hosts"});
   std::string text = summary.name + '\n' + text_table(rows, "  ");
-  for (const Anomaly& anomaly : summary.anomalies)
+  for (const graphs::Anomaly& anomaly : summary.anomalies)
     text += case_list(anomaly.summary, anomaly.cases, cases_shown, all);
   return summary.anomalies.empty() ? text + "\nno anomalies\n" : text;
 }
 
-Json info_json(const FabricSummary& summary) {
-  const FabricCounts& counts = summary.counts;
+Json info_json(const graphs::FabricSummary& summary) {
+  const graphs::FabricCounts& counts = summary.counts;
   Json sizes = Json::object();
   for (const auto& [ports, count] : summary.switches_by_ports) sizes[std::to_string(ports)] = count;
   Json rates = Json::object();
   for (const auto& [rate, count] : summary.cables_by_rate) rates[to_string(rate)] = count;
   Json anomalies = Json::array();
-  for (const Anomaly& anomaly : summary.anomalies) {
+  for (const graphs::Anomaly& anomaly : summary.anomalies) {
     anomalies.push_back({{"kind", anomaly.kind},
                          {"summary", anomaly.summary},
                          {"count", anomaly.cases.size()},
@@ -109,7 +109,7 @@ Json info_json(const FabricSummary& summary) {
 
 }  // namespace
 
-Rendered render(const FabricSummary& summary, bool all) {
+Rendered render(const graphs::FabricSummary& summary, bool all) {
   return {info_text(summary, all), json_text(info_json(summary))};
 }
 

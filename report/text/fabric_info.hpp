@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "analysis/fabric_summary.hpp"
 #include "report/text/rendered.hpp"
+#include "topologies/graph/summary.hpp"
 
 namespace weft {
 
 /// The text shows a few cases of each anomaly unless `all`; the JSON has every one.
-Rendered render(const FabricSummary& summary, bool all);
+Rendered render(const graphs::FabricSummary& summary, bool all);
 
 /// Says that a fabric was written to `path`.
 Rendered render_written(const Fabric& fabric, const std::string& format, const std::string& path);

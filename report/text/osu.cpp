@@ -32,7 +32,7 @@ std::string add_prediction(const traffic::OsuTable& table, Json& json) {
   return text;
 }
 
-std::string add_parameters(const OsuStudy& study, Json& json) {
+std::string add_parameters(const analysis::OsuStudy& study, Json& json) {
   std::vector<TextRow> rows;
   std::string flags;
   const auto add = [&](std::string name, auto value, bool fitted, const std::string& error) {
@@ -75,7 +75,7 @@ std::string add_fit_errors(const traffic::OsuFit& fit, Json& json) {
 
 }  // namespace
 
-Rendered render(const Fabric& fabric, const OsuStudy& study) {
+Rendered render(const Fabric& fabric, const analysis::OsuStudy& study) {
   Json json = workload_json(fabric, study.workload);
   json.erase("jobs");
   json["prediction"] = true;

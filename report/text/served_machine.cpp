@@ -8,7 +8,7 @@
 
 namespace weft {
 
-Rendered render(const ServedMachine& machine) {
+Rendered render(const harness::ServedMachine& machine) {
   const Fabric& fabric = machine.fabric();
   const std::string attached =
       describe(fabric.node(machine.default_port().node), machine.default_port().port);

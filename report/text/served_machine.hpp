@@ -6,7 +6,7 @@
 namespace weft {
 
 /// What is being served, and how to reach it.
-Rendered render(const ServedMachine& machine);
+Rendered render(const harness::ServedMachine& machine);
 
 /// What injected faults strike.
 Rendered render_faults(const std::vector<std::string>& strikes);

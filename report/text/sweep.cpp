@@ -111,7 +111,7 @@ TextRow point_row(const Point& point) {
                          estimate_text(point.lost_pairs, 0),
                          fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
                                      100 * point.changed_share.mean),
-                         estimate_text(point.max_load, 0), gap_text(point.mean_gap())});
+                         estimate_text(point.max_load, 0), analysis::gap_text(point.mean_gap())});
   return row;
 }
 
@@ -142,7 +142,7 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
         run.error.empty()
             ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(), fmt::format("{:.4f}", run.ebb),
                       fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb), with_commas(run.max_load),
-                      gap_text(run.max_load_gap), with_commas(run.changed_entries), run.element}
+                      analysis::gap_text(run.max_load_gap), with_commas(run.changed_entries), run.element}
             : TextRow{"not routed", "", "", "", "", "", "", run.element});
   }
   return fmt::format("The worst of {} single {} failures under {}\n{}\n", with_commas(ranking.runs.size()),

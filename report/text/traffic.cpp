@@ -37,8 +37,8 @@ Json rates_json(const traffic::Rates& rates) {
           {"share", rates.share}};
 }
 
-std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
-  const PlacedJob& placed = study.workload.jobs[index];
+std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
+  const analysis::PlacedJob& placed = study.workload.jobs[index];
   const traffic::JobFlows& job = study.result.jobs[index];
   const bool several = study.result.jobs.size() > 1;
   std::string text =
@@ -66,7 +66,7 @@ std::string add_job(const FlowStudy& study, std::size_t index, Json& json) {
   return text + text_table(rows, "  ") + "\n";
 }
 
-std::string add_bottlenecks(const Fabric& fabric, const FlowStudy& study, Json& json) {
+std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& study, Json& json) {
   json = Json::array();
   std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
   for (const traffic::Bottleneck& link : study.result.bottlenecks) {
@@ -84,7 +84,7 @@ std::string add_bottlenecks(const Fabric& fabric, const FlowStudy& study, Json& 
                       : "Bottlenecks\n" + text_table(rows, "  ") + "\n";
 }
 
-std::string add_bisection(const BisectionBounds& cut, Json& json) {
+std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
   json = {{"lower_gbps", cut.lower_gbps},
           {"upper_gbps", cut.upper_gbps},
           {"full_gbps", cut.full_gbps},
@@ -148,7 +148,7 @@ std::string add_provoked(const Fabric& fabric, const traffic::LoadPoint& point, 
       point_row(point).back());
 }
 
-std::string ending_text(const Fabric& fabric, const PacketStudy& study) {
+std::string ending_text(const Fabric& fabric, const analysis::PacketStudy& study) {
   if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
     std::vector<TextRow> rows{{"full buffer at the end of", "lane", "its first packet"}};
     for (const traffic::BlockedBuffer& buffer : point->deadlock->cycle)
@@ -172,14 +172,14 @@ std::string ending_text(const Fabric& fabric, const PacketStudy& study) {
 
 }  // namespace
 
-std::string workload_heading(const Fabric& fabric, const Workload& workload) {
+std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload) {
   return fmt::format("{}, routed by {}, {} placement, {}\n\n", fabric.name(), workload.routing,
                      workload.placement, workload.levels_text());
 }
 
-Json workload_json(const Fabric& fabric, const Workload& workload) {
+Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
   Json jobs = Json::array();
-  for (const PlacedJob& job : workload.jobs)
+  for (const analysis::PlacedJob& job : workload.jobs)
     jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
   return {{"fabric", fabric.name()},
           {"routing", workload.routing},
@@ -189,7 +189,7 @@ Json workload_json(const Fabric& fabric, const Workload& workload) {
           {"jobs", jobs}};
 }
 
-Rendered render(const Fabric& fabric, const FlowStudy& study) {
+Rendered render(const Fabric& fabric, const analysis::FlowStudy& study) {
   std::string text = workload_heading(fabric, study.workload);
   Json json = workload_json(fabric, study.workload);
   json["lost"] = study.lost();
@@ -201,11 +201,11 @@ Rendered render(const Fabric& fabric, const FlowStudy& study) {
   return {text, json_text(json)};
 }
 
-Rendered render(const Fabric& fabric, const PacketStudy& study) {
+Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   std::string text = workload_heading(fabric, study.workload);
   Json json = workload_json(fabric, study.workload);
   std::vector<TextRow> rows{{"offered", "accepted"}};
-  const std::vector<PlacedJob>& jobs = study.workload.jobs;
+  const std::vector<analysis::PlacedJob>& jobs = study.workload.jobs;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (jobs.size() > 1) rows[0].push_back(fmt::format("job {}", job + 1));
     text += fmt::format("{}{}: {} ranks\n", jobs.size() > 1 ? fmt::format("Job {}, ", job + 1) : "",

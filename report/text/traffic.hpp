@@ -5,9 +5,9 @@
 
 namespace weft {
 
-Rendered render(const Fabric& fabric, const FlowStudy& study);
-Rendered render(const Fabric& fabric, const PacketStudy& study);
+Rendered render(const Fabric& fabric, const analysis::FlowStudy& study);
+Rendered render(const Fabric& fabric, const analysis::PacketStudy& study);
 /// The text is laid out as the benchmarks print it; all else is in comment lines.
-Rendered render(const Fabric& fabric, const OsuStudy& study);
+Rendered render(const Fabric& fabric, const analysis::OsuStudy& study);
 
 }  // namespace weft

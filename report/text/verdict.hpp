@@ -8,17 +8,18 @@ namespace weft {
 
 Json verdict_json(const Fabric& fabric, const Verdict& verdict);
 /// The verdict's keys, and where the routing came from.
-Json checked_routing_json(const Fabric& fabric, const CheckedRouting& checked);
+Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked);
 
 /// The table faults and the credit loops, step by step; empty if there are none.
 std::string verdict_details(const Fabric& fabric, const Verdict& verdict);
 /// The name, and the counts of switches, hosts and switch cables.
 std::string fabric_summary(const Fabric& fabric);
-std::string checked_routing_text(const Fabric& fabric, const CheckedRouting& checked);
+std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRouting& checked);
 
 /// For `route`.
-Rendered render(const Fabric& fabric, const CheckedRouting& checked);
+Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked);
 /// For `check`, which also says whether the tables passed.
-Rendered render_check(const Fabric& fabric, const CheckedRouting& checked, CheckScope scope);
+Rendered render_check(const Fabric& fabric, const analysis::CheckedRouting& checked,
+                      analysis::CheckScope scope);
 
 }  // namespace weft

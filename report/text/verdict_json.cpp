@@ -48,7 +48,7 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
 }
 
 /// The last line of `check`.
-std::string conclusion(const CheckedRouting& checked, CheckScope scope) {
+std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckScope scope) {
   if (!checked.passed(scope)) {
     if (checked.passed({true, scope.own_sl, scope.sl0}))
       return "Failed, though host-to-host routes alone pass (--hosts-only).";
@@ -77,7 +77,7 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   Json json{{"switches", graph.switch_count()},
             {"hosts", graph.host_count()},
             {"switch_cables", graph.channels().size() / 2}};
-  for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
+  analysis::for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
   json["busiest_channel"] = channel_json(fabric, verdict.busiest);
   json["max_load_cut"] = cut_json(fabric, verdict.bound);
   if (const auto& compute = verdict.among_compute_nodes) {
@@ -97,7 +97,7 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   return json;
 }
 
-Json checked_routing_json(const Fabric& fabric, const CheckedRouting& checked) {
+Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   Json json{{"fabric", fabric.name()}, {checked.route_seconds ? "engine" : "tables", checked.name}};
   if (checked.route_seconds) json["route_seconds"] = *checked.route_seconds;
   json["verify_seconds"] = checked.verify_seconds;
@@ -107,7 +107,7 @@ Json checked_routing_json(const Fabric& fabric, const CheckedRouting& checked) {
   json["unknown_sls"] = checked.unknown_levels.all;
   json["unknown_sls_hosts"] = checked.unknown_levels.between_hosts;
   Json damaged = Json::array();
-  for (const DamagedTable& table : checked.damaged)
+  for (const dumps::DamagedTable& table : checked.damaged)
     damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
   json["damaged_tables"] = std::move(damaged);
   json["files"] = checked.files;
@@ -115,7 +115,7 @@ Json checked_routing_json(const Fabric& fabric, const CheckedRouting& checked) {
   return json;
 }
 
-Rendered render(const Fabric& fabric, const CheckedRouting& checked) {
+Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   std::string text = checked_routing_text(fabric, checked);
   if (checked.broken_promise) {
     text += fmt::format(
@@ -127,7 +127,8 @@ Rendered render(const Fabric& fabric, const CheckedRouting& checked) {
   return {text, json_text(json)};
 }
 
-Rendered render_check(const Fabric& fabric, const CheckedRouting& checked, CheckScope scope) {
+Rendered render_check(const Fabric& fabric, const analysis::CheckedRouting& checked,
+                      analysis::CheckScope scope) {
   Json json = checked_routing_json(fabric, checked);
   json["passed"] = checked.passed(scope);
   return {fmt::format("{}\n{}\n", checked_routing_text(fabric, checked), conclusion(checked, scope)),

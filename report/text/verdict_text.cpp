@@ -63,7 +63,7 @@ void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
                                                  with_commas(verdict.multicast_groups))});
 }
 
-std::string lanes_text(const CheckedRouting& checked) {
+std::string lanes_text(const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
   return fmt::format(
       "{} ({} for host-to-host routes){}", verdict.lanes, verdict.lanes_hosts,
@@ -78,7 +78,7 @@ std::string_view certificate_text(const Verdict& verdict) {
   return level0 ? "confirmed for own SLs and SL 0, but not for connections" : "confirmed for own SLs only";
 }
 
-std::vector<TextRow> safety_rows(const CheckedRouting& checked) {
+std::vector<TextRow> safety_rows(const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
   std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
   add_deadlock_rows(rows, verdict);
@@ -97,9 +97,9 @@ std::vector<TextRow> safety_rows(const CheckedRouting& checked) {
 }
 
 std::string bound_text(const Balance& balance) {
-  const double gap = load_gap(balance);
+  const double gap = analysis::load_gap(balance);
   return fmt::format("{}{}, so the max load is {}{}", with_commas(balance.bound.load),
-                     balance.loses_routes() ? " for the routes that arrive" : "", gap_text(gap),
+                     balance.loses_routes() ? " for the routes that arrive" : "", analysis::gap_text(gap),
                      gap == 0 ? "" : " over it");
 }
 
@@ -167,9 +167,9 @@ std::string fault_list(const Fabric& fabric, const std::vector<TableFault>& faul
   return short_list("Where routes fail", std::move(rows));
 }
 
-std::string damage_list(const Fabric& fabric, const std::vector<DamagedTable>& damaged) {
+std::string damage_list(const Fabric& fabric, const std::vector<dumps::DamagedTable>& damaged) {
   std::vector<TextRow> rows{{"switch", "LID", "damage"}};
-  for (const DamagedTable& table : damaged) {
+  for (const dumps::DamagedTable& table : damaged) {
     const Node& node = fabric.node(table.id);
     rows.push_back({describe(node), std::to_string(raw(node.address(management_port).lid)), table.reason});
   }
@@ -187,7 +187,7 @@ std::string file_list(const std::vector<std::string>& files) {
 
 std::string verdict_details(const Fabric& fabric, const Verdict& verdict) {
   std::string text = fault_list(fabric, verdict.faults);
-  for (const NamedLoop& loop : distinct_loops(verdict)) {
+  for (const analysis::NamedLoop& loop : analysis::distinct_loops(verdict)) {
     std::vector<TextRow> rows{{"channel", "lane", "SL", "route"}};
     for (const Dependency& step : loop.steps) {
       rows.push_back({channel_text(fabric, step.from.channel), std::to_string(raw(step.from.lane)),
@@ -213,7 +213,7 @@ std::string fabric_summary(const Fabric& fabric) {
                      with_commas(graph.channels().size() / 2));
 }
 
-std::string checked_routing_text(const Fabric& fabric, const CheckedRouting& checked) {
+std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   std::vector<TextRow> rows{{"fabric", fabric_summary(fabric)}};
   if (checked.route_seconds) {
     rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", checked.name,

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-std::string workload_heading(const Fabric& fabric, const Workload& workload);
-Json workload_json(const Fabric& fabric, const Workload& workload);
+std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload);
+Json workload_json(const Fabric& fabric, const analysis::Workload& workload);
 
 }  // namespace weft

@@ -9,7 +9,7 @@
 #include "routing/engines/engines.hpp"
 #include "support/error.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options) {
   Routing routing = route_sssp(fabric, options);
@@ -26,4 +26,4 @@ Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options) {
   return routing;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

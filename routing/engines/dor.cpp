@@ -19,14 +19,14 @@
 #include "routing/engines/engines.hpp"
 #include "support/log.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 /// The dimensions that are rings of five or more; a shorter one makes no credit loop. None unless the grid is
 /// whole, with all rows of a dimension cabled alike.
-std::vector<unsigned> long_rings(const SwitchGraph& graph, const Coordinates& cells,
+std::vector<unsigned> long_rings(const SwitchGraph& graph, const graphs::Coordinates& cells,
                                  const IdVector<ChannelId, unsigned>& dimensions) {
-  const std::vector<int> sizes = grid_sizes(cells);
+  const std::vector<int> sizes = graphs::grid_sizes(cells);
   double places = 1;
   for (const int size : sizes) places *= size;
   if (places != static_cast<double>(std::set(cells.begin(), cells.end()).size()) ||
@@ -56,9 +56,9 @@ std::vector<unsigned> long_rings(const SwitchGraph& graph, const Coordinates& ce
 }
 
 /// The dateline lies between the last layer and the first.
-PathLevels dateline_levels(const SwitchGraph& graph, const SourceGroups& sources, const Coordinates& cells,
-                           const std::vector<unsigned>& rings) {
-  const std::vector<int> sizes = grid_sizes(cells);
+PathLevels dateline_levels(const SwitchGraph& graph, const SourceGroups& sources,
+                           const graphs::Coordinates& cells, const std::vector<unsigned>& rings) {
+  const std::vector<int> sizes = graphs::grid_sizes(cells);
   PathLevels levels = sources.blank_levels();
   std::vector<ServiceLevel> row(graph.switch_count());
   for (const SwitchId root : graph.switches()) {
@@ -106,7 +106,7 @@ std::string_view why_no_datelines(const EngineOptions& options, const SwitchGrap
 Routing route_dor(const Fabric& fabric, const EngineOptions& options) {
   const SwitchGraph& graph = fabric.graph();
   const Adjacency adjacency(graph);
-  const Coordinates cells = ordering_coordinates(fabric);
+  const graphs::Coordinates cells = ordering_coordinates(fabric);
   const IdVector<ChannelId, unsigned> dimensions = channel_dimensions(adjacency, cells);
   const std::vector<unsigned> rings =
       cells.empty() ? std::vector<unsigned>() : long_rings(graph, cells, dimensions);
@@ -129,4 +129,4 @@ Routing route_dor(const Fabric& fabric, const EngineOptions& options) {
   return routing;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

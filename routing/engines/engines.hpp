@@ -3,7 +3,7 @@
 
 #include "routing/engine.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 Routing route_minhop(const Fabric& fabric, const EngineOptions& options);
 Routing route_updn(const Fabric& fabric, const EngineOptions& options);
@@ -15,4 +15,4 @@ Routing route_weave(const Fabric& fabric, const EngineOptions& options);
 Routing route_sssp(const Fabric& fabric, const EngineOptions& options);
 Routing route_dfsssp(const Fabric& fabric, const EngineOptions& options);
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -9,7 +9,7 @@
 #include "routing/engines/engines.hpp"
 #include "support/log.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 Routing route_ftree(const Fabric& fabric, const EngineOptions& options) {
   const Adjacency adjacency(fabric.graph());
@@ -29,4 +29,4 @@ Routing route_ftree(const Fabric& fabric, const EngineOptions& options) {
           .multicast = {broadcast_group(fabric.graph(), up_down_spanning_tree(adjacency, ranking.rank))}};
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -17,7 +17,7 @@
 #include "routing/engines/engines.hpp"
 #include "support/error.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 void take_lowest_ports(const Adjacency& adjacency, const DestinationGroups& switches,
@@ -45,7 +45,7 @@ ForwardingTables choose_paths(const Fabric& fabric) {
   DestinationGroups switches = destinations.management;
   for (DestinationGroup& group : switches) group.destinations.resize(1);
   ForwardingTables tables(fabric);
-  if (const auto cells = grid_coordinates(fabric)) {
+  if (const auto cells = graphs::grid_coordinates(fabric)) {
     route_by_dimension(adjacency, *cells, HalfWay::SameArc, switches, tables);
   } else {
     take_lowest_ports(adjacency, switches, tables);
@@ -153,4 +153,4 @@ Routing route_lash(const Fabric& fabric, const EngineOptions& options) {
   return routing;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -16,7 +16,7 @@
 #include "routing/engines/engines.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 struct RootedDag {
@@ -99,4 +99,4 @@ Routing route_minhop(const Fabric& fabric, const EngineOptions& options) {
   return {std::move(tables), {}};
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -14,7 +14,7 @@
 #include "routing/engines/common/destinations.hpp"
 #include "routing/engines/engines.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 /// Searches run outward from the destination, so an arc points against its channel.
@@ -88,4 +88,4 @@ Routing route_reference(const Fabric& fabric, const EngineOptions& options) {
   return {std::move(tables), {}};
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

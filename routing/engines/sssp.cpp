@@ -13,7 +13,7 @@
 #include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/engines.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 Routing route_sssp(const Fabric& fabric, const EngineOptions& options) {
   const Adjacency adjacency(fabric.graph());
@@ -29,4 +29,4 @@ Routing route_sssp(const Fabric& fabric, const EngineOptions& options) {
   return {std::move(tables), {}};
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

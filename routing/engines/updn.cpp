@@ -16,7 +16,7 @@
 #include "routing/engines/engines.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 /// The routes to one group of destinations, which are chosen from the farthest switches inward.
@@ -131,4 +131,4 @@ Routing route_updn(const Fabric& fabric, const EngineOptions& options) {
           .multicast = {broadcast_group(fabric.graph(), up_down_spanning_tree(adjacency, ranking.rank))}};
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -25,7 +25,7 @@
 #include "topologies/failures.hpp"
 #include "topologies/graph/host_hops.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// Up to this stretch, a tree keeps its up/down routes without a try of the general search.
@@ -70,7 +70,7 @@ void enter_simple_starts(const Problem& problem, Contest& contest) {
   } catch (const JobFailure&) {  // its routes have a credit loop, so they are no rival
   }
   ForwardingTables& in_order = starts.emplace_back(starts.back());
-  const Coordinates cells = ordering_coordinates(problem.fabric);
+  const graphs::Coordinates cells = ordering_coordinates(problem.fabric);
   for (const DestinationGroups& groups : problem.destinations.host_classes)
     route_by_dimension(problem.adjacency, cells, HalfWay::ByHost, groups, in_order);
   for (ForwardingTables& start : starts) {
@@ -84,7 +84,8 @@ RatedRouting route_all_cables(const Problem& problem) {
   const bool is_tree = is_tree_like(problem.graph, problem.destinations);
   const bool is_small = problem.pass_work() <= small_fabric;
   Contest contest(problem, is_tree ? route_tree(problem) : route_graph(problem, budget));
-  if (is_tree && contest.best.hops > tree_stretch * static_cast<double>(fewest_host_hops(problem.graph)))
+  if (is_tree &&
+      contest.best.hops > tree_stretch * static_cast<double>(graphs::fewest_host_hops(problem.graph)))
     contest.enter(route_graph(problem, budget), clear_gain);
   if (is_small) enter_simple_starts(problem, contest);
   // The further LIDs of a port need their lanes to take other paths.
@@ -97,9 +98,9 @@ RatedRouting route_all_cables(const Problem& problem) {
 }
 
 }  // namespace
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave
 
-namespace weft {
+namespace weft::algorithms {
 
 Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
   // Routes stay shortest where they can, so they go round a degraded cable only if it is left out. That is
@@ -116,4 +117,4 @@ Routing route_weave(const Fabric& fabric, const EngineOptions& options) {
   return std::move(best.routing);
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -5,7 +5,7 @@
 #include "support/error.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 constexpr std::string_view signature = "weft-certificate";
@@ -73,4 +73,4 @@ ChannelOrder read_certificate(const std::string& path, const Fabric& fabric) {
   return order;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

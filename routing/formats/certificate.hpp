@@ -10,7 +10,7 @@
 
 #include "routing/verify/verify.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 std::string write_certificate(const Fabric& fabric, const ChannelOrder& order);
 
@@ -18,4 +18,4 @@ std::string write_certificate(const Fabric& fabric, const ChannelOrder& order);
 /// the fabric lacks or that the file has twice.
 ChannelOrder read_certificate(const std::string& path, const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -9,7 +9,7 @@
 #include "support/json.hpp"
 #include "support/json_input.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 constexpr std::string_view record_format = "weft-files";
@@ -45,4 +45,4 @@ bool is_listed(const FileDigests& files, const std::string& path) {
   return entry != files.end() && entry->second == digest_of_file(path);
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace weft {
+namespace weft::dumps {
 
 constexpr std::string_view folder_record_name = "weft-files.json";
 
@@ -25,4 +25,4 @@ std::string write_folder_record(const FolderRecord& record);
 /// Whether the file is among these and has not changed since.
 bool is_listed(const FileDigests& files, const std::string& path);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -6,7 +6,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 /// Finds what a GUID in a file stands for. Files name a node by its own GUID or by that of a port.
 class GuidIndex {
@@ -38,4 +38,4 @@ class GuidIndex {
   Map by_port_;
 };
 
-}  // namespace weft
+}  // namespace weft::dumps

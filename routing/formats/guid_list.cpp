@@ -5,7 +5,7 @@
 #include "support/log.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric, Listed wanted) {
   const GuidIndex index(fabric);
@@ -37,4 +37,4 @@ std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric, 
   return known;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -5,7 +5,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 /// In a list of switches, an adapter stands for the switch that it is on, as under OpenSM.
 enum class Listed : std::uint8_t { Hosts, Switches };
@@ -14,4 +14,4 @@ enum class Listed : std::uint8_t { Hosts, Switches };
 /// Warns of GUIDs that the fabric lacks, and throws InputError if it has none of them.
 std::vector<Guid> read_guid_list(const std::string& path, const Fabric& fabric, Listed wanted);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -9,7 +9,7 @@
 #include "support/log.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 /// The GUID of a line such as `Channel Adapter 0x0002c90300001001, base LID 4, "node1 HCA-1"`.
@@ -224,4 +224,4 @@ LaneMap read_lane_map(const std::string& path, const Fabric& fabric) {
   return map;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -7,7 +7,7 @@
 #include "routing/lane_map.hpp"
 #include "routing/unknown_levels.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 /// Rows of `0xNODE_GUID DLID SL`, or blocks headed `Channel Adapter 0xPORT_GUID, ...` or `Switch 0x...` with
 /// rows of `0xDLID : SL`. A pair without a row has level 0. So has one whose SL is `unknown`, which is
@@ -19,4 +19,4 @@ PathLevels read_path_levels(const std::string& path, const Fabric& fabric, const
 /// Ports without a row keep `default_lane_table`.
 LaneMap read_lane_map(const std::string& path, const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -8,7 +8,7 @@
 #include "support/terminal_text.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 std::string place_of(const LineReader& lines) {
@@ -226,4 +226,4 @@ std::vector<MulticastGroup> MulticastReader::groups() const {
   return groups;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

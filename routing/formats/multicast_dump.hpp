@@ -10,10 +10,9 @@
 #include "routing/formats/guid_index.hpp"
 #include "routing/multicast.hpp"
 #include "support/text_input.hpp"
+#include "topologies/scanner.hpp"
 
-namespace weft {
-
-class Scanner;
+namespace weft::dumps {
 
 /// Whether only a multicast dump has this line.
 bool marks_multicast_dump(std::string_view line);
@@ -60,4 +59,4 @@ class MulticastReader {
   std::vector<std::string> unknown_switches_;  // a message for each
 };
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -13,7 +13,7 @@
 #include "support/spelling.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 constexpr std::size_t max_arbitration_entries = 64;
@@ -217,4 +217,4 @@ std::string write_qos_options(LevelSet levels) {
       std::min(span, max_lanes), std::bit_width(span), sl2vl, weights);
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

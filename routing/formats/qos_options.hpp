@@ -8,7 +8,7 @@
 #include "routing/lane_map.hpp"
 #include "support/text_input.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 struct LaneWeight {
   VirtualLane lane{};
@@ -55,4 +55,4 @@ std::vector<VirtualLane> starved_lanes(const Fabric& fabric, const QosOptions& o
 /// Options that put level n on lane n for each of `levels`, with equal weights, and other levels on lane 0.
 std::string write_qos_options(LevelSet levels);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -11,7 +11,7 @@
 #include "support/log.hpp"
 #include "support/terminal_text.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 enum class FileKind : std::uint8_t { Other, Lfts, Fdbs, Multicast, PathLevels, Sl2vl };
@@ -98,4 +98,4 @@ std::vector<std::string> files_beside_tables(const std::string& folder) {
   return files;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

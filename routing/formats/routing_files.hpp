@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace weft {
+namespace weft::dumps {
 
 struct RoutingFiles {
   std::vector<std::string> tables;
@@ -21,4 +21,4 @@ RoutingFiles find_routing_files(const std::string& path);
 /// The folder's multicast tables, path levels and SL-to-VL tables: what a reader would join to its LFTs.
 std::vector<std::string> files_beside_tables(const std::string& folder);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -13,7 +13,7 @@
 #include "support/output_folder.hpp"
 #include "topologies/formats/subnet_lst.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 namespace fs = std::filesystem;
@@ -111,7 +111,7 @@ void write_routing_folder(const std::string& folder, const Fabric& fabric, const
   } else {
     files.remove(root / folder_record_name);
   }
-  files.add(root / file_names::subnet, write_subnet_lst(fabric));
+  files.add(root / file_names::subnet, formats::write_subnet_lst(fabric));
   files.add(root / file_names::lids, write_guid2lid(fabric));
   write_lfts(files.open(root / file_names::lfts), fabric, routing.tables);
   write_fdbs(files.open(root / file_names::fdbs), fabric, routing.tables);
@@ -119,4 +119,4 @@ void write_routing_folder(const std::string& folder, const Fabric& fabric, const
   files.commit();
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -6,7 +6,7 @@
 #include "routing/routing.hpp"
 #include "routing/unknown_levels.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 namespace file_names {
 constexpr std::string_view subnet = "opensm-subnet.lst";
@@ -25,4 +25,4 @@ constexpr std::string_view qos = "opensm-qos.conf";
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing,
                           const UnknownLevels& unknown = {});
 
-}  // namespace weft
+}  // namespace weft::dumps

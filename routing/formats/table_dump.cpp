@@ -8,7 +8,7 @@
 #include "support/terminal_text.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 constexpr std::string_view fdbs_heading = "dump_ucast_routes:";
@@ -165,4 +165,4 @@ void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multic
   DumpReader(lines, dump, multicast).read();
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -9,7 +9,7 @@
 #include "routing/tables.hpp"
 #include "support/text_input.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 class MulticastReader;
 
@@ -37,4 +37,4 @@ struct TableDump {
 /// differ.
 void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multicast);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -8,7 +8,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 /// LIDs whose rows name a port of the fabric go to that port. The rest keep their number, if it is free.
@@ -126,4 +126,4 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
   return result;
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

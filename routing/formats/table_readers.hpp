@@ -7,7 +7,7 @@
 #include "routing/multicast.hpp"
 #include "routing/tables.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 /// For each LID of a dump, the fabric's LID for the same port, or `no_lid`. Empty means that they are equal.
 using LidTranslation = IdVector<Lid, Lid>;
@@ -31,4 +31,4 @@ struct ReadTables {
 ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric,
                        const std::vector<std::string>& multicast_files = {});
 
-}  // namespace weft
+}  // namespace weft::dumps

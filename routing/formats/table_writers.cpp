@@ -16,7 +16,7 @@
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 
-namespace weft {
+namespace weft::dumps {
 namespace {
 
 /// Writes what `append(i, text)` gives for each i below `count`, in order.
@@ -144,7 +144,7 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     rows.push_back(
         {lid, fmt::format("0x{:04x} ", raw(lid)),
          fmt::format(" # {} portguid {}: '{}'\n", kind_name(endpoint.kind), to_string(endpoint.address.guid),
-                     printed_description(fabric.node(endpoint.port.node)))});
+                     formats::printed_description(fabric.node(endpoint.port.node)))});
     bytes += rows.back().before.size() + 3 + rows.back().after.size();
   }
   write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
@@ -152,7 +152,8 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     const Node& node = fabric.node(at);
     text.reserve(bytes);
     text += fmt::format("Unicast lids [0-{}] of switch Lid {} guid {} ('{}'):\n", fabric.top_lid(),
-                        node.address(management_port).lid, to_string(node.guid), printed_description(node));
+                        node.address(management_port).lid, to_string(node.guid),
+                        formats::printed_description(node));
     for (const Row& row : rows) {
       if (const PortNumber port = tables.port(at, row.lid); port != no_route)
         text.append(row.before).append(three_digits(port)).append(row.after);
@@ -265,4 +266,4 @@ void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels&
   });
 }
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -7,7 +7,7 @@
 #include "routing/unknown_levels.hpp"
 #include "support/output_file.hpp"
 
-namespace weft {
+namespace weft::dumps {
 
 /// opensm-lfts.dump. Rows name the port GUID, by which OpenSM finds the destination if it gave it another
 /// LID.
@@ -34,4 +34,4 @@ constexpr std::uint64_t max_full_psl_rows = 50'000'000;
 void write_path_levels(OutputFile& file, const Fabric& fabric, const PathLevels& levels,
                        const UnknownLevels& unknown = {}, std::uint64_t max_full_rows = max_full_psl_rows);
 
-}  // namespace weft
+}  // namespace weft::dumps

@@ -26,18 +26,18 @@ class LoopFinder {
   LoopFinder(const Subject& subject, const std::optional<ChannelOrder>& certificate)
       : in_(subject), certificate_(certificate) {}
 
-  Findings judge(const RoutePass& found, LevelUse use) const {
+  Findings judge(const RoutePass& pass, LevelUse use) const {
     Findings found;
-    if (certificate_ && !find_against(graph_, {found.turns, Routes::All, trees_}, *certificate_)) {
-      found = {.order = *certificate_, .certified = found.totals.forwarding_loops == 0};
-    } else if (const DependencyGraph whole(graph_, {found.turns, Routes::All, trees_}); !whole.cyclic()) {
+    if (certificate_ && !find_against(graph_, {pass.turns, Routes::All, trees_}, *certificate_)) {
+      found = {.order = *certificate_, .certified = pass.totals.forwarding_loops == 0};
+    } else if (const DependencyGraph whole(graph_, {pass.turns, Routes::All, trees_}); !whole.cyclic()) {
       found.order = whole.order();
     } else {
-      found = locate_loop(found.turns, whole, use);
+      found = locate_loop(pass.turns, whole, use);
     }
     // A forwarding loop deadlocks by itself.
-    if (found.totals.forwarding_loops > 0)
-      found.safe = std::min(found.safe, found.totals.hosts_trapped ? SafeRoutes::None : SafeRoutes::Hosts);
+    if (pass.totals.forwarding_loops > 0)
+      found.safe = std::min(found.safe, pass.totals.hosts_trapped ? SafeRoutes::None : SafeRoutes::Hosts);
     return found;
   }
 

@@ -12,7 +12,7 @@ namespace {
 /// A frame inside a switch, or on a segment, where `vlan` is its tag.
 struct Frame {
   std::optional<EthernetDeviceId> inside;
-  SegmentId segment{};
+  eth::SegmentId segment{};
   std::optional<VlanId> vlan;
   std::optional<EthernetPortRef> came_by;
 };
@@ -109,11 +109,11 @@ class Traffic {
   const EthernetNetwork& network_;
   const SpanningTree& tree_;
   IdVector<EthernetDeviceId, Learned> learned_;
-  IdVector<EthernetDeviceId, std::optional<std::uint32_t>> exit_;  // a switch's port towards the gateway
-  IdVector<SegmentId, std::optional<EthernetPortRef>> entry_;      // a segment's
+  IdVector<EthernetDeviceId, std::optional<std::uint32_t>> exit_;   // a switch's port towards the gateway
+  IdVector<eth::SegmentId, std::optional<EthernetPortRef>> entry_;  // a segment's
 };
 
-std::vector<Station> stations_of(const EthernetNetwork& network, const EthernetSegments& segments) {
+std::vector<Station> stations_of(const EthernetNetwork& network, const eth::EthernetSegments& segments) {
   std::vector<Station> stations;
   for (const EthernetDeviceId id : network.devices.ids()) {
     const EthernetDevice& device = network.devices[id];
@@ -149,9 +149,9 @@ std::vector<VlanId> vlans_of(const EthernetDevice& device) {
   return {vlans.begin(), vlans.end()};
 }
 
-IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network, const EthernetSegments& segments,
-                                          const SpanningTree& tree, unsigned broadcasters,
-                                          std::uint64_t seed) {
+IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network,
+                                          const eth::EthernetSegments& segments, const SpanningTree& tree,
+                                          unsigned broadcasters, std::uint64_t seed) {
   std::vector<Station> stations = stations_of(network, segments);
   const Draw draw = Draw(seed)("broadcast");
   std::stable_sort(stations.begin(), stations.end(), [&](const Station& a, const Station& b) {

@@ -24,9 +24,9 @@ struct Learned {
 };
 
 /// `broadcasters` stations, chosen by the seed, have broadcast lately.
-IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network, const EthernetSegments& segments,
-                                          const SpanningTree& tree, unsigned broadcasters,
-                                          std::uint64_t seed);
+IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network,
+                                          const eth::EthernetSegments& segments, const SpanningTree& tree,
+                                          unsigned broadcasters, std::uint64_t seed);
 
 bool carries(const EthernetPort& port, VlanId vlan);
 /// Those of its ports and its management VLAN, in order.

@@ -13,7 +13,7 @@ constexpr std::uint64_t cost_at_one_megabit = 20'000'000;  // 802.1D-2004, table
 
 class Election {
  public:
-  Election(const EthernetNetwork& network, const EthernetSegments& segments)
+  Election(const EthernetNetwork& network, const eth::EthernetSegments& segments)
       : network_(network), attached_(segments.ids().size()), settled_(network.devices.size()) {
     tree_.bridges.resize(network.devices.size());
     tree_.forwarders.resize(segments.ids().size());
@@ -41,7 +41,7 @@ class Election {
   /// Root path cost, designated bridge, designated port, and the port that hears it.
   using Offer = std::tuple<std::uint64_t, std::uint64_t, std::uint32_t, EthernetPortRef>;
 
-  void attach(EthernetDeviceId id, const EthernetSegments& segments) {
+  void attach(EthernetDeviceId id, const eth::EthernetSegments& segments) {
     const EthernetDevice& device = network_.devices[id];
     std::map<std::uint16_t, std::vector<EthernetPortRef>> aggregates;
     for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
@@ -77,7 +77,7 @@ class Election {
   void designate(EthernetDeviceId id, std::set<Offer>& offers) {
     const TreeBridge& bridge = tree_.bridges[id];
     for (std::uint32_t port = 0; port < bridge.ports.size(); ++port) {
-      const SegmentId segment = bridge.ports[port].segment;
+      const eth::SegmentId segment = bridge.ports[port].segment;
       if (attached_[segment].empty() || !tree_.forwarders[segment].empty()) continue;
       forward({id, port});
       for (const Attachment& other : attached_[segment]) {
@@ -114,14 +114,14 @@ class Election {
   }
 
   const EthernetNetwork& network_;
-  IdVector<SegmentId, std::vector<Attachment>> attached_;
+  IdVector<eth::SegmentId, std::vector<Attachment>> attached_;
   IdVector<EthernetDeviceId, bool> settled_;
   SpanningTree tree_;
 };
 
 }  // namespace
 
-SpanningTree spanning_tree(const EthernetNetwork& network, const EthernetSegments& segments) {
+SpanningTree spanning_tree(const EthernetNetwork& network, const eth::EthernetSegments& segments) {
   return Election(network, segments).finish();
 }
 

@@ -12,7 +12,7 @@ constexpr std::uint64_t bridge_id(const EthernetDevice& device) {
 
 struct TreePort {
   std::uint32_t lead = 0;      // the port that stands for its aggregate; else the port itself
-  SegmentId segment{};         // the same for all members of an aggregate
+  eth::SegmentId segment{};    // the same for all members of an aggregate
   bool forwarding = false;     // false if blocked or without a cable
   EthernetPortRef designated;  // the segment's port towards the root
 };
@@ -27,11 +27,11 @@ struct TreeBridge {
 struct SpanningTree {
   IdVector<EthernetDeviceId, TreeBridge> bridges;
   /// For each segment, the lead ports of managed switches that forward on it.
-  IdVector<SegmentId, std::vector<EthernetPortRef>> forwarders;
+  IdVector<eth::SegmentId, std::vector<EthernetPortRef>> forwarders;
 
   const TreePort& port(EthernetPortRef at) const { return bridges[at.device].ports[at.port]; }
 };
 
-SpanningTree spanning_tree(const EthernetNetwork& network, const EthernetSegments& segments);
+SpanningTree spanning_tree(const EthernetNetwork& network, const eth::EthernetSegments& segments);
 
 }  // namespace weft::snmp

@@ -20,8 +20,8 @@ struct World {
   std::uint64_t seed;
   std::map<Ipv4Address, Ipv4Address> moved;  // addresses whose place in 127.0.0.0/8 was taken
   IdVector<EthernetDeviceId, Persona> personas;
-  EthernetSegments segments;
-  EthernetSegments earshot;  // how far LLDP and CDP frames travel
+  eth::EthernetSegments segments;
+  eth::EthernetSegments earshot;  // how far LLDP and CDP frames travel
   SpanningTree tree;
   IdVector<EthernetDeviceId, Learned> learned;
 };

@@ -30,7 +30,7 @@ using Membership = IdVector<ChannelId, std::uint8_t>;
 
 std::vector<Membership> channel_classes(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
-  const auto tiers = switch_tiers(fabric);
+  const auto tiers = graphs::switch_tiers(fabric);
   std::map<std::array<std::size_t, 3>, Membership> by_kind;
   for (const ChannelId id : graph.channels().ids()) {
     const Channel& channel = graph.channels()[id];

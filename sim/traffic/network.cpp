@@ -20,7 +20,7 @@ Network::Network(Fabric fabric, const Routing& routing)
   for (const Endpoint& endpoint : graph_->endpoints())
     hosts_.push_back(
         {routing.tables.toward(endpoint.address.lid).data(), endpoint.attached, endpoint.switch_port});
-  const IdVector<CableId, double> by_cable = cable_rates(fabric_);
+  const IdVector<CableId, double> by_cable = graphs::cable_rates(fabric_);
   rates_.resize(channels_ + 2 * hosts_.size());
   for (const LinkId link : rates_.ids()) {
     if (const auto cable = fabric_.cable_at(sender(link))) rates_[link] = by_cable[*cable];

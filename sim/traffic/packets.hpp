@@ -17,7 +17,7 @@ struct PacketOptions {
   unsigned duration = 1000;       // in packet times of the fastest sender; the first fifth is warm-up
   std::uint64_t seed = 1;
   /// For its arbitration tables; the routing has the mapping. Without it, all lanes weigh the same.
-  std::optional<QosOptions> qos;
+  std::optional<dumps::QosOptions> qos;
 };
 
 /// Runs each load, a share of the senders' link rates, until the duration is over and nothing moves any more.

@@ -19,7 +19,7 @@ using ::testing::Not;
 
 class Check : public ShellTest {
  protected:
-  void write(const Routing& routing) const { write_routing_folder(folder_.path("t"), ring, routing); }
+  void write(const Routing& routing) const { dumps::write_routing_folder(folder_.path("t"), ring, routing); }
   std::string check(const std::string& flags, int status) const {
     return sh("weft check torus:dims=5 --tables t " + flags, status);
   }
@@ -155,14 +155,14 @@ TEST_F(Check, RoutesWithoutAPathRecordFailUnlessTheyAreOutOfScope) {
   ASSERT_TRUE(!endpoints[a_switch].is_host() && endpoints[host].is_host() && endpoints[other_host].is_host());
   UnknownLevels unknown;
   unknown.add(ring, a_switch, endpoints[host].address.lid);
-  write_routing_folder(folder_.path("t"), ring, routing, unknown);
+  dumps::write_routing_folder(folder_.path("t"), ring, routing, unknown);
   EXPECT_THAT(check("", 1), HasSubstr("Failed, though host-to-host routes alone pass"));
   EXPECT_EQ(verdict("--hosts-only", 0)["unknown_sls"], 1);
   EXPECT_THAT(stage("", 1), HasSubstr("unknown_sls"));
   stage(R"(, "hosts_only": true)", 0);
 
   unknown.add(ring, other_host, endpoints[host].address.lid);
-  write_routing_folder(folder_.path("t"), ring, routing, unknown);
+  dumps::write_routing_folder(folder_.path("t"), ring, routing, unknown);
   EXPECT_EQ(verdict("--hosts-only --write-certificate proof", 1)["unknown_sls_hosts"], 1);
   EXPECT_THAT(folder_.read("log"), HasSubstr("proof is not written"));
   EXPECT_THAT(stage(R"(, "hosts_only": true)", 1), HasSubstr("unknown_sls_hosts"));

@@ -44,7 +44,7 @@ Cable& cable_at(FabricDraft& draft, const std::string& plan, std::string_view no
 class FabricCommands : public ::testing::Test {
  protected:
   std::string save(const std::string& name, const FabricDraft& draft) const {
-    return folder_.write(name, write_fabric(Fabric(draft), "ibnetdiscover"));
+    return folder_.write(name, formats::write_fabric(Fabric(draft), "ibnetdiscover"));
   }
 
   const ScratchFolder folder_;
@@ -134,7 +134,8 @@ TEST(DesignDiff, FindsSwappedCablesWithoutNamesOrGuids) {
     for (std::uint64_t seed = 1; seed <= 10; ++seed) {
       FabricDraft draft = as_built(plan, false, seed);
       const Fabric planned = load_fabric(plan);
-      EXPECT_TRUE(diff(planned, Fabric(draft), {MatchBy::Automatic}).empty()) << plan << seed;
+      EXPECT_TRUE(compare::diff(planned, Fabric(draft), {compare::MatchBy::Automatic}).empty())
+          << plan << seed;
       std::vector<Cable*> trunks;
       for (Cable& cable : draft.cables) {
         if (draft.nodes[cable.a.node].is_switch()) trunks.push_back(&cable);
@@ -142,7 +143,7 @@ TEST(DesignDiff, FindsSwappedCablesWithoutNamesOrGuids) {
       std::mt19937_64 random(seed);
       seeded_shuffle(trunks, random);
       std::swap(trunks[0]->b, trunks[1]->b);
-      const FabricDiff found = diff(planned, Fabric(draft), {MatchBy::Automatic});
+      const compare::FabricDiff found = compare::diff(planned, Fabric(draft), {compare::MatchBy::Automatic});
       EXPECT_EQ(found.moved_cables.size(), 2U) << plan << " " << seed;
       EXPECT_EQ(found.cabling_differences(), 2U) << plan << " " << seed;
     }
@@ -165,10 +166,12 @@ TEST(DesignDiff, IgnoringPortsFindsThePlanUnderAnyPortNumbers) {
       for (Cable& cable : draft.cables) {
         for (PortRef* end : {&cable.a, &cable.b}) end->port = ports[end->node][raw(end->port) - 1];
       }
-      EXPECT_EQ(diff(planned, Fabric(draft), {MatchBy::Design, true}).cabling_differences(), 0U)
+      EXPECT_EQ(compare::diff(planned, Fabric(draft), {compare::MatchBy::Design, true}).cabling_differences(),
+                0U)
           << plan << " " << seed;
       draft.cables.pop_back();
-      EXPECT_EQ(diff(planned, Fabric(draft), {MatchBy::Design, true}).cabling_differences(), 1U)
+      EXPECT_EQ(compare::diff(planned, Fabric(draft), {compare::MatchBy::Design, true}).cabling_differences(),
+                1U)
           << plan << " " << seed;
     }
   }
@@ -204,7 +207,7 @@ TEST_F(FabricCommands, AnonymizeHidesNamesAndKeepsStructure) {
 }
 
 TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
-  FabricBuilder builder("mixed", {LinkWidth::X4, LinkSpeed::Hdr});
+  generators::FabricBuilder builder("mixed", {LinkWidth::X4, LinkSpeed::Hdr});
   const NodeId left = builder.add_switch("MF0;left:MQM8700/U1", 12);
   const NodeId right = builder.add_switch("GUID=0x1 #2 (right)", 12);
   builder.attach_hosts(left, 2);
@@ -218,7 +221,7 @@ TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
   const Fabric fabric = std::move(builder).finish();
 
   const ScratchFolder folder;
-  const Ibsim ibsim(folder.write("net", write_fabric(fabric, "ibnetdiscover")), folder);
+  const Ibsim ibsim(folder.write("net", formats::write_fabric(fabric, "ibnetdiscover")), folder);
   for (const std::vector<std::string>& command :
        std::initializer_list<std::vector<std::string>>{{"ibnetdiscover"},
                                                        {"ibnetdiscover", "-g"},
@@ -229,8 +232,8 @@ TEST(RealTools, PrintTheFabricThatIbsimLoadedFromUs) {
                                                        {"iblinkinfo", "-p"}}) {
     const std::string output = ibsim.run(command).out;
     const Fabric seen = fabric_from(output);
-    EXPECT_TRUE(diff(fabric, seen).empty()) << output;
-    EXPECT_TRUE(diff(seen, fabric).empty()) << output;
+    EXPECT_TRUE(compare::diff(fabric, seen).empty()) << output;
+    EXPECT_TRUE(compare::diff(seen, fabric).empty()) << output;
     EXPECT_EQ(seen.graph().host_count(), 4U) << output;
     for (const Cable& cable : seen.cables()) EXPECT_GT(data_rate_gbps(cable.rate), 0) << output;
   }

@@ -27,7 +27,7 @@ auto has(const Words&... words) {
 /// has its host on port 1; s2 has s1 on port 2 and s3 on port 3. The cable from s3 to s4 is FDR10, the rest
 /// HDR.
 Fabric ring_fabric() {
-  FabricBuilder builder("ring", {LinkWidth::X4, LinkSpeed::Hdr});
+  generators::FabricBuilder builder("ring", {LinkWidth::X4, LinkSpeed::Hdr});
   std::vector<NodeId> switches;
   for (const char* name : {"s1", "s2", "s3", "s4", "s5"}) switches.push_back(builder.add_switch(name, 4));
   for (const NodeId id : switches) builder.attach_hosts(id, 1);
@@ -46,7 +46,7 @@ class IbTools : public IbToolTest {
     return output_of(options, script);
   }
 
-  std::string ring_ = folder_.write("ring.txt", write_ibnetdiscover(ring_fabric()));
+  std::string ring_ = folder_.write("ring.txt", formats::write_ibnetdiscover(ring_fabric()));
 };
 
 TEST_F(IbTools, Ibnetdiscover) {

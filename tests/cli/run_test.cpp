@@ -79,7 +79,7 @@ TEST(Run, BadInputEndsWithStatusTwoAndLosesNothing) {
 }
 
 TEST(Run, EveryGeneratorHasAScenario) {
-  for (const Generator& generator : generators()) {
+  for (const generators::Generator& generator : generators::generators()) {
     const std::string name(generator.name);
     const std::string fabric =
         read_json_file(source_path("scenarios/generators/" + name + ".json")).at("fabric").text();

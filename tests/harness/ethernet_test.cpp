@@ -180,17 +180,17 @@ TEST(EthernetAblation, ShowsTheRuleThatAQuirkNeeds) {
 
 TEST(MachineModel, JoinsBothNetworksByHost) {
   const Fabric fabric = load_fabric("torus:dims=3,hosts=2");
-  const MachineModel model =
-      join_networks(discover_emulated(fabric.ethernet(), {.inventory = true}).topology, fabric);
+  const harness::MachineModel model =
+      harness::join_networks(discover_emulated(fabric.ethernet(), {.inventory = true}).topology, fabric);
   EXPECT_EQ(model.joined_hosts, 6U);
-  EXPECT_EQ(std::ranges::count(model.objects, "node", &MachineModel::Object::type), 6);
+  EXPECT_EQ(std::ranges::count(model.objects, "node", &harness::MachineModel::Object::type), 6);
   std::multiset<std::string> parts;
-  for (const MachineModel::Relation& relation : model.relations) {
+  for (const harness::MachineModel::Relation& relation : model.relations) {
     if (relation.type == "contain" && model.objects[relation.a].name == "node00002")
       parts.insert(model.objects[relation.b].type);
   }
   EXPECT_THAT(parts, ElementsAre("bmc", "eth_port", "ib_adapter"));
-  EXPECT_EQ(std::ranges::count(model.relations, "ib", &MachineModel::Relation::type), 3 + 6);
+  EXPECT_EQ(std::ranges::count(model.relations, "ib", &harness::MachineModel::Relation::type), 3 + 6);
 }
 
 }  // namespace

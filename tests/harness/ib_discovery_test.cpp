@@ -24,7 +24,7 @@ using ::testing::SizeIs;
 
 /// Switches s0, s1, ... with a host each, node00001 and so on, on port 1.
 Fabric chain(unsigned length, bool closed = false) {
-  FabricBuilder builder("chain");
+  generators::FabricBuilder builder("chain");
   std::vector<NodeId> switches;
   for (unsigned i = 0; i < length; ++i) {
     switches.push_back(builder.add_switch("s" + std::to_string(i), 6));
@@ -45,7 +45,7 @@ void expect_exact(const Fabric& fabric, const DiscoveryRun& run) {
   EXPECT_THAT(run.score->wrong, IsEmpty());
   EXPECT_THAT(run.score->undecided, IsEmpty());
   EXPECT_THAT(run.found.gaps, IsEmpty());
-  EXPECT_TRUE(diff(fabric, run.found.fabric).empty());
+  EXPECT_TRUE(compare::diff(fabric, run.found.fabric).empty());
 }
 
 auto gaps_of(GapCause cause) {
@@ -63,7 +63,7 @@ TEST_P(IbDiscoveryVia, FindsGeneratedFabrics) {
 }
 
 TEST_P(IbDiscoveryVia, ReadsEveryWidthAndSpeed) {
-  FabricBuilder builder("rates");
+  generators::FabricBuilder builder("rates");
   const NodeId a = builder.add_switch("a"), b = builder.add_switch("b");
   builder.attach_hosts(a, 1);
   for (const unsigned width : {0, 1, 2, 4, 8, 12}) {
@@ -83,7 +83,7 @@ TEST_P(IbDiscoveryVia, ReadsEveryWidthAndSpeed) {
 }
 
 TEST_P(IbDiscoveryVia, FindsLoopbacksRoutersAndAdaptersWithSeveralPorts) {
-  FabricBuilder builder("odd");
+  generators::FabricBuilder builder("odd");
   const NodeId a = builder.add_switch("a", 12), b = builder.add_switch("b", 12),
                dual = builder.add_adapter("dual");
   builder.connect(dual, a);
@@ -100,7 +100,7 @@ TEST_P(IbDiscoveryVia, FindsLoopbacksRoutersAndAdaptersWithSeveralPorts) {
 }
 
 TEST_P(IbDiscoveryVia, FindsTwoAdaptersBackToBack) {
-  FabricBuilder builder("pair");
+  generators::FabricBuilder builder("pair");
   builder.connect(builder.add_adapter("one"), builder.add_adapter("two"));
   const Fabric fabric = std::move(builder).finish();
   expect_exact(fabric, discover(fabric, {}, GetParam()));
@@ -126,7 +126,7 @@ TEST_P(IbDiscoveryVia, ShowsSwappedAndDegradedCablesAsTheyAre) {
   const DiscoveryRun run =
       discover(fabric, {"swap:port=s1/1,with=s4/1", "degrade:port=s2/3,width=1x,speed=DDR"}, GetParam());
   EXPECT_TRUE(run.score->passed());
-  const FabricDiff changes = diff(fabric, run.found.fabric);
+  const compare::FabricDiff changes = compare::diff(fabric, run.found.fabric);
   EXPECT_THAT(changes.moved_cables, SizeIs(2));
   ASSERT_THAT(changes.degraded_cables, SizeIs(1));
   EXPECT_EQ(to_string(changes.degraded_cables[0].actual.rate), "1xDDR");
@@ -144,7 +144,7 @@ TEST_P(IbDiscoveryVia, FindsTheCapturesExactly) {
 }
 
 TEST(IbSweep, FindsALoneAdapter) {
-  FabricBuilder builder("lone");
+  generators::FabricBuilder builder("lone");
   builder.add_adapter("alone");
   const Fabric fabric = std::move(builder).finish();
   expect_exact(fabric, discover(fabric));
@@ -165,7 +165,7 @@ TEST(IbSweep, StopsAt63HopsWhenTheFabricIsCold) {
 }
 
 TEST(IbSweep, DoesNotPassThroughAnAdapter) {
-  FabricBuilder builder("two planes");
+  generators::FabricBuilder builder("two planes");
   const NodeId host = builder.add_adapter("host");
   builder.connect(host, builder.add_switch("near"));
   builder.connect(host, builder.add_switch("far"));
@@ -209,7 +209,7 @@ TEST(IbSweep, TheSameSeedGivesTheSameRun) {
 }
 
 Fabric random_multigraph() {
-  FabricBuilder builder("random");
+  generators::FabricBuilder builder("random");
   std::vector<NodeId> switches;
   const auto any_switch = [&] { return *rc::gen::elementOf(switches); };
   for (int i = *rc::gen::inRange(4, 12); i > 0; --i) {
@@ -315,7 +315,7 @@ TEST(IbDiscovery, LeavesAGapWhereASwitchSaysItWasEnteredByPort0) {
 }
 
 TEST(IbScore, APartThatNoCableReachesIsMissing) {
-  FabricBuilder builder("split");
+  generators::FabricBuilder builder("split");
   for (const char* name : {"a", "b"}) builder.attach_hosts(builder.add_switch(name), 1);
   EXPECT_THAT(discover(std::move(builder).finish()).score->missing, SizeIs(3));
 }

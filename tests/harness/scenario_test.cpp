@@ -114,18 +114,19 @@ TEST(ScenarioFile, StepsHaveDistinctNames) {
 
 TEST(ScenarioFile, AFolderGivesItsScenariosInOrderAndPassesOverOtherFiles) {
   const ScratchFolder folder;
-  EXPECT_INPUT_ERROR(find_scenarios({folder.path()}), "holds no scenario");
+  EXPECT_INPUT_ERROR(harness::find_scenarios({folder.path()}), "holds no scenario");
   std::filesystem::create_directory(folder.path("a"));
   folder.write("b.json", R"({"fabric": "mesh:dims=2"})");
   folder.write("a/c.json", R"({"fabric": "mesh:dims=2"})");
   folder.write("report.json", R"({"format": "weft-run", "version": 1})");
   folder.write("notes.txt", "{");
-  const std::vector<Scenario> found = find_scenarios({folder.path(), "mesh:dims=3"});
+  const std::vector<Scenario> found = harness::find_scenarios({folder.path(), "mesh:dims=3"});
   ASSERT_EQ(found.size(), 3);
   EXPECT_THAT((std::vector{found[0].name, found[1].name, found[2].name}),
               ElementsAre("c", "b", "mesh:dims=3"));
   folder.write("typo.json", R"({"format": "weft-senario", "version": 1, "fabric": "mesh:dims=2"})");
-  EXPECT_INPUT_ERROR(find_scenarios({folder.path()}), R"(typo.json:1: format: expected "weft-scenario")");
+  EXPECT_INPUT_ERROR(harness::find_scenarios({folder.path()}),
+                     R"(typo.json:1: format: expected "weft-scenario")");
 }
 
 TEST(RouteStage, AFailureCanBeExpected) {
@@ -155,7 +156,7 @@ TEST(RouteStage, RoutesWhatDiscoveryFound) {
 TEST(CheckStage, PassesOnlyTablesThatCannotDeadlock) {
   for (const std::string engine : {"sssp", "dfsssp"}) {
     const ScratchFolder folder;
-    route_and_judge(load_fabric("torus:dims=5"), find_engine(engine), {}, {}, folder.path());
+    analysis::route_and_judge(load_fabric("torus:dims=5"), find_engine(engine), {}, {}, folder.path());
     const StepReport step =
         last_step(fmt::format(R"({{"stage": "check", "tables": "{}", "own_sl": true}})", folder.path()));
     EXPECT_EQ(step.outcome, engine == "sssp" ? Outcome::Failed : Outcome::Passed);

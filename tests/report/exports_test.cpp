@@ -51,7 +51,7 @@ class Exports : public ::testing::Test {
     std::size_t switches = 0, hosts = 0;
     for (Node& node : draft.nodes) node.description = awkward_names[node.is_switch() ? switches++ : hosts++];
     draft.name = awkward_names[1];
-    return folder.write("awkward.json", write_fabric(Fabric(draft), "json"));
+    return folder.write("awkward.json", formats::write_fabric(Fabric(draft), "json"));
   }
 
   ScratchFolder folder;
@@ -118,7 +118,7 @@ TEST_F(Exports, TulipGetsThePlugInsPropertiesAndCounters) {
   draft.cables.push_back({{leaf, PortNumber{9}}, {host, PortNumber{1}}});
   assign_missing_lids(draft);
   const auto graph =
-      tulip(folder.write("f.json", write_fabric(Fabric(draft), "json")),
+      tulip(folder.write("f.json", formats::write_fabric(Fabric(draft), "json")),
             {"--counters", folder.write("c.csv", "guid,port,PortXmitData,viewLabel\n0x100,9,25,1\n")});
   ASSERT_TRUE(graph);
   std::vector<std::string> values;
@@ -225,8 +225,8 @@ TEST_F(Exports, SlurmGetsNoMadeUpNodeAndNoOverlongName) {
     if (node.description.starts_with("node00002"))
       node.description = "MT4123 ConnectX6 Mellanox Technologies";
   }
-  const Finished run =
-      run_weft({"convert", folder.write("f.json", write_fabric(Fabric(draft), "json")), "--to", "slurm"});
+  const Finished run = run_weft(
+      {"convert", folder.write("f.json", formats::write_fabric(Fabric(draft), "json")), "--to", "slurm"});
   EXPECT_THAT(run.err, HasSubstr("name no one host: 1"));
   EXPECT_THAT(run.out, HasSubstr("=" + std::string(50, 's') + " Nodes=node00001\n"));
   EXPECT_THAT(run.out, HasSubstr("=" + std::string(50, 's') + "_2 Nodes=node[00003-00004]\n"));

@@ -128,7 +128,7 @@ TEST(BalancingEngines, TheLidsOfOnePortTakeDifferentPathsWhereEqualOnesExist) {
 
 /// Two switches with `hosts` hosts each, joined by two cables.
 Fabric two_switches(unsigned hosts, LinkSpeed second_cable) {
-  FabricBuilder builder("pair", {LinkWidth::X4, LinkSpeed::Edr});
+  generators::FabricBuilder builder("pair", {LinkWidth::X4, LinkSpeed::Edr});
   const NodeId a = builder.add_switch("a");
   const NodeId b = builder.add_switch("b");
   builder.connect(a, b, 2);

@@ -19,7 +19,7 @@ namespace {
 using Cables = std::vector<std::pair<unsigned, unsigned>>;
 
 Fabric cabled(const std::vector<unsigned>& hosts, const Cables& cables, std::uint8_t lmc = 0) {
-  FabricBuilder builder("cabled");
+  generators::FabricBuilder builder("cabled");
   std::vector<NodeId> switches;
   for (const unsigned count : hosts)
     builder.attach_hosts(switches.emplace_back(builder.add_switch("switch")), count);

@@ -27,7 +27,7 @@ struct Sketch {
 };
 
 Fabric build(const Sketch& sketch) {
-  FabricBuilder builder("sketch");
+  generators::FabricBuilder builder("sketch");
   for (unsigned i = 0; i < sketch.switches; ++i) builder.add_switch(fmt::format("s{}", i), 1);
   for (const auto& [a, b] : sketch.cables) builder.connect(NodeId{a}, NodeId{b});
   for (const std::vector<unsigned>& ports : sketch.adapters) {
@@ -171,7 +171,7 @@ bool spans_all_hosts(const Fabric& fabric, const MulticastGroup& group) {
     if (channel.from <= channel.to && !joined.join(raw(channel.from), raw(channel.to))) return false;
     cables += channel.from < channel.to ? 1 : 0;
   }
-  return cables + connected_parts(graph).size() == graph.switch_count() &&
+  return cables + graphs::connected_parts(graph).size() == graph.switch_count() &&
          std::ranges::all_of(hosts_of(fabric), [&](const Endpoint& host) {
            return host.attached == no_switch || has(host.attached, host.switch_port);
          });

@@ -16,12 +16,12 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-LaneWeight entry(unsigned lane, unsigned weight) {
+dumps::LaneWeight entry(unsigned lane, unsigned weight) {
   return {static_cast<VirtualLane>(lane), static_cast<std::uint8_t>(weight)};
 }
 
-PortQos site(const std::string& options) {
-  return read_qos_options({"", "qos TRUE\nmax_op_vls 4\n" + options}).switch_ports;
+dumps::PortQos site(const std::string& options) {
+  return dumps::read_qos_options({"", "qos TRUE\nmax_op_vls 4\n" + options}).switch_ports;
 }
 
 /// Its switches have a host on port 1. Both weave and dfsssp take two lanes on it.
@@ -61,7 +61,7 @@ TEST(LanePlan, TheLevelsOfRoutesTakeTheEnginesLanesOnEveryPort) {
 
 TEST(LanePlan, WeightsFollowTheirClassesAndKeepTheirRatio) {
   const Ring ring("weave");
-  const PortQos qos = site(
+  const dumps::PortQos qos = site(
       "qos_sl2vl 0,3,0,0,0,0,0,0,0,0,0,0,0,0,0,0\nqos_vlarb_high 3:8\nqos_vlarb_low "
       "0:255,3:100,0:255,5:255\n");
   const Arbitration moved = ring.plan.arbitration(ring.to_switch, qos, {8, 8}).value();
@@ -73,7 +73,7 @@ TEST(LanePlan, WeightsFollowTheirClassesAndKeepTheirRatio) {
 
 TEST(LanePlan, ALaneThatFindsNoRoomInTheHighTableGetsALowWeight) {
   const Ring ring("weave");
-  const PortQos qos =
+  const dumps::PortQos qos =
       site("qos_sl2vl 0,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0\nqos_vlarb_high 1:8\nqos_vlarb_low 0:30\n");
   const Arbitration moved = ring.plan.arbitration(ring.to_switch, qos, {1, 8}).value();
   EXPECT_THAT(moved.high, ElementsAre(entry(2, 8)));
@@ -83,7 +83,7 @@ TEST(LanePlan, ALaneThatFindsNoRoomInTheHighTableGetsALowWeight) {
 TEST(LanePlan, UnderRouteLevelsArbitrationChangesOnlyForAStarvedLane) {
   const Ring ring("dfsssp");
   EXPECT_FALSE(ring.plan.arbitration(ring.to_switch, site(""), {8, 8}));
-  const PortQos qos = site("qos_vlarb_low 5:9,6:20,1:7\n");
+  const dumps::PortQos qos = site("qos_vlarb_low 5:9,6:20,1:7\n");
   EXPECT_FALSE(ring.plan.arbitration(ring.to_host, qos, {8, 8}));
   EXPECT_THAT(ring.plan.arbitration(ring.to_host, qos, {8, 2}).value().rescued, ElementsAre(VirtualLane{1}));
 }
@@ -93,14 +93,15 @@ RC_GTEST_PROP(LanePlan, AnySiteTableLeavesWeaveSafeOnAnyMixOfLevelsWithEveryLane
   static const Fabric torus = load_fabric("torus:dims=5x5,hosts=1");
   static const Routing woven = route(torus, find_engine("weave"), {.lanes = 4});
   std::mt19937 random(seed);
-  PortQos qos{.lanes = *rc::gen::element(4U, 8U, 15U), .vlarb_low = {entry(random() % max_lanes, 1)}};
+  dumps::PortQos qos{.lanes = *rc::gen::element(4U, 8U, 15U), .vlarb_low = {entry(random() % max_lanes, 1)}};
   for (VirtualLane& lane : qos.sl2vl) lane = static_cast<VirtualLane>(random() % max_lanes);
   const LanePlan plan(torus, woven, qos.lanes);
   Routing routing = woven;
   bool served = true;
   for (const Channel& channel : torus.graph().channels()) {
     const PortRef out{torus.graph().node_of(channel.from), channel.port};
-    const PortQos programmed{.vlarb_low = plan.arbitration(out, qos, {qos.lanes, qos.lanes}).value().low};
+    const dumps::PortQos programmed{.vlarb_low =
+                                        plan.arbitration(out, qos, {qos.lanes, qos.lanes}).value().low};
     for (const PortNumber in : torus.node(out.node).ports.ids()) {
       const LaneTable table = plan.table(out, in, qos.sl2vl);
       for (const VirtualLane lane : table)

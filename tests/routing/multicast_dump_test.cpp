@@ -43,7 +43,7 @@ class MulticastDump : public ::testing::Test {
   ~MulticastDump() override { set_log_sink(earlier_sink); }
 
   std::vector<MulticastGroup> read(const std::string& text) const {
-    MulticastReader reader(fabric);
+    dumps::MulticastReader reader(fabric);
     reader.read_file(folder.write("file", text));
     return reader.groups();
   }

@@ -22,7 +22,7 @@ SwitchPort port(unsigned at, unsigned number) {
 
 /// Switches 0 - 1 - 2 and, apart from them, 3 - 4. Each has hosts on ports 1 and 2.
 MulticastTree two_chains() {
-  FabricBuilder builder("chains");
+  generators::FabricBuilder builder("chains");
   std::vector<NodeId> switches;
   for (const char* name : {"a", "b", "c", "d", "e"})
     builder.attach_hosts(switches.emplace_back(builder.add_switch(name)), 2);

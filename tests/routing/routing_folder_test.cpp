@@ -27,7 +27,7 @@ class RoutingFolder : public ::testing::Test {
  protected:
   ~RoutingFolder() override { set_log_sink(earlier_sink); }
 
-  void write(const Routing& routing) const { write_routing_folder(folder.path(), ring, routing); }
+  void write(const Routing& routing) const { dumps::write_routing_folder(folder.path(), ring, routing); }
   /// All files but the five that every routing has.
   std::set<std::string> extras() const {
     std::set<std::string> names;
@@ -61,9 +61,9 @@ TEST_F(RoutingFolder, GivesBackTheTreesAndEveryTableThatAPacketCanMeet) {
   Routing routing = by_turns;
   routing.lanes.fold(ring, 2);  // so that the hosts' tables are not the default
   write(routing);
-  const RoutingFiles found = find_routing_files(folder.path());
-  EXPECT_EQ(read_tables(found.tables, ring, found.multicast).multicast, routing.multicast);
-  const LaneMap lanes = read_lane_map(found.sl2vl, ring);
+  const dumps::RoutingFiles found = dumps::find_routing_files(folder.path());
+  EXPECT_EQ(dumps::read_tables(found.tables, ring, found.multicast).multicast, routing.multicast);
+  const LaneMap lanes = dumps::read_lane_map(found.sl2vl, ring);
   for (const NodeId id : ring.nodes().ids()) {
     for_each_port_pair(ring, id, [&](PortNumber in, PortNumber out) {
       EXPECT_EQ(lanes.table(id, in, out), routing.lanes.table(id, in, out));
@@ -83,12 +83,12 @@ TEST_F(RoutingFolder, KeepsOtherPeoplesFilesButNoReaderJoinsThemToTheTables) {
               ElementsAre("opensm-qos.conf", "opensm.psl", "site.slvl", "trees.txt", "weft-files.json"));
   EXPECT_THAT(warnings, HasSubstr("opensm.psl does not belong to the new tables"));
 
-  const RoutingFiles found = find_routing_files(folder.path());
+  const dumps::RoutingFiles found = dumps::find_routing_files(folder.path());
   EXPECT_EQ(found.path_levels + found.sl2vl, "");
   EXPECT_THAT(found.multicast, ElementsAre(folder.path("opensm.mcfdbs")));
   EXPECT_THAT(warnings, HasSubstr("passed over " + folder.path("site.slvl")));
   const std::string newer = folder.write("site.slvl", "made for these tables\n");
-  EXPECT_EQ(find_routing_files(folder.path()).sl2vl, newer);
+  EXPECT_EQ(dumps::find_routing_files(folder.path()).sl2vl, newer);
 }
 
 TEST_F(RoutingFolder, RecognisesItsLaneFilesWithoutARecordUnlessTheLevelsAreNewer) {
@@ -106,10 +106,10 @@ TEST_F(RoutingFolder, RecognisesItsLaneFilesWithoutARecordUnlessTheLevelsAreNewe
 TEST_F(RoutingFolder, WithADamagedRecordIsNotReadButCanBeWrittenWithoutLosingAFile) {
   write(by_turns);
   folder.write("weft-files.json", "{");
-  EXPECT_THROW(find_routing_files(folder.path()), InputError);
+  EXPECT_THROW(dumps::find_routing_files(folder.path()), InputError);
   write(plain);
   EXPECT_THAT(extras(), ElementsAre("opensm.slvl", "weft-files.json"));
-  EXPECT_EQ(find_routing_files(folder.path()).sl2vl, "");
+  EXPECT_EQ(dumps::find_routing_files(folder.path()).sl2vl, "");
 }
 
 TEST_F(RoutingFolder, IsNotWrittenWhileAnotherRunHoldsIt) {

@@ -50,11 +50,13 @@ class TableFiles : public ::testing::Test {
   ~TableFiles() override { set_log_sink(earlier_sink); }
 
   std::string file(const std::string& text) const { return folder.write("file", text); }
-  ReadTables read(const std::string& text) const { return read_tables({file(text)}, fabric); }
-  ReadTables read_with_right(const std::string& rows) const {
+  dumps::ReadTables read(const std::string& text) const { return dumps::read_tables({file(text)}, fabric); }
+  dumps::ReadTables read_with_right(const std::string& rows) const {
     return read(fmt::format("{}{}{}", left_table, right_heading, rows));
   }
-  static QosOptions qos(const std::string& text) { return read_qos_options({"opensm.conf", text}); }
+  static dumps::QosOptions qos(const std::string& text) {
+    return dumps::read_qos_options({"opensm.conf", text});
+  }
 
   const Fabric fabric = two_switches();
   const Routing routing = route(fabric, find_engine("minhop"));
@@ -65,7 +67,7 @@ class TableFiles : public ::testing::Test {
 };
 
 TEST_F(TableFiles, ReadsIbrouteAndDumpFtsAmidPromptsAndMulticastTables) {
-  const ReadTables found = read(fmt::format(
+  const dumps::ReadTables found = read(fmt::format(
       "\xEF\xBB\xBF[root@head ~]# dump_fts\r\n{}Multicast mlids [0xc000-0xc3ff] of switch "
       "Lid 1 guid 0x10 (left):\n"
       "0xc000      x x\n1 valid mlids dumped\n{}0x0000 255 : (illegal port)\r\n0x0001 002\r\n0x0002 "
@@ -79,7 +81,7 @@ TEST_F(TableFiles, ReadsIbrouteAndDumpFtsAmidPromptsAndMulticastTables) {
 }
 
 TEST_F(TableFiles, ReadsTheFdbsOfIbdiagnet) {
-  const ReadTables found = read(
+  const dumps::ReadTables found = read(
       "# made by ibdiagnet\nosm_ucast_mgr_dump_ucast_routes: Switch 0x0000000000000010\nPLFT_NUM: 0\n"
       "LID    : Port : Hops : Optimal\n0x0001 : 000 : 00 : yes\n0x0002 : 002 : HOPS UNKNOWN\n"
       "0x0003 : 010 : 00 : yes\n0x0004 : UNREACHABLE\nPLFT_NUM: 1\n0x0004 : 003 : 00 : yes\n");
@@ -92,7 +94,7 @@ TEST_F(TableFiles, ReadsTheFdbsOfIbdiagnet) {
 }
 
 TEST_F(TableFiles, FindsRenumberedPortsByGuid) {
-  const ReadTables found = read(
+  const dumps::ReadTables found = read(
       "Unicast lids [0-9] of switch Lid 9 guid 0x10 ('left'):\n0x0001 002 # Channel Adapter portguid 0x41: "
       "''\n"
       "0x0002 001 # Channel Adapter portguid 0x31: ''\n0x0008 002 # Switch portguid 0x20: ''\n"
@@ -100,7 +102,8 @@ TEST_F(TableFiles, FindsRenumberedPortsByGuid) {
       "Unicast lids [0-9] of switch Lid 8 guid 0x20 ('right'):\n0x1 1\n0x2 2\n0x8 0\n0x9 2\n9 lids dumped\n");
   EXPECT_EQ(found.tables, routing.tables);
   EXPECT_THAT(warnings, HasSubstr("matched by port GUID: 4"));
-  EXPECT_EQ(read_path_levels(file("0x30 1 5\n"), fabric, found.lids).level(host, Lid{4}), ServiceLevel{5});
+  EXPECT_EQ(dumps::read_path_levels(file("0x30 1 5\n"), fabric, found.lids).level(host, Lid{4}),
+            ServiceLevel{5});
 }
 
 TEST_F(TableFiles, NamesDamagedTables) {
@@ -132,10 +135,10 @@ TEST_F(TableFiles, EveryCutOfADumpIsReported) {
   };
   for (const Fabric& small : {fabric, load_fabric("mesh:dims=1,hosts=11")}) {
     const Routing whole = route(small, find_engine("minhop"));
-    write_routing_folder(folder.path("out"), small, whole);
+    dumps::write_routing_folder(folder.path("out"), small, whole);
     for (const char* name : {"out/opensm-lfts.dump", "out/opensm.fdbs"}) {
       check(folder.read(name), [&](const std::string& path) {
-        const ReadTables found = read_tables({path}, small);
+        const dumps::ReadTables found = dumps::read_tables({path}, small);
         return found.tables == whole.tables || !found.damaged.empty();
       });
     }
@@ -144,18 +147,18 @@ TEST_F(TableFiles, EveryCutOfADumpIsReported) {
   for (unsigned pair = 0; pair < 16; ++pair)
     levels += fmt::format("0x{}0 {} 2\n", 4 - pair / 4, 4 - pair % 4);
   check(levels, [&](const std::string& path) {
-    return read_path_levels(path, fabric).level(EndpointId{0}, Lid{2}) == ServiceLevel{2};
+    return dumps::read_path_levels(path, fabric).level(EndpointId{0}, Lid{2}) == ServiceLevel{2};
   });
   std::string lanes;
   for (const char* ports : {"0x10 1 2", "0x10 2 1", "0x20 1 2", "0x20 2 1"})
     lanes += fmt::format("{} 0x01 0x23 0x45 0x67 0x01 0x23 0x45 0x32\n", ports);
   check(lanes, [&](const std::string& path) {
-    return read_lane_map(path, fabric).lane(NodeId{1}, PortNumber{2}, PortNumber{1}, ServiceLevel{15}) ==
-           VirtualLane{2};
+    return dumps::read_lane_map(path, fabric)
+               .lane(NodeId{1}, PortNumber{2}, PortNumber{1}, ServiceLevel{15}) == VirtualLane{2};
   });
   const ChannelOrder order{{ChannelId{1}, VirtualLane{0}}, {ChannelId{0}, VirtualLane{3}}};
-  check(write_certificate(fabric, order),
-        [&](const std::string& path) { return read_certificate(path, fabric) == order; });
+  check(dumps::write_certificate(fabric, order),
+        [&](const std::string& path) { return dumps::read_certificate(path, fabric) == order; });
 }
 
 TEST_F(TableFiles, RefusesWhatItCannotRead) {
@@ -168,30 +171,30 @@ TEST_F(TableFiles, RefusesWhatItCannotRead) {
   EXPECT_INPUT_ERROR(read("dump_ucast_routes: Switch 0x10\n0x0004 : 000 : 00 : yes\n"), "have other LIDs");
   EXPECT_INPUT_ERROR(read(fmt::format("{}dump_ucast_routes: Switch 0x10\n", left_table)),
                      "a different table at");
-  EXPECT_INPUT_ERROR(find_routing_files(test::ScratchFolder().path()), "holds no forwarding tables");
+  EXPECT_INPUT_ERROR(dumps::find_routing_files(test::ScratchFolder().path()), "holds no forwarding tables");
 }
 
 TEST_F(TableFiles, ReadsBackAFolderAndRemovesStaleLaneFiles) {
   const Fabric torus = load_fabric("torus:dims=5x5,hosts=2");
   const Routing lanes = route(torus, find_engine("dfsssp"));
-  write_routing_folder(folder.path("out"), torus, lanes);
-  const RoutingFiles found = find_routing_files(folder.path("out"));
+  dumps::write_routing_folder(folder.path("out"), torus, lanes);
+  const dumps::RoutingFiles found = dumps::find_routing_files(folder.path("out"));
   ASSERT_THAT(found.tables, ElementsAre(folder.path("out/opensm-lfts.dump")));
-  EXPECT_EQ(read_tables(found.tables, torus).tables, lanes.tables);
-  EXPECT_EQ(read_tables({folder.path("out/opensm.fdbs")}, torus).tables, lanes.tables);
-  const PathLevels levels = read_path_levels(found.path_levels, torus);
+  EXPECT_EQ(dumps::read_tables(found.tables, torus).tables, lanes.tables);
+  EXPECT_EQ(dumps::read_tables({folder.path("out/opensm.fdbs")}, torus).tables, lanes.tables);
+  const PathLevels levels = dumps::read_path_levels(found.path_levels, torus);
   EXPECT_EQ(warnings, "");
   for (const EndpointId from : torus.graph().endpoints().ids()) {
     for (const Endpoint& to : torus.graph().endpoints())
       ASSERT_EQ(levels.level(from, to.address.lid), lanes.levels.level(from, to.address.lid));
   }
   OutputFile sparse(folder.path("sparse"));
-  write_path_levels(sparse, torus, levels, {}, 10);
+  dumps::write_path_levels(sparse, torus, levels, {}, 10);
   sparse.commit();
   EXPECT_THAT(folder.read("sparse"), ::testing::Not(HasSubstr(" 0\n")));
   EXPECT_THAT(warnings, HasSubstr("level 0 are left out"));
 
-  write_routing_folder(folder.path("out"), fabric, routing);
+  dumps::write_routing_folder(folder.path("out"), fabric, routing);
   EXPECT_FALSE(std::filesystem::exists(folder.path("out/opensm.psl")));
   EXPECT_FALSE(std::filesystem::exists(folder.path("out/opensm-qos.conf")));
   EXPECT_THAT(folder.read("out/opensm.fdbs"),
@@ -200,11 +203,11 @@ TEST_F(TableFiles, ReadsBackAFolderAndRemovesStaleLaneFiles) {
 }
 
 TEST_F(TableFiles, AFailedWriteLeavesTheEarlierSet) {
-  write_routing_folder(folder.path(), fabric, routing);
+  dumps::write_routing_folder(folder.path(), fabric, routing);
   const std::string before = folder.read("opensm-lfts.dump");
   std::filesystem::remove(folder.path("opensm.mcfdbs"));
   std::filesystem::create_directory(folder.path("opensm.mcfdbs"));
-  EXPECT_INPUT_ERROR(write_routing_folder(folder.path(), fabric, {ForwardingTables(fabric), {}}),
+  EXPECT_INPUT_ERROR(dumps::write_routing_folder(folder.path(), fabric, {ForwardingTables(fabric), {}}),
                      "cannot write");
   EXPECT_EQ(folder.read("opensm-lfts.dump"), before);
 }
@@ -212,23 +215,24 @@ TEST_F(TableFiles, AFailedWriteLeavesTheEarlierSet) {
 TEST_F(TableFiles, ReadsPathLevelsInBothForms) {
   for (const char* text :
        {"0x30 4 11\n", "Channel Adapter 0x31, base LID 3, \"host\"\n# LID : SL\n0x0004 : 11\n"}) {
-    const PathLevels levels = read_path_levels(file(text), fabric);
+    const PathLevels levels = dumps::read_path_levels(file(text), fabric);
     EXPECT_EQ(levels.level(host, Lid{4}), ServiceLevel{11});
     EXPECT_EQ(levels.level(host, Lid{2}), ServiceLevel{0});
   }
   EXPECT_THAT(warnings, HasSubstr("pairs without a row, taken as level 0: 11"));
-  EXPECT_INPUT_ERROR(read_path_levels(file("0x30 4 16\n"), fabric),
+  EXPECT_INPUT_ERROR(dumps::read_path_levels(file("0x30 4 16\n"), fabric),
                      "file:1: expected a service level of at most 15");
-  EXPECT_INPUT_ERROR(read_path_levels(file("0x30 4 1\n0x30 4 2\n"), fabric), "an earlier row gave 1");
-  EXPECT_INPUT_ERROR(read_path_levels(file("0x30 4"), fabric), "cut off");
-  EXPECT_INPUT_ERROR(read_path_levels(file("0x99 4 1\n"), fabric), "holds no path level of this fabric");
+  EXPECT_INPUT_ERROR(dumps::read_path_levels(file("0x30 4 1\n0x30 4 2\n"), fabric), "an earlier row gave 1");
+  EXPECT_INPUT_ERROR(dumps::read_path_levels(file("0x30 4"), fabric), "cut off");
+  EXPECT_INPUT_ERROR(dumps::read_path_levels(file("0x99 4 1\n"), fabric),
+                     "holds no path level of this fabric");
 }
 
 TEST_F(TableFiles, ReadsLaneMapsInBothForms) {
   for (const char* text : {"0x10 1 2 0xf1 0x23 0x45 0x67 0x01 0x23 0x45 0x67\n",
                            "Switch 0x0000000000000010, base LID 1, \"left\"\n#in out : 0 1\n#----\n"
                            "1   2   : 15 1  2  3  4  5  6  7  0  1  2  3  4  5  6  7\n"}) {
-    const LaneMap map = read_lane_map(file(text), fabric);
+    const LaneMap map = dumps::read_lane_map(file(text), fabric);
     EXPECT_EQ(map.lane(NodeId{0}, PortNumber{1}, PortNumber{2}, ServiceLevel{9}), VirtualLane{1});
     const Verdict verdict = verify(fabric, {routing.tables, {}, map});
     EXPECT_EQ(verdict.unreachable, 1);
@@ -236,29 +240,32 @@ TEST_F(TableFiles, ReadsLaneMapsInBothForms) {
     EXPECT_EQ(verdict.faults[0].kind, RouteEnd::Dropped);
     EXPECT_EQ(verdict.faults[0].lids, 2);
   }
-  EXPECT_INPUT_ERROR(read_lane_map(file("0x10 1 2 0x01\n"), fabric), "cut off");
-  EXPECT_INPUT_ERROR(read_lane_map(file("0x10 1 9 0 0 0 0 0 0 0 0\n"), fabric), "holds no SL-to-VL table");
+  EXPECT_INPUT_ERROR(dumps::read_lane_map(file("0x10 1 2 0x01\n"), fabric), "cut off");
+  EXPECT_INPUT_ERROR(dumps::read_lane_map(file("0x10 1 9 0 0 0 0 0 0 0 0\n"), fabric),
+                     "holds no SL-to-VL table");
 }
 
 TEST_F(TableFiles, ReadsGuidLists) {
-  EXPECT_THAT(
-      read_guid_list(file("# roots\r\n0x10\r\n\r\n 0X41 # a port\r\n0x99\r\n"), fabric, Listed::Switches),
-      ElementsAre(Guid{0x10}, Guid{0x20}));
-  EXPECT_THAT(read_guid_list(file("0x41\n"), fabric, Listed::Hosts), ElementsAre(Guid{0x41}));
-  EXPECT_INPUT_ERROR(read_guid_list(file("0x41\n0x10\n"), fabric, Listed::Hosts), "file:2: \"left\"");
+  EXPECT_THAT(dumps::read_guid_list(file("# roots\r\n0x10\r\n\r\n 0X41 # a port\r\n0x99\r\n"), fabric,
+                                    dumps::Listed::Switches),
+              ElementsAre(Guid{0x10}, Guid{0x20}));
+  EXPECT_THAT(dumps::read_guid_list(file("0x41\n"), fabric, dumps::Listed::Hosts), ElementsAre(Guid{0x41}));
+  EXPECT_INPUT_ERROR(dumps::read_guid_list(file("0x41\n0x10\n"), fabric, dumps::Listed::Hosts),
+                     "file:2: \"left\"");
   EXPECT_THAT(warnings, HasSubstr("0x0000000000000099 on line 5"));
-  EXPECT_INPUT_ERROR(read_guid_list(file("0x10 0x20\n"), fabric, Listed::Hosts),
+  EXPECT_INPUT_ERROR(dumps::read_guid_list(file("0x10 0x20\n"), fabric, dumps::Listed::Hosts),
                      "file:1: expected one GUID a line");
-  EXPECT_INPUT_ERROR(read_guid_list(file("0x99\n"), fabric, Listed::Hosts), "no GUID of this fabric");
+  EXPECT_INPUT_ERROR(dumps::read_guid_list(file("0x99\n"), fabric, dumps::Listed::Hosts),
+                     "no GUID of this fabric");
 }
 
 TEST_F(TableFiles, ReadsOnlyWholeCertificatesOfThisFabric) {
   const ChannelOrder order{{ChannelId{1}, VirtualLane{0}}, {ChannelId{0}, VirtualLane{3}}};
-  EXPECT_EQ(read_certificate(file(write_certificate(fabric, order)), fabric), order);
+  EXPECT_EQ(dumps::read_certificate(file(dumps::write_certificate(fabric, order)), fabric), order);
   const auto read_rows = [&](const std::string& rows) {
-    return read_certificate(file("weft-certificate 1\nlane 0\n" + rows), fabric);
+    return dumps::read_certificate(file("weft-certificate 1\nlane 0\n" + rows), fabric);
   };
-  EXPECT_INPUT_ERROR(read_certificate(file("weft-certificate 2\n"), fabric), "certificate version 2");
+  EXPECT_INPUT_ERROR(dumps::read_certificate(file("weft-certificate 2\n"), fabric), "certificate version 2");
   EXPECT_INPUT_ERROR(read_rows("0x10 2\n"), "cut off");
   EXPECT_INPUT_ERROR(read_rows("0x10 2\nend 2\n"), "should list 2 channels, but has 1");
   EXPECT_INPUT_ERROR(read_rows("0x10 2\n0x10 2\nend 2\n"), "file:4: '0x10 2' is listed twice");
@@ -266,7 +273,7 @@ TEST_F(TableFiles, ReadsOnlyWholeCertificatesOfThisFabric) {
 }
 
 TEST_F(TableFiles, QosOptionsOfAPortClassOverrideTheGeneralOnes) {
-  const QosOptions options =
+  const dumps::QosOptions options =
       qos("sm_priority 3\nqos TRUE\nqos_policy_file /x\nqos_high_limit 010\nqos_ca_high_limit "
           "-1\nqos_swe_high_limit 0x10\n"
           "qos_sl2vl 0,1,2,3,4,5,6,7,15,15,15,15,15,15,15,15\nqos_ca_sl2vl (null)\nqos_ca_max_vls 4\n"
@@ -278,10 +285,10 @@ TEST_F(TableFiles, QosOptionsOfAPortClassOverrideTheGeneralOnes) {
   EXPECT_EQ(options.adapters.sl2vl[8], drop_lane);
   EXPECT_EQ(options.switch_ports.sl2vl, LaneTable{VirtualLane{1}});
   EXPECT_THAT(options.adapters.vlarb_low,
-              ElementsAre(LaneWeight{VirtualLane{0}, 8}, LaneWeight{VirtualLane{5}, 16}));
+              ElementsAre(dumps::LaneWeight{VirtualLane{0}, 8}, dumps::LaneWeight{VirtualLane{5}, 16}));
   EXPECT_THAT(warnings, HasSubstr("opensm.conf:10: only 2 of 16 levels"));
-  EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), 0b1), IsEmpty());
-  EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), 0b111),
+  EXPECT_THAT(dumps::starved_lanes(fabric, options, dumps::lane_map(fabric, options), 0b1), IsEmpty());
+  EXPECT_THAT(dumps::starved_lanes(fabric, options, dumps::lane_map(fabric, options), 0b111),
               ElementsAre(VirtualLane{0}, VirtualLane{1}, VirtualLane{2}));
   EXPECT_EQ(qos("max_op_vls 2\n").switch_ports.sl2vl[7], VirtualLane{1});
 }
@@ -318,10 +325,10 @@ TEST_F(TableFiles, RefusesQosOptionsThatOpenSmWouldMisread) {
 TEST_F(TableFiles, WrittenQosOptionsKeepAndServeEveryLane) {
   for (unsigned count = 1; count <= max_lanes; ++count) {
     const LevelSet levels((1U << count) - 1);
-    const QosOptions options = qos(write_qos_options(levels));
+    const dumps::QosOptions options = qos(dumps::write_qos_options(levels));
     for (unsigned level = 0; level < count; ++level) EXPECT_EQ(raw(options.switch_ports.sl2vl[level]), level);
     EXPECT_EQ(options.adapters, options.switch_ports);
-    EXPECT_THAT(starved_lanes(fabric, options, lane_map(fabric, options), levels), IsEmpty());
+    EXPECT_THAT(dumps::starved_lanes(fabric, options, dumps::lane_map(fabric, options), levels), IsEmpty());
   }
   EXPECT_EQ(warnings, "");
 }

@@ -24,7 +24,7 @@ struct Dice {
 
 /// May be split or empty, with loopback and parallel cables, two-port and back-to-back adapters, and an LMC.
 Fabric random_fabric(Dice& dice) {
-  FabricBuilder builder("random");
+  generators::FabricBuilder builder("random");
   std::vector<NodeId> switches(dice(9));
   for (NodeId& id : switches) id = builder.add_switch("switch", 8);
   const auto any_switch = [&] { return switches[dice(switches.size())]; };

@@ -148,7 +148,7 @@ TEST(Weave, GoesRoundADegradedCableUnlessRatesAreIgnored) {
 }
 
 TEST(Weave, KeepsSlowCablesThatTheFabricNeeds) {
-  FabricBuilder builder("islands", {LinkWidth::X4, LinkSpeed::Hdr});
+  generators::FabricBuilder builder("islands", {LinkWidth::X4, LinkSpeed::Hdr});
   for (unsigned i = 0; i < 4; ++i) builder.add_switch("s");
   for (unsigned i = 0; i < 4; ++i) builder.attach_hosts(NodeId{i}, 2);
   builder.connect(NodeId{0}, NodeId{1});
@@ -177,7 +177,7 @@ TEST(Weave, GivesTheSameRoutingAtAnyThreadCount) {
 TEST(Weave, KeepsAnyBudgetOnDamagedToriWithDualHomedHosts) {
   std::mt19937_64 random(1);
   for (unsigned seed = 0; seed < 24; ++seed) {
-    FabricBuilder builder("rings");
+    generators::FabricBuilder builder("rings");
     constexpr unsigned side = 7;
     for (unsigned i = 0; i < side * side; ++i) builder.add_switch("s");
     for (unsigned i = 0; i < side * side; ++i) {

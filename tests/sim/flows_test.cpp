@@ -246,19 +246,19 @@ TEST(Flows, AreTheSameAtAnyThreadCount) {
 
 TEST(BisectionBounds, MatchKnownFabrics) {
   const auto bounds = [](const std::string& spec) {
-    return bisection_bounds(load_fabric(spec + ",rate=4xQDR")).value();
+    return graphs::bisection_bounds(load_fabric(spec + ",rate=4xQDR")).value();
   };
-  const BisectionBounds torus = bounds("torus:dims=8x6x4,hosts=2");
+  const graphs::BisectionBounds torus = bounds("torus:dims=8x6x4,hosts=2");
   EXPECT_EQ(torus.cut_cables, 48);
   EXPECT_NEAR(torus.lower_gbps, 32 * (2 - 2 * std::cos(std::numbers::pi / 4)) * 192 / 4, 0.01);
-  const BisectionBounds cube = bounds("hyperx:dims=2x2x2x2,hosts=1");
+  const graphs::BisectionBounds cube = bounds("hyperx:dims=2x2x2x2,hosts=1");
   EXPECT_NEAR(cube.lower_gbps, cube.upper_gbps, 0.01);
-  const BisectionBounds tree = bounds("fattree:radix=8,levels=3");
+  const graphs::BisectionBounds tree = bounds("fattree:radix=8,levels=3");
   EXPECT_EQ(tree.upper_gbps, tree.full_gbps);
-  EXPECT_FALSE(bisection_bounds(one_switch(8)));
+  EXPECT_FALSE(graphs::bisection_bounds(one_switch(8)));
 }
 
-RC_GTEST_PROP(BisectionBounds, EncloseTheBestOfAllCuts, (std::uint16_t seed)) {
+RC_GTEST_PROP(graphs::BisectionBounds, EncloseTheBestOfAllCuts, (std::uint16_t seed)) {
   const Fabric fabric = load_fabric(
       fmt::format("random:switches=10,degree=3,hosts=2,rate=4xQDR,seed={},fail_links={}", seed, seed % 6));
   double best = INFINITY;
@@ -269,7 +269,7 @@ RC_GTEST_PROP(BisectionBounds, EncloseTheBestOfAllCuts, (std::uint16_t seed)) {
       gbps += 32 * (side >> raw(channel.from) & ~side >> raw(channel.to) & 1);
     best = std::min(best, gbps);
   }
-  const BisectionBounds bounds = bisection_bounds(fabric).value();
+  const graphs::BisectionBounds bounds = graphs::bisection_bounds(fabric).value();
   RC_ASSERT(bounds.side_hosts == bounds.other_hosts);
   RC_ASSERT(bounds.lower_gbps <= best);
   RC_ASSERT(bounds.upper_gbps >= best);

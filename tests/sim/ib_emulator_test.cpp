@@ -21,7 +21,7 @@ using std::chrono::milliseconds;
 
 /// near (LID 1) - left (2) = right (3) - far (4 and 5). Hosts are on port 1; ports 2 and 3 join the switches.
 Fabric pair_of_switches() {
-  FabricBuilder builder("pair", {LinkWidth::X4, LinkSpeed::Edr});
+  generators::FabricBuilder builder("pair", {LinkWidth::X4, LinkSpeed::Edr});
   const NodeId near = builder.add_adapter("near mlx5_0"), left = builder.add_switch("left", 20),
                right = builder.add_switch("right", 4), far = builder.add_adapter("far mlx5_0");
   builder.connect(near, left);

@@ -8,7 +8,7 @@
 namespace weft::traffic {
 
 inline Fabric one_switch(unsigned hosts) {
-  FabricBuilder builder("one switch");
+  generators::FabricBuilder builder("one switch");
   builder.attach_hosts(builder.add_switch("switch"), hosts);
   return std::move(builder).finish();
 }

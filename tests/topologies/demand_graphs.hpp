@@ -9,22 +9,23 @@
 namespace weft::test {
 
 /// Of the largest part, where every route arrives.
-inline DemandGraph demand_graph(const Fabric& fabric) {
+inline graphs::DemandGraph demand_graph(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
-  IdVector<SwitchId, Demand> demand;
+  IdVector<SwitchId, graphs::Demand> demand;
   for (const SwitchId id : graph.switches()) demand.push_back({graph.hosts_at(id), graph.hosts_at(id)});
-  std::vector<SwitchId> part = connected_parts(graph).front();
+  std::vector<SwitchId> part = graphs::connected_parts(graph).front();
   std::ranges::sort(part);
   return {graph, part, demand};
 }
 
 /// Counted edge by edge.
-inline ForcedLoad recounted(const DemandGraph& graph, const IdVector<VertexId, bool>& inside) {
+inline graphs::ForcedLoad recounted(const graphs::DemandGraph& graph,
+                                    const IdVector<graphs::VertexId, bool>& inside) {
   std::uint64_t hosts = 0, cables = 0;
-  for (const VertexId id : graph.vertices()) {
+  for (const graphs::VertexId id : graph.vertices()) {
     if (!inside[id]) continue;
     hosts += graph.demand(id).hosts;
-    for (const DemandGraph::Edge edge : graph.edges(id)) cables += inside[edge.to] ? 0 : edge.cables;
+    for (const graphs::DemandGraph::Edge edge : graph.edges(id)) cables += inside[edge.to] ? 0 : edge.cables;
   }
   return {hosts * (graph.total().hosts - hosts), cables};
 }

@@ -14,15 +14,15 @@ namespace weft {
 namespace {
 
 FabricDraft adapters(const std::vector<std::string>& descriptions) {
-  FabricBuilder builder("test");
+  generators::FabricBuilder builder("test");
   for (const std::string& description : descriptions) builder.add_adapter(description);
   return builder.draft();
 }
 
-EthernetNetwork cluster(unsigned hosts, const ManagementLayout& layout = {}) {
+EthernetNetwork cluster(unsigned hosts, const eth::ManagementLayout& layout = {}) {
   std::vector<std::string> descriptions;
   for (unsigned i = 0; i < hosts; ++i) descriptions.push_back(fmt::format("n{} HCA-1", i));
-  return generate_management_network(adapters(descriptions), layout);
+  return eth::generate_management_network(adapters(descriptions), layout);
 }
 
 long count(const EthernetNetwork& network, EthernetDeviceKind kind) {
@@ -54,10 +54,10 @@ TEST(ManagementNetwork, GroupsAdaptersByHostNameUnlessTheDescriptionIsNoOnesOwn)
 }
 
 TEST(ManagementNetwork, FollowsTheLayout) {
-  const EthernetNetwork racks = cluster(512, lomonosov2_management);
+  const EthernetNetwork racks = cluster(512, eth::lomonosov2_management);
   validate(racks);
   EXPECT_EQ(count(racks, EthernetDeviceKind::ManagedSwitch), 2 * (16 + 2 + 2));
-  const EthernetNetwork chassis = cluster(625, chebyshev_management);
+  const EthernetNetwork chassis = cluster(625, eth::chebyshev_management);
   validate(chassis);
   EXPECT_EQ(count(chassis, EthernetDeviceKind::UnmanagedSwitch), 63);
   EXPECT_EQ(count(chassis, EthernetDeviceKind::ManagedSwitch), 6 + 1);
@@ -91,9 +91,9 @@ TEST(EthernetNetwork, RefusesWhatCannotBeBuilt) {
 
 TEST(EthernetJson, KeepsEverything) {
   for (const auto& layout :
-       {ManagementLayout{.access_ports = 2}, lomonosov2_management, chebyshev_management}) {
+       {eth::ManagementLayout{.access_ports = 2}, eth::lomonosov2_management, eth::chebyshev_management}) {
     const EthernetNetwork network = cluster(40, layout);
-    EXPECT_EQ(ethernet_from_json(parse_json({"f", json_text(ethernet_to_json(network))})), network);
+    EXPECT_EQ(eth::ethernet_from_json(parse_json({"f", json_text(eth::ethernet_to_json(network))})), network);
   }
 }
 
@@ -101,7 +101,8 @@ TEST(EthernetJson, NamesTheLineOfAFault) {
   const std::string text =
       R"({"devices": [{"name": "hub", "kind": "unmanaged_switch", "ports": [{"name": "1"}]}],
     "links": [{"a": {"device": "hub", "port": "1"}, "b": {"device": "hub", "port": "2"}}]})";
-  EXPECT_INPUT_ERROR(ethernet_from_json(parse_json({"f", text})), "f:2: links[0].b.port: expected a port of");
+  EXPECT_INPUT_ERROR(eth::ethernet_from_json(parse_json({"f", text})),
+                     "f:2: links[0].b.port: expected a port of");
 }
 
 }  // namespace

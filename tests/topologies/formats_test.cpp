@@ -1,12 +1,12 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include "analysis/fabric_summary.hpp"
 #include "support/random.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "tests/topologies/helpers.hpp"
 #include "topologies/anonymize.hpp"
 #include "topologies/compare/diff.hpp"
+#include "topologies/graph/summary.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::test {
@@ -111,7 +111,7 @@ TEST(Ibnetdiscover, ReadsEveryField) {
   EXPECT_EQ(address_at(fabric, "alpha mlx5_0 ", 2), (PortAddress{Guid{0x302}, Lid{4}, 1}));
   EXPECT_EQ(fabric.draft().origin, port_of(fabric, "alpha mlx5_0 ", 2));
   EXPECT_EQ(rate_at(fabric, "gateway", 1), "12xSDR");
-  const FabricCounts counts = count_contents(fabric);
+  const graphs::FabricCounts counts = graphs::count_contents(fabric);
   EXPECT_EQ((std::array{counts.hosts, counts.aggregation_nodes, counts.routers, counts.switch_cables}),
             (std::array<std::size_t, 4>{1, 1, 1, 2}));
 }
@@ -130,7 +130,9 @@ TEST(Ibnetdiscover, VariantsGiveTheSameFabric) {
         replace_all_copy(clean, "sysimgguid=0x1ff", "sysimgguid=0x1ff\t# Chassis 1"),
         clean.substr(0, clean.size() - 1), replace_all_copy(clean, " ", "\u00a0"),
         replace_all_copy(clean, "Switch", "\x1b[01;31m\x1b[KSwitch\x1b[m"), grouped, ibdiagnet}) {
-    EXPECT_EQ(write_fabric(fabric_from(text), "json"), write_fabric(fabric_from(clean), "json")) << text;
+    EXPECT_EQ(formats::write_fabric(fabric_from(text), "json"),
+              formats::write_fabric(fabric_from(clean), "json"))
+        << text;
   }
 }
 
@@ -162,12 +164,13 @@ TEST(Formats, NoCutOffFileIsTakenForASmallerFabric) {
   const CollectedWarnings quiet;
   const Fabric whole = fabric_from(capture);
   std::vector<std::string> files{capture, link_info, db_csv};
-  for (const std::string& format : writable_formats()) files.push_back(write_fabric(whole, format));
+  for (const std::string& format : formats::writable_formats())
+    files.push_back(formats::write_fabric(whole, format));
   for (const std::string& text : files) {
     const Fabric full = fabric_from(text);
     for (std::size_t size = 0; size < text.size(); ++size) {
       try {
-        ASSERT_EQ(diff(full, fabric_from(text.substr(0, size))).cabling_differences(), 0U)
+        ASSERT_EQ(compare::diff(full, fabric_from(text.substr(0, size))).cabling_differences(), 0U)
             << text.substr(0, size);
       } catch (const InputError& error) {
         EXPECT_THAT(error.what(), ::testing::StartsWith("input"));
@@ -188,7 +191,7 @@ TEST(Formats, CutsAreReportedWhateverTheOrderOfNodes) {
       for (PortRef* end : {&cable.a, &cable.b}) end->node = order[raw(end->node)];
     }
     for (const std::string format : {"ibnetdiscover", "ibnetdiscover-p", "lst"}) {
-      const std::string text = write_fabric(Fabric(draft), format);
+      const std::string text = formats::write_fabric(Fabric(draft), format);
       for (std::size_t size = 0; size < text.size(); ++size) {
         const CollectedWarnings warnings;
         try {
@@ -245,27 +248,27 @@ TEST(Formats, APartialCaptureIsReadOnRequest) {
 
 TEST(Formats, EveryWriterKeepsTheCabling) {
   for (const Fabric& fabric : {fabric_from(capture), load_fabric("torus:dims=2x3,hosts=2,rate=XDR")}) {
-    for (const std::string& format : writable_formats()) {
-      const Fabric back = fabric_from(write_fabric(fabric, format));
-      EXPECT_EQ(diff(fabric, back).cabling_differences(), 0U) << format;
-      EXPECT_EQ(diff(back, fabric).cabling_differences(), 0U) << format;
-      EXPECT_EQ(summarize(back).cables_by_rate, summarize(fabric).cables_by_rate) << format;
+    for (const std::string& format : formats::writable_formats()) {
+      const Fabric back = fabric_from(formats::write_fabric(fabric, format));
+      EXPECT_EQ(compare::diff(fabric, back).cabling_differences(), 0U) << format;
+      EXPECT_EQ(compare::diff(back, fabric).cabling_differences(), 0U) << format;
+      EXPECT_EQ(graphs::summarize(back).cables_by_rate, graphs::summarize(fabric).cables_by_rate) << format;
       EXPECT_EQ(back.graph().host_count(), fabric.graph().host_count()) << format;
     }
-    EXPECT_TRUE(diff(fabric, fabric_from(write_fabric(fabric, "ibnetdiscover"))).empty());
+    EXPECT_TRUE(compare::diff(fabric, fabric_from(formats::write_fabric(fabric, "ibnetdiscover"))).empty());
   }
 }
 
 TEST(Json, RoundTripsEverything) {
   for (const Fabric& fabric : {fabric_from(capture), load_fabric("lomonosov2:racks=1,lmc=1,fail_switches=2"),
                                load_fabric("chebyshev")}) {
-    const Fabric back = fabric_from(write_fabric(fabric, "json"));
+    const Fabric back = fabric_from(formats::write_fabric(fabric, "json"));
     EXPECT_TRUE(back.nodes() == fabric.nodes());
     EXPECT_TRUE(back.ethernet() == fabric.ethernet());
     EXPECT_EQ(back.name(), fabric.name());
     EXPECT_EQ(back.draft().family, fabric.draft().family);
     EXPECT_EQ(back.draft().origin, fabric.draft().origin);
-    EXPECT_TRUE(write_fabric(back, "json") == write_fabric(fabric, "json"));
+    EXPECT_TRUE(formats::write_fabric(back, "json") == formats::write_fabric(fabric, "json"));
   }
 }
 
@@ -335,7 +338,7 @@ TEST(DbCsv, FindsColumnsByNameAndSpeedsByBit) {
   EXPECT_EQ(address_at(fabric, "alpha HCA-1", 2), (PortAddress{Guid{0x399}, Lid{6}, 1}));
   EXPECT_EQ(rate_at(fabric, "edge, west", 1), "2xNDR");
   EXPECT_EQ(rate_at(fabric, "gateway", 1), "4xFDR10");
-  EXPECT_EQ(count_contents(fabric).routers, 1U);
+  EXPECT_EQ(graphs::count_contents(fabric).routers, 1U);
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(std::string(db_csv), "_LINKS", "_OTHER")),
                      "has no LINKS section");
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(std::string(db_csv), "0x500,1,", "0x600,1,")),
@@ -373,16 +376,17 @@ TEST(FileKeys, NameMapAndLmc) {
   folder.write("map", "0002c902 \"no prefix\"\n");
   EXPECT_INPUT_ERROR(load_fabric("site.txt:names=map", folder.path()), "map:1: '0002c902' is not a GUID");
 
-  folder.write("ring.lst", write_fabric(load_fabric("torus:dims=3,lmc=2"), "lst"));
-  EXPECT_TRUE(diff(load_fabric("torus:dims=3,lmc=2"), load_fabric("ring.lst:lmc=2", folder.path())).empty());
+  folder.write("ring.lst", formats::write_fabric(load_fabric("torus:dims=3,lmc=2"), "lst"));
+  EXPECT_TRUE(
+      compare::diff(load_fabric("torus:dims=3,lmc=2"), load_fabric("ring.lst:lmc=2", folder.path())).empty());
   EXPECT_EQ(warnings.text(), "");
-  EXPECT_EQ(count_contents(load_fabric("ring.lst:lmc=3", folder.path())).lids, 27U);
+  EXPECT_EQ(graphs::count_contents(load_fabric("ring.lst:lmc=3", folder.path())).lids, 27U);
   EXPECT_THAT(warnings.text(), HasSubstr("assigned all afresh"));
 }
 
 TEST(Pseudonyms, StayDistinctAfterTheMapWasEdited) {
-  Pseudonyms pseudonyms{.hosts = {{"node00002", "host0002"}}};
-  anonymize(load_fabric("mesh:dims=2"), pseudonyms);
+  formats::Pseudonyms pseudonyms{.hosts = {{"node00002", "host0002"}}};
+  formats::anonymize(load_fabric("mesh:dims=2"), pseudonyms);
   EXPECT_EQ(pseudonyms.hosts.at("node00001"), "host0003");
 }
 
@@ -405,13 +409,13 @@ TEST(Captures, LoadWithTheirKnownCountsAndRoundTrip) {
            {"plafrim2/ports.txt", 7, 96}}) {
     SCOPED_TRACE(name);
     const Fabric fabric = load_fabric(name, folder);
-    const FabricCounts counts = count_contents(fabric);
+    const graphs::FabricCounts counts = graphs::count_contents(fabric);
     EXPECT_EQ(counts.switches, switches);
     EXPECT_EQ(counts.adapters + counts.aggregation_nodes, adapters);
-    EXPECT_TRUE(fabric_from(write_fabric(fabric, "json")).nodes() == fabric.nodes());
-    EXPECT_TRUE(diff(fabric, fabric_from(write_fabric(fabric, "ibnetdiscover"))).empty());
+    EXPECT_TRUE(fabric_from(formats::write_fabric(fabric, "json")).nodes() == fabric.nodes());
+    EXPECT_TRUE(compare::diff(fabric, fabric_from(formats::write_fabric(fabric, "ibnetdiscover"))).empty());
   }
-  const FabricCounts selene = count_contents(load_fabric("selene-compute.txt", folder));
+  const graphs::FabricCounts selene = graphs::count_contents(load_fabric("selene-compute.txt", folder));
   EXPECT_EQ((std::array{selene.hosts, selene.aggregation_nodes, selene.switch_cables}),
             (std::array<std::size_t, 3>{3675, 666, 8511}));
 }

@@ -26,8 +26,8 @@ class CollectedWarnings {
   LogSink previous_;
 };
 
-inline Fabric fabric_from(std::string text, const ReadOptions& options = {}) {
-  return Fabric(read_fabric({"input", std::move(text)}, options));
+inline Fabric fabric_from(std::string text, const formats::ReadOptions& options = {}) {
+  return Fabric(formats::read_fabric({"input", std::move(text)}, options));
 }
 
 inline NodeId node_called(const Fabric& fabric, std::string_view description) {

@@ -13,14 +13,14 @@ TEST(FewestHostHops, AgreesWithOneSearchForEachSwitch) {
                            "fattree:radix=12,levels=3,nodes=400,fail_links=30%", "mesh:dims=3,hosts=0"}) {
     const Fabric fabric = load_fabric(spec);
     const SwitchGraph& graph = fabric.graph();
-    const Neighbours neighbours = neighbours_of(graph);
+    const graphs::Neighbours neighbours = graphs::neighbours_of(graph);
     std::uint64_t expected = 0;
     for (const SwitchId from : graph.switches()) {
-      const auto hops = hops_from(neighbours, {from});
+      const auto hops = graphs::hops_from(neighbours, {from});
       for (const SwitchId to : graph.switches())
-        expected += hops[to] == no_tier ? 0 : hops[to] * graph.hosts_at(from) * graph.hosts_at(to);
+        expected += hops[to] == graphs::no_tier ? 0 : hops[to] * graph.hosts_at(from) * graph.hosts_at(to);
     }
-    EXPECT_EQ(fewest_host_hops(graph), expected) << spec;
+    EXPECT_EQ(graphs::fewest_host_hops(graph), expected) << spec;
   }
 }
 

@@ -8,7 +8,7 @@
 #include "topologies/node_kind.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::compare {
 namespace {
 
 /// Made-up GUIDs only count the nodes, so they identify a node only where its name agrees too.
@@ -17,7 +17,8 @@ bool share_guids(const Fabric& expected, const Fabric& actual, const Matching& b
   for (const NodeId id : expected.nodes().ids()) {
     if (!by_guid.to_actual[id]) continue;
     const Node& node = expected.node(id);
-    if (is_made_up(node.guid) && node.description != actual.node(*by_guid.to_actual[id]).description)
+    if (generators::is_made_up(node.guid) &&
+        node.description != actual.node(*by_guid.to_actual[id]).description)
       return false;
     ++shared;
   }
@@ -175,4 +176,4 @@ std::string to_string(const PortLabel& port) {
 }
 std::string to_string(const CableLabel& cable) { return to_string(cable.a) + " - " + to_string(cable.b); }
 
-}  // namespace weft
+}  // namespace weft::compare

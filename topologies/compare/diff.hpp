@@ -6,7 +6,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::compare {
 
 enum class MatchBy : std::uint8_t {
   /// Nodes are the same if their node GUIDs or a port's GUIDs are.
@@ -91,4 +91,4 @@ std::string to_string(const NodeLabel& node);
 std::string to_string(const PortLabel& port);
 std::string to_string(const CableLabel& cable);
 
-}  // namespace weft
+}  // namespace weft::compare

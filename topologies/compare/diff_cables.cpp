@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-namespace weft {
+namespace weft::compare {
 namespace {
 
 /// One fabric's cables, with nodes numbered alike in both fabrics.
@@ -103,4 +103,4 @@ void compare_cables(const Fabric& expected, const Fabric& actual, const Matching
   result.extra_cables = unpaired(theirs);
 }
 
-}  // namespace weft
+}  // namespace weft::compare

@@ -3,7 +3,7 @@
 #include "topologies/compare/diff.hpp"
 #include "topologies/compare/matching.hpp"
 
-namespace weft {
+namespace weft::compare {
 
 inline NodeLabel label(const Node& node) { return {node.kind, node.guid, node.description}; }
 
@@ -11,4 +11,4 @@ inline NodeLabel label(const Node& node) { return {node.kind, node.guid, node.de
 void compare_cables(const Fabric& expected, const Fabric& actual, const Matching& matching, bool ignore_ports,
                     FabricDiff& result);
 
-}  // namespace weft
+}  // namespace weft::compare

@@ -6,7 +6,7 @@
 
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::compare {
 namespace {
 
 void pair_by_port_guid(const Fabric& from, const Fabric& to,
@@ -114,4 +114,4 @@ unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Mat
   return count;
 }
 
-}  // namespace weft
+}  // namespace weft::compare

@@ -6,7 +6,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::compare {
 
 /// Mostly one to one, but formats without node GUIDs show each port of an adapter as a node of its own.
 struct Matching {
@@ -40,4 +40,4 @@ void match_further_ports(const Fabric& expected, const Fabric& actual, Matching&
 /// How many of the node's cables join the same ports of the matched nodes.
 unsigned agreeing_cables(const Fabric& expected, const Fabric& actual, const Matching& matching, NodeId node);
 
-}  // namespace weft
+}  // namespace weft::compare

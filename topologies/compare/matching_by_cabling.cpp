@@ -10,7 +10,7 @@
 
 #include "topologies/compare/matching.hpp"
 
-namespace weft {
+namespace weft::compare {
 namespace {
 
 class CablingMatcher {
@@ -184,4 +184,4 @@ void match_by_cabling(const Fabric& expected, const Fabric& actual, Matching& ma
   matching = std::move(best);
 }
 
-}  // namespace weft
+}  // namespace weft::compare

@@ -10,7 +10,7 @@
 
 #include "topologies/compare/matching.hpp"
 
-namespace weft {
+namespace weft::compare {
 namespace {
 
 /// For each node, the number of cables to each other node.
@@ -125,4 +125,4 @@ void match_by_neighbours(const Fabric& expected, const Fabric& actual, Matching&
   for (unsigned round = 0; round < max_rounds && matcher.exchange(); ++round) matcher.grow();
 }
 
-}  // namespace weft
+}  // namespace weft::compare

@@ -8,7 +8,7 @@
 #include "support/error.hpp"
 #include "topologies/formats/fabric_json.hpp"
 
-namespace weft {
+namespace weft::eth {
 namespace {
 
 const std::vector<std::string_view> kind_names{"managed_switch", "unmanaged_switch", "host"};
@@ -82,7 +82,7 @@ EthernetDevice read_device(const JsonValue& entry) {
   if (const auto value = entry.find("gateway")) device.gateway = value->boolean();
   if (const auto value = entry.find("bmc")) device.bmc = read_bmc(*value);
   if (const auto value = entry.find("adapters")) {
-    for (const JsonValue& guid : value->items()) device.adapters.push_back(read_guid_value(guid));
+    for (const JsonValue& guid : value->items()) device.adapters.push_back(formats::read_guid_value(guid));
   }
   const std::vector<JsonValue> ports = entry.at("ports").items();
   if (ports.size() > max_ethernet_ports)
@@ -156,4 +156,4 @@ EthernetNetwork ethernet_from_json(const JsonValue& section) {
   return network;
 }
 
-}  // namespace weft
+}  // namespace weft::eth

@@ -5,7 +5,7 @@
 #include "support/json_input.hpp"
 #include "topologies/ethernet/network.hpp"
 
-namespace weft {
+namespace weft::eth {
 
 /// {"devices": [...], "links": [...]}
 Json ethernet_to_json(const EthernetNetwork& network);
@@ -17,4 +17,4 @@ EthernetNetwork ethernet_from_json(const JsonValue& section);
 MacAddress read_mac(const JsonValue& value);
 Ipv4Address read_ipv4(const JsonValue& value);
 
-}  // namespace weft
+}  // namespace weft::eth

@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "topologies/machines.hpp"
 
-namespace weft {
+namespace weft::eth {
 namespace {
 
 constexpr VlanId host_vlan{10};
@@ -181,4 +181,4 @@ EthernetNetwork generate_management_network(const FabricDraft& draft, const Mana
   return ManagementBuilder(layout, std::move(hosts)).finish();
 }
 
-}  // namespace weft
+}  // namespace weft::eth

@@ -3,7 +3,7 @@
 
 #include "topologies/draft.hpp"
 
-namespace weft {
+namespace weft::eth {
 
 struct ManagementLayout {
   unsigned hosts_per_chassis = 0;  // behind one unmanaged switch; 0 cables hosts to access switches
@@ -23,4 +23,4 @@ constexpr ManagementLayout chebyshev_management{.hosts_per_chassis = 10, .access
 /// The same draft and layout give the same network. Throws InputError for a layout that cannot be built.
 EthernetNetwork generate_management_network(const FabricDraft& draft, const ManagementLayout& layout = {});
 
-}  // namespace weft
+}  // namespace weft::eth

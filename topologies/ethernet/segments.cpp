@@ -2,7 +2,7 @@
 
 #include "support/disjoint_sets.hpp"
 
-namespace weft {
+namespace weft::eth {
 
 EthernetSegments::EthernetSegments(const EthernetNetwork& network)
     : EthernetSegments(network, [&](EthernetDeviceId id) {
@@ -37,4 +37,4 @@ EthernetSegments::EthernetSegments(const EthernetNetwork& network,
   }
 }
 
-}  // namespace weft
+}  // namespace weft::eth

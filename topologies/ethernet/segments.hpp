@@ -6,7 +6,7 @@
 
 #include "topologies/ethernet/network.hpp"
 
-namespace weft {
+namespace weft::eth {
 
 enum class SegmentId : std::uint32_t {};
 
@@ -35,4 +35,4 @@ class EthernetSegments {
   IdVector<SegmentId, std::vector<EthernetPortRef>> members_;
 };
 
-}  // namespace weft
+}  // namespace weft::eth

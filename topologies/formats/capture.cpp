@@ -5,7 +5,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// Takes the lower of two known widths or speeds, and says whether they differed.
@@ -182,4 +182,4 @@ std::string printed_description(const Node& node) {
   return text;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -7,7 +7,7 @@
 
 #include "topologies/format.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 constexpr LinkRate unknown_rate{LinkWidth::Unknown, LinkSpeed::Unknown};
 
@@ -62,4 +62,4 @@ class ScanErrors {
 /// A description as the diagnostic tools print it: at most 64 bytes, with blanks for control characters.
 std::string printed_description(const Node& node);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -12,7 +12,7 @@
 #include "topologies/formats/formats.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// The row that a section is at, with columns found by name.
@@ -173,4 +173,4 @@ bool is_db_csv_line(std::string_view line) { return section_name(line) == "NODES
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is FabricFormat's
 FabricDraft read_db_csv(TextFile file, const ReadOptions& options) { return DbCsvReader(file).read(options); }
 
-}  // namespace weft
+}  // namespace weft::formats

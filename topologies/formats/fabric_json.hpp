@@ -6,7 +6,7 @@
 #include "support/json_input.hpp"
 #include "topologies/identifiers.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 constexpr std::string_view fabric_json_format = "weft-fabric";
 constexpr unsigned fabric_json_version = 1;
@@ -16,4 +16,4 @@ std::optional<Guid> parse_guid_text(std::string_view text);
 /// Throws InputError unless the value is such a text.
 Guid read_guid_value(const JsonValue& value);
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -10,7 +10,7 @@
 #include "topologies/node_kind.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 void read_address(const JsonValue& value, Node& node) {
@@ -35,7 +35,7 @@ class FabricJsonReader {
     for (const JsonValue& cable : root.at("cables").items()) sightings.push_back(read_cable(cable));
     join_sightings(draft_, sightings, CableListing::FromEitherEnd, root.file_name(), {});
     if (const auto origin = root.find("origin")) draft_.origin = read_port(*origin);
-    if (const auto ethernet = root.find("ethernet")) draft_.ethernet = ethernet_from_json(*ethernet);
+    if (const auto ethernet = root.find("ethernet")) draft_.ethernet = eth::ethernet_from_json(*ethernet);
     return std::move(draft_);
   }
 
@@ -46,8 +46,9 @@ class FabricJsonReader {
     const auto kind =
         static_cast<NodeKind>(value.at("kind").choice({node_kind_names.begin(), node_kind_names.end()}));
     const auto given_guid = value.find("guid");
-    const Guid guid = given_guid ? read_guid_value(*given_guid)
-                                 : made_up_guid(kind == NodeKind::Switch, draft_.nodes.size() + 1);
+    const Guid guid = given_guid
+                          ? read_guid_value(*given_guid)
+                          : generators::made_up_guid(kind == NodeKind::Switch, draft_.nodes.size() + 1);
     const NodeId id =
         draft_.add_node(kind, guid, value.at("description").text(), value.at("ports").integer(0U, max_ports));
     Node& node = draft_.nodes[id];
@@ -128,4 +129,4 @@ FabricDraft read_fabric_json(TextFile file, const ReadOptions&) {
   return FabricJsonReader().read(parse_json(file));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,7 +6,7 @@
 #include "topologies/formats/formats.hpp"
 #include "topologies/node_kind.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 std::string compact(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
@@ -57,7 +57,7 @@ std::string write_fabric_json(const Fabric& fabric) {
     text += fmt::format("  \"{}\": {},\n", member.key(), compact(member.value()));
   text += list_member("nodes", fabric.nodes(), node_json, "  ") + ",\n";
   text += list_member("cables", fabric.cables(), cable_json, "  ") + ",\n  \"ethernet\": {";
-  const Json ethernet = ethernet_to_json(fabric.ethernet());
+  const Json ethernet = eth::ethernet_to_json(fabric.ethernet());
   for (const auto& member : ethernet.items()) {
     text += text.ends_with('{') ? "\n" : ",\n";
     text += list_member(
@@ -66,4 +66,4 @@ std::string write_fabric_json(const Fabric& fabric) {
   return text + "\n  }\n}\n";
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -3,7 +3,7 @@
 
 #include "topologies/format.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 bool is_ibnetdiscover_line(std::string_view line);
 FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options);
@@ -23,4 +23,4 @@ FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options);
 bool is_db_csv_line(std::string_view line);
 FabricDraft read_db_csv(TextFile file, const ReadOptions& options);
 
-}  // namespace weft
+}  // namespace weft::formats

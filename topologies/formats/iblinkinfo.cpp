@@ -11,7 +11,7 @@
 #include "topologies/formats/formats.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 struct LinkEnd {
@@ -215,4 +215,4 @@ FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options) {
   return LinkInfoReader(std::move(file)).read(options);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

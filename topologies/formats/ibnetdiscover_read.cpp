@@ -14,7 +14,7 @@
 #include "topologies/formats/net_file.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 constexpr unsigned max_include_depth = 8;
@@ -314,4 +314,4 @@ FabricDraft read_ibnetdiscover(TextFile file, const ReadOptions& options) {
   return RecordReader(std::move(file), options).read();
 }
 
-}  // namespace weft
+}  // namespace weft::formats

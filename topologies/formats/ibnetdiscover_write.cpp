@@ -6,7 +6,7 @@
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 struct Spelling {
@@ -78,4 +78,4 @@ std::string write_ibnetdiscover(const Fabric& fabric) {
   return text;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -4,7 +4,7 @@
 #include "topologies/builder.hpp"
 #include "topologies/formats/capture.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// Whether the text is `key=NUMBER`, perhaps with a comment.
@@ -52,7 +52,7 @@ bool NetFileSettings::read(Scanner line, const LineReader& lines) {
 Guid NetFileSettings::take_guid(bool is_switch, unsigned port_count, std::size_t number) {
   std::optional<Guid>& next = next_guids_.at(is_switch ? 1 : 0);
 
-  if (!next) return made_up_guid(is_switch, number);
+  if (!next) return generators::made_up_guid(is_switch, number);
   const Guid guid = *next;
   next = Guid{raw(guid) + (is_switch ? 1 : port_count + 1)};
   return guid;
@@ -77,4 +77,4 @@ LinkRate NetFileSettings::rate_in(Scanner line, bool in_comment, const LineReade
   return printed.value_or(LinkRate{width_in_mask(widths), speed_in_mask(speeds | extended << 8)});
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -9,7 +9,7 @@
 #include "topologies/draft.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 /// The file that an `include "name"` line names, found from the folder of the file that holds the line.
 std::optional<std::string> included_path(Scanner line, const std::string& holder);
@@ -35,4 +35,4 @@ class NetFileSettings {
   std::array<std::optional<Guid>, 2> next_guids_;  // for other nodes, and for switches
 };
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -6,7 +6,7 @@
 #include "support/terminal_text.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 
 void apply_node_name_map(TextFile map, FabricDraft& draft) {
   std::unordered_map<Guid, std::string> names;
@@ -39,4 +39,4 @@ void apply_node_name_map(TextFile map, FabricDraft& draft) {
   if (!used) warn(fmt::format("{}: names no node of {}", lines.file_name(), draft.name));
 }
 
-}  // namespace weft
+}  // namespace weft::formats

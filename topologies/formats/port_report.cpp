@@ -7,7 +7,7 @@
 #include "topologies/formats/formats.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 struct End {
@@ -156,4 +156,4 @@ std::string write_port_report(const Fabric& fabric) {
   return text;
 }
 
-}  // namespace weft
+}  // namespace weft::formats

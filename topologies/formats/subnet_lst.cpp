@@ -11,7 +11,7 @@
 #include "topologies/formats/capture.hpp"
 #include "topologies/scanner.hpp"
 
-namespace weft {
+namespace weft::formats {
 namespace {
 
 /// By LinkSpeed. OpenSM has no name for the last two; these continue its series.
@@ -182,4 +182,4 @@ FabricDraft read_subnet_lst(TextFile file, const ReadOptions& options) {
   return LstReader(std::move(file)).read(options);
 }
 
-}  // namespace weft
+}  // namespace weft::formats

@@ -4,7 +4,7 @@
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 using Group = std::vector<NodeId>;
@@ -81,4 +81,4 @@ FabricDraft generate_dragonfly_plus(const Spec& spec) {
   return std::move(builder).finish_draft("dragonfly+");
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -5,7 +5,7 @@
 #include "topologies/generators/limits.hpp"
 #include "topologies/generators/tree.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 unsigned even_radix(const Spec& spec, unsigned fallback) {
@@ -69,4 +69,4 @@ FabricDraft generate_rail(const Spec& spec) {
   return std::move(builder).finish_draft("rail");
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -3,7 +3,7 @@
 
 #include "topologies/generator.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 // Families "fattree" and "rail": {level, index in the level}, with the leaves at level 0.
 FabricDraft generate_fat_tree(const Spec& spec);
@@ -28,4 +28,4 @@ FabricDraft generate_lomonosov(const Spec& spec);
 FabricDraft generate_lomonosov2(const Spec& spec);
 FabricDraft generate_chebyshev(const Spec& spec);
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -8,7 +8,7 @@
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 unsigned neighbours_in(Row row, unsigned size) {
@@ -81,4 +81,4 @@ FabricDraft generate_flattened_butterfly(const Spec& spec) {
                     {"hyperx", Row::Clique, std::vector(n - 1, k), spec.count("hosts", k, 0, max_ports), 1});
 }
 
-}  // namespace weft
+}  // namespace weft::generators

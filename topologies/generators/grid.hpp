@@ -5,7 +5,7 @@
 
 #include "topologies/generator.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 /// How the switches along one dimension are cabled.
 enum class Row { Ring, Line, Clique };
@@ -22,4 +22,4 @@ struct Grid {
 
 FabricDraft build_grid(const Spec& spec, const Grid& grid);
 
-}  // namespace weft
+}  // namespace weft::generators

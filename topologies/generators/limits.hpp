@@ -4,7 +4,7 @@
 #include "support/spec.hpp"
 #include "topologies/identifiers.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 /// Refuses an oversized design before any of it is built. The sizes are reals so that they cannot overflow.
 inline void require_buildable(const Spec& spec, double switches, double hosts, double radix) {
@@ -17,4 +17,4 @@ inline void require_buildable(const Spec& spec, double switches, double hosts, d
   }
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -5,7 +5,7 @@
 #include "topologies/generators/grid.hpp"
 #include "topologies/generators/tree.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 /// Nodes of one kind, filling chassis in turn.
@@ -38,8 +38,8 @@ FabricDraft chassis_under_directors(const Spec& spec, const std::vector<Partitio
   return std::move(builder).finish_draft("fattree");
 }
 
-FabricDraft managed(FabricDraft draft, const ManagementLayout& layout) {
-  draft.ethernet = generate_management_network(draft, layout);
+FabricDraft managed(FabricDraft draft, const eth::ManagementLayout& layout) {
+  draft.ethernet = eth::generate_management_network(draft, layout);
   return draft;
 }
 
@@ -48,13 +48,13 @@ FabricDraft managed(FabricDraft draft, const ManagementLayout& layout) {
 FabricDraft generate_lomonosov(const Spec& spec) {
   return managed(chassis_under_directors(spec, {{"cpu", 5120, 32, 2}, {"gpu", 777, 16, 2}},
                                          {.radix = 36, .levels = 3, .leaf_uplinks = 16}, LinkSpeed::Qdr),
-                 lomonosov_management);
+                 eth::lomonosov_management);
 }
 
 FabricDraft generate_chebyshev(const Spec& spec) {
   return managed(chassis_under_directors(spec, {{"node", 625, 10, 1}},
                                          {.radix = 24, .levels = 3, .leaf_uplinks = 10}, LinkSpeed::Ddr),
-                 chebyshev_management);
+                 eth::chebyshev_management);
 }
 
 FabricDraft generate_lomonosov2(const Spec& spec) {
@@ -66,7 +66,7 @@ FabricDraft generate_lomonosov2(const Spec& spec) {
                   .cables = 1,
                   .least_radix = 36,
                   .rate = {LinkWidth::X4, LinkSpeed::Fdr}};
-  return managed(build_grid(spec, grid), lomonosov2_management);
+  return managed(build_grid(spec, grid), eth::lomonosov2_management);
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -8,7 +8,7 @@
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 using Edge = std::pair<unsigned, unsigned>;
@@ -71,4 +71,4 @@ FabricDraft generate_random_regular(const Spec& spec) {
   return std::move(builder).finish_draft("random");
 }
 
-}  // namespace weft
+}  // namespace weft::generators

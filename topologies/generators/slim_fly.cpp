@@ -5,7 +5,7 @@
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/limits.hpp"
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 /// An element is a polynomial over the integers modulo `prime`, its coefficients the digits of a number.
@@ -100,4 +100,4 @@ FabricDraft generate_slim_fly(const Spec& spec) {
   return std::move(builder).finish_draft("slimfly");
 }
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace weft {
+namespace weft::generators {
 namespace {
 
 /// How one level is cabled to the one below.
@@ -74,4 +74,4 @@ void add_upper_levels(FabricBuilder& builder, const Tree& tree, const std::vecto
   }
 }
 
-}  // namespace weft
+}  // namespace weft::generators

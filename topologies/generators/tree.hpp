@@ -9,7 +9,7 @@
 #include "support/divide_up.hpp"
 #include "topologies/builder.hpp"
 
-namespace weft {
+namespace weft::generators {
 
 constexpr unsigned max_tree_levels = 4;
 
@@ -29,4 +29,4 @@ std::vector<NodeId> add_leaves(FabricBuilder& builder, const Tree& tree);
 /// Call it once the hosts are attached. Uplinks take a switch's highest ports, however few others are used.
 void add_upper_levels(FabricBuilder& builder, const Tree& tree, const std::vector<NodeId>& leaves);
 
-}  // namespace weft
+}  // namespace weft::generators

@@ -14,7 +14,7 @@
 
 #include "topologies/graph/fiedler.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using ChannelRates = IdVector<ChannelId, double>;
@@ -195,4 +195,4 @@ std::optional<BisectionBounds> bisection_bounds(const Fabric& fabric) {
   return bounds;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

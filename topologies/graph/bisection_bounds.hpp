@@ -6,7 +6,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// Gbit/s of each cable. One of unknown rate counts as the commonest known rate, or else as 4xQDR.
 IdVector<CableId, double> cable_rates(const Fabric& fabric);
@@ -25,4 +25,4 @@ struct BisectionBounds {
 /// Nothing unless two switches have hosts.
 std::optional<BisectionBounds> bisection_bounds(const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -2,7 +2,7 @@
 // leads from it to above the parent. What is left beside those subtrees is the branch that holds the root.
 #include "topologies/graph/branches.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Edge = DemandGraph::Edge;
@@ -78,4 +78,4 @@ Cut cut_around(const DemandGraph& graph, const Branch& branch) {
   return cut;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -3,7 +3,7 @@
 
 #include "topologies/graph/cuts.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// A connected piece of the graph without `gate`. Every route into it comes from the gate.
 struct Branch {
@@ -19,4 +19,4 @@ std::vector<Branch> branches_of(const DemandGraph& graph);
 /// The branch is inside.
 Cut cut_around(const DemandGraph& graph, const Branch& branch);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -10,7 +10,7 @@
 
 #include "topologies/graph/fiedler.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Edge = DemandGraph::Edge;
@@ -148,4 +148,4 @@ Cut search_cut(const DemandGraph& graph, const std::vector<Cut>& known) {
   return best;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -1,6 +1,6 @@
 #include "topologies/graph/cuts.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Edge = DemandGraph::Edge;
@@ -79,4 +79,4 @@ ForcedLoad forced_between(const DemandGraph& graph, const Partition& sets) {
   return forced;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -3,7 +3,7 @@
 
 #include "topologies/graph/demand_graph.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 struct Cut {
   IdVector<VertexId, bool> inside;
@@ -27,4 +27,4 @@ Cut tightest_run(const DemandGraph& graph, const Partition& sets);
 /// On all channels between different sets: each route takes at least as many as its shortest way over them.
 ForcedLoad forced_between(const DemandGraph& graph, const Partition& sets);
 
-}  // namespace weft
+}  // namespace weft::graphs

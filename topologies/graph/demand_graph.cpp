@@ -1,6 +1,6 @@
 #include "topologies/graph/demand_graph.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 DemandGraph::DemandGraph(const SwitchGraph& graph, const std::vector<SwitchId>& part,
                          const IdVector<SwitchId, Demand>& demand) {
@@ -70,4 +70,4 @@ Partition partition_by(const std::vector<std::uint32_t>& labels) {
   return sets;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

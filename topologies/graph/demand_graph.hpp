@@ -9,7 +9,7 @@
 #include "support/disjoint_sets.hpp"
 #include "topologies/switch_graph.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// The routes of a switch or a set of switches. Each host has one to each LID elsewhere, unless it is lost.
 struct Demand {
@@ -93,4 +93,4 @@ class DemandGraph {
 Partition partition_by(const std::vector<std::uint32_t>& labels);
 Partition partition_of(DisjointSets& sets, std::size_t size);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -7,7 +7,7 @@
 
 #include <tbb/parallel_for.h>
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 constexpr std::size_t sources_per_batch = 64;
@@ -122,4 +122,4 @@ std::vector<ChannelId> bridge_channels(const SwitchGraph& graph) {
   return bridges;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

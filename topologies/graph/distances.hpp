@@ -4,7 +4,7 @@
 
 #include "topologies/switch_graph.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// In switch-to-switch hops, over the pairs of different switches that are connected.
 struct SwitchDistances {
@@ -22,4 +22,4 @@ std::vector<ChannelId> bridge_channels(const SwitchGraph& graph);
 
 constexpr unsigned no_tier = ~0U;
 
-}  // namespace weft
+}  // namespace weft::graphs

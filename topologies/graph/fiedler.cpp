@@ -9,7 +9,7 @@
 
 #include "support/random.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Eigen::VectorXd;
@@ -81,4 +81,4 @@ Eigenpair second_eigenpair(const std::vector<WeightedArc>& arcs, const std::vect
   }
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace weft {
+namespace weft::graphs {
 
 /// One direction of an edge.
 struct WeightedArc {
@@ -25,4 +25,4 @@ enum class Accuracy : std::uint8_t { Rough, Full };
 Eigenpair second_eigenpair(const std::vector<WeightedArc>& arcs, const std::vector<double>& masses,
                            Accuracy accuracy);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -11,7 +11,7 @@
 
 #include "topologies/graph/grid_seeds.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 /// For each dimension, a layer. Layers are numbered as they are found, and put in order at the end.
@@ -283,4 +283,4 @@ std::optional<Coordinates> grid_coordinates(const Fabric& fabric) {
   return find_grid(neighbours);
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

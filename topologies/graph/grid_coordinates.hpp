@@ -6,7 +6,7 @@
 
 #include "topologies/graph/tiers.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 using Coordinates = IdVector<SwitchId, std::vector<int>>;
 
@@ -24,4 +24,4 @@ std::optional<Coordinates> grid_coordinates(const Fabric& fabric);
 
 std::vector<int> grid_sizes(const Coordinates& cells);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -5,7 +5,7 @@
 
 #include "support/disjoint_sets.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 bool are_cabled(const Neighbours& neighbours, SwitchId a, SwitchId b) {
@@ -67,4 +67,4 @@ std::vector<GridSeed> grid_seeds(const Neighbours& neighbours) {
   return seeds;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -5,7 +5,7 @@
 
 #include "topologies/graph/tiers.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// Whether the cables from `at` to `a` and to `b` are two sides of a square without a diagonal.
 bool span_square(const Neighbours& neighbours, SwitchId at, SwitchId a, SwitchId b);
@@ -22,4 +22,4 @@ struct GridSeed {
 /// From a sample of the switches with the most neighbours, those with the most squares first.
 std::vector<GridSeed> grid_seeds(const Neighbours& neighbours);
 
-}  // namespace weft
+}  // namespace weft::graphs

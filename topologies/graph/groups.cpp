@@ -3,7 +3,7 @@
 
 #include <map>
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Edge = DemandGraph::Edge;
@@ -39,4 +39,4 @@ std::vector<Partition> triangle_groups(const DemandGraph& graph) {
   return partitions;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

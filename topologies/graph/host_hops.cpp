@@ -12,7 +12,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 std::uint64_t hops_from(const SwitchGraph& graph, std::span<const SwitchId> sources) {
@@ -62,4 +62,4 @@ std::uint64_t fewest_host_hops(const SwitchGraph& graph) {
   return std::accumulate(totals.begin(), totals.end(), std::uint64_t{0});
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -8,7 +8,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Tiers = IdVector<SwitchId, unsigned>;
@@ -122,4 +122,4 @@ Tiers switch_tiers(const Fabric& fabric) {
   return fold_empty_branches(fabric, neighbours, hops_from(neighbours, leaves));
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -6,7 +6,7 @@
 #include "topologies/fabric.hpp"
 #include "topologies/graph/distances.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 /// Each switch's neighbours, once each and in order.
 using Neighbours = IdVector<SwitchId, std::vector<SwitchId>>;
@@ -22,4 +22,4 @@ std::string_view named_role(std::string_view description);
 /// a few service hosts is a spine, and a leaf or a whole branch whose hosts are off keeps its tiers.
 IdVector<SwitchId, unsigned> switch_tiers(const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -9,7 +9,7 @@
 #include "routing/engines/common/management_routes.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// One thread's scratch. Loads are copied into the DAG's edge order, where a group works on them in cache.
 class Balancer::Worker {
@@ -180,4 +180,4 @@ void Balancer::run_pass(const DestinationGroups& groups, Pass pass) {
                      });
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -6,7 +6,7 @@
 #include "routing/engines/common/adjacency.hpp"
 #include "routing/engines/common/channel_loads.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// Routes destinations along their cheapest shortest paths, and keeps the loads.
 class Balancer {
@@ -35,4 +35,4 @@ class Balancer {
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -6,7 +6,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 ChannelWeights channel_weights(const SwitchGraph& graph, bool by_rate) {
   ChannelWeights weights(graph.channels().size(), 1.0F);
@@ -54,4 +54,4 @@ std::size_t batch_size_for(const DestinationGroups& groups) {
   return std::bit_floor(std::max(std::clamp<std::size_t>(groups.size() / 16, 1, 8), groups.size() / 40));
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -6,7 +6,7 @@
 
 #include "routing/engines/common/destinations.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// What one route adds to a channel's load.
 using ChannelWeights = IdVector<ChannelId, float>;
@@ -49,4 +49,4 @@ class ChannelLoads {
 /// The largest batch that costs little balance. Below 32 groups it is 1, and routing is sequential.
 std::size_t batch_size_for(const DestinationGroups& groups);
 
-}  // namespace weft
+}  // namespace weft::algorithms

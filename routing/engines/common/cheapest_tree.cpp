@@ -77,7 +77,7 @@ void choose_edges(const ShortestPathDag& dag, const std::uint8_t* repeats_parent
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace weft {
+namespace weft::algorithms {
 
 HWY_EXPORT(choose_edges);
 
@@ -100,5 +100,5 @@ void CheapestTree::choose(const float* edge_cost, std::uint32_t* edge_at) {
   HWY_DYNAMIC_DISPATCH(choose_edges)(dag_, repeats_parents_.data(), edge_cost, path_cost_.data(), edge_at);
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms
 #endif

@@ -5,7 +5,7 @@
 
 #include "routing/engines/common/shortest_path_dag.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// Picks, for every switch of a DAG, the edge that starts its cheapest path to the root.
 class CheapestTree {
@@ -26,4 +26,4 @@ class CheapestTree {
   std::vector<float> path_cost_;
 };
 
-}  // namespace weft
+}  // namespace weft::algorithms

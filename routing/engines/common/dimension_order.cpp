@@ -7,16 +7,16 @@
 #include "routing/engines/common/shortest_path_dag.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 class DimensionOrder {
  public:
-  DimensionOrder(const Adjacency& adjacency, const Coordinates& cells, HalfWay half_way)
+  DimensionOrder(const Adjacency& adjacency, const graphs::Coordinates& cells, HalfWay half_way)
       : graph_(adjacency.graph),
         cells_(cells),
         half_way_(half_way),
-        sizes_(cells.empty() ? std::vector<int>() : grid_sizes(cells)),
+        sizes_(cells.empty() ? std::vector<int>() : graphs::grid_sizes(cells)),
         dimensions_(channel_dimensions(adjacency, cells)) {}
 
   void route(const ShortestPathDag& dag, const DestinationGroup& group, ForwardingTables& tables) const {
@@ -60,7 +60,7 @@ class DimensionOrder {
   }
 
   const SwitchGraph& graph_;
-  const Coordinates& cells_;
+  const graphs::Coordinates& cells_;
   HalfWay half_way_;
   std::vector<int> sizes_;
   IdVector<ChannelId, unsigned> dimensions_;
@@ -68,12 +68,13 @@ class DimensionOrder {
 
 }  // namespace
 
-Coordinates ordering_coordinates(const Fabric& fabric) {
-  if (auto cells = grid_coordinates(fabric)) return std::move(*cells);
-  return generated_coordinates(fabric).value_or(Coordinates());
+graphs::Coordinates ordering_coordinates(const Fabric& fabric) {
+  if (auto cells = graphs::grid_coordinates(fabric)) return std::move(*cells);
+  return graphs::generated_coordinates(fabric).value_or(graphs::Coordinates());
 }
 
-IdVector<ChannelId, unsigned> channel_dimensions(const Adjacency& adjacency, const Coordinates& cells) {
+IdVector<ChannelId, unsigned> channel_dimensions(const Adjacency& adjacency,
+                                                 const graphs::Coordinates& cells) {
   const SwitchGraph& graph = adjacency.graph;
   IdVector<ChannelId, unsigned> dimensions(graph.channels().size());
   for (const SwitchId at : graph.switches()) {
@@ -96,7 +97,7 @@ bool goes_upward(int from, int to, int ring_size) {
   return (from < to) == (std::min(from, to) % 2 == 0);
 }
 
-void route_by_dimension(const Adjacency& adjacency, const Coordinates& cells, HalfWay half_way,
+void route_by_dimension(const Adjacency& adjacency, const graphs::Coordinates& cells, HalfWay half_way,
                         const DestinationGroups& groups, ForwardingTables& tables) {
   const DimensionOrder order(adjacency, cells, half_way);
   PerWorker<ShortestPathDag> dags;
@@ -107,4 +108,4 @@ void route_by_dimension(const Adjacency& adjacency, const Coordinates& cells, Ha
   });
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -14,7 +14,7 @@
 #include "routing/engines/common/tree_admission.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 enum class Routes { BetweenHosts, Others };
@@ -181,4 +181,4 @@ std::optional<PathLevels> assign_lanes(const Fabric& fabric, const SourceGroups&
   return std::move(pipeline).levels();
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

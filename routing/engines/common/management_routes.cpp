@@ -4,7 +4,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 /// Fills a row that holds only `no_route` with a breadth-first tree.
@@ -60,4 +60,4 @@ void route_management(const Adjacency& adjacency, const DestinationGroups& group
   });
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -3,7 +3,7 @@
 #include "routing/engines/common/adjacency.hpp"
 #include "routing/engines/common/destinations.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// Gives all destinations of a group the paths of `model`, a LID on the same switch.
 void copy_paths(Lid model, const DestinationGroup& group, ForwardingTables& tables);
@@ -19,4 +19,4 @@ Lid first_host_lid(const SwitchGraph& graph, SwitchId at);
 /// so few lanes.
 void route_management(const Adjacency& adjacency, const DestinationGroups& groups, ForwardingTables& tables);
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 struct Layer {
@@ -45,4 +45,4 @@ void spread_over_lanes(const Fabric& fabric, const SourceGroups& sources, unsign
   }
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -9,7 +9,7 @@
 #include "support/parallel.hpp"
 #include "topologies/graph/tiers.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 using Switches = std::vector<SwitchId>;
@@ -82,7 +82,7 @@ Depths total_hops(const Adjacency& adjacency, const DestinationGroups& compute) 
 
 Depths depths_by_tier(const Fabric& fabric) {
   Depths depth;
-  for (const unsigned tier : switch_tiers(fabric)) depth.push_back(no_tier - tier);
+  for (const unsigned tier : graphs::switch_tiers(fabric)) depth.push_back(graphs::no_tier - tier);
   return depth;
 }
 
@@ -165,4 +165,4 @@ SwitchRanking::SwitchRanking(const Fabric& fabric, const Adjacency& adjacency,
   }
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

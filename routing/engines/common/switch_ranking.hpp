@@ -5,7 +5,7 @@
 #include "routing/engines/common/adjacency.hpp"
 #include "routing/engines/common/destinations.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// False if most cables join two switches that have a usual share of the compute nodes, as in a torus.
 bool is_tree_like(const SwitchGraph& graph, const Destinations& destinations);
@@ -28,4 +28,4 @@ struct SwitchRanking {
   IdVector<SwitchId, std::uint32_t> rank;
 };
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace weft {
+namespace weft::algorithms {
 
 TreeReader::TreeReader(const SwitchGraph& graph) {
   for (const Channel& channel : graph.channels())
@@ -47,4 +47,4 @@ void sort_outward(const StepTree& tree, std::vector<SwitchId>& order) {
   for (const SwitchId at : tree.ids()) order[first[hops[at]]++] = at;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -5,7 +5,7 @@
 
 #include "routing/tables.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// A switch's way toward one destination. The destination's own switch, and any without a route, has no
 /// channel and is its own next.
@@ -34,4 +34,4 @@ class TreeReader {
 /// Fills `order` with all switches of a tree without loops, each after its next one.
 void sort_outward(const StepTree& tree, std::vector<SwitchId>& order);
 
-}  // namespace weft
+}  // namespace weft::algorithms

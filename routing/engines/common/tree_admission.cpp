@@ -1,6 +1,6 @@
 #include "routing/engines/common/tree_admission.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 void TreeAdmission::start(const StepTree& tree, std::span<const SwitchId> outward) {
   std::ranges::fill(state_, State::Unknown);
@@ -60,4 +60,4 @@ bool TreeAdmission::admit_missing(const StepTree& tree, std::size_t length) {
   return false;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

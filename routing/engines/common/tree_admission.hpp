@@ -7,7 +7,7 @@
 #include "routing/engines/common/acyclic_turns.hpp"
 #include "routing/engines/common/tree.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// Admits paths of one tree to one lane, remembering the answer for each switch on the way.
 class TreeAdmission {
@@ -39,4 +39,4 @@ class TreeAdmission {
   std::vector<Turn> path_;
 };
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -7,7 +7,7 @@
 #include "routing/engines/common/up_down_paths.hpp"
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 namespace {
 
 /// One thread's scratch.
@@ -216,4 +216,4 @@ ChannelLoads::Counts route_along_trunks(const Adjacency& adjacency, const Switch
   return loads;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

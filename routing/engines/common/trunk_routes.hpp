@@ -3,7 +3,7 @@
 #include "routing/engines/common/channel_loads.hpp"
 #include "routing/engines/common/trunks.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// Routes the destinations up and then down, each route joining its host's trunk as near the top as it can.
 /// Routes that cannot reach the trunk take turns at the other cables. No choice depends on load, so all
@@ -12,4 +12,4 @@ ChannelLoads::Counts route_along_trunks(const Adjacency& adjacency, const Switch
                                         const DestinationGroups& groups, const std::vector<Trunk>& trunks,
                                         ForwardingTables& tables);
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -7,7 +7,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 TrunkPlanner::TrunkPlanner(const Adjacency& adjacency, const SwitchRanking& ranking, unsigned lid_offset)
     : lid_offset_(lid_offset),
@@ -119,4 +119,4 @@ std::vector<Trunk> TrunkPlanner::plan(const DestinationGroups& groups) {
   return trunks;
 }
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -5,7 +5,7 @@
 
 #include "routing/engines/common/switch_ranking.hpp"
 
-namespace weft {
+namespace weft::algorithms {
 
 /// The way by which the routes to one host come down a tree.
 struct Trunk {
@@ -53,4 +53,4 @@ class TrunkPlanner {
   IdVector<SwitchId, std::uint32_t> taken_through_;
 };
 
-}  // namespace weft
+}  // namespace weft::algorithms

@@ -126,8 +126,8 @@ void route_management_up_down(const Adjacency& adjacency, const SwitchRanks& ran
                               const DestinationGroups& groups, ForwardingTables& tables) {
   PerWorker<UpDownPaths> workers;
   run_tasks(groups.size(), [&](std::size_t i, std::size_t worker) {
-    const Lid host = first_host_lid(adjacency.graph, groups[i].root);
-    if (host != no_lid) return copy_paths(host, groups[i], tables);
+    const Lid host = algorithms::first_host_lid(adjacency.graph, groups[i].root);
+    if (host != no_lid) return algorithms::copy_paths(host, groups[i], tables);
     UpDownPaths& paths = workers.get(worker, adjacency, ranks);
     paths.move_root(groups[i].root);
     for (const Destination destination : groups[i].destinations) paths.write_any_paths(destination, tables);

@@ -8,7 +8,7 @@
 #include "support/quick_random.hpp"
 #include "support/random.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 constexpr std::size_t flows_wanted = 30'000;
@@ -77,4 +77,4 @@ double BisectionSample::total_bandwidth(std::span<const std::vector<ChannelId>> 
   return sum;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

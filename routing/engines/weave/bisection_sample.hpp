@@ -7,7 +7,7 @@
 #include "routing/engines/common/channel_loads.hpp"
 #include "routing/engines/weave/route_tree.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// A fixed set of random pairings of hosts, by which the engine compares two of its own routings. Both meet
 /// the same flows, so a small sample tells a difference of about 0.001.
@@ -32,4 +32,4 @@ class BisectionSample {
   std::vector<std::vector<ChannelId>> paths_;         // by task; each path ends in `no_channel`
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -5,7 +5,7 @@
 
 #include "support/quick_random.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 EntryMover::EntryMover(const Loads& loads, const LaneGraph& lanes)
     : turns_(*loads.turns), loads_(loads), lanes_(lanes), change_(loads.routes.size()) {}
@@ -165,4 +165,4 @@ void EntryMover::move(const Feeder& feeder, ChannelId out) {
   moves_->entries.emplace_back(feeder.at, turns_.port(out));
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -7,7 +7,7 @@
 #include "routing/engines/weave/lane_graph.hpp"
 #include "routing/engines/weave/loads.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// What a channel costs: nothing up to a ceiling, and then the square of its excess.
 struct Ceiling {
@@ -88,4 +88,4 @@ class EntryMover {
   std::vector<Leg> legs_;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

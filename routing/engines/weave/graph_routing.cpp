@@ -11,7 +11,7 @@
 #include "routing/engines/weave/peak_relief.hpp"
 #include "routing/engines/weave/rerouting.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// The work that passes may take, about a second's worth. Within lanes a pass costs two or three times as
@@ -32,7 +32,7 @@ class GraphRouter {
       : problem_(problem),
         turns_(problem.turns),
         budget_(budget),
-        grid_(grid_coordinates(problem.fabric)),
+        grid_(graphs::grid_coordinates(problem.fabric)),
         kinds_(grid_ ? channel_dimensions(problem.adjacency, *grid_) : ChannelKinds()),
         inertia_(grid_ ? closed_form_inertia : least_inertia),
         destinations_(in_locality_order(problem.destinations, problem.adjacency)),
@@ -169,7 +169,7 @@ class GraphRouter {
   const Problem& problem_;
   const Turns& turns_;
   unsigned budget_;
-  std::optional<Coordinates> grid_;
+  std::optional<graphs::Coordinates> grid_;
   ChannelKinds kinds_;
   float inertia_;
   Destinations destinations_;
@@ -188,4 +188,4 @@ RatedRouting route_graph_from(const Problem& problem, unsigned budget, Forwardin
   return GraphRouter(problem, budget).route_from(std::move(start));
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -3,7 +3,7 @@
 #include "routing/engines/weave/problem.hpp"
 #include "routing/engines/weave/rated_routing.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Routes any fabric, with a lane for each turn, in at most `budget` lanes.
 RatedRouting route_graph(const Problem& problem, unsigned budget);
@@ -12,4 +12,4 @@ RatedRouting route_graph(const Problem& problem, unsigned budget);
 /// them.
 RatedRouting route_graph_from(const Problem& problem, unsigned budget, ForwardingTables start);
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -3,7 +3,7 @@
 #include "routing/engines/weave/rerouting.hpp"
 #include "routing/engines/weave/turn_order.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// With fewer lanes, keeping one for the entries alone costs more than it frees.
@@ -71,4 +71,4 @@ void use_fewer_lanes(const Turns& turns, const Targets& targets, SafeRoutes& rou
   if (TurnOrder(turns, pairs).choose_lanes(fewer)) routes.lanes = std::move(fewer);
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

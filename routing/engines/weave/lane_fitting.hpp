@@ -6,7 +6,7 @@
 #include "routing/engines/weave/spanning_tree.hpp"
 #include "routing/engines/weave/turn_pairs.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Tables, and lanes that admit both their routes and multicast over the tree.
 struct SafeRoutes {
@@ -37,4 +37,4 @@ void drop_unused_dependencies(const Turns& turns, const Targets& targets, SafeRo
 /// Chooses the lanes of all turns afresh, if that takes fewer.
 void use_fewer_lanes(const Turns& turns, const Targets& targets, SafeRoutes& routes);
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

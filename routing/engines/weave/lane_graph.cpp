@@ -7,7 +7,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// A search that meets more buffers counts as a refusal, which bounds the time on large fabrics.
@@ -181,4 +181,4 @@ unsigned LaneGraph::lanes_used() const {
   return highest + 1;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -7,7 +7,7 @@
 #include "routing/engines/common/up_down_paths.hpp"
 #include "routing/engines/weave/turns.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Which lane a turn tries first.
 enum class LaneChoice {
@@ -92,4 +92,4 @@ class LaneGraph {
   IncrementalOrder order_;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

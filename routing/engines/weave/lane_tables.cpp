@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 LaneMap lane_tables(const Problem& problem, const LaneGraph* lanes) {
   const Fabric& fabric = problem.fabric;
@@ -28,4 +28,4 @@ LaneMap lane_tables(const Problem& problem, const LaneGraph* lanes) {
   return map;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -4,7 +4,7 @@
 
 #include "topologies/graph/distances.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// How far above the busiest kind of channel the cables of a bottleneck are.
@@ -24,7 +24,7 @@ IdVector<SwitchId, Total> own_routes(const SwitchGraph& graph, std::span<const H
     for (const Target& target : hosts.targets) ++targets_at[target.root];
   }
   IdVector<SwitchId, Total> totals(graph.switch_count());
-  for (const std::vector<SwitchId>& part : connected_parts(graph)) {
+  for (const std::vector<SwitchId>& part : graphs::connected_parts(graph)) {
     double senders = 0, targets = 0;
     for (const SwitchId at : part) senders += graph.hosts_at(at), targets += targets_at[at];
     for (const SwitchId at : part) {
@@ -68,4 +68,4 @@ bool LoadFloor::is_met(const Loads& loads) const {
   return true;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

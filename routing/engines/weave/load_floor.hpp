@@ -5,7 +5,7 @@
 
 #include "routing/engines/weave/problem.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Channels that stand in for each other, such as those of one dimension, have the same number.
 using ChannelKinds = IdVector<ChannelId, unsigned>;
@@ -26,4 +26,4 @@ struct LoadFloor {
   float elsewhere = 0;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -7,7 +7,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 Loads::Loads(const Turns& numbering, const ChannelWeights& channel_weights)
     : turns(&numbering), weights(&channel_weights), routes(weights->size()), arriving(weights->size()) {}
@@ -57,4 +57,4 @@ float Loads::peak() const { return arriving.empty() ? 0 : std::ranges::max(arriv
 
 std::uint64_t Loads::hops() const { return std::accumulate(routes.begin(), routes.end(), std::uint64_t{0}); }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

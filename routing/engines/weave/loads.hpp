@@ -6,7 +6,7 @@
 #include "routing/engines/common/channel_loads.hpp"
 #include "routing/engines/weave/route_tree.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Routes gained, or lost if negative, by a channel or a turn.
 template <class Id>
@@ -49,4 +49,4 @@ struct Loads {
   IdVector<TurnId, std::int32_t> through;  // empty unless made `with_turns`; entries stay 0
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

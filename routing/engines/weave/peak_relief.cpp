@@ -16,7 +16,7 @@
 #include "routing/engines/weave/entry_mover.hpp"
 #include "support/parallel.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 constexpr int most_rounds = 12;
@@ -229,4 +229,4 @@ void relieve_peak(const Targets& hosts, const LoadFloor& floor, LaneGraph& lanes
   loads.reweigh(weights);
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -3,7 +3,7 @@
 #include "routing/engines/weave/lane_graph.hpp"
 #include "routing/engines/weave/load_floor.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Lowers the highest load toward `floor` by moving single entries of `hosts` off the hottest channels, for
 /// as long as that costs little bisection bandwidth. It then does the same for the channels that a bottleneck
@@ -12,4 +12,4 @@ namespace weft::weave {
 void relieve_peak(const Targets& hosts, const LoadFloor& floor, LaneGraph& lanes, Loads& loads,
                   ForwardingTables& tables);
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -4,7 +4,7 @@
 
 #include "routing/engines/common/management_routes.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 int Problem::passes_for(double work, int fewest, int most) const {
   return static_cast<int>(std::clamp<double>(work / (1 + pass_work()), fewest, most));
@@ -39,4 +39,4 @@ HostClasses host_classes(const Destinations& destinations, unsigned lid_offset) 
   return classes;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

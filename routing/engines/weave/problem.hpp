@@ -5,7 +5,7 @@
 #include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/weave/loads.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// The hosts of one class, at one LID offset.
 struct HostClass {
@@ -42,4 +42,4 @@ struct Problem {
 
 HostClasses host_classes(const Destinations& destinations, unsigned lid_offset);
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -2,7 +2,7 @@
 
 #include "routing/routing.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// A finished routing, and the figures by which the engine chooses among several.
 struct RatedRouting {
@@ -12,4 +12,4 @@ struct RatedRouting {
   float peak = 0;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -10,7 +10,7 @@
 #include "routing/engines/weave/tree_grower.hpp"
 #include "support/parallel.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 struct Proposal {
@@ -180,4 +180,4 @@ void reroute_refused(const Targets& targets, LaneGraph& lanes, const SpanningTre
   Rerouter(least_inertia, &lanes, &escape, loads, tables).run(targets);
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

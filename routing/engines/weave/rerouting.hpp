@@ -4,7 +4,7 @@
 #include "routing/engines/weave/loads.hpp"
 #include "routing/engines/weave/spanning_tree.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Without some inertia, routes swing between paths of equal cost.
 constexpr float least_inertia = 0.001F;
@@ -29,4 +29,4 @@ void separate_lids(const Targets& targets, LaneGraph& lanes, Loads& loads, Forwa
 void reroute_refused(const Targets& targets, LaneGraph& lanes, const SpanningTree& escape, Loads& loads,
                      ForwardingTables& tables);
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 Targets targets_of(const DestinationGroups& groups) {
   Targets targets;
@@ -52,4 +52,4 @@ void RouteTree::count_routes(const SwitchGraph& graph, const Target& target) {
   }
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

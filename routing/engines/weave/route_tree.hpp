@@ -6,7 +6,7 @@
 #include "routing/engines/common/destinations.hpp"
 #include "routing/engines/weave/turns.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// A LID and the switch that it hangs on.
 struct Target : Destination {
@@ -44,4 +44,4 @@ struct RouteTree {
   std::vector<SwitchId> order;  // the root, then the senders
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -7,7 +7,7 @@
 
 #include "support/disjoint_sets.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 std::vector<std::vector<CableId>> degraded_cables(const Problem& problem) {
   constexpr float least_slowdown = 3.9F;  // a quarter, whatever the line coding
@@ -47,4 +47,4 @@ std::vector<std::vector<CableId>> degraded_cables(const Problem& problem) {
   return sets;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

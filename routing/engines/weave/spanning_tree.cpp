@@ -4,26 +4,26 @@
 
 #include "topologies/graph/tiers.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// For each part, the switch that is nearest to the farthest of a few outlying ones.
 std::vector<SwitchId> central_switches(const SwitchGraph& graph) {
   constexpr int outliers = 4;
-  const Neighbours neighbours = neighbours_of(graph);
-  const std::vector<std::vector<SwitchId>> parts = connected_parts(graph);
+  const graphs::Neighbours neighbours = graphs::neighbours_of(graph);
+  const std::vector<std::vector<SwitchId>> parts = graphs::connected_parts(graph);
   std::vector<SwitchId> centres;
   centres.reserve(parts.size());
   for (const std::vector<SwitchId>& part : parts) centres.push_back(std::ranges::min(part));
   IdVector<SwitchId, unsigned> farthest(graph.switch_count());
   for (int round = 0; round < outliers; ++round) {
-    const IdVector<SwitchId, unsigned> from_centre = hops_from(neighbours, centres);
+    const IdVector<SwitchId, unsigned> from_centre = graphs::hops_from(neighbours, centres);
     std::vector<SwitchId> outlying;
     outlying.reserve(parts.size());
     for (const std::vector<SwitchId>& part : parts)
       outlying.push_back(
           std::ranges::max(part, {}, [&](SwitchId at) { return std::pair(from_centre[at], at); }));
-    const IdVector<SwitchId, unsigned> hops = hops_from(neighbours, outlying);
+    const IdVector<SwitchId, unsigned> hops = graphs::hops_from(neighbours, outlying);
     for (const SwitchId at : graph.switches()) farthest[at] = std::max(farthest[at], hops[at]);
     for (std::size_t i = 0; i < parts.size(); ++i)
       centres[i] = std::ranges::min(parts[i], {}, [&](SwitchId at) { return std::pair(farthest[at], at); });
@@ -69,4 +69,4 @@ void SpanningTree::routes_to(SwitchId root, RouteTree& tree) const {
   }
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

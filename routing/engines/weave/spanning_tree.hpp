@@ -4,7 +4,7 @@
 
 #include "routing/engines/weave/route_tree.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// A tree over each part of the fabric. It carries multicast, so the lanes admit every path along it, and
 /// that gives any switch a last resort for any destination.
@@ -26,4 +26,4 @@ class SpanningTree {
   IdVector<SwitchId, std::vector<ChannelId>> entering_;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

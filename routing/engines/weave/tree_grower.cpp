@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 constexpr std::int32_t no_offer = INT32_MAX;
@@ -190,4 +190,4 @@ bool TreeGrower::pin_stranded(const RouteTree& fallback, bool patient) {
   return pins_.size() > before;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -5,7 +5,7 @@
 #include "routing/engines/weave/lane_graph.hpp"
 #include "routing/engines/weave/loads.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Finds new routes to one LID: the shortest that the lanes allow, and of those the cheapest. Keep one a
 /// thread.
@@ -63,4 +63,4 @@ class TreeGrower {
       same_path_;  // a bit for each lower LID of the port that goes the same way
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

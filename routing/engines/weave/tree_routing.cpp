@@ -9,7 +9,7 @@
 #include "routing/engines/weave/peak_relief.hpp"
 #include "routing/engines/weave/rerouting.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// Passes gain up to 0.01 of bisection bandwidth on small damaged trees and under 0.002 from a few thousand
@@ -106,4 +106,4 @@ class TreeRouter {
 
 RatedRouting route_tree(const Problem& problem) { return TreeRouter(problem).route(); }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -8,7 +8,7 @@
 #include <queue>
 #include <tuple>
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 namespace {
 
 /// The turns that are not yet in the order.
@@ -130,4 +130,4 @@ void TurnOrder::admit_what_fits(LaneGraph& graph) const {
   }
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -4,7 +4,7 @@
 #include "routing/engines/weave/loads.hpp"
 #include "routing/engines/weave/turn_pairs.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// The turns of a routing, in an order that its routes follow. Where the turns form cycles there is no such
 /// order; then as few host routes as a greedy search can manage go against it.
@@ -38,4 +38,4 @@ class TurnOrder {
   bool has_cycles_ = false;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -5,7 +5,7 @@
 
 #include "support/parallel.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 TurnPairs::TurnPairs(const Turns& turns) : turns_(&turns), in_tree_(turns.graph.channels().size()) {
   for (const SwitchId at : turns.graph.switches())
@@ -63,4 +63,4 @@ std::vector<Turn> TurnPairs::turns_taken() const {
   return taken;
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -6,7 +6,7 @@
 
 #include "routing/engines/weave/route_tree.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// Which turns follow each other in some route. If each turn had a lane to itself, these would be all the
 /// dependencies.
@@ -50,4 +50,4 @@ class TurnPairs {
   IdVector<ChannelId, bool> in_tree_;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

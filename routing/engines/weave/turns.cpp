@@ -1,6 +1,6 @@
 #include "routing/engines/weave/turns.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 Turns::Turns(const SwitchGraph& source) : graph(source) {
   links_.reserve(graph.channels().size());
@@ -13,4 +13,4 @@ Turns::Turns(const SwitchGraph& source) : graph(source) {
   }
 }
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

@@ -5,7 +5,7 @@
 
 #include "routing/tables.hpp"
 
-namespace weft::weave {
+namespace weft::algorithms::weave {
 
 /// A packet comes into a switch by one channel and leaves by another. No route goes back over the cable that
 /// it came by, so that turn stands for the packets that start at the switch: the *entry* of `out`.
@@ -59,4 +59,4 @@ class Turns {
   std::size_t count_ = 0;
 };
 
-}  // namespace weft::weave
+}  // namespace weft::algorithms::weave

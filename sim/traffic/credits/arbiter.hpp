@@ -16,8 +16,8 @@ constexpr LaneSet lane_bit(VirtualLane lane) { return 1U << raw(lane); }
 /// weights at any packet size.
 class ArbitrationTable {
  public:
-  explicit ArbitrationTable(const std::vector<LaneWeight>& entries) {
-    for (const LaneWeight entry : entries) {
+  explicit ArbitrationTable(const std::vector<dumps::LaneWeight>& entries) {
+    for (const dumps::LaneWeight entry : entries) {
       if (entry.weight == 0) continue;
       entries_.push_back({entry.lane, entry.weight * 64, 0});
       lanes_ |= lane_bit(entry.lane);
@@ -50,7 +50,8 @@ class ArbitrationTable {
 
 class Arbiter {
  public:
-  explicit Arbiter(const PortQos& qos) : high_(qos.vlarb_high), low_(qos.vlarb_low), limit_(qos.high_limit) {}
+  explicit Arbiter(const dumps::PortQos& qos)
+      : high_(qos.vlarb_high), low_(qos.vlarb_low), limit_(qos.high_limit) {}
 
   /// `ready` must hold a lane that a table serves.
   VirtualLane choose(LaneSet ready, int bytes) {

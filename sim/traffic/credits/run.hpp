@@ -13,13 +13,13 @@ struct Setup {
   std::span<const Job> jobs;
   const PacketOptions& options;
   std::vector<Sender> senders;
-  QosOptions qos;
+  dumps::QosOptions qos;
   IdVector<EndpointId, Lid> lids;
   State empty;
   Picoseconds start = 0;  // of measuring
   Picoseconds end = 0;
 
-  const PortQos& qos_of(LinkId link) const { return qos.of(network.fabric(), network.sender(link)); }
+  const dumps::PortQos& qos_of(LinkId link) const { return qos.of(network.fabric(), network.sender(link)); }
   /// Packets a picosecond at full load.
   double rate_of(const Sender& sender) const {
     return sender.intensity / empty.packet_time(network.link_from(sender.host()));

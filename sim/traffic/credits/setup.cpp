@@ -18,8 +18,8 @@ unsigned lanes_needed(const Network& network, std::span<const Job> jobs) {
   return lanes;
 }
 
-QosOptions equal_weights(unsigned lanes) {
-  PortQos port;
+dumps::QosOptions equal_weights(unsigned lanes) {
+  dumps::PortQos port;
   for (const VirtualLane lane : IdRange<VirtualLane>(0, lanes)) port.vlarb_low.push_back({lane, 32});
   return {port, port, port};
 }

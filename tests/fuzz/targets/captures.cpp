@@ -13,8 +13,8 @@ void fuzz_captures(std::string_view bytes) {
   if (may_leave_folder(capture.text) || may_leave_folder(text_file(bytes).text)) return;
   capture.name = folder.path("capture");
   folder.write("included", std::string(bytes));
-  FabricDraft draft = read_fabric(std::move(capture), {.partial = choice % 3 != 0});
-  if (!names.empty()) apply_node_name_map(text_file(names), draft);
+  FabricDraft draft = formats::read_fabric(std::move(capture), {.partial = choice % 3 != 0});
+  if (!names.empty()) formats::apply_node_name_map(text_file(names), draft);
   check_fabric(Fabric(std::move(draft)), choice);
 }
 

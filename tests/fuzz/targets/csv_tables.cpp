@@ -20,11 +20,12 @@ void price_cable_list(TextFile file) {
 }
 
 void join_counters(TextFile file, std::string_view choices) {
-  CounterColumns columns;
+  analysis::CounterColumns columns;
   for (std::string* column : {&columns.guid, &columns.port, &columns.time})
     *column = take_until(choices, ',');
   while (!choices.empty()) columns.metrics.emplace_back(take_until(choices, ','));
-  for (const CounterMetric& metric : read_counters(std::move(file), small_fabric(), columns).metrics) {
+  for (const analysis::CounterMetric& metric :
+       analysis::read_counters(std::move(file), small_fabric(), columns).metrics) {
     for (const auto& value : metric.values) require(std::isfinite(value.value_or(0)), "counters are finite");
   }
 }

@@ -20,7 +20,7 @@ void read_target_list(const std::string& path) {
 
 void read_credentials(const std::string& path) {
   try {
-    snmp::LocalKeys(snmp::Login(credentials_or_public(path).back()), "engine");
+    snmp::LocalKeys(snmp::Login(harness::credentials_or_public(path).back()), "engine");
   } catch (const InputError& error) {
     require(std::string_view(error.what()).find("s3cret") == std::string_view::npos, "no secret is quoted");
   }
@@ -35,7 +35,7 @@ void fuzz_ethernet_files(std::string_view bytes) {
   if (kind == "targets") read_target_list(MemoryFile(bytes).path());
   if (kind == "scope") eth::parse_range(bytes);
   if (kind == "credentials") read_credentials(MemoryFile(bytes).path());
-  if (kind == "devices") emulation_settings({.devices_file = MemoryFile(bytes).path()}, 1);
+  if (kind == "devices") harness::emulation_settings({.devices_file = MemoryFile(bytes).path()}, 1);
   if (kind == "links") render(eth::score(lab, {"core"}, eth::read_links_csv(text_file(bytes))), true);
   if (kind == "rules") eth::RuleSet().read_file(MemoryFile(bytes).path());
 }

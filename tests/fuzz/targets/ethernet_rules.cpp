@@ -28,7 +28,7 @@ void discover_from(std::vector<snmp::Walk> walks, const eth::RuleSet& rules = {}
   eth::DiscoveryRun run = eth::discover_offline(std::move(walks), rules);
   run.score = eth::score(lab_network(), {"core", "rack1", "rack2"}, run.topology);
   render(run, {.explain = true});
-  join_networks(run.topology, std::nullopt);
+  harness::join_networks(run.topology, std::nullopt);
 }
 
 void edit_row(std::vector<snmp::Tables>& devices, std::string_view& bytes) {
@@ -78,7 +78,7 @@ void fuzz_ethernet_rules(std::string_view bytes) {
   if (kind == "walks") discover_from(read_walk_files(bytes));
   if (kind == "edits") edit_walks(bytes);
   if (kind == "devices")
-    discover_from(lab_walks(emulation_settings({.devices_file = MemoryFile(bytes).path()}, 1)));
+    discover_from(lab_walks(harness::emulation_settings({.devices_file = MemoryFile(bytes).path()}, 1)));
   if (kind == "rules") {
     eth::RuleSet rules;
     rules.read_file(MemoryFile(bytes).path());

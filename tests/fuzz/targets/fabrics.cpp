@@ -37,7 +37,8 @@ void fuzz_fabrics(std::string_view bytes) {
   const Fabric fabric = load_fabric(spec, folder.path());
   if (fabric.nodes().size() > 100) return;
   if (bytes.empty()) return check_fabric(fabric, choice);
-  write_anonymized(fabric, "json", folder.path("anonymized"), folder.write("map", std::string(bytes)));
+  formats::write_anonymized(fabric, "json", folder.path("anonymized"),
+                            folder.write("map", std::string(bytes)));
 }
 
 }  // namespace weft::fuzz

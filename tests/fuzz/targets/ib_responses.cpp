@@ -84,7 +84,7 @@ void fuzz_ib_responses(std::string_view bytes) {
     if ((options & 64) != 0) run.in_force = ib::read_routing(transport, run.found, requests);
     render(run);
     for (const char* format : {"json", "ibnetdiscover"}) {
-      const Fabric saved(read_fabric(text_file(write_fabric(run.found.fabric, format))));
+      const Fabric saved(formats::read_fabric(text_file(formats::write_fabric(run.found.fabric, format))));
       require(saved.nodes().size() == run.found.fabric.nodes().size() &&
                   saved.cables().size() == run.found.fabric.cables().size(),
               "what was found can be saved and read again");

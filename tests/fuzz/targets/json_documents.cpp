@@ -20,7 +20,7 @@ void fuzz_json_documents(std::string_view bytes) {
     folder.write("all.journal", std::string(bytes));
     sweep::merge_shards({folder.path()});
   } else if (!may_leave_folder(file.text)) {
-    find_scenarios({folder.write("scenario.json", std::string(bytes))});
+    harness::find_scenarios({folder.write("scenario.json", std::string(bytes))});
   }
 }
 

@@ -26,7 +26,7 @@ inline std::uint32_t take_number(std::string_view& bytes, std::size_t count = 1)
 /// The switches a, b and c form a triangle, with a double cable and one of FDR10. The host near is on a; far
 /// has two ports, on b and c, and two LIDs on the first.
 inline Fabric triangle_fabric() {
-  FabricBuilder builder("triangle", {LinkWidth::X4, LinkSpeed::Edr});
+  generators::FabricBuilder builder("triangle", {LinkWidth::X4, LinkSpeed::Edr});
   const NodeId near = builder.add_adapter("near mlx5_0"), a = builder.add_switch("a", 5),
                b = builder.add_switch("b", 5), c = builder.add_switch("c", 3),
                far = builder.add_adapter("far mlx5_0");

@@ -15,34 +15,34 @@ void fuzz_routing_files(std::string_view bytes) {
   const Fabric& fabric = small_fabric();
   static const Routing shortest = route(fabric, find_engine("minhop"));
   Routing routing = shortest;
-  LidTranslation lids;
+  dumps::LidTranslation lids;
   VerifyOptions options{.bisections = 1};
   while (!bytes.empty()) {
     std::string_view text = take_until(bytes, '\f');
     const std::string_view kind = take_until(text, '\n');
     const MemoryFile file(text);
     if (kind == "levels") {
-      routing.levels = read_path_levels(file.path(), fabric, lids);
+      routing.levels = dumps::read_path_levels(file.path(), fabric, lids);
     } else if (kind == "lanes") {
-      routing.lanes = read_lane_map(file.path(), fabric);
+      routing.lanes = dumps::read_lane_map(file.path(), fabric);
     } else if (kind == "multicast") {
-      MulticastReader reader(fabric);
+      dumps::MulticastReader reader(fabric);
       reader.read_file(file.path());
       routing.multicast = reader.groups();
     } else if (kind == "qos") {
-      const QosOptions qos = read_qos_options(text_file(text));
-      routing.lanes = lane_map(fabric, qos);
-      starved_lanes(fabric, qos, routing.lanes, levels_in_use(fabric, routing.levels));
+      const dumps::QosOptions qos = dumps::read_qos_options(text_file(text));
+      routing.lanes = dumps::lane_map(fabric, qos);
+      dumps::starved_lanes(fabric, qos, routing.lanes, levels_in_use(fabric, routing.levels));
     } else if (kind == "guids") {
-      const std::vector<Guid> guids =
-          read_guid_list(file.path(), fabric, text.size() % 3 == 0 ? Listed::Switches : Listed::Hosts);
+      const std::vector<Guid> guids = dumps::read_guid_list(
+          file.path(), fabric, text.size() % 3 == 0 ? dumps::Listed::Switches : dumps::Listed::Hosts);
       routing = route(
           fabric, engines()[text.size() % engines().size()],
           text.size() % 3 == 0 ? EngineOptions{.root_switches = guids} : EngineOptions{.io_nodes = guids});
     } else if (kind == "certificate") {
-      options.certificate = read_certificate(file.path(), fabric);
+      options.certificate = dumps::read_certificate(file.path(), fabric);
     } else {
-      ReadTables read = read_tables({file.path()}, fabric);
+      dumps::ReadTables read = dumps::read_tables({file.path()}, fabric);
       routing.tables = std::move(read.tables);
       routing.multicast = std::move(read.multicast);
       lids = std::move(read.lids);

@@ -13,26 +13,27 @@ namespace {
 
 void run_jobs(std::string_view lines) {
   if (lines.find("matrix") != lines.npos) return;  // it names a file
-  static const SourcedRouting routing = run_engine(small_fabric(), find_engine("minhop"), {}, {});
-  TrafficRequest request{.samples = 1, .cut = false};
+  static const analysis::SourcedRouting routing =
+      analysis::run_engine(small_fabric(), find_engine("minhop"), {}, {});
+  analysis::TrafficRequest request{.samples = 1, .cut = false};
   while (!lines.empty()) request.jobs.emplace_back(take_until(lines, '\n'));
-  study_flows(small_fabric(), routing, request);
+  analysis::study_flows(small_fabric(), routing, request);
 }
 
 void fit_osu_output(std::string_view text) {
   const MemoryFile file(text);
-  const OsuStudy study =
-      study_osu(small_fabric(),
-                {.workload = {.engine = "minhop", .ranks = 4}, .benchmarks = {"bw"}, .fit = {file.path()}});
+  const analysis::OsuStudy study = analysis::study_osu(
+      small_fabric(),
+      {.workload = {.engine = "minhop", .ranks = 4}, .benchmarks = {"bw"}, .fit = {file.path()}});
   for (const traffic::OsuRow& row : study.predictions[0].rows)
     require(std::isfinite(row.value), "a fitted prediction is finite");
 }
 
 void read_options(std::string_view lines) {
   sweep::parse_shard(std::string(take_until(lines, '\n')));
-  parse_loads({std::string(take_until(lines, '\n'))});
-  study_osu(small_fabric(),
-            {.workload = {.engine = "minhop"}, .benchmarks = {"bw"}, .sizes = std::string(lines)});
+  analysis::parse_loads({std::string(take_until(lines, '\n'))});
+  analysis::study_osu(small_fabric(),
+                      {.workload = {.engine = "minhop"}, .benchmarks = {"bw"}, .sizes = std::string(lines)});
 }
 
 void decode(std::string_view bytes) {

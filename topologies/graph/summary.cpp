@@ -1,4 +1,4 @@
-#include "analysis/fabric_summary.hpp"
+#include "topologies/graph/summary.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include "topologies/graph/tiers.hpp"
 #include "topologies/machines.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 std::optional<double> oversubscription(const Fabric& fabric) {
@@ -93,4 +93,4 @@ FabricSummary summarize(const Fabric& fabric) {
   return summary;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -1,4 +1,4 @@
-#include "analysis/anomalies.hpp"
+#include "topologies/graph/anomalies.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include "topologies/graph/tiers.hpp"
 
-namespace weft {
+namespace weft::graphs {
 namespace {
 
 using Cases = std::vector<std::string>;
@@ -179,4 +179,4 @@ std::vector<Anomaly> find_anomalies(const Fabric& fabric) {
   return anomalies;
 }
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -7,7 +7,7 @@
 
 #include "topologies/fabric.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 struct Anomaly {
   std::string_view kind;  // a fixed word, such as "slow_cable"
@@ -27,4 +27,4 @@ struct SlowCable {
 /// switches.
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::graphs

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "analysis/anomalies.hpp"
 #include "topologies/fabric.hpp"
+#include "topologies/graph/anomalies.hpp"
 #include "topologies/graph/distances.hpp"
 
-namespace weft {
+namespace weft::graphs {
 
 struct FabricCounts {
   std::size_t switches = 0;
@@ -49,4 +49,4 @@ struct FabricSummary {
 FabricCounts count_contents(const Fabric& fabric);
 FabricSummary summarize(const Fabric& fabric);
 
-}  // namespace weft
+}  // namespace weft::graphs
