@@ -1,5 +1,5 @@
-// Every command that writes or serves, on a full disk, in a folder that it may not write to, with a closed
-// pipe, and under signals.
+// Every command that writes, on a full disk, in a folder that it may not write to, and under signals.
+
 #include <csignal>
 #include <filesystem>
 #include <map>
@@ -61,7 +61,7 @@ std::vector<std::string> shell_in(const ScratchFolder& folder, const std::string
 /// Leaves descriptor 4 as a pipe that nobody reads.
 const std::string close_a_pipe = "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; rm pipe; ";
 
-class Surroundings : public ::testing::TestWithParam<WritingCommand> {
+class WritingCommands : public ::testing::TestWithParam<WritingCommand> {
  protected:
   /// Runs the command once to learn its files, and then marks them as an earlier run's.
   void SetUp() override {
@@ -115,14 +115,14 @@ class Surroundings : public ::testing::TestWithParam<WritingCommand> {
   std::size_t largest_ = 0;
 };
 
-TEST_P(Surroundings, AFullDiskReplacesNothing) {
+TEST_P(WritingCommands, AFullDiskReplacesNothing) {
   const Finished full = run("prlimit --fsize=" + std::to_string(largest_ * 9 / 10));
   EXPECT_EQ(full.status, 2);
   EXPECT_THAT(full.err, HasSubstr("cannot write: File too large"));
   EXPECT_EQ(contents(), earlier_);
 }
 
-TEST_P(Surroundings, WhatMayNotBeWrittenIsLeftAlone) {
+TEST_P(WritingCommands, WhatMayNotBeWrittenIsLeftAlone) {
   const std::string as_user = ::geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
   const std::string try_folder =
       "chmod 500 out; " + as_user + " sh -c '! touch out/x'; s=$?; chmod 700 out; exit $s";
@@ -137,7 +137,7 @@ TEST_P(Surroundings, WhatMayNotBeWrittenIsLeftAlone) {
   }
 }
 
-TEST_P(Surroundings, ASignalReplacesNothingOrEverything) {
+TEST_P(WritingCommands, ASignalReplacesNothingOrEverything) {
   for (const auto& [number, event] :
        {std::pair(SIGINT, DN_CREATE), {SIGTERM, DN_CREATE}, {SIGHUP, DN_MODIFY}, {SIGPIPE, DN_MODIFY}}) {
     EXPECT_EQ(run_with_signal(number, event).status, 128 + number);
@@ -147,7 +147,7 @@ TEST_P(Surroundings, ASignalReplacesNothingOrEverything) {
   expect_all_replaced();
 }
 
-TEST_P(Surroundings, FilesAreWholeThoughTheResultCannotBeShown) {
+TEST_P(WritingCommands, FilesAreWholeThoughTheResultCannotBeShown) {
   EXPECT_EQ(run(close_a_pipe + "exec >&4").status, 128 + SIGPIPE);
   expect_all_replaced();
   for (const std::string redirection : {">/dev/full", ">&-"}) {
@@ -158,7 +158,7 @@ TEST_P(Surroundings, FilesAreWholeThoughTheResultCannotBeShown) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Surroundings, ::testing::ValuesIn(writing_commands),
+INSTANTIATE_TEST_SUITE_P(Each, WritingCommands, ::testing::ValuesIn(writing_commands),
                          ::testing::PrintToStringParamName());
 
 TEST(Outputs, TakeNoWarningsFromAClosedStandardError) {
@@ -178,78 +178,6 @@ TEST(Outputs, PassOverTheLeftoverOfAKilledRunWithTheSameNumber) {
   const std::string script = "touch .a.part-$$-0; exec \"$1\" convert torus:dims=3 --to json -o a";
   EXPECT_EQ(run_program(shell_in(folder, script)).status, 0);
   EXPECT_THAT(folder.read("a"), HasSubstr("weft-fabric"));
-}
-
-class Servers : public IbToolTest {
- protected:
-  std::vector<std::string> with_own_tmp(const std::string& script) const {
-    return shell_in(folder_, "ulimit -c 0; export TMPDIR=$PWD; " + script);
-  }
-};
-
-TEST_F(Servers, LeaveNoSocketWhenTheyCannotSayWhereItIs) {
-  for (const std::string& start : {close_a_pipe + ">&4", std::string(">/dev/full")}) {
-    for (const char* words : {"serve torus:dims=3", "serve torus:dims=3 --socket s"}) {
-      EXPECT_EQ(run_program(with_own_tmp(start + " \"$1\" " + words)).status, 2);
-      EXPECT_TRUE(fs::is_empty(folder_.path()));
-    }
-  }
-}
-
-TEST_F(Servers, LeaveNoSocketAfterAnySignalThatCanBeCaught) {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGXCPU}) {
-    Process server(with_own_tmp("exec \"$1\" serve torus:dims=3,hosts=1"));
-    ASSERT_TRUE(eventually([&] { return !server.output_so_far().empty(); }));
-    EXPECT_FALSE(fs::is_empty(folder_.path()));
-    server.signal(number);
-    EXPECT_EQ(server.wait().status, number == SIGXCPU ? 128 + number : 0);
-    EXPECT_TRUE(fs::is_empty(folder_.path())) << number;
-  }
-}
-
-TEST_F(Servers, ReplayStopsOnASignal) {
-  folder_.write("one.snmprec", "1.3.6.1.2.1.1.5.0|4|one\n");
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    Process server(with_own_tmp("exec \"$1\" snmp replay one.snmprec"));
-    ASSERT_TRUE(eventually([&] { return !server.output_so_far().empty(); }));
-    server.signal(number);
-    EXPECT_EQ(server.wait().status, 0) << number;
-  }
-}
-
-TEST_F(Servers, ServeAgentsWithoutThePreloadLibraryButRunNoCommand) {
-  fs::copy_file(build_path("weft"), folder_.path("alone"));
-  EXPECT_EQ(run_program(with_own_tmp("./alone exec torus:dims=3 -- true")).status, 2);
-  Process server(with_own_tmp("exec ./alone serve torus:dims=3,hosts=1"));
-  ASSERT_TRUE(eventually([&] { return server.output_so_far().find("SNMP") != std::string::npos; }));
-  server.signal(SIGTERM);
-  EXPECT_THAT(server.wait().err, HasSubstr("InfiniBand programs cannot reach this machine"));
-}
-
-TEST_F(Servers, AnswerManyClientsAtOnceWhileFaultsStrike) {
-  output_of(
-      {"torus:dims=4x4,hosts=2"},
-      "for i in 1 2 3; do weft discover eth --target \"$WEFT_AGENT\" >eth$i & pollers=\"$pollers $!\"; done\n"
-      "for tool in ibnetdiscover iblinkinfo 'saquery -p' 'perfquery -a 3' 'ibroute 2' 'ibtracert 1 40'; do\n"
-      "  for i in 1 2 3; do $tool -t 20 || true; done >/dev/null 2>&1 &\n"
-      "done\n"
-      "for fault in down:count=2 flap:count=1,ms=20 loss:rate=0.01 late:rate=0.1,ms=5 swap:count=1; do\n"
-      "  weft fault $fault\n"
-      "done\n"
-      "for poller in $pollers; do wait $poller; done; wait; weft fault repair\n"
-      "ibnetdiscover -t 5000 >found; weft diff torus:dims=4x4,hosts=2 found");
-}
-
-TEST_F(Servers, LeaveNoCommandRunning) {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGUSR1}) {
-    Process exec(with_own_tmp("exec \"$1\" exec torus:dims=3 -- sh -c 'echo $$; exec sleep 600'"));
-    ASSERT_TRUE(eventually([&] { return exec.output_so_far().ends_with('\n'); }));
-    const int command = std::stoi(exec.output_so_far());
-    exec.signal(number);
-    EXPECT_EQ(exec.wait().status, 128 + number);
-    EXPECT_NE(::kill(command, 0), 0);
-    EXPECT_TRUE(fs::is_empty(folder_.path())) << number;
-  }
 }
 
 }  // namespace

@@ -17,17 +17,19 @@ using ::testing::ElementsAre;
 
 class RouteUnderQos : public ::testing::Test {
  protected:
-  JudgeRequest under(const std::string& options) const {
+  analysis::JudgeRequest under(const std::string& options) const {
     return {.site = {.qos = folder.write("opensm.conf", "qos TRUE\n" + options)}};
   }
-  CheckedRouting route_under(const Engine& engine, const std::string& options) const {
-    JudgeRequest request = under(options);
+  analysis::CheckedRouting route_under(const Engine& engine, const std::string& options) const {
+    analysis::JudgeRequest request = under(options);
     request.write_certificate = folder.path("out/proof");
-    return route_and_judge(ring, engine, {}, request, folder.path("out"));
+    return analysis::route_and_judge(ring, engine, {}, request, folder.path("out"));
   }
-  CheckedRouting check(const JudgeRequest& request) const {
-    return judge(ring, read_routing(ring, {folder.path("out")}, read_site_lanes(ring, request.site)),
-                 request);
+  analysis::CheckedRouting check(const analysis::JudgeRequest& request) const {
+    return analysis::judge(
+        ring,
+        analysis::read_routing(ring, {folder.path("out")}, analysis::read_site_lanes(ring, request.site)),
+        request);
   }
 
   const Fabric ring = load_fabric("torus:dims=5");
@@ -35,14 +37,14 @@ class RouteUnderQos : public ::testing::Test {
 };
 
 TEST_F(RouteUnderQos, TheBudgetIsTheLowerOfTheFilesAndTheRequests) {
-  const SiteLanes site = read_site_lanes(ring, under("max_op_vls 3\n").site);
-  EXPECT_EQ(engine_options(ring, {}, site).lanes, 4);
-  EXPECT_EQ(engine_options(ring, {{.lanes = 2}}, site).lanes, 2);
+  const analysis::SiteLanes site = analysis::read_site_lanes(ring, under("max_op_vls 3\n").site);
+  EXPECT_EQ(analysis::engine_options(ring, {}, site).lanes, 4);
+  EXPECT_EQ(analysis::engine_options(ring, {{.lanes = 2}}, site).lanes, 2);
 }
 
 TEST_F(RouteUnderQos, AnEnginesOwnTablesGoBetweenSwitchesWithTheWeightsOfTheSitesClass) {
   const std::string zeros = "qos_sl2vl 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n";
-  for (const CheckedRouting& checked :
+  for (const analysis::CheckedRouting& checked :
        {route_under(turn_lanes_engine, zeros), check(under(zeros)), check({})}) {
     EXPECT_TRUE(checked.passed());
     EXPECT_EQ(checked.verdict.lanes, 2);
@@ -56,7 +58,7 @@ TEST_F(RouteUnderQos, WeaveKeepsWhatTheSiteDropsOrStarves) {
   const Engine& weave = find_engine("weave");
   EXPECT_EQ(route_under(weave, "qos_sl2vl 15,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0\n").verdict.unreachable, 20);
   // Toward hosts, SL 0 stays on VL 3. Between switches it is the second class, on VLs 2 and 3.
-  const CheckedRouting second =
+  const analysis::CheckedRouting second =
       route_under(weave, "qos_sl2vl 3,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\nqos_vlarb_low 0:8\n");
   EXPECT_TRUE(second.verdict.deadlock_free());
   EXPECT_THAT(second.starved_lanes, ElementsAre(VirtualLane{3}));
@@ -70,7 +72,7 @@ TEST_F(RouteUnderQos, OnOneLaneTheSitesMappingApplies) {
 }
 
 TEST_F(RouteUnderQos, ABrokenPromiseWritesNothing) {
-  const CheckedRouting checked = route_under(turn_lanes_engine, "max_op_vls 1\n");
+  const analysis::CheckedRouting checked = route_under(turn_lanes_engine, "max_op_vls 1\n");
   EXPECT_TRUE(checked.broken_promise);
   EXPECT_TRUE(checked.written.empty());
   EXPECT_FALSE(std::filesystem::exists(folder.path("out")));

@@ -231,8 +231,9 @@ TEST_F(Planning, ItsOwnCableListReadsBackAsTheSameDesign) {
   EXPECT_THAT(read.problems, ElementsAre());
   EXPECT_EQ(read.bill->growth_cost, planned.bill->growth_cost);
   EXPECT_EQ(folder.read("again/parts.csv"), folder.read("order/parts.csv"));
-  const FabricDiff changes = diff(load_fabric(folder.path("order/fabric.json")),
-                                  load_fabric(folder.path("again/fabric.json")), {MatchBy::Design});
+  const compare::FabricDiff changes =
+      compare::diff(load_fabric(folder.path("order/fabric.json")),
+                    load_fabric(folder.path("again/fabric.json")), {compare::MatchBy::Design});
   EXPECT_EQ(changes.cabling_differences(), 0);
 }
 
@@ -280,7 +281,8 @@ TEST_F(Planning, DoublingATreeAddsSpinesAndMovesHalfItsUplinks) {
   EXPECT_EQ(design.bill->moved_cables, 8);
   EXPECT_NEAR(design.performance->gbps.mean,
               measure(load_fabric("fattree:radix=8,rate=HDR"), request.needs).gbps.mean, 6);
-  const FabricDiff changes = diff(load_fabric(request.expand), load_fabric(folder.path("order/fabric.json")));
+  const compare::FabricDiff changes =
+      compare::diff(load_fabric(request.expand), load_fabric(folder.path("order/fabric.json")));
   EXPECT_EQ(changes.missing_nodes.size() + changes.changed_lids.size(), 0);
   EXPECT_EQ(changes.extra_nodes.size(), 16 + 6);
 }

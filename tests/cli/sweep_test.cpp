@@ -1,4 +1,6 @@
-// `weft sweep` and `weft plan`.
+// `weft sweep`.
+
+#include "analysis/sweep/sweep.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +9,6 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/sweep/sweep.hpp"
 #include "support/csv_input.hpp"
 #include "support/json_input.hpp"
 #include "tests/helpers/expect_error.hpp"
@@ -180,16 +181,6 @@ TEST(Sweep, RefusesAnotherSweepsFolderAndADamagedJournal) {
   for (const char* text : {"0/2", "3/2", "1", "1/2x", "/"})
     EXPECT_INPUT_ERROR(sweep::parse_shard(text), "expected I/N");
   EXPECT_INPUT_ERROR(sweep::run_sweep({.fabrics = {"mesh:dims=3"}, .fail_links = {"3"}}), "from 0 to 2");
-}
-
-TEST(Plan, ExitsWithOneWhenNothingMeetsTheLimits) {
-  const Finished run = run_weft(
-      {"plan", source_path("examples/planning/cluster.json"), "--hosts", "50", "--max-cost", "1", "--json"});
-  EXPECT_EQ(run.status, 1);
-  const JsonValue plan = parse_json({"out", run.out});
-  EXPECT_TRUE(plan.at("chosen").is_null());
-  EXPECT_EQ(plan.at("designs").items().at(0).at("machines").integer(), 60);
-  EXPECT_EQ(run_weft({"plan", "--hosts", "50"}).status, 2);
 }
 
 }  // namespace

@@ -8,9 +8,9 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-using Misreading = ShellTest;
+using UserFiles = ShellTest;
 
-TEST_F(Misreading, NetFiles) {
+TEST_F(UserFiles, NetFiles) {
   const auto net = [&](const std::string& lines, int status) {
     folder_.write("a.net", "Switch 8 \"a\"\n[1] \"b\"[1]\n" + lines + "\nSwitch 8 \"b\"\n");
     return sh("weft info a.net", status);
@@ -30,7 +30,7 @@ TEST_F(Misreading, NetFiles) {
   }
 }
 
-TEST_F(Misreading, Captures) {
+TEST_F(UserFiles, Captures) {
   sh("weft convert torus:dims=3,rate=QDR --to ibnetdiscover -o c.txt; sed -i '${/^$/d}' c.txt");
   EXPECT_THAT(sh("sed '$s/4xQDR/1xSDR/' c.txt >slow.txt; weft diff c.txt slow.txt", 1),
               HasSubstr("has another rate than its far end"));
@@ -42,7 +42,7 @@ TEST_F(Misreading, Captures) {
   EXPECT_THAT(sh("weft info c.txt,partial=yes", 2), HasSubstr("a colon, not a comma"));
 }
 
-TEST_F(Misreading, ALinkListThatMayEndWithinASwitch) {
+TEST_F(UserFiles, ALinkListThatMayEndWithinASwitch) {
   const std::string host = "CA: n1:\n 0x11 2 1[  ] ==( 4X 5.0 Gbps Active/ LinkUp)==> 1 1[  ] \"top\" ( )\n";
   const std::string top =
       "Switch: 0x900 top:\n 1 1[  ] ==( 4X 5.0 Gbps Active/ LinkUp)==> 2 1[  ] \"n1\" ( )\n";
@@ -52,7 +52,7 @@ TEST_F(Misreading, ALinkListThatMayEndWithinASwitch) {
   EXPECT_THAT(sh("weft info open.txt"), HasSubstr("open.txt:4: ends with \"top\""));
 }
 
-TEST_F(Misreading, APlanAgainstAdaptersThatAreListedPortByPort) {
+TEST_F(UserFiles, APlanAgainstAdaptersThatAreListedPortByPort) {
   folder_.write(
       "plan.net",
       "Switch 4 \"top\"\n[1] \"tank\"[1]\n[2] \"tank\"[2]\n[3] \"n\"[1]\nHca 2 \"tank\"\nHca 1 \"n\"\n");
@@ -60,7 +60,7 @@ TEST_F(Misreading, APlanAgainstAdaptersThatAreListedPortByPort) {
      "diff p.txt plan.net --match design");
 }
 
-TEST_F(Misreading, CableLists) {
+TEST_F(UserFiles, CableLists) {
   const auto proposal = [&](const std::string& last_heading, const std::string& rows, int status) {
     folder_.write("p.csv", "Cable,From,From port,To,To port," + last_heading +
                                "\n1,sw1,1,h1,1,\n2,sw1,2,h2,1,\n" + rows);
@@ -77,7 +77,7 @@ TEST_F(Misreading, CableLists) {
   EXPECT_THAT(proposal("Length ft", "3,sw1,3,h3,1,300\n", 2), HasSubstr("is in ft"));
 }
 
-TEST_F(Misreading, Counters) {
+TEST_F(UserFiles, Counters) {
   const auto rates = [&](const std::string& heading, const std::string& first, const std::string& second,
                          int status, const std::string& flags = "") {
     const std::string port = "0x0200000100000100,2,2025-03-14,";
@@ -96,7 +96,7 @@ TEST_F(Misreading, Counters) {
   EXPECT_THAT(rates("LinkDownedCounter", "09:30,255", "09:31,255", 0), HasSubstr("reset or full"));
 }
 
-TEST_F(Misreading, Walks) {
+TEST_F(UserFiles, Walks) {
   const auto walk = [&](const std::string& text, int status) {
     folder_.write("w.txt", text);
     return sh("weft discover eth --walks w.txt --record again --json; cat again/*", status);
@@ -117,7 +117,7 @@ TEST_F(Misreading, Walks) {
     EXPECT_THAT(walk(start + cut, 2), HasSubstr("w.txt:2: the last value"));
 }
 
-TEST_F(Misreading, NamesOfWalksAndOfDevices) {
+TEST_F(UserFiles, NamesOfWalksAndOfDevices) {
   EXPECT_THAT(
       sh("weft snmp export $SOURCE/scenarios/ethernet/lab.fabric.json --quirk second-address --out w"),
       HasSubstr("of 6 agents"));
@@ -133,7 +133,7 @@ TEST_F(Misreading, NamesOfWalksAndOfDevices) {
   sh("WEFT_SNMP_VERSION=2c weft exec torus:dims=3 -- true");
 }
 
-TEST_F(Misreading, OsuLogsAndMatrices) {
+TEST_F(UserFiles, OsuLogsAndMatrices) {
   const std::string fit = "weft osu fattree:radix=4 --fit ";
   sh("weft osu fattree:radix=4 osu_latency -m 1:1024 >clean.out; (sed 's/^/[0] /' clean.out; echo 4815162 "
      "128 00:01:10 COMPLETED) >log.out");
@@ -142,7 +142,7 @@ TEST_F(Misreading, OsuLogsAndMatrices) {
               HasSubstr("not with blanks"));
 }
 
-TEST_F(Misreading, TablesWithLidsThatTheFabricLacks) {
+TEST_F(UserFiles, TablesWithLidsThatTheFabricLacks) {
   EXPECT_THAT(sh("weft route fattree:radix=4,lmc=1 --lanes 1 --out t; weft check t/opensm-subnet.lst "
                  "--tables t/opensm.fdbs"),
               HasSubstr("LIDs left unjudged"));
@@ -151,7 +151,7 @@ TEST_F(Misreading, TablesWithLidsThatTheFabricLacks) {
   EXPECT_THAT(sh("weft check pair.net --tables t", 2), HasSubstr("another fabric"));
 }
 
-TEST_F(Misreading, SharesAndFormatsOnTheCommandLine) {
+TEST_F(UserFiles, SharesAndFormatsOnTheCommandLine) {
   const auto discover = [&](const std::string& words) {
     return sh("weft discover " + words + " --json | grep -v seconds");
   };
