@@ -23,6 +23,9 @@ include(cmake/targets.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
+weft_parsed_headers(weft_standard_headers ${standard_headers})
+weft_parsed_headers(weft_json_headers ${standard_headers} <nlohmann/json.hpp>)
+target_compile_options(weft_json_headers PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Each folder includes only from those before it.
 set(library_folders support topologies routing wire sim discovery analysis planning harness report)

@@ -15,7 +15,5 @@ execute_process(COMMAND gzip -9n share/doc/weft/changelog share/man/man1/weft.1
 file(MAKE_DIRECTORY ${development}/share/doc)
 file(CREATE_LINK weft ${development}/share/doc/libweft-dev SYMBOLIC)
 
-# Folders that have sources but no headers.
-execute_process(COMMAND find include -type d -empty -delete WORKING_DIRECTORY ${development} COMMAND_ERROR_IS_FATAL ANY)
 # Whatever the builder's umask.
 execute_process(COMMAND chmod -R u+w,go=u-w ${runtime} ${development} COMMAND_ERROR_IS_FATAL ANY)

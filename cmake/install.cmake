@@ -35,8 +35,13 @@ install(FILES README.md CHANGELOG.md ${PROJECT_BINARY_DIR}/copyright DESTINATION
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 foreach(folder IN LISTS library_folders)
   install(TARGETS weft_${folder} EXPORT weft-targets)
-  install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft
-    FILES_MATCHING PATTERN *.hpp PATTERN *.def)
+endforeach()
+# The headers that the manual shows, and those that they include.
+file(STRINGS cmake/public_headers.txt public_headers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/public_headers.txt)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/weft/${folder})
 endforeach()
 
 include(CMakePackageConfigHelpers)

@@ -9,5 +9,5 @@ file(READ ${CHART_JS_LICENSE} chart_js_license)
 string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" chart_js "${chart_js}")
 set(data ")weft_page\";\nextern const std::string_view page_tail = R\"weft_page(")
 string(CONFIGURE "${page}" page @ONLY)
-file(WRITE ${OUTPUT} "#include <string_view>\nnamespace weft {\n"
+file(WRITE ${OUTPUT} "#include <string_view>\nnamespace weft::page {\n"
   "extern const std::string_view page_head = R\"weft_page(${page})weft_page\";\n}\n")

@@ -21,10 +21,28 @@ function(weft_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# weft_library(NAME [PUBLIC targets...] [PRIVATE targets...] [EXCLUDE subfolders...])
+# Parsing library headers is a third of a build, so those that most sources need are parsed once.
+set(standard_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional>
+  <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+
+# weft_parsed_headers(NAME HEADER...): a target whose precompiled headers others reuse.
+function(weft_parsed_headers name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_precompile_headers(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE fmt::fmt)
+endfunction()
+
+# For a target that mostly builds text and JSON: full optimisation would double its build time and gain little.
+function(weft_front_end target)
+  target_precompile_headers(${target} REUSE_FROM weft_json_headers)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1> -fPIC)
+endfunction()
+
+# weft_library(NAME [FRONT_END] [PUBLIC targets...] [PRIVATE targets...] [EXCLUDE subfolders...])
 # Builds the current folder as weft::NAME.
 function(weft_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FRONT_END" "" "PUBLIC;PRIVATE;EXCLUDE")
   weft_sources(sources ${arg_EXCLUDE})
   add_library(weft_${name} STATIC ${sources} CMakeLists.txt)
   add_library(weft::${name} ALIAS weft_${name})
@@ -33,4 +51,9 @@ function(weft_library name)
   target_include_directories(weft_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/weft>)
   target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_FRONT_END)
+    weft_front_end(weft_${name})
+  else()
+    target_precompile_headers(weft_${name} REUSE_FROM weft_standard_headers)
+  endif()
 endfunction()

@@ -10,26 +10,27 @@ target_link_libraries(weft_test_helpers PUBLIC weft::topologies GTest::gmock rap
 target_compile_definitions(weft_test_helpers PRIVATE
   WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
-# One executable for each folder; tests/cli drives the built command.
-foreach(folder support topologies routing wire sim discovery harness report cli)
+weft_parsed_headers(weft_test_headers ${standard_headers} <nlohmann/json.hpp> <gmock/gmock.h>)
+
+# One executable for each folder, linked to that folder's library; tests/cli drives the built command.
+set(also_for_discovery weft::sim) # the emulators stand in for a network
+set(also_for_harness weft::report)
+set(also_for_cli weft::analysis)
+foreach(folder IN LISTS library_folders ITEMS cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE
-    weft_test_helpers weft::report Boost::headers TBB::tbb GTest::gmock_main)
+    weft_test_helpers $<TARGET_NAME_IF_EXISTS:weft_${folder}> ${also_for_${folder}}
+    Boost::headers TBB::tbb GTest::gmock_main)
+  target_compile_options(test_${folder} PRIVATE -fPIC)
+  set_target_properties(test_${folder} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_precompile_headers(test_${folder} REUSE_FROM weft_test_headers)
   gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 find_library(GLPK glpk REQUIRED) # solves the linear program that the load bound is held to
 target_link_libraries(test_routing PRIVATE hwy::hwy ${GLPK})
-if(TARGET test_cli)
-  add_dependencies(test_cli weft)
-  if(TARGET weft_opensm)
-    add_dependencies(test_cli weft_opensm)
-  endif()
-endif()
+add_dependencies(test_cli weft)
 
 add_subdirectory(fuzz)
 
@@ -37,7 +38,10 @@ add_subdirectory(fuzz)
 find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
 target_link_libraries(test_report PRIVATE ${TULIP_CORE} PkgConfig::RE2 pugixml::pugixml)
 target_link_options(test_report PRIVATE LINKER:--no-as-needed) # Debian's libgzstream uses zlib without linking it.
-target_compile_definitions(test_report PRIVATE $<$<BOOL:${WEFT_SANITIZE}>:NDEBUG>) # Tulip's headers insist on it.
+if(WEFT_SANITIZE) # Tulip's headers insist on NDEBUG.
+  target_compile_definitions(test_report PRIVATE NDEBUG)
+  set_target_properties(test_report PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
 add_dependencies(test_report weft)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has Debian's Selenium
 add_test(NAME report.page COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/page_test.py $<TARGET_FILE:weft>)
@@ -53,9 +57,11 @@ foreach(scenario IN LISTS scenarios)
   endif()
 endforeach()
 
-# Plug-ins. The example is built here too, so that it gets the project's warnings and style checks.
+# Plug-ins. The examples are built here too, so that they get the project's warnings and style checks.
 add_library(example_engine MODULE ${PROJECT_SOURCE_DIR}/examples/engine/modulo.cpp)
 target_link_libraries(example_engine PRIVATE weft::routing)
+add_executable(example_program ${PROJECT_SOURCE_DIR}/examples/program/judge.cpp)
+target_link_libraries(example_program PRIVATE weft::routing)
 add_library(stale_engine MODULE install/misfit_plugin.cpp)
 add_library(not_an_engine MODULE install/misfit_plugin.cpp)
 target_compile_definitions(not_an_engine PRIVATE weft_engine_interface=unrelated_function)

@@ -42,6 +42,7 @@ use_installation() {
   [ -s guid2lid ] || fail "OpenSM's LID cache must stay out of the system's folders."
 
   cp -r "$prefix/share/weft/examples/engine" engine
+  sed -i 's/find_package(weft [0-9.]*/find_package(weft 0.1/' engine/CMakeLists.txt # as older projects ask
   cmake -S engine -B engine/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
   grep -q "^weft_DIR:PATH=$prefix/lib" engine/build/CMakeCache.txt || fail "CMake found another Weft."
   cmake --build engine/build
@@ -52,6 +53,17 @@ use_installation() {
   sed 's/"stretch": 1/"deadlock_free": true/' engine/scenario.json >engine/failing.json
   chmod a+r engine/failing.json
   expect 'FAIL +route modulo' sh -c 'weft shrink engine/failing.json -o small.json && ! weft run small.json'
+}
+
+# use_libraries PREFIX: the example program, with a further source that includes every installed header.
+use_libraries() {
+  cp -r "$1/share/weft/examples/program" program
+  find "$1/include/weft" -name '*.hpp' -printf '#include "%P"\n' >program/headers.cpp
+  [ "$(wc -l <program/headers.cpp)" -le 100 ] || fail "Over 100 headers are installed."
+  echo 'target_sources(judge PRIVATE headers.cpp)' >>program/CMakeLists.txt
+  cmake -S program -B program/build -DCMAKE_PREFIX_PATH="$1" >/dev/null
+  cmake --build program/build
+  [[ $(program/build/judge torus:dims=5 weave) == *"yes"$'\n'"max load: 3"* ]] || fail "The example is wrong."
 }
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch" >/dev/null
@@ -69,6 +81,7 @@ grep -q 'Chart\.js' root/usr/share/doc/libweft-dev/copyright || fail "The copyri
 [[ $(file root/usr/bin/weft) == *", stripped" ]] || fail "The command is not stripped."
 shopt -s nullglob
 use_installation "$scratch/root/usr"
+use_libraries "$scratch/root/usr"
 
 [ "${WEFT_TEST_SYSTEM_INSTALL:-}" = 1 ] || exit 0
 [ ! -e /usr/bin/weft ] || fail "Weft is installed on this system already, and this test would remove it."
