@@ -23,7 +23,7 @@
 #include "routing/engines/weave/tree_routing.hpp"
 #include "support/error.hpp"
 #include "topologies/failures.hpp"
-#include "topologies/graph/host_hops.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::algorithms::weave {
 namespace {

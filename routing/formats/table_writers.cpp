@@ -15,6 +15,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::dumps {
 namespace {
@@ -62,11 +63,12 @@ class HopMatrix {
   static constexpr unsigned far = 255;
 
   explicit HopMatrix(const SwitchGraph& graph) : size_(graph.switch_count()), hops_(size_ * size_) {
-    verifier::Distances distances(graph);
+    graphs::BreadthFirst search(size_);
     for (const SwitchId from : graph.switches()) {
-      distances.measure_from(from);
+      search.clear();
+      search.spread(from, graphs::over_channels(graph));
       for (const SwitchId to : graph.switches())
-        hops_[raw(from) * size_ + raw(to)] = std::min(distances[to], far);
+        hops_[raw(from) * size_ + raw(to)] = std::min(search.hops()[to], far);
     }
   }
   unsigned operator()(SwitchId from, SwitchId to) const { return hops_[raw(from) * size_ + raw(to)]; }

@@ -29,6 +29,10 @@ void DestinationTree::grow(std::span<const PortNumber> entries, const Endpoint& 
       follow(id);
     }
   }
+  if (visit.size() == hops_.size()) return;
+  for (const SwitchId id : hops_.ids()) {
+    if (hops_[id] == unseen) follow(id);
+  }
 }
 
 /// Goes on until the fate of the path is known, then settles every switch on it.

@@ -14,6 +14,7 @@
 #include "routing/verify/destination_tree.hpp"
 #include "routing/verify/first_lanes.hpp"
 #include "routing/verify/reverse_levels.hpp"
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
 namespace {
@@ -51,13 +52,15 @@ class RouteCounter {
     const Endpoint& endpoint = graph_.endpoints()[id];
     const bool is_host = in_.subject.hosts[id];
     // Only host routes are measured against the shortest; for the rest any order of switches will do.
-    if (is_host && endpoint.attached != no_switch && endpoint.attached != measured_from_)
-      distances_.measure_from(measured_from_ = endpoint.attached);
+    if (is_host && endpoint.attached != no_switch && endpoint.attached != measured_from_) {
+      distances_.clear();
+      distances_.spread(measured_from_ = endpoint.attached, graphs::over_channels(graph_));
+    }
     for (const Lid lid : endpoint.lids()) {
       to_ = {id, in_.sources.source_of[id], lid, is_host, in_.subject.routing.tables.toward(lid)};
       to_.levels = in_.levels.assigned() ? in_.levels.toward(lid).data() : &level_zero;
       if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
-      tree_.grow(to_.entries, endpoint, distances_.nearest_first());
+      tree_.grow(to_.entries, endpoint, distances_.order());
       note_broken_entries();
       in_.lanes.is_default() ? count_unmapped() : count_mapped();
     }
@@ -156,8 +159,8 @@ class RouteCounter {
   void count_hops(SwitchId at, unsigned senders) {
     if (senders == 0) return;
     flows_[at].senders += senders;
-    shortest_hops_ += std::uint64_t{senders} * distances_[at];
-    totals.detours += tree_.hops(at) > distances_[at] ? senders : 0;
+    shortest_hops_ += std::uint64_t{senders} * distances_.hops()[at];
+    totals.detours += tree_.hops(at) > distances_.hops()[at] ? senders : 0;
     totals.max_hops = std::max(totals.max_hops, tree_.hops(at));
   }
 
@@ -310,7 +313,7 @@ class RouteCounter {
   const SwitchGraph& graph_ = in_.graph;
   Destination to_;
   DestinationTree tree_{graph_, in_.subject.exits};
-  Distances distances_{graph_};
+  graphs::BreadthFirst<> distances_{graph_.switch_count()};
   SwitchId measured_from_ = no_switch;
   std::uint64_t shortest_hops_ = 0;  // to the endpoint at hand
   IdVector<SwitchId, Flow> flows_ = IdVector<SwitchId, Flow>(graph_.switch_count());

@@ -1,7 +1,8 @@
 #include "routing/verify/sources.hpp"
 
 #include <algorithm>
-#include <climits>
+
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
 namespace {
@@ -11,7 +12,7 @@ constexpr PartId no_part{UINT32_MAX};
 IdVector<EndpointId, PartId> find_parts(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
   IdVector<EndpointId, PartId> part_of(graph.endpoints().size(), no_part);
-  Distances distances(graph);
+  graphs::BreadthFirst search(graph.switch_count());
   for (const EndpointId id : graph.endpoints().ids()) {
     if (part_of[id] != no_part) continue;
     const Endpoint& endpoint = graph.endpoints()[id];
@@ -22,8 +23,7 @@ IdVector<EndpointId, PartId> find_parts(const Fabric& fabric) {
       part_of[fabric.find_endpoint(fabric.node(peer.node).address(peer.port).lid).value()] = part;
       continue;
     }
-    distances.measure_from(endpoint.attached);
-    for (const SwitchId member : std::span(distances.nearest_first()).first(distances.reached())) {
+    for (const SwitchId member : search.spread(endpoint.attached, graphs::over_channels(graph))) {
       for (const EndpointId other : graph.endpoints_at(member)) part_of[other] = part;
     }
   }
@@ -88,29 +88,6 @@ Sources::Sources(const Fabric& fabric, const HostSet& hosts, const PathLevels& l
     if (!joins_last) list.push_back({.at = endpoint.attached, .group = group, .first = id});
     ++(hosts[id] ? list.back().hosts : list.back().others);
     source_of.push_back(static_cast<SourceId>(list.size() - 1));
-  }
-}
-
-Distances::Distances(const SwitchGraph& graph) : graph_(&graph), hops_(graph.switch_count()) {
-  for (const SwitchId id : graph.switches()) order_.push_back(id);
-}
-
-void Distances::measure_from(SwitchId root) {
-  std::ranges::fill(hops_, UINT_MAX);
-  hops_[root] = 0;
-  order_.assign(1, root);
-  for (std::size_t i = 0; i < order_.size() && order_.size() < hops_.size(); ++i) {
-    const SwitchId from = order_[i];
-    for (const ChannelId channel : graph_->channels_from(from)) {
-      const SwitchId to = graph_->channels()[channel].to;
-      if (hops_[to] != UINT_MAX) continue;
-      hops_[to] = hops_[from] + 1;
-      order_.push_back(to);
-    }
-  }
-  reached_ = order_.size();
-  for (const SwitchId id : graph_->switches()) {
-    if (hops_[id] == UINT_MAX) order_.push_back(id);
   }
 }
 

@@ -41,23 +41,4 @@ struct Sources {
   IdVector<EndpointId, PartId> part_of;  // endpoints that cables join share a part
 };
 
-/// Breadth-first search over switches.
-class Distances {
- public:
-  explicit Distances(const SwitchGraph& graph);
-
-  void measure_from(SwitchId root);
-  /// For a switch that the root reaches.
-  unsigned operator[](SwitchId id) const { return hops_[id]; }
-  /// Every switch, nearest first. The first `reached()` are in the root's part of the fabric.
-  const std::vector<SwitchId>& nearest_first() const { return order_; }
-  std::size_t reached() const { return reached_; }
-
- private:
-  const SwitchGraph* graph_;
-  IdVector<SwitchId, unsigned> hops_;
-  std::vector<SwitchId> order_;
-  std::size_t reached_ = 0;
-};
-
 }  // namespace weft::verifier

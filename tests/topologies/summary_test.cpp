@@ -11,6 +11,7 @@
 #include "tests/topologies/helpers.hpp"
 #include "topologies/builder.hpp"
 #include "topologies/failures.hpp"
+#include "topologies/graph/bridges.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::test {

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "topologies/graph/bridges.hpp"
 #include "topologies/graph/tiers.hpp"
 
 namespace weft::graphs {

@@ -12,6 +12,7 @@
 #include <map>
 #include <queue>
 
+#include "topologies/graph/breadth_first.hpp"
 #include "topologies/graph/fiedler.hpp"
 
 namespace weft::graphs {
@@ -112,18 +113,9 @@ class Cut {
 
 /// The order in which a breadth-first search reaches the switches.
 std::vector<double> grown_from(const SwitchGraph& graph, SwitchId root) {
-  const auto unreached = static_cast<double>(graph.switch_count());
-  std::vector<double> keys(graph.switch_count(), unreached);
-  std::vector<SwitchId> queue{root};
-  keys[raw(root)] = 0;
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    for (const ChannelId channel : graph.channels_from(queue[i])) {
-      const SwitchId to = graph.channels()[channel].to;
-      if (keys[raw(to)] != unreached) continue;
-      keys[raw(to)] = queue.size();
-      queue.push_back(to);
-    }
-  }
+  std::vector<double> keys(graph.switch_count(), graph.switch_count());
+  BreadthFirst search(graph.switch_count());
+  for (double rank = 0; const SwitchId id : search.spread(root, over_channels(graph))) keys[raw(id)] = rank++;
   return keys;
 }
 

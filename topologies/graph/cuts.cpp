@@ -1,5 +1,7 @@
 #include "topologies/graph/cuts.hpp"
 
+#include "topologies/graph/breadth_first.hpp"
+
 namespace weft::graphs {
 namespace {
 
@@ -40,22 +42,15 @@ Cut tightest_of_runs(const DemandGraph& graph, std::size_t longest) {
 
 /// The fewest hops of all routes from one vertex together. A lost route is taken to be of the longest.
 std::uint64_t hops_of_routes_from(const DemandGraph& graph, VertexId source) {
-  constexpr std::uint32_t unseen = UINT32_MAX;
-  IdVector<VertexId, std::uint32_t> hops(graph.size(), unseen);
-  std::vector<VertexId> queue{source};
-  queue.reserve(graph.size());
-  hops[source] = 0;
+  BreadthFirst<VertexId> search(graph.size());
+  search.spread(source, [&](VertexId from, const auto& visit) {
+    for (const Edge edge : graph.edges(from)) visit(edge.to);
+  });
+  const IdVector<VertexId, unsigned>& hops = search.hops();
   std::uint64_t to_all_lids = 0;
-  for (std::size_t next = 0; queue.size() < graph.size(); ++next) {
-    for (const Edge edge : graph.edges(queue[next])) {
-      if (hops[edge.to] != unseen) continue;
-      hops[edge.to] = hops[queue[next]] + 1;
-      to_all_lids += hops[edge.to] * graph.demand(edge.to).lids;
-      queue.push_back(edge.to);
-    }
-  }
+  for (const VertexId id : search.order()) to_all_lids += hops[id] * graph.demand(id).lids;
   const std::uint64_t all = graph.demand(source).hosts * to_all_lids;
-  return all - std::min(all, graph.demand(source).lost_from * hops[queue.back()]);
+  return all - std::min(all, graph.demand(source).lost_from * hops[search.order().back()]);
 }
 
 }  // namespace

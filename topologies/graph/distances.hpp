@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "topologies/switch_graph.hpp"
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::graphs {
 
@@ -14,12 +14,10 @@ struct SwitchDistances {
 
 SwitchDistances switch_distances(const SwitchGraph& graph);
 
+/// The channels on a shortest path, summed over all ordered pairs of hosts that cables join.
+std::uint64_t fewest_host_hops(const SwitchGraph& graph);
+
 /// The connected parts, the largest first.
 std::vector<std::vector<SwitchId>> connected_parts(const SwitchGraph& graph);
-
-/// One channel of each cable whose loss would split a part.
-std::vector<ChannelId> bridge_channels(const SwitchGraph& graph);
-
-constexpr unsigned no_tier = ~0U;
 
 }  // namespace weft::graphs

@@ -93,16 +93,11 @@ Neighbours neighbours_of(const SwitchGraph& graph) {
   return neighbours;
 }
 
-Tiers hops_from(const Neighbours& neighbours, std::vector<SwitchId> starts) {
-  Tiers hops(neighbours.size(), no_tier);
-  for (const SwitchId id : starts) hops[id] = 0;
-  for (std::size_t next = 0; next < starts.size(); ++next) {
-    const SwitchId from = starts[next];
-    for (const SwitchId to : neighbours[from]) {
-      if (hops[to] == no_tier) hops[starts.emplace_back(to)] = hops[from] + 1;
-    }
-  }
-  return hops;
+Tiers hops_from(const Neighbours& neighbours, const std::vector<SwitchId>& starts) {
+  BreadthFirst search(neighbours.size());
+  search.spread(starts,
+                [&](SwitchId from, const auto& visit) { std::ranges::for_each(neighbours[from], visit); });
+  return search.hops();
 }
 
 Tiers switch_tiers(const Fabric& fabric) {

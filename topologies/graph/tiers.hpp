@@ -8,12 +8,14 @@
 
 namespace weft::graphs {
 
+constexpr unsigned no_tier = unreached;
+
 /// Each switch's neighbours, once each and in order.
 using Neighbours = IdVector<SwitchId, std::vector<SwitchId>>;
 Neighbours neighbours_of(const SwitchGraph& graph);
 
 /// Each switch's hops from the nearest of `starts`; `no_tier` if it reaches none.
-IdVector<SwitchId, unsigned> hops_from(const Neighbours& neighbours, std::vector<SwitchId> starts);
+IdVector<SwitchId, unsigned> hops_from(const Neighbours& neighbours, const std::vector<SwitchId>& starts);
 
 /// "leaf", "core" or "root" if a switch's description starts with that; else empty.
 std::string_view named_role(std::string_view description);

@@ -17,6 +17,12 @@ struct Adjacency {
     return {neighbour.data() + first[raw(at)], neighbour.data() + first[raw(at) + 1]};
   }
 
+  /// For a breadth-first search.
+  template <class Visit>
+  void operator()(SwitchId from, const Visit& visit) const {
+    for (const std::uint16_t number : neighbours_of(from)) visit(SwitchId{number});
+  }
+
   IdRange<std::uint32_t> entries_of(SwitchId at) const { return {first[raw(at)], first[raw(at) + 1]}; }
 
   const SwitchGraph& graph;

@@ -4,24 +4,15 @@
 #include <queue>
 #include <tuple>
 
+#include "topologies/graph/breadth_first.hpp"
+
 namespace weft {
 
 SwitchOrder breadth_first_order(const Adjacency& adjacency, SwitchId first) {
-  IdVector<SwitchId, bool> seen(adjacency.graph.switch_count());
-  SwitchOrder order;
-  const auto visit = [&](SwitchId at) {
-    if (!seen[at]) order.push_back(at);
-    seen[at] = true;
-  };
-  const auto visit_part = [&](SwitchId start) {
-    std::size_t next = order.size();
-    for (visit(start); next < order.size(); ++next) {
-      for (const std::uint16_t other : adjacency.neighbours_of(order[next])) visit(SwitchId{other});
-    }
-  };
-  visit_part(first);
-  for (const SwitchId at : seen.ids()) visit_part(at);
-  return order;
+  graphs::BreadthFirst search(adjacency.graph.switch_count());
+  search.spread(first, adjacency);
+  for (const SwitchId at : adjacency.graph.switches()) search.spread(at, adjacency);
+  return search.order();
 }
 
 SwitchOrder most_connected_order(const Adjacency& adjacency, SwitchId first) {

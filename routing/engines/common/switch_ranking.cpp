@@ -15,41 +15,7 @@ namespace {
 using Switches = std::vector<SwitchId>;
 using Depths = IdVector<SwitchId, std::uint64_t>;
 using Marks = IdVector<SwitchId, bool>;
-
-/// Breadth-first from `queue`, whose switches `seen` must hold, over the steps that `take(from, to)` accepts.
-template <class Take>
-Switches spread(const Adjacency& adjacency, Switches queue, Marks& seen, const Take& take) {
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    const SwitchId from = queue[i];
-    for (const std::uint16_t number : adjacency.neighbours_of(from)) {
-      const SwitchId to{number};
-      if (seen[to] || !take(from, to)) continue;
-      seen[to] = true;
-      queue.push_back(to);
-    }
-  }
-  return queue;
-}
-
-/// Sets the hops from the nearest of `sources` for their part of the fabric, and returns that part.
-Switches measure_hops(const Adjacency& adjacency, const Switches& sources, Depths& hops) {
-  Marks seen(hops.size());
-  for (const SwitchId source : sources) {
-    seen[source] = true;
-    hops[source] = 0;
-  }
-  return spread(adjacency, sources, seen, [&](SwitchId from, SwitchId to) {
-    hops[to] = hops[from] + 1;
-    return true;
-  });
-}
-
-/// `bottom`, then all that is above it and not yet `seen`.
-Switches cone_above(const Adjacency& adjacency, const Depths& depth, SwitchId bottom, Marks& seen) {
-  seen[bottom] = true;
-  return spread(adjacency, {bottom}, seen,
-                [&](SwitchId from, SwitchId to) { return depth[to] < depth[from]; });
-}
+using Search = graphs::BreadthFirst<>;
 
 /// The switch with the most upward paths, a path for each sequence of switches.
 SwitchId best_cabled(const Adjacency& adjacency, const Depths& depth, Switches part) {
@@ -70,10 +36,10 @@ Depths total_hops(const Adjacency& adjacency, const DestinationGroups& compute) 
   const std::size_t switches = adjacency.graph.switch_count();
   PerWorker<Depths> sums;
   run_tasks(compute.size(), [&](std::size_t i, std::size_t worker) {
-    Depths hops(switches);
+    Search search(switches);
     Depths& sum = sums.get(worker, switches);
-    for (const SwitchId id : measure_hops(adjacency, {compute[i].root}, hops))
-      sum[id] += hops[id] * compute[i].destinations.size();
+    for (const SwitchId id : search.spread(compute[i].root, adjacency))
+      sum[id] += search.hops()[id] * compute[i].destinations.size();
   });
   Depths total(switches);
   sums.for_each([&](const Depths& sum) { std::ranges::transform(total, sum, total.begin(), std::plus{}); });
@@ -91,21 +57,21 @@ Switches hang_from(const Adjacency& adjacency, const Depths& depth, SwitchId fir
   using Entry = std::tuple<std::uint64_t, std::size_t, SwitchId>;  // depth, time of discovery, switch
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> frontier;
   frontier.emplace(0, 0, first);
-  Marks taken(depth.size());
-  Switches order;
-  while (!frontier.empty()) {
+  Search taken(depth.size());
+  const auto upward = [&](SwitchId from, const auto& visit) {
+    adjacency(from, [&](SwitchId to) { return depth[to] < depth[from] && visit(to); });
+  };
+  for (std::size_t time = 1; !frontier.empty();) {
     const SwitchId next = std::get<SwitchId>(frontier.top());
     frontier.pop();
-    if (taken[next]) continue;
-    for (const SwitchId id : cone_above(adjacency, depth, next, taken)) {
-      order.push_back(id);
-      for (const std::uint16_t number : adjacency.neighbours_of(id)) {
-        const SwitchId neighbour{number};
-        if (!taken[neighbour]) frontier.emplace(depth[neighbour], order.size(), neighbour);
-      }
+    for (const SwitchId id : taken.spread(next, upward)) {
+      adjacency(id, [&](SwitchId to) {
+        if (taken.hops()[to] == graphs::unreached) frontier.emplace(depth[to], time, to);
+      });
+      ++time;
     }
   }
-  return order;
+  return taken.order();
 }
 
 Marks find_roots(const Fabric& fabric, const std::vector<Guid>& guids) {
@@ -146,22 +112,19 @@ SwitchRanking::SwitchRanking(const Fabric& fabric, const Adjacency& adjacency,
       depth(tree_like ? depths_by_tier(fabric) : total_hops(adjacency, compute_nodes(destinations))),
       rank(depth.size()) {
   const Marks is_root = find_roots(fabric, roots);
-  Depths hops(depth.size());
-  Marks ranked(depth.size());
+  Search parts(depth.size()), from_tops(depth.size());
   for (const SwitchId start : depth.ids()) {
-    if (ranked[start]) continue;
-    const Switches part = measure_hops(adjacency, {start}, hops);
+    const std::span<const SwitchId> part = parts.spread(start, adjacency);
+    if (part.empty()) continue;
     Switches tops;
     std::ranges::copy_if(part, std::back_inserter(tops), [&](SwitchId id) { return is_root[id]; });
     if (tops.empty() && !tree_like)
       tops = {std::ranges::min(part, {}, [&](SwitchId id) { return depth[id]; })};
-    if (!tops.empty()) measure_hops(adjacency, tops, depth);
+    for (const SwitchId id : from_tops.spread(tops, adjacency)) depth[id] = from_tops.hops()[id];
     std::uint32_t next_rank = 0;
-    const SwitchId first = tops.size() == 1 ? tops.front() : best_cabled(adjacency, depth, part);
-    for (const SwitchId id : hang_from(adjacency, depth, first)) {
-      rank[id] = next_rank++;
-      ranked[id] = true;
-    }
+    const SwitchId first =
+        tops.size() == 1 ? tops.front() : best_cabled(adjacency, depth, {part.begin(), part.end()});
+    for (const SwitchId id : hang_from(adjacency, depth, first)) rank[id] = next_rank++;
   }
 }
 

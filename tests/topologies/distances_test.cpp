@@ -1,4 +1,4 @@
-#include "topologies/graph/host_hops.hpp"
+#include "topologies/graph/distances.hpp"
 
 #include <gtest/gtest.h>
 
