@@ -1,4 +1,4 @@
-weft_library(analysis PUBLIC weft::sim PRIVATE Boost::headers PkgConfig::RE2 TBB::tbb ZLIB::ZLIB)
+weft_library(analysis PUBLIC weft::sim PRIVATE Boost::headers ICU::i18n ICU::uc PkgConfig::RE2 TBB::tbb ZLIB::ZLIB)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/routing/engines/*.[ch]pp)
 add_custom_command(OUTPUT engine_version.cpp VERBATIM

@@ -24,7 +24,8 @@ function(weft_add_notice subject file)
   set(copyright "${copyright}\n\n== ${subject}\n\n${notice}" PARENT_SCOPE)
 endfunction()
 string(APPEND copyright "\nThe command also holds code from the headers of Boost (Boost Software License 1.0), Eigen\n"
-  "(MPL 2.0; unchanged, as Debian's source package eigen3 has it), fmt (MIT), and Highway and oneTBB\n"
+  "(MPL 2.0; unchanged, as Debian's source package eigen3 has it), Spectra (the same, in spectra),\n"
+  "fmt (MIT), and Highway and oneTBB\n"
   "(Apache 2.0). On Debian, see /usr/share/common-licenses/MPL-2.0 and /usr/share/common-licenses/Apache-2.0.\n")
 weft_add_notice("Chart.js, which is embedded in the command and in each page that it writes" ${WEFT_CHART_JS_LICENSE})
 weft_add_notice("CLI11, which is compiled in" /usr/share/doc/libcli11-dev/copyright)

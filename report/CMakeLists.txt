@@ -1,5 +1,5 @@
 weft_library(report FRONT_END PUBLIC weft::harness weft::planning
-  PRIVATE Boost::headers Eigen3::Eigen ICU::uc PkgConfig::RE2 pugixml::pugixml)
+  PRIVATE Boost::headers ICU::uc PkgConfig::RE2 pugixml::pugixml)
 file(GLOB layout_sources layout/*.cpp)
 set_source_files_properties(${layout_sources} PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON) # Those fit one level of optimisation only.

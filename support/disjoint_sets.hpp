@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <vector>
 
 namespace weft {
@@ -10,23 +8,15 @@ namespace weft {
 /// Sets of the numbers 0 to size-1. Each goes by its smallest member, whatever the order of the joins.
 class DisjointSets {
  public:
-  explicit DisjointSets(std::size_t size) : parent_(size) { std::iota(parent_.begin(), parent_.end(), 0); }
+  explicit DisjointSets(std::size_t size);
 
-  std::uint32_t find(std::uint32_t member) {
-    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
-    return member;
-  }
-
+  std::uint32_t find(std::uint32_t member);
   /// False if the two were in one set already.
-  bool join(std::uint32_t a, std::uint32_t b) {
-    a = find(a);
-    b = find(b);
-    parent_[std::max(a, b)] = std::min(a, b);
-    return a != b;
-  }
+  bool join(std::uint32_t a, std::uint32_t b);
 
  private:
-  std::vector<std::uint32_t> parent_;
+  std::vector<std::uint32_t> parents_;
+  std::vector<std::uint32_t> ranks_;  // they fall as the numbers rise, so the smallest member wins
 };
 
 }  // namespace weft

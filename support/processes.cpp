@@ -23,7 +23,7 @@ namespace {
 constexpr std::array caught_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGPIPE, SIGCHLD};
 std::array<struct sigaction, caught_signals.size()> earlier_actions;
 // Handlers may run on any thread, so they only write here. One may still be running after its action is
-// replaced, so the pipe is never closed.
+// replaced, so the pipe is never closed. Asio's signal_set would not say who sent a signal.
 std::array<int, 2> pipe_ends{-1, -1};
 
 struct Caught {

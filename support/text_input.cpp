@@ -20,8 +20,8 @@ void refuse_other_kinds(const std::string& path, std::string_view start) {
   if (start.starts_with("\x1f\x8b")) throw InputError(path, "is compressed; unpack it with gunzip");
   if (start.starts_with("PK\x03\x04"))
     throw InputError(path, "is a zip archive or a workbook; unpack it, or save it as CSV");
-  if (start.size() >= 4 && (start[0] == 0) != (start[1] == 0) && (start[0] == 0 ? start[2] : start[3]) == 0)
-    throw InputError(path, "looks like UTF-16 without a byte-order mark; save it as UTF-8");
+  if (start.substr(0, 2).find('\0') != std::string_view::npos)
+    throw InputError(path, "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
 }
 
 }  // namespace

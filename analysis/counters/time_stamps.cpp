@@ -1,55 +1,28 @@
 // The time column of a counter file.
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <chrono>
 #include <cmath>
+#include <map>
 
 #include <re2/re2.h>
+#include <unicode/smpdtfmt.h>
 
 #include "analysis/counters/counter_table.hpp"
 
 namespace weft::analysis {
 namespace {
 
-struct DateAndTime {
-  int first = 0;  // the date's three numbers, as written
-  int second = 0;
-  int third = 0;
-  std::string separator;
-  double seconds = 0;  // since midnight UTC
+constexpr double no_date = -1e30;
+
+/// What a date may mean, in Unix seconds.
+struct Readings {
+  double day_first = no_date;
+  double month_first = no_date;
+  double year_first = no_date;  // for 25-01-30, which is never taken so, but may be meant so
 };
 
 const RE2& compact_date() {
-  static const RE2 form(R"(^(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:[T_ -]?(\d\d)(\d\d)(\d\d)?)?(Z?)$)");
+  static const RE2 form(R"(^(20\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:[T_ -]?(\d\d)(\d\d)(\d\d)?)?Z?$)");
   return form;
-}
-
-/// Rewrites dates with a month's name, and those without separators, as 2025-03-14 09:30:00.
-std::string in_iso_order(std::string text) {
-  static const RE2 name_first(R"((?i)(?:[a-z]{3,9},? +)?([a-z]{3,9})\.? +(\d\d?),? +(\d{4})(.*))");
-  static const RE2 day_first(
-      R"((?i)(?:[a-z]{3,9},? +)?(\d\d?)[-/. ]+([a-z]{3,9})[-/., ]+(\d{4}|\d\d):?(.*))");
-  static const RE2 year_last(R"((?i)[a-z]{3} +([a-z]{3}) +(\d\d?)( .*) (\d{4}))");  // as `date` prints it
-  constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                    "may",       "june",     "july",     "august",
-                                                    "september", "october",  "november", "december"};
-  if (text.size() > 4 && text[4] == '-' && text[2] != '-' &&
-      std::isdigit(static_cast<unsigned char>(text[3])) != 0)
-    return text;
-  if (RE2::Replace(&text, compact_date(), R"(\1-\2-\3 \4:\5:\6)"))
-    return text.substr(0, text.find_last_not_of(": ") + 1);
-  std::string year, month, day, rest;
-  if (!RE2::FullMatch(text, name_first, &month, &day, &year, &rest) &&
-      !RE2::FullMatch(text, day_first, &day, &month, &year, &rest) &&
-      !RE2::FullMatch(text, year_last, &month, &day, &rest, &year)) {
-    return text;
-  }
-  const auto* found = std::ranges::find_if(
-      months, [&](std::string_view name) { return name.starts_with(plain_name(month)); });
-  if (found == months.end()) return text;
-  return fmt::format("{}{}-{}-{}{}{}", year.size() == 2 ? "20" : "", year, found - months.begin() + 1, day,
-                     rest.empty() ? "" : " ", rest);
 }
 
 std::string stamp_of(const CounterTable& table, const CsvRow& row) {
@@ -58,63 +31,82 @@ std::string stamp_of(const CounterTable& table, const CsvRow& row) {
   return time_of_day ? fmt::format("{} {}", cell_at(row, *table.date), time) : std::string(time);
 }
 
-DateAndTime split_date(const CsvRow& row, const std::string& cell) {
-  static const RE2 form(R"((?i)(\d{1,4})([-/.])(\d{1,2})[-/.](\d{1,4}))"
-                        R"((?:[T, ]+(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d{1,18})?))? ?([AP]M)?)"
-                        R"( ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?)?)");
-  DateAndTime date;
+/// Cuts the time of day out of `stamp`, and returns it in seconds since midnight UTC. ICU would round it.
+double take_time_of_day(std::string& stamp) {
+  static const RE2 form(
+      R"((?i)[T, ]+([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:[.,]\d{1,18})?)?)? ?([AP]M)?)"
+      R"( ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?( \d{4})?$| ::$)");
   std::string hour, minute, second, half, sign, zone_hours, zone_minutes;
-  const bool matched =
-      RE2::FullMatch(in_iso_order(cell), form, &date.first, &date.separator, &date.second, &date.third, &hour,
-                     &minute, &second, &half, &sign, &zone_hours, &zone_minutes);
+  RE2::PartialMatch(stamp, form, &hour, &minute, &second, &half, &sign, &zone_hours, &zone_minutes);
+  RE2::Replace(&stamp, form, R"(\8)");
   std::ranges::replace(second, ',', '.');
   const auto value = [](const std::string& text) { return text.empty() ? 0 : std::stod(text); };
-  if (!matched || value(hour) > 24 || value(minute) >= 60 || value(second) >= 61)
-    row.fail(fmt::format("expected a Unix time or one like 2025-03-14 09:30:00, found '{:.80}'", cell));
   const double hours =
       half.empty() ? value(hour) : std::fmod(value(hour), 12) + (plain_name(half) == "pm" ? 12 : 0);
   const double zone = (value(zone_hours) * 60 + value(zone_minutes)) * (sign == "-" ? -60 : 60);
-  date.seconds = hours * 3600 + value(minute) * 60 + value(second) - zone;
-  return date;
+  return hours * 3600 + value(minute) * 60 + value(second) - zone;
 }
 
-bool starts_with_year(const DateAndTime& date) { return date.first > 31; }
-
-/// Whether 01/02/2025 is in February. If all dates are the same, either answer gives the same intervals.
-bool day_comes_first(const CounterTable& table, const std::vector<DateAndTime>& dates) {
-  std::optional<std::size_t> other_day;
-  for (std::size_t i = 0; i < dates.size(); ++i) {
-    const DateAndTime& date = dates[i];
-    if (starts_with_year(date)) continue;
-    if (date.separator == "." || date.first > 12) return true;
-    if (date.second > 12) return false;
-    if (date.first != dates[0].first || date.second != dates[0].second) other_day = i;
+/// Midnight UTC by the first of ICU's patterns that reads all of `date`.
+double parse_date(const std::string& date, std::initializer_list<const char*> patterns) {
+  const auto text = icu::UnicodeString::fromUTF8(date);
+  for (const char* pattern : patterns) {
+    UErrorCode status = U_ZERO_ERROR;
+    icu::SimpleDateFormat format(pattern, icu::Locale::getUS(), status);
+    format.setTimeZone(*icu::TimeZone::getGMT());
+    format.setCalendarLenient(0);
+    format.set2DigitYearStart(946'684'800'000, status);  // 2000
+    icu::ParsePosition end;
+    if (const UDate time = format.parse(text, end); end.getIndex() == text.length()) return time / 1000;
   }
-  if (!other_day) return true;
-  const CsvRow& row = table.rows[*other_day];
-  row.fail(fmt::format("'{}' may have the day or the month first; write dates as 2025-03-14",
-                       stamp_of(table, row)));
+  return no_date;
+}
+
+Readings read_date(std::string date) {
+  static const RE2 weekday("(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +"), separator("[-/., ]+"),
+      long_name("([A-Za-z]{3})[A-Za-z]+"), year_first(R"(\d{4} .*)");
+  const bool dotted = date.find('.') != std::string::npos;
+  RE2::Replace(&date, weekday, "");
+  RE2::GlobalReplace(&date, separator, " ");
+  RE2::Replace(&date, long_name, R"(\1)");
+  if (RE2::FullMatch(date, year_first)) return {parse_date(date, {"y M d"}), parse_date(date, {"y M d"})};
+  if (date.find_first_not_of("0123456789 ") != std::string::npos)
+    return {parse_date(date, {"d MMM y", "MMM d y"}), parse_date(date, {"d MMM y", "MMM d y"})};
+  return {parse_date(date, {"d M y"}), parse_date(date, {dotted ? "d M y" : "M d y"}),
+          parse_date(date, {"y M d"})};
 }
 
 std::vector<double> read_dates(const CounterTable& table) {
-  std::vector<DateAndTime> dates;
-  dates.reserve(table.rows.size());
-  for (const CsvRow& row : table.rows) dates.push_back(split_date(row, stamp_of(table, row)));
-  const bool day_first = day_comes_first(table, dates);
-  std::vector<double> times;
-  for (const DateAndTime& date : dates) {
-    using std::chrono::year;
-    const year last(date.third < 100 ? date.third + 2000 : date.third);
-    const auto day = starts_with_year(date) ? year(date.first) / date.second / std::min(date.third, 32)
-                     : day_first            ? last / date.second / date.first
-                                            : last / date.first / date.second;
-    const CsvRow& row = table.rows[times.size()];
-    if (!day.ok()) row.fail(fmt::format("'{}' is no date", stamp_of(table, row)));
-    if (!starts_with_year(date) && date.third < 100 && date.third != dates[0].third &&
-        date.first == dates[0].first)
-      row.fail(fmt::format("'{}' may have the year first or last; write dates as 2025-03-14",
+  std::map<std::string, Readings> known;
+  std::vector<std::pair<const Readings*, double>> stamps;
+  bool day_first = true, month_first = true;
+  for (const CsvRow& row : table.rows) {
+    std::string date = stamp_of(table, row);
+    RE2::Replace(&date, compact_date(), R"(\1-\2-\3 \4:\5:\6)");
+    const double seconds = take_time_of_day(date);
+    const auto [entry, is_new] = known.try_emplace(date);
+    if (is_new) entry->second = read_date(date);
+    day_first = day_first && entry->second.day_first != no_date;
+    month_first = month_first && entry->second.month_first != no_date;
+    if (!day_first && !month_first)
+      row.fail(fmt::format("expected a Unix time or one like 2025-03-14 09:30:00, found '{:.80}'",
                            stamp_of(table, row)));
-    times.push_back(86400.0 * std::chrono::sys_days(day).time_since_epoch().count() + date.seconds);
+    stamps.emplace_back(&entry->second, seconds);
+  }
+  std::vector<double> times;
+  for (const auto& [date, seconds] : stamps) {
+    const auto since_first = [&, now = date](double Readings::*order) {
+      return now->*order - stamps[0].first->*order;
+    };
+    const double interval = since_first(day_first ? &Readings::day_first : &Readings::month_first);
+    const CsvRow& row = table.rows[times.size()];
+    const auto refuse = [&](std::string_view doubt) {
+      row.fail(fmt::format("'{}' may have {}; write dates as 2025-03-14", stamp_of(table, row), doubt));
+    };
+    if (date->year_first != no_date && std::abs(since_first(&Readings::year_first)) < std::abs(interval))
+      refuse("the year first or last");
+    if (month_first && interval != since_first(&Readings::month_first)) refuse("the day or the month first");
+    times.push_back(interval + seconds);
   }
   return times;
 }

@@ -1,60 +1,32 @@
-// Returns a drawing by Laplacian eigenvectors (Koren, "Drawing graphs by eigenvectors", 2005), found by
-// inverse iteration with conjugate gradients on one thread. Eigenvectors crowd most switches into the middle
-// and put twins on one spot, so the radii are evened out and close pairs pushed apart afterwards.
+// Returns a drawing by Laplacian eigenvectors (Koren, "Drawing graphs by eigenvectors", 2005). They crowd
+// most switches into the middle and put twins on one spot, so the radii are evened out and close pairs pushed
+// apart.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include <Eigen/IterativeLinearSolvers>
-
 #include "report/layout/layout.hpp"
 #include "topologies/graph/distances.hpp"
+#include "topologies/graph/fiedler.hpp"
 
 namespace weft::layout {
 namespace {
 
 using Points = std::vector<Point>;
-using Matrix = Eigen::SparseMatrix<double>;
 
 constexpr double golden_angle = 2.399963229728653;
 
-/// Shifted a little, so that it can be inverted.
-Matrix laplacian(const std::vector<SwitchId>& part, const graphs::Neighbours& neighbours) {
-  Matrix matrix(std::ssize(part), std::ssize(part));
-  matrix.reserve(std::ssize(part) * 8);
-  for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
-    std::vector<SwitchId> rows = neighbours[part[column]];
-    const auto degree = static_cast<double>(rows.size());
-    rows.insert(std::ranges::lower_bound(rows, part[column]), part[column]);
-    matrix.startVec(column);
-    for (const SwitchId id : rows) {
-      const Eigen::Index row = std::ranges::lower_bound(part, id) - part.begin();
-      matrix.insertBack(row, column) = row == column ? degree + 1e-4 : -1;
-    }
+/// `part` is sorted.
+Points eigenvector_points(const std::vector<SwitchId>& part, const graphs::Neighbours& neighbours) {
+  std::vector<graphs::WeightedArc> arcs;
+  for (std::uint32_t from = 0; from < part.size(); ++from) {
+    for (const SwitchId to : neighbours[part[from]])
+      arcs.push_back(
+          {from, static_cast<std::uint32_t>(std::ranges::lower_bound(part, to) - part.begin()), 1});
   }
-  matrix.finalize();
-  return matrix;
-}
-
-Points eigenvector_points(const Matrix& matrix) {
-  constexpr int rounds = 40;
-  Eigen::ConjugateGradient<Matrix, Eigen::Lower | Eigen::Upper> solver(matrix);
-  solver.setTolerance(1e-6).setMaxIterations(300);
-  Eigen::VectorXd x(matrix.rows()), y(matrix.rows());
-  for (Eigen::Index i = 0; i < x.size(); ++i) {
-    x[i] = std::cos(golden_angle * static_cast<double>(i * i));
-    y[i] = std::sin(golden_angle * static_cast<double>(i * i));
-  }
-  for (int round = 0; round < rounds; ++round) {
-    for (Eigen::VectorXd* axis : {&x, &y}) {
-      *axis = solver.solve(*axis).eval();
-      axis->array() -= axis->mean();
-      if (axis == &y) y -= x.dot(y) * x;
-      axis->normalize();
-    }
-  }
-  Points points(x.size());
-  for (Eigen::Index i = 0; i < x.size(); ++i) points[i] = {x[i], y[i]};
+  const auto axes = smallest_eigenpairs(arcs, std::vector(part.size(), 1.0), 2, graphs::Accuracy::Full);
+  Points points(part.size());
+  for (std::size_t i = 0; i < part.size(); ++i) points[i] = {axes[0].vector[i], axes[1].vector[i]};
   return points;
 }
 
@@ -107,7 +79,7 @@ Places spectral_places(const SwitchGraph& graph) {
   double row_height = 0;
   for (std::vector<SwitchId>& part : graphs::connected_parts(graph)) {
     std::ranges::sort(part);
-    Points points = part.size() < 3 ? Points(part.size()) : eigenvector_points(laplacian(part, neighbours));
+    Points points = part.size() < 3 ? Points(part.size()) : eigenvector_points(part, neighbours);
     fill_disc(points, std::sqrt(part.size()));
     push_apart(points);
     double radius = 0;

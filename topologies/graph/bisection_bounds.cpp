@@ -29,7 +29,7 @@ Eigenpair spectrum_of(const SwitchGraph& graph, const ChannelRates& rates) {
     arcs.push_back({raw(graph.channels()[id].from), raw(graph.channels()[id].to), rates[id]});
   std::vector<double> hosts;
   for (const SwitchId id : graph.switches()) hosts.push_back(graph.hosts_at(id));
-  return second_eigenpair(arcs, hosts, Accuracy::Full);
+  return smallest_eigenpairs(arcs, hosts, 1, Accuracy::Full).front();
 }
 
 class Cut {

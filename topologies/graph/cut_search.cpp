@@ -80,7 +80,7 @@ Side spectral_start(const DemandGraph& graph) {
     hosts.push_back(static_cast<double>(graph.demand(id).hosts));
     order.push_back(id);
   }
-  const std::vector<double> keys = second_eigenpair(arcs, hosts, Accuracy::Rough).vector;
+  const std::vector<double> keys = smallest_eigenpairs(arcs, hosts, 1, Accuracy::Rough).front().vector;
   std::ranges::stable_sort(order, {}, [&](VertexId id) { return keys[raw(id)]; });
   Side side(graph);
   keep_best_prefix(side, order.size(), [&](std::size_t i) { return order[i]; });

@@ -1,13 +1,12 @@
-// Lanczos steps on the shifted inverse find the pair (Fiedler 1973). Conjugate gradients do the solving, as
-// factors of these graphs fill in. Serial.
+// Spectra's Lanczos method on the shifted inverse finds the pairs (Fiedler 1973), one at a time, as symmetric
+// graphs repeat their eigenvalues. Conjugate gradients do the solving, as factors of these graphs fill in.
+// Serial.
 #include "topologies/graph/fiedler.hpp"
 
 #include <algorithm>
 
-#include <Eigen/Eigenvalues>
 #include <Eigen/IterativeLinearSolvers>
-
-#include "support/random.hpp"
+#include <Spectra/SymEigsSolver.h>
 
 namespace weft::graphs {
 namespace {
@@ -15,13 +14,6 @@ namespace {
 using Eigen::VectorXd;
 
 constexpr double shift = 1e-3;  // it makes the matrix definite
-
-struct Effort {
-  int lanczos_steps;
-  double residual;
-  Eigen::Index solver_steps;
-  double solver_tolerance;
-};
 
 Eigen::SparseMatrix<double> shifted_laplacian(const std::vector<WeightedArc>& arcs,
                                               const std::vector<double>& masses) {
@@ -37,48 +29,50 @@ Eigen::SparseMatrix<double> shifted_laplacian(const std::vector<WeightedArc>& ar
   return matrix;
 }
 
+/// The operator that Spectra iterates. It keeps out the eigenvectors that are known.
+struct ShiftedInverse {
+  using Scalar = double;
+
+  Eigen::Index rows() const { return root_masses.size(); }
+  VectorXd apart(const VectorXd& vector) const { return vector - known * (known.transpose() * vector); }
+  VectorXd solved(const VectorXd& vector) const {
+    return solver.solve(root_masses.cwiseProduct(apart(vector)));
+  }
+  void perform_op(const double* in, double* out) const {
+    VectorXd::Map(out, rows()) = apart(root_masses.cwiseProduct(solved(VectorXd::Map(in, rows()))));
+  }
+
+  VectorXd root_masses;
+  Eigen::MatrixXd known = root_masses.normalized();
+  Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver{};
+};
+
 }  // namespace
 
-Eigenpair second_eigenpair(const std::vector<WeightedArc>& arcs, const std::vector<double>& masses,
-                           Accuracy accuracy) {
+std::vector<Eigenpair> smallest_eigenpairs(const std::vector<WeightedArc>& arcs,
+                                           const std::vector<double>& masses, std::size_t count,
+                                           Accuracy accuracy) {
   const Eigen::SparseMatrix<double> matrix = shifted_laplacian(arcs, masses);
-  const Effort effort = accuracy == Accuracy::Full ? Effort{120, 1e-7, 10 * matrix.rows() + 100, 1e-10}
-                                                   : Effort{6, 1e-2, 40, 1e-3};
-  Eigen::ConjugateGradient<Eigen::SparseMatrix<double>, Eigen::Lower | Eigen::Upper> solver(matrix);
-  solver.setTolerance(effort.solver_tolerance).setMaxIterations(effort.solver_steps);
-  VectorXd root(matrix.rows());
-  VectorXd next(matrix.rows());
-  std::mt19937_64 random(1);
-  for (Eigen::Index i = 0; i < matrix.rows(); ++i) {
-    root[i] = std::sqrt(masses[i]);
-    next[i] = root[i] * (static_cast<double>(draw_below(random, 1 << 20)) - (1 << 19));
+  const bool full = accuracy == Accuracy::Full;
+  ShiftedInverse inverse{VectorXd::Map(masses.data(), matrix.rows()).cwiseSqrt()};
+  inverse.solver.setTolerance(full ? 1e-10 : 1e-3).setMaxIterations(full ? 10 * matrix.rows() + 100 : 40);
+  inverse.solver.compute(matrix);
+  Spectra::SimpleRandom<double> random(1);
+  std::vector<Eigenpair> pairs;
+  while (pairs.size() < count) {
+    Spectra::SymEigsSolver lanczos(inverse, 1, std::min<Eigen::Index>(matrix.rows(), full ? 20 : 5));
+    lanczos.init(random.random_vec(matrix.rows()).data());
+    // Spectra gives only pairs that have converged, and any is near enough for a tolerance of 1.
+    if (!full || lanczos.compute(Spectra::SortRule::LargestAlge, 30, 1e-7) == 0)
+      lanczos.compute(Spectra::SortRule::LargestAlge, 30, 1);
+    const VectorXd found = lanczos.eigenvectors().col(0).normalized(), vector = inverse.solved(found);
+    const VectorXd image = inverse.apart(inverse.root_masses.cwiseProduct(vector));
+    const double largest = found.dot(image), residual = (image - largest * found).norm();
+    pairs.push_back({std::max(0.0, 1 / (largest + residual) - shift), {vector.begin(), vector.end()}});
+    inverse.known.conservativeResize(Eigen::NoChange, inverse.known.cols() + 1);
+    inverse.known.rightCols(1) = image.normalized();
   }
-  const auto solve = [&](const VectorXd& right) -> VectorXd { return solver.solve(right); };
-  std::vector<VectorXd> basis{root.normalized()};  // the first eigenvector, to be kept out
-  const auto orthogonalize = [&] {
-    for (int pass = 0; pass < 2; ++pass) {
-      for (const VectorXd& earlier : basis) next -= earlier.dot(next) * earlier;
-    }
-  };
-  orthogonalize();
-  VectorXd diagonal(effort.lanczos_steps);
-  VectorXd beside(effort.lanczos_steps);
-  Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> small;
-  for (int step = 0;; ++step) {
-    basis.emplace_back(next.normalized());
-    next = root.cwiseProduct(solve(root.cwiseProduct(basis.back())));
-    diagonal[step] = next.dot(basis.back());
-    orthogonalize();
-    beside[step] = next.norm();
-    small.computeFromTridiagonal(diagonal.head(step + 1), beside.head(step));
-    const double largest = small.eigenvalues()[step];
-    const double residual = std::abs(beside[step] * small.eigenvectors()(step, step));
-    if (residual > effort.residual * largest && step + 1 < effort.lanczos_steps) continue;
-    next.setZero();
-    for (int i = 0; i <= step; ++i) next += small.eigenvectors()(i, step) * basis[i + 1];
-    next = solve(root.cwiseProduct(next));
-    return {std::max(0.0, 1 / (largest + residual) - shift), {next.begin(), next.end()}};
-  }
+  return pairs;
 }
 
 }  // namespace weft::graphs

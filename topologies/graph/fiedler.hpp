@@ -1,4 +1,5 @@
-// The second eigenpair of a weighted graph's Laplacian. Its vector orders the vertices across a sparse cut.
+// The lowest eigenpairs of a weighted graph's Laplacian. The second's vector orders the vertices across a
+// sparse cut.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +22,10 @@ struct Eigenpair {
 /// `Rough` takes a bounded number of passes over the arcs. It is good for the vector's order only.
 enum class Accuracy : std::uint8_t { Rough, Full };
 
-/// Solves L x = k M x, where M holds the `masses`, of which at least two are above 0.
-Eigenpair second_eigenpair(const std::vector<WeightedArc>& arcs, const std::vector<double>& masses,
-                           Accuracy accuracy);
+/// Solves L x = k M x, where M holds the `masses`, of which more than `count` are above 0. Returns the
+/// `count` smallest pairs after the constant one.
+std::vector<Eigenpair> smallest_eigenpairs(const std::vector<WeightedArc>& arcs,
+                                           const std::vector<double>& masses, std::size_t count,
+                                           Accuracy accuracy);
 
 }  // namespace weft::graphs
