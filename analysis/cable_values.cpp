@@ -2,18 +2,18 @@
 
 #include <array>
 
-#include "routing/verify/destination_tree.hpp"
+#include "routing/paths/destination_tree.hpp"
 
 namespace weft::analysis {
 namespace {
 
-ByDirection<std::uint32_t> count_destinations(const Fabric& fabric, const ForwardingTables& tables) {
+ByDirection<std::uint32_t> count_destinations(const Fabric& fabric, const Routing& routing) {
   const SwitchGraph& graph = fabric.graph();
   IdVector<SwitchId, std::array<std::uint32_t, raw(no_route) + 1>> entries(graph.switch_count());
   for (const Endpoint& endpoint : graph.endpoints()) {
     for (const Lid lid : endpoint.lids()) {
-      const auto ports = tables.toward(lid);
-      for (const SwitchId at : graph.switches()) ++entries[at][raw(ports[raw(at)])];
+      const paths::Entries toward(routing, lid);
+      for (const SwitchId at : graph.switches()) ++entries[at][raw(toward.port_at(at))];
     }
   }
   ByDirection<std::uint32_t> counts;
@@ -26,13 +26,10 @@ ByDirection<std::uint32_t> count_destinations(const Fabric& fabric, const Forwar
 }
 
 /// The verifier counts routes between switches only.
-void count_on_host_cables(const Fabric& fabric, const ForwardingTables& tables,
-                          ByDirection<std::uint64_t>& routes) {
+void count_on_host_cables(const Fabric& fabric, const Routing& routing, ByDirection<std::uint64_t>& routes) {
   const SwitchGraph& graph = fabric.graph();
-  const verifier::Exits exits(graph);
-  verifier::DestinationTree tree(graph, exits);
-  std::vector<SwitchId> all;
-  for (const SwitchId id : graph.switches()) all.push_back(id);
+  const paths::Forwarding forwarding(graph, routing);
+  paths::DestinationTree tree(forwarding);
   IdVector<SwitchId, std::uint64_t> lids_reached(graph.switch_count());
   IdVector<EndpointId, unsigned> own_lids_reached(graph.endpoints().size());
   for (const EndpointId id : graph.endpoints().ids()) {
@@ -44,7 +41,7 @@ void count_on_host_cables(const Fabric& fabric, const ForwardingTables& tables,
       continue;
     }
     for (const Lid lid : host.lids()) {
-      tree.grow(tables.toward(lid), host, all);
+      tree.grow({routing, host, lid});
       if (!tree.delivers(host.attached)) continue;
       for (const SwitchId from : tree.order()) {
         ++lids_reached[from];
@@ -74,15 +71,15 @@ std::optional<DirectionId> direction_from(const Fabric& fabric, PortRef port) {
   return static_cast<DirectionId>(2 * raw(*cable) + (fabric.cables()[*cable].a == port ? 0 : 1));
 }
 
-CableRoutes count_cable_routes(const Fabric& fabric, const ForwardingTables& tables, const Verdict& verdict) {
+CableRoutes count_cable_routes(const Fabric& fabric, const Routing& routing, const Verdict& verdict) {
   const SwitchGraph& graph = fabric.graph();
   ByDirection<std::uint64_t> routes(directions(fabric).size());
   for (const ChannelId id : graph.channels().ids()) {
     const Channel& channel = graph.channels()[id];
     routes[direction_from(fabric, {graph.node_of(channel.from), channel.port}).value()] = verdict.loads[id];
   }
-  count_on_host_cables(fabric, tables, routes);
-  return {count_destinations(fabric, tables), std::move(routes)};
+  count_on_host_cables(fabric, routing, routes);
+  return {count_destinations(fabric, routing), std::move(routes)};
 }
 
 }  // namespace weft::analysis

@@ -30,6 +30,6 @@ struct CableRoutes {
 };
 
 /// `verdict` must be that of these tables.
-CableRoutes count_cable_routes(const Fabric& fabric, const ForwardingTables& tables, const Verdict& verdict);
+CableRoutes count_cable_routes(const Fabric& fabric, const Routing& routing, const Verdict& verdict);
 
 }  // namespace weft::analysis

@@ -25,7 +25,7 @@ std::string pack_host_tables(const Fabric& fabric, const ForwardingTables& table
 
 std::shared_ptr<const RoutingView> view_routing(const Fabric& fabric, const Routing& routing,
                                                 CheckedRouting checked) {
-  CableRoutes cables = count_cable_routes(fabric, routing.tables, checked.verdict);
+  CableRoutes cables = count_cable_routes(fabric, routing, checked.verdict);
   return std::make_shared<RoutingView>(
       RoutingView{std::move(checked), std::move(cables), pack_host_tables(fabric, routing.tables)});
 }

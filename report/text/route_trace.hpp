@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/text/rendered.hpp"
-#include "routing/verify/trace.hpp"
+#include "routing/paths/trace.hpp"
 #include "support/json.hpp"
 
 namespace weft {

@@ -11,7 +11,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
-#include "routing/verify/sources.hpp"
+#include "routing/paths/forwarding.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
@@ -204,7 +204,7 @@ void write_mcfdbs(OutputFile& file, const Fabric& fabric, const std::vector<Mult
 void write_lane_map(OutputFile& file, const Fabric& fabric, const LaneMap& lanes) {
   const auto& endpoints = fabric.graph().endpoints();
   const bool all_nodes = std::ranges::any_of(endpoints, [&](const Endpoint& endpoint) {
-    return verifier::own_table(lanes, endpoint) != default_lane_table;
+    return paths::own_table(lanes, endpoint) != default_lane_table;
   });
   std::vector<NodeId> nodes;
   for (const NodeId id : fabric.nodes().ids()) {

@@ -2,12 +2,10 @@
 // one sends to the other's base LID, and a flow gets 1 / (flows on its busiest channel), or 0 if it is lost.
 //
 // One generator reshuffles one list of hosts, in a serial stage, so the sample does not depend on the
-// threads. Bisections are then evaluated in parallel. All flows of one advance a hop at a time, which lets
-// the processor overlap their cache misses in the tables.
+// threads. Bisections are then evaluated in parallel.
 
 #include "routing/verify/bisection.hpp"
 
-#include <numeric>
 #include <random>
 #include <tuple>
 
@@ -15,6 +13,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "routing/paths/flow_walk.hpp"
 #include "support/statistics.hpp"
 
 namespace weft::verifier {
@@ -24,8 +23,7 @@ namespace {
 enum class HostId : std::uint16_t {};
 
 struct Host {
-  const PortNumber* entries;  // toward its base LID
-  SwitchId at;
+  paths::Target target;  // its base LID
   EndpointId endpoint;
 };
 
@@ -35,8 +33,7 @@ IdVector<HostId, Host> list_hosts(const Subject& subject) {
   IdVector<HostId, Host> hosts;
   for (const EndpointId id : endpoints.ids()) {
     const Endpoint& endpoint = endpoints[id];
-    if (subject.hosts[id])
-      hosts.push_back({subject.routing.tables.toward(endpoint.address.lid).data(), endpoint.attached, id});
+    if (subject.hosts[id]) hosts.push_back({{subject.routing, endpoint, endpoint.address.lid}, id});
   }
   std::ranges::sort(hosts, {}, [&](const Host& host) {
     const Endpoint& endpoint = endpoints[host.endpoint];
@@ -51,7 +48,6 @@ struct SharedPaths {
   bool all_arrive;
   bool some_drop;
   const Fabric& fabric = subject.fabric;
-  const Exits& exits = subject.exits;
   IdVector<HostId, Host> hosts = list_hosts(subject);
 };
 
@@ -63,18 +59,11 @@ class Evaluator {
 
   /// The mean bandwidth when each even place of `order` sends to the next.
   double evaluate(std::span<const HostId> order) {
-    walkers_.resize(worst_.size());
-    std::size_t walking = 0;
-    for (std::uint32_t flow = 0; flow < worst_.size(); ++flow) {
-      const Host& from = in_.hosts[order[2 * flow]];
-      const Host& to = in_.hosts[order[2 * flow + 1]];
-      worst_[flow] = in_.all_arrive || arrives(from, to) ? 1 : 0;
-      walkers_[walking] = {to.entries, from.at, flow};
-      walking += worst_[flow] != 0 && from.at != to.at ? 1 : 0;
-    }
-    const std::span<const Step> steps = walk(walking);
-    for (const Step step : steps) ++flows_on_[step.channel];
-    for (const Step step : steps) worst_[step.flow] = std::max(worst_[step.flow], flows_on_[step.channel]);
+    const std::span<const paths::FlowStep> steps =
+        in_.all_arrive ? walk_all(order) : walk_those_that_arrive(order);
+    for (const paths::FlowStep step : steps) ++flows_on_[step.channel];
+    for (const paths::FlowStep step : steps)
+      worst_[step.flow] = std::max(worst_[step.flow], flows_on_[step.channel]);
     std::ranges::fill(flows_on_, 0);
 
     double sum = 0;
@@ -83,58 +72,41 @@ class Evaluator {
   }
 
  private:
-  struct Walker {
-    const PortNumber* entries;
-    SwitchId at;
-    std::uint32_t flow;
-  };
-  struct Step {
-    ChannelId channel;
-    std::uint32_t flow;
-  };
-
-  bool arrives(const Host& from, const Host& to) const {
-    const Endpoint& destination = in_.fabric.graph().endpoints()[to.endpoint];
-    if (in_.some_drop || from.at == no_switch) {
-      return trace_route(in_.fabric, in_.subject.routing, {from.endpoint, destination.address.lid}).end ==
-             RouteEnd::Delivered;
+  std::span<const paths::FlowStep> walk_all(std::span<const HostId> order) {
+    std::ranges::fill(worst_, 1);
+    walk_.start(worst_.size());
+    for (std::uint32_t flow = 0; flow < worst_.size(); ++flow) {
+      const SwitchId from = in_.hosts[order[2 * flow]].target.last_switch;
+      const paths::Target& to = in_.hosts[order[2 * flow + 1]].target;
+      walk_.add(flow, from, to.entries, from != to.last_switch);
     }
-    SwitchId at = from.at;
-    for (unsigned hops = 0; hops < in_.max_hops && at != to.at && at != no_switch; ++hops)
-      at = in_.exits(at, to.entries[raw(at)]).to;
-    return at == to.at && at != no_switch && to.entries[raw(at)] == destination.switch_port;
+    return walk_.run(in_.subject.forwarding, in_.max_hops, [](auto...) {});
   }
 
-  /// Takes the first `walking` walkers, which all arrive, to their destinations.
-  std::span<const Step> walk(std::size_t walking) {
-    std::size_t taken = 0;
-    while (walking > 0) {
-      if (steps_.size() < taken + walking) steps_.resize(taken + walking);
-      ports_.resize(walking);
-      PortNumber* const ports = ports_.data();
-      Walker* const walkers = walkers_.data();
-      Step* const steps = steps_.data() + taken;
-      for (std::size_t i = 0; i < walking; ++i) ports[i] = walkers[i].entries[raw(walkers[i].at)];
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < walking; ++i) {
-        const Walker walker = walkers[i];
-        const Exit exit = in_.exits(walker.at, ports[i]);
-        steps[kept] = {exit.channel, walker.flow};
-        walkers[kept] = {walker.entries, exit.to, walker.flow};
-        kept += exit.to != no_switch ? 1 : 0;
-      }
-      taken += kept;
-      walking = kept;
+  std::span<const paths::FlowStep> walk_those_that_arrive(std::span<const HostId> order) {
+    walk_.start(worst_.size());
+    for (std::uint32_t flow = 0; flow < worst_.size(); ++flow) {
+      const Host& from = in_.hosts[order[2 * flow]];
+      const Host& to = in_.hosts[order[2 * flow + 1]];
+      const SwitchId at = from.target.last_switch;
+      const bool sound = (at != no_switch && !in_.some_drop) ||
+                         delivers(in_.fabric, in_.subject.routing, from.endpoint, to.endpoint);
+      worst_[flow] = sound && at == no_switch ? 1 : 0;
+      walk_.add(flow, at, to.target.entries, sound && at != no_switch);
     }
-    return {steps_.data(), taken};
+    const auto steps = walk_.run(in_.subject.forwarding, in_.max_hops,
+                                 [&](std::uint32_t flow, SwitchId at, PortNumber port, std::size_t /*hops*/) {
+                                   worst_[flow] =
+                                       in_.hosts[order[2 * flow + 1]].target.is_reached_by(at, port) ? 1 : 0;
+                                 });
+    const auto is_lost = [&](paths::FlowStep step) { return worst_[step.flow] == 0; };
+    return {steps.begin(), std::remove_if(steps.begin(), steps.end(), is_lost)};
   }
 
   const SharedPaths& in_;
   IdVector<ChannelId, std::uint16_t> flows_on_;
   std::vector<std::uint16_t> worst_;  // by flow; 0 if it is lost
-  std::vector<Walker> walkers_;
-  std::vector<PortNumber> ports_;
-  std::vector<Step> steps_;
+  paths::FlowWalk walk_;
 };
 
 std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& options) {
@@ -179,12 +151,10 @@ Bandwidth bisection_bandwidth(const Subject& subject, const RouteTotals& totals,
   const bool some_drop = std::ranges::any_of(totals.faults, [](const auto& faults) {
     return std::ranges::count(faults, RouteEnd::Dropped, &RouteTotals::Fault::kind) > 0;
   });
-  const std::vector<double> samples =
-      sample({subject, totals.max_hops, totals.unreachable == 0, some_drop}, options);
-
-  const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / options.bisections;
+  const Estimate ebb =
+      estimate(sample({subject, totals.max_hops, totals.unreachable == 0, some_drop}, options));
   // One sample says nothing of the spread; bandwidth lies between 0 and 1.
-  return {mean, margin_of_mean(samples, mean).value_or(1), options.bisections};
+  return {ebb.mean, ebb.margin.value_or(1), options.bisections};
 }
 
 }  // namespace weft::verifier

@@ -18,7 +18,7 @@ FirstLanes::FirstLanes(const SwitchGraph& graph, const Sources& sources, const L
       for (const EndpointId id : source.members()) {
         const Endpoint& member = graph.endpoints()[id];
         if (member.kind != NodeKind::Switch)
-          bits[row.first] |= lane_bits(own_table(lanes, member)[raw(level)], member.is_host());
+          bits[row.first] |= lane_bits(paths::own_table(lanes, member)[raw(level)], member.is_host());
         for (const ChannelId out : channels) {
           const VirtualLane lane =
               lanes.lane(graph.node_of(source.at), member.switch_port, graph.channels()[out].port, level);

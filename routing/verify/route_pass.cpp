@@ -11,7 +11,7 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
-#include "routing/verify/destination_tree.hpp"
+#include "routing/paths/destination_tree.hpp"
 #include "routing/verify/first_lanes.hpp"
 #include "routing/verify/reverse_levels.hpp"
 #include "topologies/graph/breadth_first.hpp"
@@ -57,10 +57,10 @@ class RouteCounter {
       distances_.spread(measured_from_ = endpoint.attached, graphs::over_channels(graph_));
     }
     for (const Lid lid : endpoint.lids()) {
-      to_ = {id, in_.sources.source_of[id], lid, is_host, in_.subject.routing.tables.toward(lid)};
+      to_ = {id, in_.sources.source_of[id], lid, is_host, {in_.subject.routing, endpoint, lid}};
       to_.levels = in_.levels.assigned() ? in_.levels.toward(lid).data() : &level_zero;
       if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
-      tree_.grow(to_.entries, endpoint, distances_.order());
+      tree_.grow(to_.target, distances_.order());
       note_broken_entries();
       in_.lanes.is_default() ? count_unmapped() : count_mapped();
     }
@@ -79,7 +79,7 @@ class RouteCounter {
     SourceId own_source{};
     Lid lid{};
     bool is_host = false;
-    std::span<const PortNumber> entries;
+    paths::Target target;
     const ServiceLevel* levels = nullptr;
     const LevelBits* reverse_levels = nullptr;  // for connections
   };
@@ -120,7 +120,8 @@ class RouteCounter {
     for (const SwitchId id : tree_.dead_ends()) {
       const EndpointId own = graph_.endpoints_at(id)[0];
       if (in_.sources.part_of[own] != in_.sources.part_of[to_.endpoint]) continue;
-      note_fault(graph_.node_of(id), dead_end(in_.fabric, graph_.node_of(id), to_.entries[raw(id)]), own);
+      note_fault(graph_.node_of(id), dead_end(in_.fabric, graph_.node_of(id), to_.target.entries.port_at(id)),
+                 own);
     }
     for (const SwitchId id : tree_.loops())
       note_fault(graph_.node_of(id), RouteEnd::ForwardingLoop, graph_.endpoints_at(id)[0]);
@@ -170,7 +171,7 @@ class RouteCounter {
     if (sender == to_.endpoint) return;
     if (in_.sources.part_of[sender] != in_.sources.part_of[to_.endpoint]) return count_unreachable(id);
     const VirtualLane lane =
-        own_table(in_.lanes, graph_.endpoints()[sender])[raw(to_.levels[in_.sources.list[id].group])];
+        paths::own_table(in_.lanes, graph_.endpoints()[sender])[raw(to_.levels[in_.sources.list[id].group])];
     if (lane == drop_lane) return count_dropped(id, nowhere);
     totals.lanes |= lane_bits(lane, pairs_of(id).hosts > 0);
   }
@@ -198,7 +199,7 @@ class RouteCounter {
     for (std::size_t i = order.size() - 1; i > 0; --i) {
       const Flow flow = std::exchange(flows_[order[i]], {});
       if (flow.lanes == 0) continue;
-      const Exit exit = tree_.exit(order[i]);
+      const paths::Exit exit = tree_.exit(order[i]);
       if (flow.senders > 0) totals.loads[exit.channel] += flow.senders;
       flows_[exit.to].senders += flow.senders;
       flows_[exit.to].lanes |= turn(exit, flow.lanes);
@@ -214,7 +215,7 @@ class RouteCounter {
     if (in_.in_use[service_levels - 1]) {  // but for the last
       for (Flow& flow : flows_) flow.lanes = default_lanes(flow.lanes);
     }
-    drain([&](Exit exit, LaneBits lanes) {
+    drain([&](paths::Exit exit, LaneBits lanes) {
       const ChannelId next = tree_.exit(exit.to).channel;
       if (next != no_channel) in_.turns.add(exit.to, exit.channel, next, lanes);
       return lanes;
@@ -247,9 +248,9 @@ class RouteCounter {
 
   /// The lane of a packet that leaves `at` for the destination; nothing if that is the switch itself.
   std::optional<VirtualLane> lane_out(SwitchId at, PortNumber in, ServiceLevel level) const {
-    const PortNumber out = to_.entries[raw(at)];
+    const PortNumber out = to_.target.entries.port_at(at);
     if (out == management_port) return std::nullopt;
-    return in_.lanes.lane(graph_.node_of(at), in, out, level);
+    return in_.subject.forwarding.lane(at, in, out, level);
   }
 
   /// The switch that drops a packet that comes into `at`: that one, a later one, or `nowhere`.
@@ -260,7 +261,7 @@ class RouteCounter {
   void find_drops(ServiceLevel level) {
     if (!in_.dropped[raw(level)]) return;
     for (const SwitchId id : tree_.order()) {
-      const Exit exit = tree_.exit(id);
+      const paths::Exit exit = tree_.exit(id);
       dropped_after_[id] = exit.to == no_switch ? nowhere : dropper(exit.to, port_in(exit.channel), level);
     }
   }
@@ -268,7 +269,7 @@ class RouteCounter {
   /// Counts the source's routes as lost, if they are dropped.
   bool is_dropped(SourceId id, ServiceLevel level) {
     const Endpoint& first = graph_.endpoints()[in_.sources.list[id].first];
-    const bool at_once = own_table(in_.lanes, first)[raw(level)] == drop_lane;
+    const bool at_once = paths::own_table(in_.lanes, first)[raw(level)] == drop_lane;
     const NodeId at = at_once ? nowhere : dropper(first.attached, first.switch_port, level);
     if (at_once || at != nowhere) count_dropped(id, at);
     return at_once || at != nowhere;
@@ -290,7 +291,7 @@ class RouteCounter {
       const Endpoint& member = graph_.endpoints()[sender];
       const bool by_hosts = to_.is_host && member.is_host();
       if (member.kind != NodeKind::Switch)
-        totals.lanes |= lane_bits(own_table(in_.lanes, member)[raw(level)], by_hosts);
+        totals.lanes |= lane_bits(paths::own_table(in_.lanes, member)[raw(level)], by_hosts);
       if (const auto lane = lane_out(member.attached, member.switch_port, level))
         totals.lanes |= lane_bits(*lane, by_hosts);
     }
@@ -298,7 +299,7 @@ class RouteCounter {
 
   void drain_mapped(ServiceLevel level) {
     LaneBits used = 0;
-    drain([&](Exit exit, LaneBits lanes) -> LaneBits {
+    drain([&](paths::Exit exit, LaneBits lanes) -> LaneBits {
       used |= lanes;
       const bool by_hosts = lanes_in(lanes, Routes::Hosts) != 0;
       if (const ChannelId next = tree_.exit(exit.to).channel; next != no_channel)
@@ -312,7 +313,7 @@ class RouteCounter {
   const Shared& in_;
   const SwitchGraph& graph_ = in_.graph;
   Destination to_;
-  DestinationTree tree_{graph_, in_.subject.exits};
+  paths::DestinationTree tree_{in_.subject.forwarding};
   graphs::BreadthFirst<> distances_{graph_.switch_count()};
   SwitchId measured_from_ = no_switch;
   std::uint64_t shortest_hops_ = 0;  // to the endpoint at hand

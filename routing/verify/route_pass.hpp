@@ -1,6 +1,6 @@
 #pragma once
 
-#include "routing/verify/exits.hpp"
+#include "routing/paths/forwarding.hpp"
 #include "routing/verify/route_totals.hpp"
 #include "routing/verify/sources.hpp"
 #include "routing/verify/turns.hpp"
@@ -12,7 +12,7 @@ struct Subject {
   const Fabric& fabric;
   const Routing& routing;
   HostSet hosts = all_hosts(fabric.graph());
-  Exits exits{fabric.graph()};
+  paths::Forwarding forwarding{fabric.graph(), routing};
   LevelSet levels = levels_in_use(fabric, routing.levels);
 };
 

@@ -38,7 +38,7 @@ bool drop_alike(const Fabric& fabric, const LaneMap& lanes, LevelSet levels, con
     return &one == &other || ((dropped_levels(one) ^ dropped_levels(other)) & levels).none();
   };
   const NodeId node = fabric.graph().node_of(a.attached);
-  bool alike = same(own_table(lanes, a), own_table(lanes, b));
+  bool alike = same(paths::own_table(lanes, a), paths::own_table(lanes, b));
   for (const PortNumber out : fabric.node(node).external_ports()) {
     alike = alike && (!fabric.cable_at({node, out}) ||
                       same(lanes.table(node, a.switch_port, out), lanes.table(node, b.switch_port, out)));
@@ -63,11 +63,6 @@ HostSet all_hosts(const SwitchGraph& graph) {
   HostSet hosts;
   for (const Endpoint& endpoint : graph.endpoints()) hosts.push_back(endpoint.is_host());
   return hosts;
-}
-
-const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint) {
-  if (endpoint.kind == NodeKind::Switch) return default_lane_table;
-  return lanes.table(endpoint.port.node, management_port, endpoint.port.port);
 }
 
 Sources::Sources(const Fabric& fabric, const HostSet& hosts, const PathLevels& levels, const LaneMap& lanes,

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "routing/lane_map.hpp"
+#include "routing/paths/forwarding.hpp"
 
 namespace weft::verifier {
 
@@ -26,9 +26,6 @@ struct Source {
 using HostSet = IdVector<EndpointId, bool>;
 
 HostSet all_hosts(const SwitchGraph& graph);
-
-/// The table of an endpoint's own port. A switch has no cable before its own, and so loses nothing there.
-const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint);
 
 struct Sources {
   /// `in_use` holds the levels that matter. With `same_lanes`, the members of a source also leave their

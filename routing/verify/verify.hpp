@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "routing/paths/trace.hpp"
 #include "routing/verify/deadlock_freedom.hpp"
 #include "routing/verify/load_bound.hpp"
-#include "routing/verify/trace.hpp"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "routing/verify/destination_tree.hpp"
+#include "routing/paths/destination_tree.hpp"
 
 namespace weft::verifier {
 namespace {
@@ -20,7 +20,7 @@ bool makes(const SwitchGraph& graph, const RouteTrace& trace, ChannelLane from, 
 }
 
 /// The switches whose routes pass through `top`, that one first.
-std::vector<SwitchId> subtree(const SwitchGraph& graph, const DestinationTree& tree, SwitchId top) {
+std::vector<SwitchId> subtree(const SwitchGraph& graph, const paths::DestinationTree& tree, SwitchId top) {
   IdVector<SwitchId, std::uint8_t> inside(graph.switch_count());
   std::vector<SwitchId> members;
   for (const SwitchId id : tree.order()) {
@@ -53,16 +53,14 @@ Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, Cha
   const Channel& in = graph.channels()[from.channel];
   const Channel& out = graph.channels()[to.channel];
   const auto counts = [&](const Endpoint& endpoint) { return routes == Routes::All || endpoint.is_host(); };
-  std::vector<SwitchId> switches;
-  for (const SwitchId id : graph.switches()) switches.push_back(id);
-
-  DestinationTree tree(graph, subject.exits);
+  paths::DestinationTree tree(subject.forwarding);
   for (const Endpoint& destination : graph.endpoints()) {
     if (!counts(destination)) continue;
     for (const Lid lid : destination.lids()) {
-      if (routing.tables.port(in.from, lid) != in.port || routing.tables.port(out.from, lid) != out.port)
+      const paths::Target target(routing, destination, lid);
+      if (target.entries.port_at(in.from) != in.port || target.entries.port_at(out.from) != out.port)
         continue;
-      tree.grow(routing.tables.toward(lid), destination, switches);
+      tree.grow(target);
       for (const SwitchId start : subtree(graph, tree, in.from)) {
         for (const EndpointId source : graph.endpoints_at(start)) {
           if (!counts(graph.endpoints()[source])) continue;

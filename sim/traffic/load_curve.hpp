@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "routing/verify/trace.hpp"
+#include "routing/paths/trace.hpp"
 
 namespace weft::traffic {
 

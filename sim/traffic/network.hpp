@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "routing/routing.hpp"
-#include "routing/verify/exits.hpp"
+#include "routing/paths/flow_walk.hpp"
 
 namespace weft::traffic {
 
@@ -24,7 +23,7 @@ struct Flow {
 struct Paths {
   std::vector<LinkId> links;
   std::vector<std::size_t> first{0};
-  std::vector<LinkId> scratch;  // for `Network::find_paths`
+  paths::FlowWalk scratch;  // for `Network::find_paths`
 
   std::size_t size() const { return first.size() - 1; }
   std::span<const LinkId> operator[](std::size_t flow) const {
@@ -38,8 +37,9 @@ class Network {
   Network(Fabric fabric, const Routing& routing);
 
   const Fabric& fabric() const { return fabric_; }
-  const SwitchGraph& graph() const { return *graph_; }
-  const Routing& routing() const { return *routing_; }
+  const SwitchGraph& graph() const { return forwarding_.graph(); }
+  const Routing& routing() const { return forwarding_.routing(); }
+  const paths::Forwarding& forwarding() const { return forwarding_; }
 
   /// Gbit/s, as `cable_rates` gives them.
   const IdVector<LinkId, double>& rates() const { return rates_; }
@@ -49,38 +49,31 @@ class Network {
   LinkId link_from(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host)); }
   LinkId link_to(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host) + 1); }
 
-  PortNumber entry(SwitchId at, EndpointId destination) const { return hosts_[destination].entries[raw(at)]; }
+  PortNumber entry(SwitchId at, EndpointId destination) const {
+    return hosts_[destination].entries.port_at(at);
+  }
   /// The channel that leaves the port, or `no_link`.
   LinkId channel_from(SwitchId at, PortNumber port) const {
-    return static_cast<LinkId>(exits_(at, port).channel);
+    return static_cast<LinkId>(forwarding_.exit(at, port).channel);
   }
   /// The link on which `at` forwards to the host; `no_link` if its entry leads nowhere or to another host.
   LinkId next_link(SwitchId at, EndpointId destination) const {
     const PortNumber port = entry(at, destination);
-    const bool there = at == hosts_[destination].at && port == hosts_[destination].port;
-    return there ? link_to(destination) : channel_from(at, port);
+    return hosts_[destination].is_reached_by(at, port) ? link_to(destination) : channel_from(at, port);
   }
 
   /// Replaces what `paths` holds, keeping its memory.
   void find_paths(std::span<const Flow> flows, Paths& paths) const;
 
  private:
-  struct Host {
-    const PortNumber* entries;  // toward its base LID
-    SwitchId at;
-    PortNumber port;
-  };
   static constexpr std::size_t flows_at_once = 500;
   void append_paths(std::span<const Flow> flows, Paths& paths) const;
-  bool is_delivered(const Flow& flow) const;
 
   Fabric fabric_;
-  const SwitchGraph* graph_;
-  const Routing* routing_;
+  paths::Forwarding forwarding_;
   bool drops_;  // the SL-to-VL tables may drop a level in use
-  verifier::Exits exits_;
   std::size_t channels_;
-  IdVector<EndpointId, Host> hosts_;
+  IdVector<EndpointId, paths::Target> hosts_;  // their base LIDs
   IdVector<LinkId, double> rates_;
 };
 

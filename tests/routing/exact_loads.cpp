@@ -8,7 +8,7 @@
 
 #include <glpk.h>
 
-#include "routing/verify/trace.hpp"
+#include "routing/paths/trace.hpp"
 
 namespace weft::test {
 namespace {

@@ -170,11 +170,10 @@ class Run : State {
     const Link& link = links[buffers[packet.in].link];
     const bool circling = ++packet.hops > network_.graph().switch_count();
     const LinkId next = circling ? no_link : network_.next_link(link.to, packet.destination());
-    packet.out =
-        next == no_link
-            ? no_buffer
-            : buffer_of(next, network_.routing().lanes.lane(network_.graph().node_of(link.to), link.in_port,
-                                                            links[next].out_port, packet.level));
+    packet.out = next == no_link
+                     ? no_buffer
+                     : buffer_of(next, network_.forwarding().lane(link.to, link.in_port, links[next].out_port,
+                                                                  packet.level));
     if (packet.out == no_buffer) {
       ++out_.counts.lost;
       events_.after(credit_delay_, {Event::Credit, raw(packet.in)}, now_);

@@ -3,19 +3,18 @@
 #include <span>
 #include <vector>
 
-#include "routing/verify/exits.hpp"
+#include "routing/paths/forwarding.hpp"
 
-namespace weft::verifier {
+namespace weft::paths {
 
 /// The entries of all switches for one LID, read as a tree. Scratch state that one thread uses again and
 /// again.
 class DestinationTree {
  public:
-  DestinationTree(const SwitchGraph& graph, const Exits& exits);
+  explicit DestinationTree(const Forwarding& forwarding);
 
-  /// Takes time linear in the switches. `visit` lists them all; it is fastest with parents before children.
-  void grow(std::span<const PortNumber> entries, const Endpoint& destination,
-            std::span<const SwitchId> visit);
+  /// Takes time linear in the switches. It is fastest if `visit` lists them with parents before children.
+  void grow(const Target& target, std::span<const SwitchId> visit = {});
 
   bool delivers(SwitchId id) const { return hops_[id] >= 0; }
   /// Whether its entry leads into a forwarding loop.
@@ -39,7 +38,7 @@ class DestinationTree {
 
   void follow(SwitchId start);
 
-  const Exits* exits_;
+  const Forwarding* forwarding_;
   IdVector<SwitchId, Exit> exit_of_;
   IdVector<SwitchId, int> hops_;
   std::vector<SwitchId> order_;
@@ -49,4 +48,4 @@ class DestinationTree {
   std::vector<SwitchId> loops_;
 };
 
-}  // namespace weft::verifier
+}  // namespace weft::paths

@@ -1,22 +1,22 @@
-#include "routing/verify/destination_tree.hpp"
+#include "routing/paths/destination_tree.hpp"
 
-namespace weft::verifier {
+namespace weft::paths {
 
-DestinationTree::DestinationTree(const SwitchGraph& graph, const Exits& exits)
-    : exits_(&exits),
-      exit_of_(graph.switch_count()),
-      hops_(graph.switch_count(), broken),
-      order_(graph.switch_count()) {}
+DestinationTree::DestinationTree(const Forwarding& forwarding)
+    : forwarding_(&forwarding),
+      exit_of_(forwarding.graph().switch_count()),
+      hops_(exit_of_.size(), broken),
+      order_(exit_of_.size()) {}
 
-void DestinationTree::grow(std::span<const PortNumber> entries, const Endpoint& destination,
-                           std::span<const SwitchId> visit) {
-  for (const SwitchId id : exit_of_.ids()) exit_of_[id] = (*exits_)(id, entries[raw(id)]);
+void DestinationTree::grow(const Target& target, std::span<const SwitchId> visit) {
+  const Entries entries = target.entries;
+  for (const SwitchId id : exit_of_.ids()) exit_of_[id] = forwarding_->exit(id, entries.port_at(id));
   std::ranges::fill(hops_, unseen);
   dead_ends_.clear();
   loops_.clear();
   delivering_ = 0;
-  if (const SwitchId root = destination.attached;
-      root != no_switch && entries[raw(root)] == destination.switch_port) {
+  if (const SwitchId root = target.last_switch;
+      root != no_switch && target.is_reached_by(root, entries.port_at(root))) {
     hops_[root] = 0;
     order_[delivering_++] = root;
   }
@@ -56,4 +56,4 @@ void DestinationTree::follow(SwitchId start) {
   }
 }
 
-}  // namespace weft::verifier
+}  // namespace weft::paths

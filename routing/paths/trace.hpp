@@ -45,6 +45,9 @@ struct RouteTrace {
 RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route,
                        std::optional<ServiceLevel> level = {});
 
+/// Whether the route to the base LID of `to` arrives, on its own SL.
+bool delivers(const Fabric& fabric, const Routing& routing, EndpointId from, EndpointId to);
+
 /// What becomes of a packet that `at` sends out of `port`, which leads neither to a switch nor to its owner.
 RouteEnd dead_end(const Fabric& fabric, NodeId at, PortNumber port);
 

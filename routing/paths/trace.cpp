@@ -1,7 +1,9 @@
-#include "routing/verify/trace.hpp"
+#include "routing/paths/trace.hpp"
 
 #include <algorithm>
 #include <array>
+
+#include "routing/paths/forwarding.hpp"
 
 namespace weft {
 
@@ -31,8 +33,8 @@ RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route
   };
   for (PortRef arrival{source.node, management_port};;) {
     const SwitchId at = graph.switch_of(arrival.node);
-    const PortRef exit{arrival.node,
-                       at == no_switch ? source.port : routing.tables.port(at, route.destination)};
+    const PortRef exit{
+        arrival.node, at == no_switch ? source.port : paths::Entries(routing, route.destination).port_at(at)};
     Hop& hop = trace.hops.emplace_back(Hop{arrival.node, arrival.port, exit.port});
     if (is_owner(exit)) return ended(RouteEnd::Delivered);
     const auto next = fabric.peer(exit);
@@ -44,6 +46,11 @@ RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route
     if (std::ranges::count(trace.hops, next->node, &Hop::node) > 0) return ended(RouteEnd::ForwardingLoop);
     arrival = *next;
   }
+}
+
+bool delivers(const Fabric& fabric, const Routing& routing, EndpointId from, EndpointId to) {
+  return trace_route(fabric, routing, {from, fabric.graph().endpoints()[to].address.lid}).end ==
+         RouteEnd::Delivered;
 }
 
 }  // namespace weft
