@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "routing/verify/verify.hpp"
 #include "sim/traffic/sharing.hpp"
@@ -78,12 +77,7 @@ class Flows {
     network_.find_paths(flows_, paths_);
     sharing_.load(paths_);
     double sum = 0;
-    for (std::size_t flow = 0; flow < paths_.size(); ++flow) {
-      double gbps = paths_[flow].empty() ? 0 : std::numeric_limits<double>::max();
-      for (const traffic::LinkId link : paths_[flow])
-        gbps = std::min(gbps, network_.rates()[link] / sharing_.flows_on(link));
-      sum += gbps;
-    }
+    for (std::size_t flow = 0; flow < paths_.size(); ++flow) sum += sharing_.equal_share_gbps(paths_[flow]);
     flows_.clear();
     return sum / static_cast<double>(std::max<std::size_t>(1, std::exchange(wanted_, 0)));
   }

@@ -7,6 +7,7 @@
 #include <boost/math/distributions/students_t.hpp>
 
 namespace weft {
+namespace {
 
 std::optional<double> margin_of_mean(std::span<const double> sample, double mean) {
   if (sample.size() < 2) return std::nullopt;
@@ -18,6 +19,8 @@ std::optional<double> margin_of_mean(std::span<const double> sample, double mean
   const double t = quantile(boost::math::students_t_distribution<double, InDoubles>(count - 1), 0.975);
   return t * std::sqrt(squares / (count - 1) / count);
 }
+
+}  // namespace
 
 Estimate estimate(std::span<const double> sample) {
   if (sample.empty()) return {};

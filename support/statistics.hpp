@@ -5,9 +5,6 @@
 
 namespace weft {
 
-/// Half the 95% confidence interval of the mean of independent draws, by Student's t. One draw gives none.
-std::optional<double> margin_of_mean(std::span<const double> sample, double mean);
-
 /// What a sample of independent runs says of a figure.
 struct Estimate {
   double mean = 0;

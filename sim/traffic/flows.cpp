@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <tuple>
 
 #include <tbb/enumerable_thread_specific.h>
@@ -146,8 +145,8 @@ Estimate estimate(const std::vector<Sample>& samples, std::size_t draws,
   std::vector<double> values(draws > 0 ? draws : samples.size());
   const std::size_t passes = samples.size() / values.size();
   for (std::size_t i = 0; i < samples.size(); ++i) values[i % values.size()] += value(samples[i]) / passes;
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
-  return {mean, draws > 0 ? margin_of_mean(values, mean).value_or(mean) : 0};
+  const weft::Estimate all = weft::estimate(values);
+  return {all.mean, draws > 0 ? all.margin.value_or(all.mean) : 0};
 }
 
 Rates rates_of(const std::vector<Sample>& samples, std::size_t draws, MultipathLimit Sample::*which) {

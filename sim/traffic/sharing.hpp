@@ -25,6 +25,12 @@ class LinkSharing {
     for (const LinkId link : path) most = std::max(most, counts_[link]);
     return most == 0 ? 0 : 1.0 / most;
   }
+  /// Its rate if every link is shared equally among its flows; 0 without a path.
+  double equal_share_gbps(std::span<const LinkId> path) const {
+    double gbps = path.empty() ? 0 : (*rates_)[path[0]];
+    for (const LinkId link : path) gbps = std::min(gbps, (*rates_)[link] / counts_[link]);
+    return gbps;
+  }
   /// Max-min fair rates, weighted by the flows' volumes. Valid until the next call.
   const std::vector<FairRate>& max_min_rates(std::span<const Flow> flows, const Paths& paths);
 
