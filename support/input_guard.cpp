@@ -12,42 +12,62 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::mutex inputs_mutex;
-std::optional<std::multiset<fs::path>> inputs;
+struct Noted {
+  std::set<fs::path> inputs;
+  std::set<fs::path> outputs;
+};
 
-/// Calls `use` with the file's own path, if a guard lives and the file exists.
+std::mutex noted_mutex;
+std::optional<Noted> noted;
+thread_local unsigned unnoted_depth = 0;
+
+/// Calls `use` with the file's own path, if a guard lives.
 template <class Use>
 void with_own_path(const std::string& path, const Use& use) {
-  const std::scoped_lock lock(inputs_mutex);
-  if (!inputs) return;
-  std::error_code absent;
-  const fs::path own = fs::canonical(path, absent);
-  if (!absent) use(*inputs, own);
+  const std::scoped_lock lock(noted_mutex);
+  std::error_code error;
+  if (!noted || path.empty()) return;
+  const fs::path own = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (!error) use(own);
+}
+
+[[noreturn]] void refuse_input(const std::string& path) {
+  throw InputError(path, "is an input; write to another file");
 }
 
 }  // namespace
 
 InputGuard::InputGuard() {
-  const std::scoped_lock lock(inputs_mutex);
-  inputs.emplace();
+  const std::scoped_lock lock(noted_mutex);
+  noted.emplace();
 }
 
 InputGuard::~InputGuard() {
-  const std::scoped_lock lock(inputs_mutex);
-  inputs.reset();
+  const std::scoped_lock lock(noted_mutex);
+  noted.reset();
+}
+
+UnnotedReads::UnnotedReads() { ++unnoted_depth; }
+UnnotedReads::~UnnotedReads() { --unnoted_depth; }
+
+void note_output(const std::string& path) {
+  with_own_path(path, [&](const fs::path& own) {
+    if (!noted->outputs.insert(own).second)
+      throw InputError(path, "is named for two outputs; give each its own file");
+  });
 }
 
 void note_input(const std::string& path) {
-  with_own_path(path, [](auto& read, const fs::path& own) { read.insert(own); });
-}
-
-void release_input(const std::string& path) {
-  with_own_path(path, [](auto& read, const fs::path& own) { read.extract(own); });
+  if (std::error_code absent; unnoted_depth > 0 || !fs::exists(path, absent)) return;
+  with_own_path(path, [&](const fs::path& own) {
+    noted->inputs.insert(own);
+    if (noted->outputs.contains(own)) refuse_input(path);
+  });
 }
 
 void refuse_if_input(const std::string& path) {
-  with_own_path(path, [&](const auto& read, const fs::path& own) {
-    if (read.contains(own)) throw InputError(path, "is an input; write to another file");
+  with_own_path(path, [&](const fs::path& own) {
+    if (noted->inputs.contains(own)) refuse_input(path);
   });
 }
 

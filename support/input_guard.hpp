@@ -1,11 +1,11 @@
-// Keeps outputs from replacing inputs, whichever flag or file names them.
+// Keeps outputs from replacing inputs or each other, whichever flag or file names them.
 #pragma once
 
 #include <string>
 
 namespace weft {
 
-/// While it lives, an OutputFile refuses to replace a file that has been read. One may live at a time.
+/// The functions below do nothing unless one lives. One may live at a time.
 class InputGuard {
  public:
   InputGuard();
@@ -14,11 +14,21 @@ class InputGuard {
   ~InputGuard();
 };
 
-/// Readers call it for each file that they open.
+/// While it lives, this thread's reads do not count: for a file that is only looked into, or read to be
+/// extended.
+class UnnotedReads {
+ public:
+  UnnotedReads();
+  UnnotedReads(const UnnotedReads&) = delete;
+  UnnotedReads& operator=(const UnnotedReads&) = delete;
+  ~UnnotedReads();
+};
+
+/// For each file that will be written, before work starts. Throws InputError for one that is noted already.
+void note_output(const std::string& path);
+/// Readers call it for each file that they open. Throws InputError for an output.
 void note_input(const std::string& path);
-/// Takes back one `note_input`: for a file that was only looked into, or is read to be extended.
-void release_input(const std::string& path);
-/// Throws InputError if `path` has been read under the present guard.
+/// Throws InputError if `path` has been read.
 void refuse_if_input(const std::string& path);
 
 }  // namespace weft
