@@ -13,9 +13,10 @@ std::vector<Contender> compare(const Fabric& fabric, const ComparisonRequest& re
   if (chosen.empty() && request.tables.empty()) {
     for (const Engine& engine : engines()) chosen.push_back(&engine);
   }
-  const SiteLanes site = read_site_lanes(fabric, request.judging.site);
+  const SiteLanes site = read_site_lanes(fabric, request.site);
   const EngineOptions options = engine_options(fabric, request.routing, site);
   const auto enter = [&](Contender& contender, const SourcedRouting& routing) {
+    announce(fabric, "verifying");
     contender.checked = judge(fabric, routing, request.judging);
     if (request.for_page) contender.view = view_routing(fabric, routing.routing, *contender.checked);
   };

@@ -9,6 +9,7 @@ struct ComparisonRequest {
   std::vector<std::string> tables;   // "NAME=PATH", or a path alone
   EngineRequest routing;
   JudgeRequest judging;
+  SiteLanesRequest site;
   bool for_page = false;
 };
 

@@ -45,8 +45,7 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
 TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
   const Route route{fabric.find_endpoint(find_lid(fabric, request.from)).value(),
                     find_lid(fabric, request.to)};
-  const SourcedRouting routing =
-      read_or_route(fabric, request.tables, request.engine, request.routing, request.site);
+  const SourcedRouting routing = read_or_route(fabric, request.source);
   return {trace_route(fabric, routing.routing, route), routing.assumes_one_lane};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/judging.hpp"
+#include "analysis/routing_source.hpp"
 
 namespace weft::analysis {
 
@@ -11,10 +11,7 @@ Lid find_lid(const Fabric& fabric, const std::string& name);
 struct TraceRequest {
   std::string from;
   std::string to;
-  TablesRequest tables;  // without a path, the engine routes
-  std::string engine{default_engine};
-  EngineRequest routing;
-  SiteLanesRequest site;
+  RoutingRequest source;
 };
 
 struct TracedRoute {

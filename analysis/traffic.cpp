@@ -56,7 +56,7 @@ JobRequest parse_job(const TrafficRequest& request, const std::string& text) {
 traffic::HostPool host_pool(const Fabric& fabric, const WorkloadRequest& request) {
   if (request.placement != "linear" && request.placement != "random")
     throw InputError(fmt::format("unknown placement '{}'; choose from linear, random", request.placement));
-  return {fabric, request.placement == "random" ? std::optional(request.judging.seed) : std::nullopt,
+  return {fabric, request.placement == "random" ? std::optional(request.seed) : std::nullopt,
           request.ports_per_host};
 }
 
@@ -103,7 +103,7 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
   for (std::vector<EndpointId>& hosts : place(fabric, workload, wanted)) {
     const JobRequest& own = wanted[jobs.size()];
     const traffic::PatternContext context{static_cast<traffic::Rank>(hosts.size()), request.samples,
-                                          workload.judging.seed + (std::uint64_t{jobs.size()} << 32)};
+                                          workload.seed + (std::uint64_t{jobs.size()} << 32)};
     Job& job = jobs.emplace_back(Job{own.name, {}, std::move(hosts)});
     if (own.matrix) {
       job.pattern.phase = [transfers = own.matrix->transfers](std::size_t) { return transfers; };
@@ -117,8 +117,7 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
 }
 
 SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  SourcedRouting result =
-      read_or_route(fabric, request.tables, request.engine, request.routing, request.judging.site);
+  SourcedRouting result = read_or_route(fabric, request.source);
   if (request.sl0) result.routing.levels = {};
   return result;
 }
@@ -207,16 +206,19 @@ const traffic::LoadPoint* PacketStudy::first_deadlock() const {
 
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request) {
   const std::vector<Job> jobs = make_jobs(fabric, request, "bisection");
-  return {workload_of(routing, request.workload, jobs), request.flows,
-          simulate_flows(network_for(fabric, routing), jobs, request.flows),
-          request.cut ? graphs::bisection_bounds(fabric) : std::nullopt};
+  traffic::FlowOptions options = request.flows;
+  options.max_min = !request.congestion_only;
+  return {workload_of(routing, request.workload, jobs), options,
+          simulate_flows(network_for(fabric, routing), jobs, options),
+          options.max_min ? graphs::bisection_bounds(fabric) : std::nullopt};
 }
 
 PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
+  if (request.loads.size() > max_loads) throw InputError(fmt::format("more than {} loads", max_loads));
   const SourcedRouting routing = routing_for(fabric, request.workload);
   const std::vector<Job> jobs = make_jobs(fabric, request, "all-to-all");
   PacketStudy study{workload_of(routing, request.workload, jobs), request.packets};
-  study.options.seed = request.workload.judging.seed;
+  study.options.seed = request.workload.seed;
   study.options.qos = routing.qos;
   const traffic::Network network = network_for(fabric, routing);
   const Stopwatch stopwatch;
@@ -231,15 +233,6 @@ PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
 
 FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request) {
   return study_flows(fabric, routing_for(fabric, request.workload), request);
-}
-
-std::vector<double> parse_loads(const std::vector<std::string>& words) {
-  if (words.size() > max_loads) throw InputError(fmt::format("more than {} loads", max_loads));
-  std::vector<double> loads;
-  loads.reserve(words.size());
-  for (const std::string& word : words)
-    loads.push_back(Spec("--loads", "load=" + word).real("load", 0, min_load, 1));
-  return loads;
 }
 
 OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {

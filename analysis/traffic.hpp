@@ -15,10 +15,8 @@ constexpr double min_load = 1e-6;
 
 /// The routing, and where ranks go.
 struct WorkloadRequest {
-  TablesRequest tables;  // without a path, the engine routes
-  std::string engine{default_engine};
-  EngineRequest routing;
-  JudgeRequest judging;              // for its seed and the site's lanes
+  RoutingRequest source;
+  std::uint64_t seed = 1;
   bool sl0 = false;                  // every route takes SL 0, and not its own
   std::string placement = "linear";  // or "random"
   unsigned ports_per_host = 0;       // 0 for all
@@ -37,8 +35,9 @@ struct TrafficRequest {
 
   unsigned samples = 1000;
   traffic::FlowOptions flows;
-  bool cut = true;  // bound the bisection
+  bool congestion_only = false;  // no rates, and no bounds on the bisection
 
+  bool with_packets = false;
   std::vector<double> loads{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1};
   traffic::PacketOptions packets;  // the seed and the QoS options come from the workload
 };
@@ -90,9 +89,6 @@ FlowStudy study_flows(const Fabric& fabric, const TrafficRequest& request);
 PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request);
 /// With a routing at hand, which is taken as it is, in place of the request's.
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request);
-
-/// Reads the words of a list such as "0.2,0.4". Throws InputError.
-std::vector<double> parse_loads(const std::vector<std::string>& words);
 
 struct OsuRequest {
   WorkloadRequest workload{.ports_per_host = 1};

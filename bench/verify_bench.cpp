@@ -37,7 +37,7 @@ void verify_mapped_routes(benchmark::State& state, const char* spec) {
 void verify_bisections(benchmark::State& state, const char* spec) {
   const Routed routed(spec);
   const verifier::Subject subject{routed.fabric, routed.routing};
-  const verifier::RouteTotals totals = sweep_host_routes(subject);
+  const verifier::RouteTotals totals = count_host_routes(subject);
   const VerifyOptions options;
   while (state.KeepRunning()) benchmark::DoNotOptimize(bisection_bandwidth(subject, totals, options));
   state.SetItemsProcessed(state.iterations() * options.bisections * (routed.fabric.graph().host_count() / 2));
@@ -46,7 +46,7 @@ void verify_bisections(benchmark::State& state, const char* spec) {
 void verify_bound(benchmark::State& state, const char* spec) {
   const Routed routed(spec);
   const verifier::Subject subject{routed.fabric, routed.routing};
-  const verifier::RouteTotals totals = sweep_host_routes(subject);
+  const verifier::RouteTotals totals = count_host_routes(subject);
   while (state.KeepRunning()) benchmark::DoNotOptimize(load_bounds(subject, totals));
   state.SetItemsProcessed(state.iterations() * routed.fabric.graph().channels().size());
 }

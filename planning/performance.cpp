@@ -19,16 +19,15 @@ namespace {
 /// The adapters that are paired as one: each alone, or those of a host.
 using Team = std::vector<Lid>;
 
-std::vector<Team> teams_of(const Fabric& fabric, Traffic traffic) {
+std::vector<Team> teams_of(const Fabric& fabric, bool by_rail) {
   std::vector<Team> teams;
   for (const Machine& host : machines(fabric.draft())) {
-    if (traffic == Traffic::Rail) teams.emplace_back();
+    if (by_rail) teams.emplace_back();
     for (const Guid guid : host.adapters) {
       const NodeId id = *fabric.find_node(guid);
       for (const PortNumber port : fabric.node(id).external_ports()) {
         if (!fabric.peer({id, port})) continue;
-        (traffic == Traffic::Rail ? teams.back() : teams.emplace_back())
-            .push_back(fabric.node(id).address(port).lid);
+        (by_rail ? teams.back() : teams.emplace_back()).push_back(fabric.node(id).address(port).lid);
       }
     }
   }
@@ -104,12 +103,13 @@ Fabric damaged(const Fabric& fabric, const Requirements& needs, std::uint64_t se
 double screen(const Fabric& fabric, const Requirements& needs) {
   constexpr unsigned bisections = 20;
   const Routing routing = route(fabric, find_engine("sssp"));
-  return estimate(Flows(fabric, routing).bisections(teams_of(fabric, needs.traffic), needs.seed, bisections))
+  return estimate(
+             Flows(fabric, routing).bisections(teams_of(fabric, needs.by_rail()), needs.seed, bisections))
       .mean;
 }
 
 Performance measure(const Fabric& fabric, const Requirements& needs) {
-  const std::vector<Team> teams = teams_of(fabric, needs.traffic);
+  const std::vector<Team> teams = teams_of(fabric, needs.by_rail());
   const auto measure = [&](const Fabric& subject) {
     const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});
     const Verdict verdict = verify(subject, routing, {.bisections = 0, .bound = false});

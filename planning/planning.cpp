@@ -6,7 +6,6 @@
 #include "planning/cable_list.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/csv_output.hpp"
-#include "support/input_guard.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
 #include "support/registry.hpp"
@@ -18,8 +17,6 @@
 
 namespace weft::plan {
 namespace {
-
-constexpr std::array<const char*, 3> paper_names{"parts.csv", "cables.csv", "fabric.json"};
 
 void check(const PlanRequest& request) {
   const Requirements& needs = request.needs;
@@ -133,7 +130,6 @@ std::vector<std::string> write_papers(const PlanRequest& request, const Catalogu
                                       const Candidate& candidate, const Design& design) {
   const Blueprint blueprint = candidate.build();
   const Costing costing = cost(blueprint, catalogue, request.needs.racks);
-  refuse_if_input(request.page);
   write_files(request.out, {{paper_names[0], parts_list(costing.bill, catalogue)},
                             {paper_names[1], write_cable_list(blueprint, costing)},
                             {paper_names[2], formats::write_fabric(delivered(blueprint, design), "json")}});

@@ -9,14 +9,15 @@
 
 namespace weft::plan {
 
+constexpr std::array<const char*, 3> paper_names{"parts.csv", "cables.csv", "fabric.json"};
+
 struct PlanRequest {
   Requirements needs;
   std::string proposal;  // a vendor's cable list; with `needs.hosts` at 0, nothing else is tried
   std::string expand;    // a fabric to add `needs.hosts` hosts to
   std::string choose;    // the id of the only design to judge
   bool exhaustive = false;
-  std::string out;   // a folder for parts.csv, cables.csv and fabric.json
-  std::string page;  // that the caller will write; if it may not, no paper is written either
+  std::string out;  // a folder for the papers
 };
 
 struct Plan {

@@ -2,74 +2,84 @@
 
 #include <cmath>
 
-#include "routing/verify/verify.hpp"
-#include "support/json_input.hpp"
-#include "support/json_paths.hpp"
+#include "analysis/request_fields.hpp"
+#include "planning/blueprint.hpp"
+#include "support/registry.hpp"
 
 namespace weft::plan {
-namespace {
 
-/// Reads the members that an object has, and then refuses any that was not asked for.
-class Settings {
- public:
-  explicit Settings(JsonValue object) : object_(std::move(object)) {}
-
-  std::optional<JsonValue> find(std::string_view key) { return object_.find(keys_.emplace_back(key)); }
-  void read(std::string_view key, unsigned& value, unsigned least, unsigned most) {
-    if (const auto given = find(key)) value = given->integer(least, most);
-  }
-  template <class Real>
-  void read(std::string_view key, Real& value, double least = 0, double most = 1e15) {
-    if (const auto given = find(key)) value = given->number(least, most);
-  }
-  void read(std::string_view key, std::vector<std::string>& names) {
-    if (const auto given = find(key)) {
-      for (const JsonValue& item : given->items()) names.push_back(item.text());
-    }
-  }
-  void refuse_others() const { object_.allow_keys(keys_); }
-
- private:
-  JsonValue object_;
-  std::vector<std::string_view> keys_;
-};
-
-RackLayout read_racks(const JsonValue& object) {
-  RackLayout racks;
-  Settings settings(object);
-  settings.read("hosts_per_rack", racks.hosts_per_rack, 1U, 10'000U);
-  settings.read("host_units", racks.host_units, 0U, 100U);
-  settings.read("rack_units", racks.rack_units, 1U, 100U);
-  settings.read("racks_per_row", racks.racks_per_row, 1U, 10'000U);
-  settings.read("rack_width_m", racks.rack_width_m, 0.1, 10.0);
-  settings.read("row_pitch_m", racks.row_pitch_m, 0.1, 100.0);
-  settings.read("tray_m", racks.tray_m, 0.0, 100.0);
-  settings.read("slack_m", racks.slack_m, 0.0, 100.0);
-  settings.refuse_others();
-  if (racks.hosts_per_rack * racks.host_units > racks.rack_units) {
-    object.fail(fmt::format("{} hosts of {} U do not fit a rack of {} U", racks.hosts_per_rack,
-                            racks.host_units, racks.rack_units));
-  }
-  return racks;
+Fields fields_of(Requirements& needs) {
+  return {{"catalogue",
+           &needs.catalogue,
+           "Switches, cables and adapters with their prices, in JSON or CSV",
+           {"FILE"}},
+          {"hosts", &needs.hosts, "Computers to connect", {.range = {1, max_unicast_lid}}},
+          {"adapters_per_host",
+           &needs.adapters_per_host,
+           "Adapters in each host",
+           {.range = {1, max_adapters_per_host}, .flag = "--adapters"}},
+          {"growth_percent",
+           &needs.growth_percent,
+           "Leave room for this many per cent more hosts",
+           {.kind = "PERCENT", .range = {0, 1000}, .flag = "--growth"}},
+          {"families",
+           &needs.families,
+           "All by default: " + registered_names(families()),
+           {.kind = "FAMILY", .commas = true}},
+          {"switches",
+           &needs.switches,
+           "The catalogue's switches to try; all by default",
+           {.kind = "NAME", .commas = true}},
+          {"traffic",
+           &needs.traffic,
+           "Pair adapters at random, or pair hosts rail by rail",
+           {.kind = "KIND", .choices = {"uniform", "rail"}}},
+          {"engine", &needs.engine, "Route with a name from `weft engines`, or a plug-in's path", {"ENGINE"}},
+          analysis::lanes_field(needs.lanes),
+          {"fail_links_percent",
+           &needs.fail_links_percent,
+           "The switch cables that fail in each draw, rounded up",
+           {"PERCENT", {0, 100}}},
+          {"fail_switches",
+           &needs.fail_switches,
+           "Switches that fail in each draw",
+           {.range = {0, max_unicast_lid}}},
+          {"seeds",
+           &needs.seeds,
+           "Draws of failures for each design; by default 3, or 1 past 8,192 adapters",
+           {.range = {1, 1000}}},
+          analysis::seed_field(needs.seed),
+          {"bisections",
+           &needs.bisections,
+           "Random bisections to measure bandwidth over, in each run",
+           {.range = {1, max_bisections}}}};
 }
 
-Constraints read_constraints(const JsonValue& object) {
-  Constraints limits;
-  Settings settings(object);
-  settings.read("max_cost", limits.max_cost);
-  settings.read("max_watts", limits.max_watts);
-  settings.read("min_gbps", limits.min_gbps);
-  settings.read("min_gbps_after_failures", limits.min_gbps_after_failures);
-  settings.read("min_shift_gbps", limits.min_shift_gbps);
-  settings.read("max_taper", limits.max_taper);
-  settings.read("max_hops", limits.max_hops);
-  settings.read("max_cable_m", limits.max_cable_m);
-  settings.read("max_racks", limits.max_racks);
-  settings.refuse_others();
-  return limits;
+Fields fields_of(RackLayout& racks) {
+  return {{"hosts_per_rack", &racks.hosts_per_rack, "Hosts in a rack", {.range = {1, 10'000}}},
+          {"host_units", &racks.host_units, "A host's height in rack units", {.range = {0, 100}}},
+          {"rack_units", &racks.rack_units, "A rack's height", {.range = {1, 100}}},
+          {"racks_per_row", &racks.racks_per_row, "Racks in a row", {.range = {1, 10'000}}},
+          {"rack_width_m", &racks.rack_width_m, "A rack's width in metres", {.range = {0.1, 10}}},
+          {"row_pitch_m", &racks.row_pitch_m, "From one row to the next", {.range = {0.1, 100}}},
+          {"tray_m", &racks.tray_m, "From a rack's top to the cable tray", {.range = {0, 100}}},
+          {"slack_m", &racks.slack_m, "Added to every cable", {.range = {0, 100}}}};
 }
 
-}  // namespace
+Fields fields_of(Constraints& limits) {
+  const FieldForm any{.range = {0, 1e15}};
+  return {{"max_cost", &limits.max_cost, "The budget", any},
+          {"max_watts", &limits.max_watts, "The most power that the network may draw", any},
+          {"min_gbps", &limits.min_gbps, "The least bisection bandwidth for each adapter", any},
+          {"min_gbps_after_failures", &limits.min_gbps_after_failures, "The same after failures", any},
+          {"min_shift_gbps", &limits.min_shift_gbps,
+           "The least bandwidth for each adapter in the worst shift", any},
+          {"max_taper", &limits.max_taper,
+           "The most host bandwidth a switch may have for each unit of the rest", any},
+          {"max_hops", &limits.max_hops, "The most hops between switches on a route", any},
+          {"max_cable_m", &limits.max_cable_m, "The longest cable, in metres", any},
+          {"max_racks", &limits.max_racks, "The most racks in all", any}};
+}
 
 unsigned Requirements::grown_hosts() const {
   constexpr double rounding_slack = 1e-9;
@@ -81,27 +91,16 @@ Requirements read_requirements(const std::string& path) {
   const JsonValue file = read_json_file(path);
   file.require_format("weft-requirements", 1);
   Requirements needs;
-  Settings settings(file);
-  for (const std::string_view key : {"format", "version", "note"}) settings.find(key);
-  settings.read("hosts", needs.hosts, 1U, max_unicast_lid);
-  settings.read("adapters_per_host", needs.adapters_per_host, 1U, max_adapters_per_host);
-  settings.read("growth_percent", needs.growth_percent, 0.0, 1000.0);
-  settings.read("families", needs.families);
-  settings.read("switches", needs.switches);
-  settings.read("lanes", needs.lanes, 1U, max_lanes);
-  settings.read("fail_links_percent", needs.fail_links_percent, 0.0, 100.0);
-  settings.read("fail_switches", needs.fail_switches, 0U, max_unicast_lid);
-  settings.read("seeds", needs.seeds, 1U, 1000U);
-  settings.read("bisections", needs.bisections, 1U, max_bisections);
-  if (const auto seed = settings.find("seed")) needs.seed = seed->integer<std::uint64_t>();
-  if (const auto catalogue = settings.find("catalogue")) needs.catalogue = path_in(*catalogue);
-  if (const auto engine = settings.find("engine")) needs.engine = engine->text();
-  if (const auto traffic = settings.find("traffic"))
-    needs.traffic = static_cast<Traffic>(traffic->choice({traffic_names.begin(), traffic_names.end()}));
-  if (const auto racks = settings.find("racks")) needs.racks = read_racks(*racks);
-  if (const auto constraints = settings.find("constraints"))
-    needs.constraints = read_constraints(*constraints);
-  settings.refuse_others();
+  read_fields(file, fields_of(needs), {"format", "version", "note", "racks", "constraints"});
+  if (const auto limits = file.find("constraints")) read_fields(*limits, fields_of(needs.constraints));
+  if (const auto given = file.find("racks")) {
+    const RackLayout& racks = needs.racks;
+    read_fields(*given, fields_of(needs.racks));
+    if (racks.hosts_per_rack * racks.host_units > racks.rack_units) {
+      given->fail(fmt::format("{} hosts of {} U do not fit a rack of {} U", racks.hosts_per_rack,
+                              racks.host_units, racks.rack_units));
+    }
+  }
   return needs;
 }
 

@@ -1,12 +1,12 @@
 // What the machine needs, where it stands, and how designs are judged.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "routing/engine.hpp"
+#include "support/fields.hpp"
 
 namespace weft::plan {
 
@@ -35,10 +35,6 @@ struct Constraints {
   std::optional<double> max_racks;
 };
 
-/// `Uniform` pairs adapters at random. `Rail` pairs hosts, and each adapter sends to the one of its number.
-enum class Traffic : std::uint8_t { Uniform, Rail };
-constexpr std::array<std::string_view, 2> traffic_names{"uniform", "rail"};
-
 struct Requirements {
   unsigned hosts = 0;
   unsigned adapters_per_host = 1;
@@ -49,7 +45,7 @@ struct Requirements {
   RackLayout racks;
   Constraints constraints;
 
-  Traffic traffic = Traffic::Uniform;
+  std::string traffic = "uniform";
   std::string engine{default_engine};
   unsigned lanes = 8;
   double fail_links_percent = 2;
@@ -59,7 +55,15 @@ struct Requirements {
   unsigned bisections = 100;
 
   unsigned grown_hosts() const;
+  /// Hosts are paired, and each adapter sends to the one of its number. Otherwise adapters are paired at
+  /// random.
+  bool by_rail() const { return traffic == "rail"; }
 };
+
+/// Without the racks and the constraints, which are objects of their own in a file.
+Fields fields_of(Requirements& needs);
+Fields fields_of(RackLayout& racks);
+Fields fields_of(Constraints& limits);
 
 /// A relative path to the catalogue starts at the file's folder.
 Requirements read_requirements(const std::string& path);

@@ -34,8 +34,8 @@ void read_pairs(const JsonValue& list, std::map<T, T>& pairs, Read read) {
 Pseudonyms read_pseudonyms(const std::string& path) {
   Pseudonyms pseudonyms;
   if (!std::filesystem::exists(path)) return pseudonyms;
+  const UnnotedReads to_be_extended;
   const JsonValue root = read_json_file(path);
-  release_input(path);
   root.require_format(format_name, format_version);
   root.allow_keys({"format", "version", "guids", "hosts", "cards", "switches"});
   read_pairs(root.at("guids"), pseudonyms.guids, read_guid_value);
@@ -72,17 +72,12 @@ void write_private_file(const std::string& path, std::string_view text) {
 
 Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std::string& path,
                         const std::string& map_path) {
-  const bool mapped = !map_path.empty();
-  if (mapped && std::filesystem::weakly_canonical(std::filesystem::absolute(path)) ==
-                    std::filesystem::weakly_canonical(std::filesystem::absolute(map_path))) {
-    throw InputError(path, "is both the output and the map");
-  }
   Pseudonyms pseudonyms = read_pseudonyms(map_path);
   Fabric result = anonymize(fabric, pseudonyms);
   OutputFile output(path);
   output.write(write_fabric(result, format));
   output.finish();
-  if (mapped) write_private_file(map_path, write_pseudonyms(pseudonyms));
+  if (!map_path.empty()) write_private_file(map_path, write_pseudonyms(pseudonyms));
   output.commit();
   return result;
 }

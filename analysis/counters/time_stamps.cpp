@@ -103,7 +103,7 @@ std::vector<double> read_dates(const CounterTable& table) {
     const auto refuse = [&](std::string_view doubt) {
       row.fail(fmt::format("'{}' may have {}; write dates as 2025-03-14", stamp_of(table, row), doubt));
     };
-    if (date->year_first != no_date && std::abs(since_first(&Readings::year_first)) < std::abs(interval))
+    if (date->year_first != no_date && 2 * std::abs(since_first(&Readings::year_first)) < std::abs(interval))
       refuse("the year first or last");
     if (month_first && interval != since_first(&Readings::month_first)) refuse("the day or the month first");
     times.push_back(interval + seconds);

@@ -48,7 +48,9 @@ Recorded parse_heading(const std::string& path, const std::string& line) {
 void read_heading(const std::string& path, const std::string& line, Recorded& recorded) {
   const Recorded heading = parse_heading(path, line);
   if (recorded.fingerprint.empty()) recorded = heading;
-  if (heading.fingerprint != recorded.fingerprint)
+  // Version 1 took its fingerprints another way.
+  const bool comparable = heading.engine_versions.empty() == recorded.engine_versions.empty();
+  if (comparable && heading.fingerprint != recorded.fingerprint)
     throw InputError(path,
                      "belongs to a sweep with other settings or fabrics; give each sweep its own folder");
   if (heading.engine_versions == recorded.engine_versions) return;

@@ -4,6 +4,7 @@
 #include "analysis/sweep/study.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 #include <set>
 
@@ -13,6 +14,7 @@
 #include <tbb/task_arena.h>
 
 #include "analysis/load_gap.hpp"
+#include "analysis/request_fields.hpp"
 #include "routing/plugin.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -104,6 +106,35 @@ void count_changes(const Fabric& intact, const Routing& before, const Fabric& da
 
 }  // namespace
 
+Fields fields_of(StudyRequest& request) {
+  const Fields own{
+      {"FABRIC", &request.fabrics, "Fabric files or specs"},
+      analysis::engines_field(request.engines),
+      {"fail_links",
+       &request.fail_links,
+       "Counts, or shares such as 2%, of switch cables that fail at random",
+       {.kind = "COUNT", .commas = true}},
+      {"fail_switches",
+       &request.fail_switches,
+       "Counts, or shares, of switches that fail at random",
+       {.kind = "COUNT", .commas = true}},
+      {"single_failures",
+       &request.single_failures,
+       "Fail each in turn, and rank them",
+       {.kind = "KIND", .choices = {"links", "switches"}, .commas = true}},
+      {"keep_connected", &request.keep_connected, "Skip random failures that would split the fabric"},
+      {"seeds",
+       &request.seeds,
+       "Draws of failures at each level, with seeds from --seed on",
+       {.range = {1, 100'000}}},
+      analysis::seed_field(request.seed),
+      {"bisections",
+       &request.bisections,
+       "Random bisections to measure bandwidth over, in each run",
+       {.range = {1, max_bisections}}}};
+  return own + fields_of(request.routing);
+}
+
 unsigned Run::verdicts_held() const {
   return std::ranges::count(
       std::array{std::optional(deadlock_free), deadlock_free_connections, deadlock_free_level0}, true);
@@ -168,19 +199,15 @@ Fabric Study::damage(const Fabric& fabric, const Case& what) const {
 std::string Study::fingerprint() const {
   boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~0ULL, ~0ULL, true, true> sum;
   const auto add = [&](const std::string& text) { sum.process_bytes(text.c_str(), text.size() + 1); };
-  add(fmt::format("{} {} {}", fmt::join(request_.engines, ","), request_.bisections,
-                  request_.keep_connected));
-  for (const Subject& subject : subjects_) {
-    const EngineOptions& options = subject.options;
-    add(formats::write_fabric(subject.fabric, "json"));
-    add(fmt::format("{} {} {}", options.lanes, options.spread_lanes, options.weigh_by_rate));
-    if (options.ignore_rates) add("ignore rates");
-    for (const auto* guids : {&options.compute_nodes, &options.io_nodes, &options.root_switches}) {
-      add("GUIDs");
-      for (const Guid guid : *guids) add(weft::to_string(guid));
+  for (const Subject& subject : subjects_) add(formats::write_fabric(subject.fabric, "json"));
+  StudyRequest request = request_;
+  request.fabrics.clear();
+  for (const Field& field : fields_of(request)) {
+    for (const std::string& word : field.words()) {
+      if (field.names_file() && !std::filesystem::is_regular_file(word))
+        throw InputError(word, "a sweep that is kept in a folder must read this again; give a plain file");
+      add(field.key + '=' + (field.names_file() ? digest_of_file(word) : word));
     }
-    for (const Case& what : subject.cases)
-      add(fmt::format("{} {} {}", to_string(what.failure), what.failed, what.seed));
   }
   return fmt::format("{:016x}", sum.checksum());
 }

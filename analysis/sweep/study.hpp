@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "analysis/judging.hpp"
+#include "support/fields.hpp"
 
 namespace weft::sweep {
 
@@ -34,6 +35,8 @@ struct StudyRequest {
   unsigned bisections = 200;
   analysis::EngineRequest routing;
 };
+
+Fields fields_of(StudyRequest& request);
 
 struct Run {
   std::size_t number = 0;  // in the study, from 0

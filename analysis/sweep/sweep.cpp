@@ -27,31 +27,21 @@ std::string shell_word(const std::string& text) {
   return "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
 }
 
-/// The flags that ask for this study.
-std::string arguments_of(const StudyRequest& request) {
-  std::string words;
-  const auto add = [&](std::string_view flag, const std::string& value) {
-    if (!value.empty()) words += fmt::format(" \\\n  {}={}", flag, shell_word(value));
-  };
-  const auto list = [](const std::vector<std::string>& items) {
-    return fmt::format("{}", fmt::join(items, ","));
-  };
-  const analysis::EngineRequest& routing = request.routing;
-  add("--engines", list(request.engines));
-  add("--fail-links", list(request.fail_links));
-  add("--fail-switches", list(request.fail_switches));
-  add("--single-failures", list(request.single_failures));
-  add("--compute-nodes", routing.compute_nodes);
-  add("--io-nodes", routing.io_nodes);
-  add("--root-switches", routing.root_switches);
-  words += fmt::format(" \\\n  --seeds {} --seed {} --bisections {} --lanes {}{}{}{}{} --", request.seeds,
-                       request.seed, request.bisections, routing.options.lanes,
-                       request.keep_connected ? " --keep-connected" : "",
-                       routing.options.spread_lanes ? " --spread-lanes" : "",
-                       routing.options.weigh_by_rate ? " --weigh-by-rate" : "",
-                       routing.options.ignore_rates ? " --ignore-rates" : "");
-  for (const std::string& fabric : request.fabrics) words += " \\\n  " + shell_word(fabric);
-  return words;
+/// The arguments that ask for this study.
+std::string arguments_of(StudyRequest request) {
+  std::string flags, positionals;
+  for (const Field& field : fields_of(request)) {
+    const std::string flag = field.flag().substr(field.flag().rfind(',') + 1);
+    for (const std::string& word : field.words()) {
+      if (field.is_positional()) {
+        positionals += " \\\n  " + shell_word(word);
+      } else {
+        flags +=
+            " \\\n  " + flag + (std::holds_alternative<bool*>(field.value) ? "" : '=' + shell_word(word));
+      }
+    }
+  }
+  return flags + " --" + positionals;
 }
 
 std::string batch_script(std::string_view directives, std::string_view arguments) {

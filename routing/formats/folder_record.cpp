@@ -26,9 +26,8 @@ FileDigests read_digests(const JsonValue& files) {
 std::optional<FolderRecord> read_folder_record(const std::string& folder) {
   const std::string path = std::filesystem::path(folder) / folder_record_name;
   if (std::error_code error; !std::filesystem::exists(path, error)) return std::nullopt;
-  const TextFile file = read_text_file(path);
-  release_input(path);
-  const JsonValue record = parse_json(file);
+  const UnnotedReads peek;
+  const JsonValue record = read_json_file(path);
   record.require_format(record_format, record_version);
   return FolderRecord{read_digests(record.at("written")), read_digests(record.at("left_over"))};
 }

@@ -39,8 +39,8 @@ FileKind kind_of(const std::string& path, std::string& problem) {
   constexpr std::size_t lines_searched = 200;
   FileKind kind = FileKind::Other;
   try {
+    const UnnotedReads peek;
     LineReader lines(path);
-    release_input(path);
     std::string buffer;
     for (auto given = lines.next(); given && lines.line_number() <= lines_searched; given = lines.next()) {
       const std::string_view line = plain_text(*given, buffer);

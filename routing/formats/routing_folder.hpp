@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,7 @@ constexpr std::string_view lids = "guid2lid";
 constexpr std::string_view path_levels = "opensm.psl";
 constexpr std::string_view sl2vl = "opensm.slvl";
 constexpr std::string_view qos = "opensm-qos.conf";
+inline constexpr std::array all{subnet, lfts, fdbs, multicast, lids, path_levels, sl2vl, qos};
 }  // namespace file_names
 
 /// Writes the files above, the last three only if the routing needs them, and creates `folder` if need be. It

@@ -41,7 +41,7 @@ TEST(CableRoutes, EqualThoseTracedOneByOneEvenInDamagedTables) {
                               static_cast<PortNumber>(*rc::gen::inRange(0, 7)));
     }
     const analysis::CableRoutes counts =
-        analysis::count_cable_routes(fabric, routing.tables, verify(fabric, routing, {1, 0}));
+        analysis::count_cable_routes(fabric, routing, verify(fabric, routing, {1, 0}));
     RC_ASSERT(counts.routes == routes_by_tracing(fabric, routing));
   }));
 }

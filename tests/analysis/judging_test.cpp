@@ -6,6 +6,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/routing_output.hpp"
 #include "tests/helpers/paths.hpp"
 #include "tests/helpers/turn_lanes.hpp"
 #include "topologies/load.hpp"
@@ -17,19 +18,18 @@ using ::testing::ElementsAre;
 
 class RouteUnderQos : public ::testing::Test {
  protected:
-  analysis::JudgeRequest under(const std::string& options) const {
-    return {.site = {.qos = folder.write("opensm.conf", "qos TRUE\n" + options)}};
+  analysis::SiteLanesRequest under(const std::string& options) const {
+    return {.qos = folder.write("opensm.conf", "qos TRUE\n" + options)};
   }
   analysis::CheckedRouting route_under(const Engine& engine, const std::string& options) const {
-    analysis::JudgeRequest request = under(options);
-    request.write_certificate = folder.path("out/proof");
-    return analysis::route_and_judge(ring, engine, {}, request, folder.path("out"));
+    const analysis::SiteLanes site = read_site_lanes(ring, under(options));
+    const analysis::SourcedRouting routing = run_engine(ring, engine, engine_options(ring, {}, site), site);
+    analysis::CheckedRouting checked = judge(ring, routing, {});
+    write_routing(ring, routing.routing, folder.path("out"), folder.path("out/proof"), checked);
+    return checked;
   }
-  analysis::CheckedRouting check(const analysis::JudgeRequest& request) const {
-    return analysis::judge(
-        ring,
-        analysis::read_routing(ring, {folder.path("out")}, analysis::read_site_lanes(ring, request.site)),
-        request);
+  analysis::CheckedRouting check(const analysis::SiteLanesRequest& site) const {
+    return judge(ring, read_routing(ring, {folder.path("out")}, read_site_lanes(ring, site)), {});
   }
 
   const Fabric ring = load_fabric("torus:dims=5");
@@ -37,7 +37,7 @@ class RouteUnderQos : public ::testing::Test {
 };
 
 TEST_F(RouteUnderQos, TheBudgetIsTheLowerOfTheFilesAndTheRequests) {
-  const analysis::SiteLanes site = analysis::read_site_lanes(ring, under("max_op_vls 3\n").site);
+  const analysis::SiteLanes site = analysis::read_site_lanes(ring, under("max_op_vls 3\n"));
   EXPECT_EQ(analysis::engine_options(ring, {}, site).lanes, 4);
   EXPECT_EQ(analysis::engine_options(ring, {{.lanes = 2}}, site).lanes, 2);
 }
@@ -73,7 +73,7 @@ TEST_F(RouteUnderQos, OnOneLaneTheSitesMappingApplies) {
 
 TEST_F(RouteUnderQos, ABrokenPromiseWritesNothing) {
   const analysis::CheckedRouting checked = route_under(turn_lanes_engine, "max_op_vls 1\n");
-  EXPECT_TRUE(checked.broken_promise);
+  EXPECT_TRUE(checked.broke_promise());
   EXPECT_TRUE(checked.written.empty());
   EXPECT_FALSE(std::filesystem::exists(folder.path("out")));
   EXPECT_THAT(route_under(find_engine("sssp"), "max_op_vls 1\n").written, ElementsAre(folder.path("out")));

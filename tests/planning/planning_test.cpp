@@ -161,8 +161,8 @@ TEST(Plan, AShiftPutsAllOfASwitchsFlowsOnOneCableOfAClique) {
 
 TEST(Plan, RailTrafficStaysOnTheLeavesOfOneUnit) {
   const Fabric fabric = load_fabric("rail:radix=16,rails=4,nodes=8");
-  EXPECT_EQ(measure(fabric, {.traffic = Traffic::Rail}).gbps.mean, 400);
-  EXPECT_LT(measure(fabric, {.traffic = Traffic::Uniform}).gbps.mean, 380);
+  EXPECT_EQ(measure(fabric, {.traffic = "rail"}).gbps.mean, 400);
+  EXPECT_LT(measure(fabric, {.traffic = "uniform"}).gbps.mean, 380);
 }
 
 TEST_F(Planning, TheFrontIsWhatNothingDominatesAtAnyThreadCount) {

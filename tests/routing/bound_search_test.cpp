@@ -44,7 +44,7 @@ LoadBound bound_of(const Fabric& fabric) { return verify(fabric, routed(fabric),
 
 std::vector<LoadBound> all_bounds(const Fabric& fabric, const Routing& routing) {
   const verifier::Subject subject{fabric, routing};
-  return load_bounds(subject, sweep_host_routes(subject));
+  return load_bounds(subject, count_host_routes(subject));
 }
 
 /// Before any rounding.

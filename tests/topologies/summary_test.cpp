@@ -52,7 +52,7 @@ TEST(Summary, NamesEachAnomaly) {
   draft.cables.push_back({{a, PortNumber{1}}, {b, PortNumber{1}}});
   assign_missing_lids(draft);
   std::vector<std::string> found;
-  for (const graphs::Anomaly& anomaly : analysis::find_anomalies(Fabric(draft))) {
+  for (const graphs::Anomaly& anomaly : graphs::find_anomalies(Fabric(draft))) {
     found.push_back(fmt::format("{} {} {}", anomaly.kind, anomaly.cases.size(), anomaly.cases.front()));
   }
   EXPECT_THAT(

@@ -1,0 +1,163 @@
+#include "analysis/request_fields.hpp"
+
+#include "routing/plugin.hpp"
+#include "support/error.hpp"
+#include "support/json_paths.hpp"
+#include "support/registry.hpp"
+
+namespace weft::analysis {
+namespace {
+
+std::string read_engine(const JsonValue& value) {
+  std::string name = names_plugin(value.text()) ? path_in(value) : value.text();
+  try {
+    find_engine(name);
+  } catch (const InputError& error) {
+    value.fail(error.what());
+  }
+  return name;
+}
+
+}  // namespace
+
+Field seed_field(std::uint64_t& seed) { return {"seed", &seed, "Seed of the random choices"}; }
+
+Field lanes_field(unsigned& lanes) {
+  return {"lanes", &lanes, "The most VLs that the engine may use", {.range = {1, max_lanes}}};
+}
+
+Field engine_field(std::string& engine) {
+  return {"engine",
+          &engine,
+          "Route with a name from `weft engines`, or a plug-in's path",
+          {.kind = "ENGINE", .read = read_engine}};
+}
+
+Field engines_field(std::vector<std::string>& engines, const std::string& otherwise) {
+  return {"engines",
+          &engines,
+          "Route with each of these" + otherwise,
+          {.kind = "ENGINE", .flag = "--engine,--engines", .commas = true, .read = read_engine}};
+}
+
+Field multicast_field(TablesRequest& request) {
+  return {"mcfdbs",
+          &request.multicast,
+          "Multicast tables: an mcfdbs file, or the output of dump_fts -M",
+          {.kind = "FILE", .needs = {"tables"}}};
+}
+
+Fields fields_of(EngineRequest& request) {
+  EngineOptions& options = request.options;
+  return {
+      lanes_field(options.lanes),
+      {"spread_lanes", &options.spread_lanes, "Also use the VLs that deadlock freedom leaves spare"},
+      {"weigh_by_rate",
+       &options.weigh_by_rate,
+       "Have sssp and dfsssp load links in proportion to their data rate, as weave does",
+       {.excludes = {"ignore_rates"}}},
+      {"ignore_rates", &options.ignore_rates, "Have weave count all links as equally fast"},
+      {"compute_nodes", &request.compute_nodes, "GUIDs, one a line, of the hosts to balance first", {"FILE"}},
+      {"io_nodes", &request.io_nodes, "GUIDs of the hosts to balance next", {"FILE"}},
+      {"root_switches", &request.root_switches, "GUIDs of the top switches, for up/down routing", {"FILE"}}};
+}
+
+Fields fields_of(TablesRequest& request) {
+  return {{"tables",
+           &request.path,
+           "opensm-lfts.dump, an fdbs file, ibroute or dump_fts output, or a folder of them",
+           {"PATH"}},
+          {"psl",
+           &request.path_levels,
+           "The SL of each route; without it, SL 0 is assumed",
+           {.kind = "FILE", .needs = {"tables"}}}};
+}
+
+Fields fields_of(SiteLanesRequest& request) {
+  return {{"sl2vl", &request.sl2vl, "Map SLs to VLs by opensm-sl2vl.dump or an ibdmchk slvl file", {"FILE"}},
+          {"qos",
+           &request.qos,
+           "Take the number of VLs and the QoS options from an opensm.conf",
+           {.kind = "FILE", .excludes = {"sl2vl"}}}};
+}
+
+Fields fields_of(RoutingRequest& request) {
+  return fields_of(request.tables) + excluding("tables", {engine_field(request.engine)}) +
+         fields_of(request.routing) + fields_of(request.site);
+}
+
+Fields fields_of(JudgeRequest& request) {
+  return {{"bisections",
+           &request.bisections,
+           "Random bisections to measure bandwidth over; 0 for none",
+           {.range = {0, max_bisections}}}};
+}
+
+Fields fields_of(CheckRequest& request) {
+  TablesRequest& tables = request.source.tables;
+  CheckScope& scope = request.scope;
+  const Fields own{
+      multicast_field(tables),
+      {"hosts_only", &scope.hosts_only, "Pass if host-to-host routes arrive and cannot deadlock"},
+      {"own_sl", &scope.own_sl,
+       "State that each route keeps its own SL, so that loops of connections do not count"},
+      {"sl0", &scope.sl0, "Fail if traffic on SL 0, as from UCX and NCCL, can deadlock"},
+      {"compute_nodes", &tables.compute_nodes, "GUIDs, one a line, of hosts to also measure alone", {"FILE"}},
+      {"certificate", &request.certificate, "Confirm this proof of deadlock freedom", {"FILE"}}};
+  Fields fields = fields_of(tables) + own + fields_of(request.judging) + fields_of(request.source.site);
+  field_of(fields, "tables").form.required = true;
+  return fields;
+}
+
+Fields fields_of(WorkloadRequest& request) {
+  const Fields own{
+      {"sl0", &request.sl0, "Send everything on SL 0, as UCX and NCCL do, not on each route's own SL"},
+      {"placement",
+       &request.placement,
+       "Give ranks to hosts in name order, or at random",
+       {.kind = "ORDER", .choices = {"linear", "random"}}},
+      {"host_list",
+       &request.hosts,
+       "The hosts to run on, as a Slurm host list",
+       {.kind = "LIST", .excludes = {"ranks"}}},
+      {"ranks",
+       &request.ranks,
+       "How many ranks run; one on each port by default",
+       {.range = {2, max_unicast_lid}}},
+      {"ports_per_host", &request.ports_per_host, "Use only so many ports of a machine; 0 for all"}};
+  return fields_of(request.source) + own;
+}
+
+Fields fields_of(TrafficRequest& request) {
+  const Fields jobs{
+      {"pattern",
+       &request.pattern,
+       "NAME[:key=value]; bisection for flows and all-to-all for packets by default. One of " +
+           registered_names(traffic::pattern_kinds()),
+       {.kind = "PATTERN", .excludes = {"matrix"}}},
+      {"matrix", &request.matrix, "A traffic matrix in CSV, in place of a pattern", {"FILE"}},
+      {"jobs",
+       &request.jobs,
+       "One of several jobs, perhaps with @RANKS or @HOSTLIST",
+       {.kind = "PATTERN", .excludes = {"pattern", "matrix", "host_list", "ranks"}, .flag = "--job"}}};
+  const Fields flows{
+      {"samples", &request.samples, "Draws of a random pattern", {.range = {1, max_bisections}}},
+      {"congestion_only", &request.congestion_only, "Give only the congestion score, which is quickest"},
+      {"bottlenecks", &request.flows.bottlenecks, "The most bottleneck links to name"}};
+  traffic::PacketOptions& options = request.packets;
+  const Fields packets{
+      {"loads",
+       &request.loads,
+       "Offered loads, as shares of the link rate",
+       {.kind = "SHARE", .range = {min_load, 1}, .commas = true}},
+      {"duration", &options.duration, "Length of a run, in packet times", {.range = {10, 1e7}}},
+      {"packet_bytes", &options.packet_bytes, "Size of a packet", {.range = {32, 16384}}},
+      {"buffer_bytes", &options.buffer_bytes, "Buffer of each VL of a switch port", {.range = {32, 1 << 20}}},
+      {"switch_ns", &options.switch_ns, "Delay of a switch", {.range = {0, 1e6}}},
+      {"cable_ns", &options.cable_ns, "Delay of a cable, one way", {.range = {0, 1e6}}}};
+  return jobs + fields_of(request.workload) +
+         Field{"packets", &request.with_packets, "Simulate packets and credits, not flows"} +
+         excluding("packets", flows) + needing("packets", packets);
+}
+
+}  // namespace weft::analysis

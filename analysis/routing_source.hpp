@@ -1,0 +1,70 @@
+// Where a routing comes from: an engine, or anyone's files.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/site_lanes.hpp"
+#include "routing/engine.hpp"
+#include "routing/formats/table_readers.hpp"
+#include "routing/unknown_levels.hpp"
+#include "routing/verify/verify.hpp"
+
+namespace weft::analysis {
+
+/// In every request, an empty path means that there is no such file.
+struct EngineRequest {
+  EngineOptions options;
+  // Files of GUIDs, for the options of the same names.
+  std::string compute_nodes;
+  std::string io_nodes;
+  std::string root_switches;
+};
+
+struct TablesRequest {
+  std::string path;           // a file or a folder
+  std::string path_levels;    // in place of any that the folder has
+  std::string multicast;      // likewise
+  std::string compute_nodes;  // a file of GUIDs
+};
+
+struct RoutingRequest {
+  TablesRequest tables;  // without a path, the engine routes
+  std::string engine{default_engine};
+  EngineRequest routing;
+  SiteLanesRequest site;
+};
+
+struct RoutingOrigin {
+  std::string name;                        // the engine's, or the path of the tables
+  std::optional<double> route_seconds;     // for an engine
+  bool promises_deadlock_freedom = false;  // the same
+  bool assumes_one_lane = false;           // tables that came without path SLs
+  std::vector<std::string> files;          // those that were read
+  std::vector<dumps::DamagedTable> damaged;
+  RouteCount unknown_levels;  // routes that had no path record, and are given SL 0
+};
+
+struct SourcedRouting : RoutingOrigin {
+  Routing routing;
+  std::optional<dumps::QosOptions> qos;  // the site's, for their arbitration tables
+  std::vector<Guid> compute_nodes;       // if there are any, it is also judged among these alone
+};
+
+/// Says that a step has begun, on fabrics where it takes a while.
+void announce(const Fabric& fabric, std::string_view step);
+
+/// Reads the request's files, and keeps the budget within the site's.
+EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site);
+SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
+                          const SiteLanes& site);
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site);
+/// For tables that are set beside engines, and so have their compute nodes.
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
+                            const EngineOptions& beside);
+SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request);
+/// Nothing for an empty path.
+std::optional<ChannelOrder> read_certificate(const Fabric& fabric, const std::string& path);
+
+}  // namespace weft::analysis
