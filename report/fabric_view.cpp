@@ -27,11 +27,12 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   if (!request.counters.empty())
     view.counters = analysis::read_counters(read_text_file(request.counters), view.fabric, request.columns);
   const auto add = [&](const std::string& name, const analysis::SourcedRouting& routing) {
+    analysis::announce(view.fabric, "verifying");
     view.routings.push_back(
         {name, analysis::view_routing(view.fabric, routing.routing,
                                       analysis::judge(view.fabric, routing, request.judging))});
   };
-  const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.judging.site);
+  const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.site);
   const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);
   if (!request.tables.path.empty())
     add("tables", analysis::read_routing(view.fabric, request.tables, site, options));

@@ -35,6 +35,7 @@ struct ViewRequest {
   std::vector<std::string> engines;
   analysis::EngineRequest routing;
   analysis::JudgeRequest judging;
+  analysis::SiteLanesRequest site;
   std::string counters;
   analysis::CounterColumns columns;
   std::string expected;             // a fabric file or spec

@@ -8,9 +8,11 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
+#include "analysis/load_gap.hpp"
 #include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
 #include "report/layout/layout.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/load_bound.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/graph/anomalies.hpp"
@@ -139,8 +141,10 @@ Json balance_json(const Fabric& fabric, const Balance& balance) {
 
 Json routing_json(const Fabric& fabric, const report::NamedRouting& routing, std::size_t& table_budget) {
   const analysis::CheckedRouting& checked = routing.view->checked;
-  Json figures, loops = Json::array();
-  analysis::for_each_figure(checked.verdict, [&](const char* name, auto value) { figures[name] = value; });
+  const std::vector<Figure> figures = analysis::verdict_figures(checked);
+  Json figure_rows, loops = Json::array();
+  for (const Figure& figure : figures)
+    figure_rows.push_back({figure.label, report::figure_text(figure), figure.help});
   for (const analysis::NamedLoop& loop : analysis::distinct_loops(checked.verdict))
     loops.push_back(loop_json(fabric, loop));
   Json faults = Json::array();
@@ -151,14 +155,12 @@ Json routing_json(const Fabric& fabric, const report::NamedRouting& routing, std
   const bool fits = tables.size() <= table_budget;
   if (fits) table_budget -= tables.size();
   return {{"name", routing.name},
-          {"figures", figures},
+          {"figures", report::figures_json(figures)},
+          {"figureRows", figure_rows},
           {"balance", balance_json(fabric, checked.verdict)},
           {"computeBalance", compute ? balance_json(fabric, *compute) : Json()},
           {"seconds", checked.route_seconds ? Json(*checked.route_seconds) : Json()},
           {"assumesOneLane", checked.assumes_one_lane},
-          {"damagedTables", checked.damaged.size()},
-          {"starvedLanes", checked.starved_lanes.size()},
-          {"unknownLevels", checked.unknown_levels.all},
           {"deadlockFree", to_string(checked.verdict.safe)},
           {"creditLoops", loops},
           {"faults", faults},

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/load_gap.hpp"
+#include "analysis/verdict_figures.hpp"
 #include "report/text/load_bound.hpp"
 #include "report/text/text_table.hpp"
 #include "report/text/verdict.hpp"
@@ -17,7 +18,8 @@ namespace {
 class BalanceTable {
  public:
   BalanceTable(const Fabric& fabric, TextRow headings) : fabric_(fabric), rows_{std::move(headings)} {
-    rows_[0].insert(rows_[0].end(), {"stretch", "max load", "lower bound", "gap", "bisection bandwidth"});
+    for (const char* name : {"stretch", "max_load", "max_load_bound", "max_load_gap", "ebb"})
+      rows_[0].push_back(analysis::balance_label(name));
   }
 
   void add(TextRow row) { rows_.push_back(std::move(row)); }
@@ -31,7 +33,7 @@ class BalanceTable {
                                : "-"});
     if (balance.max_rate_load) {
       row.push_back(with_commas(std::llround(balance.max_rate_load->load)));
-      rows_[0].resize(row.size(), "max load by rate");
+      rows_[0].resize(row.size(), analysis::balance_label("max_rate_load"));
     }
     add(std::move(row));
     if (balance.max_load == 0) return;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/text/case_list.hpp"
+#include "report/text/figures.hpp"
 #include "support/json.hpp"
 
 namespace weft {
@@ -75,7 +76,7 @@ std::string score_lists(const eth::Score& score, bool all) {
 
 Json score_json(const eth::Score& score) {
   Json json;
-  for_each_figure(score, [&](const char* name, auto value) { json[name] = value; });
+  json.update(report::figures_json(figures_of(score)));
   return json;
 }
 

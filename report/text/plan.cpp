@@ -75,7 +75,7 @@ Json plan_json(const Plan& plan) {
             {"currency", plan.currency},
             {"illustrative_prices", plan.illustrative},
             {"engine", plan.needs.engine},
-            {"traffic", traffic_names.at(raw(plan.needs.traffic))},
+            {"traffic", plan.needs.traffic},
             {"chosen", plan.chosen ? design_json(plan.designs[*plan.chosen]) : Json()},
             {"today", plan.today ? performance_json(*plan.today) : Json()},
             {"written", plan.written},
@@ -180,7 +180,7 @@ std::string legend(const Plan& plan) {
       "Designs: {} on the front, {} dominated, {} screened out (~ marks a quick estimate), {} rejected.\n"
       "Gb/s an adapter in random one-way bisections of {} traffic, routed by {}. Failures: {}% of links{}.\n",
       count(Standing::Front), count(Standing::Dominated), count(Standing::Screened),
-      count(Standing::Rejected), traffic_names.at(raw(needs.traffic)), needs.engine, needs.fail_links_percent,
+      count(Standing::Rejected), needs.traffic, needs.engine, needs.fail_links_percent,
       needs.fail_switches > 0 ? fmt::format(" and {} switches", needs.fail_switches) : "");
   if (!plan.currency.empty()) text += fmt::format("Prices are in {}.\n", plan.currency);
   if (plan.illustrative) text += "The catalogue's prices are ILLUSTRATIVE, not quotes.\n";

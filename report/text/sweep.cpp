@@ -190,11 +190,10 @@ Rendered render(const JobArray& array) {
 void write_sweep_files(const std::string& folder, const SweepResult& result, unsigned top) {
   make_folder(folder);
   const Json sweep = sweep_json(result, top);
-  std::vector<NamedText> files{{"sweep.json", json_text(sweep)},
-                               {"runs.csv", csv_table(sweep["runs"])},
-                               {"summary.csv", csv_table(sweep["points"])}};
-  if (!result.rankings.empty())
-    files.push_back({"single-failures.csv", csv_table(single_failures_json(result, max_runs))});
+  const auto [whole, runs, summary, singles] = sweep_file_names;
+  std::vector<NamedText> files{
+      {whole, json_text(sweep)}, {runs, csv_table(sweep["runs"])}, {summary, csv_table(sweep["points"])}};
+  if (!result.rankings.empty()) files.push_back({singles, csv_table(single_failures_json(result, max_runs))});
   write_files(folder, files);
 }
 

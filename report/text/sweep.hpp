@@ -7,6 +7,8 @@
 
 namespace weft {
 
+inline constexpr std::array sweep_file_names{"sweep.json", "runs.csv", "summary.csv", "single-failures.csv"};
+
 /// Shows the `top` worst of each kind of single failure.
 Rendered render(const sweep::SweepResult& result, unsigned top);
 /// For one shard of several.

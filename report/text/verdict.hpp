@@ -6,7 +6,6 @@
 
 namespace weft {
 
-Json verdict_json(const Fabric& fabric, const Verdict& verdict);
 /// The verdict's keys, and where the routing came from.
 Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked);
 

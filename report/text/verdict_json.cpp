@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/verdict_figures.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/load_bound.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/verdict.hpp"
@@ -70,14 +71,7 @@ std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckS
          "deadlock.";
 }
 
-}  // namespace
-
-Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
-  const SwitchGraph& graph = fabric.graph();
-  Json json{{"switches", graph.switch_count()},
-            {"hosts", graph.host_count()},
-            {"switch_cables", graph.channels().size() / 2}};
-  analysis::for_each_figure(verdict, [&](const char* name, auto value) { json[name] = value; });
+void add_details(Json& json, const Fabric& fabric, const Verdict& verdict) {
   json["busiest_channel"] = channel_json(fabric, verdict.busiest);
   json["max_load_cut"] = cut_json(fabric, verdict.bound);
   if (const auto& compute = verdict.among_compute_nodes) {
@@ -94,18 +88,21 @@ Json verdict_json(const Fabric& fabric, const Verdict& verdict) {
   }
   if (verdict.against_certificate)
     json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
-  return json;
 }
+
+}  // namespace
 
 Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   Json json{{"fabric", fabric.name()}, {checked.route_seconds ? "engine" : "tables", checked.name}};
   if (checked.route_seconds) json["route_seconds"] = *checked.route_seconds;
   json["verify_seconds"] = checked.verify_seconds;
   json["assumes_one_lane"] = checked.assumes_one_lane;
-  json.update(verdict_json(fabric, checked.verdict));
+  json["switches"] = fabric.graph().switch_count();
+  json["switch_cables"] = fabric.graph().channels().size() / 2;
+  json.update(report::figures_json(analysis::verdict_figures(checked)));
+  add_details(json, fabric, checked.verdict);
+  // In place of their counts.
   json["starved_lanes"] = checked.starved_lanes;
-  json["unknown_sls"] = checked.unknown_levels.all;
-  json["unknown_sls_hosts"] = checked.unknown_levels.between_hosts;
   Json damaged = Json::array();
   for (const dumps::DamagedTable& table : checked.damaged)
     damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
@@ -117,13 +114,13 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
 
 Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   std::string text = checked_routing_text(fabric, checked);
-  if (checked.broken_promise) {
+  if (checked.broke_promise()) {
     text += fmt::format(
         "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
         checked.name);
   }
   Json json = checked_routing_json(fabric, checked);
-  json["broken_promise"] = checked.broken_promise;
+  json["broken_promise"] = checked.broke_promise();
   return {text, json_text(json)};
 }
 

@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "analysis/load_gap.hpp"
+#include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/load_bound.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
@@ -78,6 +80,13 @@ std::string_view certificate_text(const Verdict& verdict) {
   return level0 ? "confirmed for own SLs and SL 0, but not for connections" : "confirmed for own SLs only";
 }
 
+void add_plain_rows(std::vector<TextRow>& rows, const std::vector<Figure>& figures,
+                    const std::string& indent) {
+  for (const Figure& figure : figures) {
+    if (!figure.is_worded) rows.push_back({indent + figure.label, report::figure_text(figure)});
+  }
+}
+
 std::vector<TextRow> safety_rows(const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
   std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
@@ -93,6 +102,7 @@ std::vector<TextRow> safety_rows(const analysis::CheckedRouting& checked) {
     rows.push_back({"STARVED", fmt::format("lane {} is in use, but has no arbitration weight", raw(lane))});
   if (verdict.certificate != CertificateStatus::NotGiven)
     rows.push_back({"certificate", std::string(certificate_text(verdict))});
+  add_plain_rows(rows, analysis::safety_figures(checked), "");
   return rows;
 }
 
@@ -106,23 +116,25 @@ std::string bound_text(const Balance& balance) {
 void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& balance,
                       const std::string& indent) {
   if (balance.max_load > 0) {
-    rows.push_back(
-        {indent + "stretch", fmt::format("{:.4f} (detours: {}; most hops between switches: {})",
-                                         balance.stretch, with_commas(balance.detours), balance.max_hops)});
-    rows.push_back({indent + "max load", fmt::format("{} routes, at {}", with_commas(balance.max_load),
-                                                     channel_text(fabric, balance.busiest))});
-    rows.push_back({indent + "lower bound", bound_text(balance)});
+    rows.push_back({indent + analysis::balance_label("stretch"),
+                    fmt::format("{:.4f} (detours: {}; most hops between switches: {})", balance.stretch,
+                                with_commas(balance.detours), balance.max_hops)});
+    rows.push_back({indent + analysis::balance_label("max_load"),
+                    fmt::format("{} routes, at {}", with_commas(balance.max_load),
+                                channel_text(fabric, balance.busiest))});
+    rows.push_back({indent + analysis::balance_label("max_load_bound"), bound_text(balance)});
     rows.push_back({indent + "  set by", cut_text(fabric, balance.bound)});
     if (const auto& weighed = balance.max_rate_load) {
       rows.push_back(
-          {indent + "max load by rate",
+          {indent + analysis::balance_label("max_rate_load"),
            fmt::format("{} routes at the fastest rate, at {} ({})", with_commas(std::llround(weighed->load)),
                        channel_text(fabric, weighed->channel),
                        to_string(fabric.graph().channels()[weighed->channel].rate))});
     }
+    add_plain_rows(rows, analysis::balance_figures(balance), indent);
   }
   if (balance.ebb.bisections > 0) {
-    rows.push_back({indent + "bisection bandwidth",
+    rows.push_back({indent + analysis::balance_label("ebb"),
                     fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections)", balance.ebb.mean,
                                 balance.ebb.margin, with_commas(balance.ebb.bisections))});
   }

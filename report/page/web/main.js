@@ -5,13 +5,15 @@ import { Explorer } from "./explorer.js";
 import { Fabric } from "./fabric.js";
 import { destroyCharts, histogramCards, plotCard } from "./plots.js";
 import { sortableTable } from "./table.js";
-import { routingsCard, tileElements, viewTiles } from "./verdict.js";
+import { figuresCard, routingsCard, tileElements, viewTiles } from "./verdict.js";
 
 /** @param {Sheet} sheet @param {View} view @param {HTMLElement} verdict */
 function viewSections(sheet, view, verdict) {
   const fabric = new Fabric(view);
+  const figures = element("div", { id: "figures" });
   const explorer = new Explorer(fabric, (routing) => {
     verdict.replaceChildren(...tileElements([...sheet.tiles, ...viewTiles(view, routing)]));
+    figures.replaceChildren(routing ? figuresCard(routing) : "");
   });
   const several = view.routings.length > 0 && view.routings.length + view.failures.length > 1;
   return [
@@ -20,6 +22,7 @@ function viewSections(sheet, view, verdict) {
     explorer.element,
     element("div", { className: "histograms" }, ...histogramCards(fabric)),
     explorer.links,
+    figures,
   ];
 }
 

@@ -46,6 +46,9 @@ interface Difference extends Cable {
 interface Endpoint { node: number; port: number; guid: string; lid?: number; lids?: number; ip?: string }
 
 interface Figures {
+  damaged_tables: number;
+  starved_lanes: number;
+  unknown_sls: number;
   host_pairs: number;
   unreachable: number;
   unreachable_other: number;
@@ -82,14 +85,12 @@ interface LoopStep { direction: number; lane: number; level: number; source: num
 interface Routing {
   name: string;
   figures: Figures;
+  /** The label, value and help of each. */
+  figureRows: string[][];
   balance: Balance;
   computeBalance: Balance | null;
   seconds: number | null;
   assumesOneLane: boolean;
-  damagedTables: number;
-  starvedLanes: number;
-  /** Routes that had no path record, and are judged on SL 0. */
-  unknownLevels: number;
   /** "yes", "NO", or the traffic under which it holds. */
   deadlockFree: string;
   /** The map shows the first. */

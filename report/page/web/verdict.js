@@ -9,8 +9,8 @@ function tile(label, value, detail, standing = "neutral") {
 }
 
 /** @param {Routing} routing */
-function reachTile({ figures, damagedTables }) {
-  const { host_pairs: pairs, unreachable, unreachable_other: others } = figures;
+function reachTile({ figures }) {
+  const { host_pairs: pairs, unreachable, unreachable_other: others, damaged_tables: damaged } = figures;
   if (unreachable) {
     const share = Math.floor(1e4 * (1 - unreachable / pairs)) / 100;
     return tile(
@@ -20,19 +20,19 @@ function reachTile({ figures, damagedTables }) {
       "bad",
     );
   }
-  if (damagedTables)
-    return tile("Reachable", "All hosts", `but ${counted(damagedTables, "damaged table")}`, "doubtful");
+  if (damaged)
+    return tile("Reachable", "All hosts", `but ${counted(damaged, "damaged table")}`, "doubtful");
   return others
     ? tile("Reachable", "All hosts", `but not ${counted(others, "other pair")}`, "doubtful")
     : tile("Reachable", "100%", counted(pairs, "host pair"), "good");
 }
 
 /** @param {Routing} routing */
-function deadlockTile({ figures, deadlockFree, unknownLevels, creditLoops: [first] }) {
+function deadlockTile({ figures, deadlockFree, creditLoops: [first] }) {
   const label = "Deadlock-free";
   const trees = figures.multicast_groups ? "multicast included" : "multicast not judged";
-  if (deadlockFree === "yes" && unknownLevels)
-    return tile(label, "Unknown", `no path record for ${counted(unknownLevels, "route")}`, "doubtful");
+  if (deadlockFree === "yes" && figures.unknown_sls)
+    return tile(label, "Unknown", `no path record for ${counted(figures.unknown_sls, "route")}`, "doubtful");
   if (deadlockFree === "yes") return tile(label, "Yes", `no credit loop; ${trees}`, "good");
   const cause = figures.forwarding_loops
     ? counted(figures.forwarding_loops, "forwarding loop")
@@ -43,12 +43,12 @@ function deadlockTile({ figures, deadlockFree, unknownLevels, creditLoops: [firs
 
 /** @param {Routing} routing */
 function routingTiles(routing) {
-  const { figures, starvedLanes } = routing;
+  const { figures } = routing;
   const tiles = [
     reachTile(routing),
     deadlockTile(routing),
-    starvedLanes
-      ? tile("Lanes", number(figures.lanes), `${starvedLanes} without an arbitration weight`, "bad")
+    figures.starved_lanes
+      ? tile("Lanes", number(figures.lanes), `${figures.starved_lanes} without an arbitration weight`, "bad")
       : tile(
           "Lanes",
           number(figures.lanes),
@@ -138,4 +138,10 @@ export function routingsCard(view, choose) {
     sortableTable(columns, rows),
     ...view.failures.map(({ name, reason }) => note(`${name}: ${reason}`)),
   );
+}
+
+/** @param {Routing} routing */
+export function figuresCard({ name, figureRows }) {
+  const rows = figureRows.map((cells) => ({ cells }));
+  return card(`Figures of ${name}`, sortableTable(["Figure", "Value", "Meaning"], rows));
 }
