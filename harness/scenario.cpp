@@ -5,6 +5,7 @@
 #include <map>
 
 #include "support/error.hpp"
+#include "support/json_paths.hpp"
 #include "support/spelling.hpp"
 #include "topologies/load.hpp"
 
@@ -14,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void merge_expectations(const JsonValue& expect, Step& step) {
-  std::vector<std::string_view> known(step.figures.begin(), step.figures.end());
-  known.emplace_back("seconds");
+  std::vector<std::string_view> known{"seconds"};
+  for (const Figure& figure : step.figures) known.emplace_back(figure.name);
   for (const JsonValue& member : expect.members()) {
     const std::string_view figure = member.key();
     if (std::ranges::find(known, figure) == known.end()) {
@@ -44,10 +45,23 @@ void number_repeated_names(std::vector<ScenarioStep>& steps) {
   }
 }
 
+void use_own_seed(std::uint64_t seed, Step& step) {
+  step.run = [seed, run = std::move(step.run)](StepContext& context) {
+    StepContext own = context;
+    own.seed = seed;
+    StepResult result = run(own);
+    context.discovered = own.discovered;
+    return result;
+  };
+}
+
 void add_stage(const JsonValue& entry, Scenario& scenario) {
-  const std::span<const Stage> registry = stages();
-  std::vector<Step> steps = entry.at("stage").registered(registry).plan(StageSettings(entry));
+  const std::span<const harness::StageKind> registry = harness::stages();
+  const std::unique_ptr<harness::Stage> stage = entry.at("stage").registered(registry).make();
+  read_fields(entry, stage->fields(), {"stage", "name", "seed", "expect", "fails"});
+  std::vector<Step> steps = stage->plan(entry);
   for (Step& step : steps) {
+    if (const auto seed = entry.find("seed")) use_own_seed(seed->integer<std::uint64_t>(), step);
     if (const auto expect = entry.find("expect")) merge_expectations(*expect, step);
     if (const auto name = entry.find("name")) {
       step.name = steps.size() == 1 ? name->text() : fmt::format("{}: {}", name->text(), step.name);
@@ -57,7 +71,7 @@ void add_stage(const JsonValue& entry, Scenario& scenario) {
 }
 
 void add_default_stages(Scenario& scenario) {
-  for (const Stage& stage : stages()) {
+  for (const harness::StageKind& stage : harness::stages()) {
     if (stage.by_default)
       add_stage(parse_json({"", fmt::format(R"({{"stage": "{}"}})", stage.name)}), scenario);
   }

@@ -5,7 +5,6 @@
 
 #include "support/error.hpp"
 #include "support/input_guard.hpp"
-#include "support/output_file.hpp"
 
 namespace weft::harness {
 namespace {
@@ -45,12 +44,12 @@ void add_folder(const std::string& folder, std::vector<Scenario>& scenarios) {
   std::ranges::sort(paths);
   const std::size_t before = scenarios.size();
   for (const std::string& path : paths) {
+    std::optional<UnnotedReads> peek(std::in_place);
     const JsonValue file = read_json_file(path);
-    if (is_scenario(file)) {
-      scenarios.push_back(read_scenario(file));
-    } else {
-      release_input(path);
-    }
+    peek.reset();
+    if (!is_scenario(file)) continue;
+    note_input(path);
+    scenarios.push_back(read_scenario(file));
   }
   if (scenarios.size() == before) throw InputError(folder, "the folder holds no scenario (*.json)");
 }
@@ -72,8 +71,7 @@ std::vector<Scenario> find_scenarios(const std::vector<std::string>& arguments) 
 }
 
 void require_report_path(const std::string& path) {
-  if (fs::is_fifo(path)) return;  // opening and closing it would end its reader
-  const OutputFile probe(path);
+  const UnnotedReads peek;
   bool holds_scenario = false;
   try {
     const std::optional<JsonValue> file = scenario_in(path);
@@ -81,7 +79,6 @@ void require_report_path(const std::string& path) {
   } catch (const InputError&) {
     holds_scenario = false;  // it is not even JSON
   }
-  release_input(path);
   if (holds_scenario)
     throw InputError(path, "this looks like a scenario; a report will not be written over it");
 }

@@ -14,9 +14,11 @@
 #include "sim/snmp/emulation.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
+#include "support/json_paths.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
 #include "support/progress_timer.hpp"
+#include "support/registry.hpp"
 #include "topologies/format.hpp"
 
 namespace weft::harness {
@@ -86,7 +88,7 @@ class Shrinker {
     best = {Json::parse(file.text, nullptr, true, true), scenario.load().draft()};
     best.scenario["fabric"] = "";
     Json& list = best.scenario["stages"];
-    for (const Stage& stage : list.is_null() ? stages() : std::span<const Stage>()) {
+    for (const StageKind& stage : list.is_null() ? stages() : std::span<const StageKind>()) {
       if (stage.by_default) list.push_back({{"stage", stage.name}});
     }
     const std::size_t stage_count = list.size();
@@ -167,9 +169,14 @@ class Shrinker {
     const auto make_absolute = [&](Json& path) {  // the result may be written to another folder
       path = fs::absolute(path_in(parse_json({path_, path.dump()}))).string();
     };
-    for (const char* key : {"rules", "links", "qos", "compute_nodes", "io_nodes", "root_switches", "tables",
-                            "psl", "mcfdbs", "sl2vl", "matrix"}) {
-      if (stage.contains(key) && stage[key].is_string()) make_absolute(stage[key]);
+    const auto kind = find_registered(stages(), stage["stage"].get<std::string>(), "stage").make();
+    for (const Field& field : kind->fields()) {
+      if (!stage.contains(field.key)) continue;
+      for (Json& item : stage[field.key]) {  // or the value itself, if it is no list
+        const bool is_path = field.names_file() && stage[field.key].is_string();
+        if (is_path || (field.form.kind == "ENGINE" && names_plugin(item.get<std::string>())))
+          make_absolute(item);
+      }
     }
     const auto locate_matrix = [&](Json& pattern) {
       static const RE2 with_file("(matrix:(?:.*,)?file=)([^,@]*)(.*)");
@@ -179,14 +186,10 @@ class Shrinker {
     };
     if (stage.contains("pattern")) locate_matrix(stage["pattern"]);
     if (stage.contains("jobs")) std::for_each(stage["jobs"].begin(), stage["jobs"].end(), locate_matrix);
-    if (stage.contains("engines")) {
-      for (Json& engine : stage["engines"]) {
-        if (names_plugin(engine.get<std::string>())) make_absolute(engine);
-      }
-    }
     if (!best.has_settings()) return;
     const snmp::EmulationSettings settings{
-        .seed = seed, .devices = snmp::read_device_settings(parse_json({path_, best.settings().dump()}))};
+        .seed = stage.value("seed", seed),
+        .devices = snmp::read_device_settings(parse_json({path_, best.settings().dump()}))};
     best.settings() = single_settings(snmp::spelled_out(best.fabric.ethernet, settings));
   }
 

@@ -2,17 +2,9 @@
 
 #include <array>
 
+#include <fmt/core.h>
+
 namespace weft {
-
-void StageSettings::allow_keys(std::vector<std::string_view> keys) const {
-  keys.insert(keys.end(), {"stage", "name", "expect", "fails"});
-  JsonValue::allow_keys(keys);
-}
-
-std::string StageSettings::optional_path(std::string_view key) const {
-  const std::optional<JsonValue> value = find(key);
-  return value ? path_in(*value) : "";
-}
 
 std::string list_first(std::string_view heading, const std::vector<std::string>& entries) {
   constexpr std::size_t most = 10;
@@ -22,9 +14,9 @@ std::string list_first(std::string_view heading, const std::vector<std::string>&
   return entries.size() > most ? fmt::format("{}{}: {} more\n", text, heading, entries.size() - most) : text;
 }
 
-std::span<const Stage> stages() {
+std::span<const harness::StageKind> harness::stages() {
   static constexpr std::array registry{
-#define WEFT_STAGE(name, function, by_default) Stage{name, by_default, function},
+#define WEFT_STAGE(name, by_default, summary) StageKind{#name, by_default, summary, name##_stage},
 #include "harness/stages.def"
 #undef WEFT_STAGE
   };

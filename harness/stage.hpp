@@ -1,5 +1,6 @@
-// A stage of a scenario. A new one is a file in stages/ that defines `plan_NAME`, and a line in stages.def.
-// Planning reads and checks the settings, so that mistakes show before anything runs; steps do the work.
+// A stage of a scenario. A new one is a file in stages/ that defines `NAME_stage`, and a line in stages.def.
+// Its fields are read and its steps planned first, so that mistakes show before anything runs; steps do the
+// work.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/figure.hpp"
-#include "support/json_paths.hpp"
+#include "harness/expectation.hpp"
+#include "support/fields.hpp"
 #include "topologies/fabric.hpp"
 
 namespace weft {
@@ -46,33 +47,38 @@ std::string list_first(std::string_view heading, const std::vector<std::string>&
 
 struct Step {
   std::string name;                       // such as "route sssp"
-  std::vector<std::string> figures;       // those that a scenario may test
+  std::vector<Figure> figures;            // by name, those that a scenario may test
   std::vector<Expectation> expectations;  // they hold unless the scenario's "expect" names the figure
   /// May throw JobFailure, which a scenario can expect with "fails".
   std::function<StepResult(StepContext&)> run;
 };
 
-/// One entry of a scenario's "stages".
-class StageSettings : public JsonValue {
- public:
-  explicit StageSettings(JsonValue entry) : JsonValue(std::move(entry)) {}
+namespace harness {
 
-  /// Refuses any key but these and those of every stage: "stage", "name", "expect" and "fails".
-  void allow_keys(std::vector<std::string_view> keys) const;
-  /// The `path_in` under `key`; empty if the key is not there.
-  std::string optional_path(std::string_view key) const;
+/// Holds the settings of one entry of a scenario's "stages".
+class Stage {
+ public:
+  virtual ~Stage() = default;
+
+  virtual Fields fields() { return {}; }
+  /// All that its steps can give under any settings, for the schema.
+  virtual std::vector<Figure> figures() const = 0;
+  /// Once the fields have been read from `entry`.
+  virtual std::vector<Step> plan(const JsonValue& entry) const = 0;
 };
 
-struct Stage {
+struct StageKind {
   std::string_view name;
   bool by_default = false;  // runs, without settings, where no stages are given
-  std::vector<Step> (*plan)(const StageSettings&) = nullptr;
+  std::string_view summary;
+  std::unique_ptr<Stage> (*make)() = nullptr;
 };
 
-std::span<const Stage> stages();
+std::span<const StageKind> stages();
 
-#define WEFT_STAGE(name, function, by_default) std::vector<Step> function(const StageSettings& settings);
+#define WEFT_STAGE(name, by_default, summary) std::unique_ptr<Stage> name##_stage();
 #include "harness/stages.def"
 #undef WEFT_STAGE
 
+}  // namespace harness
 }  // namespace weft

@@ -13,9 +13,7 @@ DiscoverySetup setup_for(const DiscoveryRequest& request) {
   CollectOptions& collect = setup.collect;
   collect.limits = request.limits;
   collect.credentials = harness::credentials_or_public(request.agents.credentials_file);
-  collect.crawl = request.crawl.empty()    ? Crawl::No
-                  : request.crawl == "arp" ? Crawl::NeighboursAndArp
-                                           : Crawl::Neighbours;
+  collect.crawl = crawl_named(request.crawl);
   collect.targets = parse_targets(request.targets);
   if (!collect.targets.empty() && collect.crawl != Crawl::No && request.scope.empty()) {
     throw InputError("a crawl needs --scope, the addresses that it may contact");

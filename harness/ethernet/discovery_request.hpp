@@ -25,6 +25,10 @@ struct DiscoveryRequest {
   std::string record;
 };
 
+constexpr Crawl crawl_named(std::string_view name) {
+  return name == "arp" ? Crawl::NeighboursAndArp : name == "neighbours" ? Crawl::Neighbours : Crawl::No;
+}
+
 /// Reads the rules, credentials, targets and scope. Throws InputError for a crawl of real agents without a
 /// scope.
 DiscoverySetup setup_for(const DiscoveryRequest& request);

@@ -169,4 +169,22 @@ Score score(const EthernetNetwork& truth, const std::set<std::string>& polled, c
   return Scorer(truth, polled, found).finish();
 }
 
+std::vector<Figure> figures_of(const Score& score) {
+  return {
+      {"missing", score.missing.size(), "Links that were not found, and not reported as undecided"},
+      {"wrong", score.wrong.size(), "Reported links that do not exist"},
+      {"undecided", score.undecided.size(), "Links that were not found, and that discovery is unsure of"},
+      {"precision", score.precision(), "Right links over reported ones"},
+      {"recall", score.recall(), "Found links over true ones"},
+      {"switch_recall", score.switch_recall(), "The recall of cables between managed switches"},
+      {"expected", score.expected, "True links"},
+      {"found", score.found, "True links that were found"},
+      {"links", score.reported, "Links reported"},
+      {"unpaired", score.unpaired, "Cables of aggregates whose members could not be paired"},
+      {"duplicates", score.duplicates, "Right links that repeat another"},
+      {"wrong_vlans", score.wrong_vlans.size(), "Hosts reported in a VLAN that their port does not carry"},
+      {"separate_bmcs", score.separate_bmcs, "BMCs placed as stations of their own"},
+      {"faults", score.faults(), "The sum of the five that must be 0"}};
+}
+
 }  // namespace weft::eth

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "harness/ethernet/true_ends.hpp"
+#include "support/figure.hpp"
 
 namespace weft::eth {
 
@@ -44,24 +45,7 @@ struct Score {
   bool passed() const { return wrong.empty() && missing.empty(); }
 };
 
-/// Calls `visit(name, value)` for each number of a score, as JSON and scenarios name them.
-template <class Visit>
-void for_each_figure(const Score& score, const Visit& visit) {
-  visit("missing", score.missing.size());
-  visit("wrong", score.wrong.size());
-  visit("undecided", score.undecided.size());
-  visit("precision", score.precision());
-  visit("recall", score.recall());
-  visit("switch_recall", score.switch_recall());
-  visit("expected", score.expected);
-  visit("found", score.found);
-  visit("links", score.reported);
-  visit("unpaired", score.unpaired);
-  visit("duplicates", score.duplicates);
-  visit("wrong_vlans", score.wrong_vlans.size());
-  visit("separate_bmcs", score.separate_bmcs);
-  visit("faults", score.faults());
-}
+std::vector<Figure> figures_of(const Score& score);
 
 /// `polled` names the devices whose agents answered.
 Score score(const EthernetNetwork& truth, const std::set<std::string>& polled, const Topology& found);

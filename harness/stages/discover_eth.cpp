@@ -4,11 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "harness/ethernet/discovery_run.hpp"
+#include "harness/request_fields.hpp"
 #include "harness/stage.hpp"
 #include "sim/snmp/quirk.hpp"
+#include "support/error.hpp"
+#include "support/json_paths.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
 struct Plan {
@@ -19,14 +21,13 @@ struct Plan {
 };
 
 std::vector<Figure> figures_of(const eth::Score& score, const eth::DiscoveryRun& run) {
-  std::vector<Figure> figures;
-  for_each_figure(score, [&](const char* name, auto value) { figures.emplace_back(name, value); });
-  figures.insert(
-      figures.end(),
-      {{"hidden_switches", std::ranges::count(run.topology.segments, true, &eth::Segment::hidden_switch)},
-       {"conflicts", run.topology.conflicts.size()},
-       {"agents", run.collection.walks.size()},
-       {"requests", run.collection.requests}});
+  std::vector<Figure> figures = figures_of(score);
+  const auto hidden = std::ranges::count(run.topology.segments, true, &eth::Segment::hidden_switch);
+  figures.insert(figures.end(),
+                 {{"hidden_switches", hidden, "Unmanaged switches inferred"},
+                  {"conflicts", run.topology.conflicts.size(), "Contradictions between sources"},
+                  {"agents", run.collection.walks.size(), "Agents that answered"},
+                  {"requests", run.collection.requests, "Requests sent"}});
   return figures;
 }
 
@@ -64,68 +65,98 @@ StepResult discover(const StepContext& context, Plan plan) {
   return result;
 }
 
-void read_polling(const StageSettings& settings, eth::CollectOptions& options) {
-  if (const auto value = settings.find("snmp")) {
-    const std::size_t choice = value->choice({"v1", "v2c", "v3"});
-    if (choice == 0) options.credentials[0].version = snmp::Version::V1;
-    if (choice == 2) {
-      options.credentials[0] = {.version = snmp::Version::V3,
-                                .user = "emulated",
-                                .auth_password = "emulated-auth",
-                                .priv_password = "emulated-priv"};
-    }
+class DiscoverEth : public Stage {
+  Fields fields() override {
+    eth::DiscoverySetup& setup = plan_.setup;
+    const JsonReader devices = [&](const JsonValue& list) {
+      setup.emulation.devices = snmp::read_device_settings(list);
+    };
+    const JsonReader rules = [&](const JsonValue& given) {
+      given.is_text() ? setup.rules.read_file(path_in(given)) : setup.rules.read(given);
+    };
+    const Fields own{
+        {"devices", devices, "How the agents stray, device by device", {.schema = "device_settings"}},
+        {"broadcasters", &setup.emulation.broadcasters, "Stations that every switch has heard"},
+        {"rules", rules, "A rules file, or its content", {.kind = "FILE", .schema = "rules_or_path"}},
+        disable_field(disabled_),
+        inventory_field(setup.inventory),
+        {"snmp", &version_, "The version to poll with", {.choices = {"v1", "v2c", "v3"}}},
+        {"crawl",
+         &crawl_,
+         "Start from the last agent alone, and follow neighbours or ARP entries too",
+         {.choices = {"no", "neighbours", "arp"}}},
+        links_field(plan_.links_file),
+        {"without",
+         [this](const JsonValue& given) { read_without(given); },
+         "Run again without a rule and, if a quirk is named, without either",
+         {.schema = "without"}}};
+    return own + fields_of(agents_) + fields_of(setup.collect.limits);
   }
-  if (const auto value = settings.find("crawl"))
-    options.crawl = static_cast<eth::Crawl>(value->choice({"no", "neighbours", "arp"}));
-  if (const auto value = settings.find("timeout_ms")) options.limits.timeout_ms = value->integer(1U, 60'000U);
-  if (const auto value = settings.find("retries")) options.limits.retries = value->integer(0U, 100U);
-  if (const auto value = settings.find("max_values")) options.limits.max_values = value->integer(1U);
-}
 
-Plan read_plan(const StageSettings& settings) {
-  settings.allow_keys({"devices", "broadcasters", "rules", "inventory", "snmp", "crawl", "timeout_ms",
-                       "retries", "max_values", "links", "without"});
-  Plan plan;
-  eth::DiscoverySetup& setup = plan.setup;
-  if (const auto value = settings.find("devices"))
-    setup.emulation.devices = snmp::read_device_settings(*value);
-  if (const auto value = settings.find("broadcasters")) setup.emulation.broadcasters = value->integer();
-  if (const auto value = settings.find("rules"))
-    value->is_text() ? setup.rules.read_file(path_in(*value)) : setup.rules.read(*value);
-  if (const auto value = settings.find("inventory")) setup.inventory = value->boolean();
-  if (const auto value = settings.find("links")) plan.links_file = path_in(*value);
-  read_polling(settings, setup.collect);
-  if (const auto without = settings.find("without")) {
-    without->allow_keys({"rule", "quirk"});
-    std::vector<std::string_view> names;
-    for (const eth::Rule* rule : setup.rules.active()) names.emplace_back(rule->name);
-    plan.without_rule = names[without->at("rule").choice(names)];
-    if (const auto quirk = without->find("quirk"))
-      plan.without_quirk = quirk->registered(snmp::quirks()).name;
+  std::vector<Figure> figures() const override {
+    std::vector<Figure> all = figures_of({}, {});
+    all.emplace_back("faults_without_rule", 0, "The faults once the rule in 'without' is off");
+    all.emplace_back("faults_without_either", 0, "The faults once its quirk is off too");
+    return all;
   }
-  return plan;
-}
+
+  std::vector<Step> plan(const JsonValue& entry) const override {
+    Step step{"discover eth",
+              figures_of({}, {}),
+              {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0),
+               expect_equal("duplicates", 0), expect_equal("wrong_vlans", 0)},
+              [plan = completed(entry)](StepContext& context) { return discover(context, plan); }};
+    if (!plan_.without_rule.empty()) {
+      step.name += " needs " + plan_.without_rule;
+      step.figures.emplace_back("faults_without_rule", 0);
+      step.expectations.push_back({"faults_without_rule", Comparison::AtLeast, 1.0});
+    }
+    if (!plan_.without_quirk.empty()) {
+      step.figures.emplace_back("faults_without_either", 0);
+      step.expectations.push_back(expect_equal("faults_without_either", 0));
+    }
+    return {step};
+  }
+
+  void read_without(const JsonValue& without) {
+    without.allow_keys({"rule", "quirk"});
+    std::vector<std::string_view> names;
+    for (const eth::Rule* rule : plan_.setup.rules.active()) names.emplace_back(rule->name);
+    plan_.without_rule = names[without.at("rule").choice(names)];
+    if (const auto quirk = without.find("quirk"))
+      plan_.without_quirk = quirk->registered(snmp::quirks()).name;
+  }
+
+  Plan completed(const JsonValue& entry) const {
+    Plan plan = plan_;
+    eth::DiscoverySetup& setup = plan.setup;
+    try {
+      for (const std::string& rule : disabled_) setup.rules.disable(rule);
+    } catch (const InputError& error) {
+      entry.at("disable").fail(error.what());
+    }
+    if (agents_ != AgentOptions{})
+      std::ranges::move(emulation_settings(agents_, 1).devices, std::back_inserter(setup.emulation.devices));
+    setup.collect.crawl = eth::crawl_named(crawl_);
+    if (version_ == "v1") setup.collect.credentials[0].version = snmp::Version::V1;
+    if (version_ == "v3") {
+      setup.collect.credentials[0] = {.version = snmp::Version::V3,
+                                      .user = "emulated",
+                                      .auth_password = "emulated-auth",
+                                      .priv_password = "emulated-priv"};
+    }
+    return plan;
+  }
+
+  Plan plan_;
+  AgentOptions agents_;
+  std::vector<std::string> disabled_;
+  std::string version_ = "v2c";
+  std::string crawl_ = "no";
+};
 
 }  // namespace
 
-std::vector<Step> plan_discover_eth(const StageSettings& settings) {
-  const Plan plan = read_plan(settings);
-  Step step{"discover eth",
-            {},
-            {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0),
-             expect_equal("duplicates", 0), expect_equal("wrong_vlans", 0)},
-            [plan](StepContext& context) { return discover(context, plan); }};
-  for (const Figure& figure : figures_of({}, {})) step.figures.push_back(figure.name);
-  if (!plan.without_rule.empty()) {
-    step.name += " needs " + plan.without_rule;
-    step.figures.emplace_back("faults_without_rule");
-    step.expectations.push_back({"faults_without_rule", Comparison::AtLeast, 1.0});
-  }
-  if (!plan.without_quirk.empty()) {
-    step.figures.emplace_back("faults_without_either");
-    step.expectations.push_back(expect_equal("faults_without_either", 0));
-  }
-  return {step};
-}
+std::unique_ptr<Stage> discover_eth_stage() { return std::make_unique<DiscoverEth>(); }
 
-}  // namespace weft
+}  // namespace weft::harness

@@ -2,24 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "harness/ib/discovery_run.hpp"
+#include "harness/request_fields.hpp"
 #include "harness/stage.hpp"
-#include "support/error.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
-std::vector<std::string> read_faults(const JsonValue& list) {
-  std::vector<std::string> faults;
-  for (const JsonValue& item : list.items()) {
-    faults.push_back(item.text());
-    try {
-      ib::check_fault(faults.back());
-    } catch (const InputError& error) {
-      item.fail(error.what());
-    }
-  }
-  return faults;
+std::vector<Figure> figures_of(const ib::Score& score, const ib::Discovery* found) {
+  const ib::RequestCounts requests = found != nullptr ? found->requests : ib::RequestCounts{};
+  return {{"missing", score.missing.size(), "Links that were not found, and not reported as undecided"},
+          {"wrong", score.wrong.size(), "Reported links that do not exist"},
+          {"undecided", score.undecided.size(), "Links that were not found, and that discovery is unsure of"},
+          {"cut_off", score.cut_off, "What was not found, and was out of reach through a link fault"},
+          {"gaps", found != nullptr ? found->gaps.size() : 0, "Ports beyond which discovery could not see"},
+          {"nodes", found != nullptr ? found->fabric.nodes().size() : 0, "Nodes found"},
+          {"cables", found != nullptr ? found->fabric.cables().size() : 0, "Cables found"},
+          {"requests", requests.sent, "Requests sent"},
+          {"retries", requests.retried, "Requests sent again"}};
 }
 
 StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
@@ -29,15 +28,7 @@ StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
   const Fabric& found = run.found.fabric;
   const ib::Score& score = *run.score;
   context.discovered = ib::with_structure(found, context.truth);
-  return {{{"missing", score.missing.size()},
-           {"wrong", score.wrong.size()},
-           {"undecided", score.undecided.size()},
-           {"cut_off", score.cut_off},
-           {"gaps", run.found.gaps.size()},
-           {"nodes", found.nodes().size()},
-           {"cables", found.cables().size()},
-           {"requests", run.found.requests.sent},
-           {"retries", run.found.requests.retried}},
+  return {figures_of(score, &run.found),
           fmt::format("{} nodes, {} cables; {} missing, {} wrong, {} undecided",
                       fmt::group_digits(found.nodes().size()), fmt::group_digits(found.cables().size()),
                       score.missing.size(), score.wrong.size(), score.undecided.size()),
@@ -45,26 +36,28 @@ StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
               list_first("undecided", score.undecided)};
 }
 
+class DiscoverIb : public Stage {
+  Fields fields() override {
+    return Fields{{"via",
+                   &options_.via,
+                   "By directed routes, or from the subnet administrator's records",
+                   {.choices = {"sweep", "sa"}}}} +
+           fields_of(emulation_) + fields_of(options_.requests);
+  }
+  std::vector<Figure> figures() const override { return figures_of({}, nullptr); }
+  std::vector<Step> plan(const JsonValue& /*entry*/) const override {
+    return {{"discover ib " + options_.via,
+             figures(),
+             {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0)},
+             [*this](StepContext& context) { return discover(context, emulation_, options_); }}};
+  }
+
+  ib::EmulatorOptions emulation_ = ib::emulation_for_discovery;
+  ib::DiscoveryOptions options_{.via = "sweep"};
+};
+
 }  // namespace
 
-std::vector<Step> plan_discover_ib(const StageSettings& settings) {
-  settings.allow_keys({"via", "attach", "sm", "faults", "retries", "in_flight", "timeout_ms"});
-  ib::EmulatorOptions emulation = ib::emulation_for_discovery;
-  ib::DiscoveryOptions options{.via = "sweep"};
-  if (const auto via = settings.find("via"); via && via->choice({"sweep", "sa"}) == 1) options.via = "sa";
-  if (const auto attach = settings.find("attach")) emulation.attach = attach->text();
-  if (const auto sm = settings.find("sm")) emulation.no_manager = !sm->boolean();
-  if (const auto faults = settings.find("faults")) emulation.faults = read_faults(*faults);
-  if (const auto retries = settings.find("retries"))
-    options.requests.retries = retries->integer(0U, ib::max_retries);
-  if (const auto window = settings.find("in_flight"))
-    options.requests.in_flight = window->integer(1U, ib::max_in_flight);
-  if (const auto timeout = settings.find("timeout_ms"))
-    options.requests.timeout_ms = timeout->integer(1U, ib::max_timeout_ms);
-  return {{"discover ib " + options.via,
-           {"missing", "wrong", "undecided", "cut_off", "gaps", "nodes", "cables", "requests", "retries"},
-           {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0)},
-           [emulation, options](StepContext& context) { return discover(context, emulation, options); }}};
-}
+std::unique_ptr<Stage> discover_ib_stage() { return std::make_unique<DiscoverIb>(); }
 
-}  // namespace weft
+}  // namespace weft::harness

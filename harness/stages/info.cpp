@@ -1,32 +1,36 @@
 // The "info" stage: what the fabric holds.
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "harness/stage.hpp"
+#include "topologies/graph/summary.hpp"
 
-namespace weft {
+namespace weft::harness {
 namespace {
 
-StepResult count_parts(const StepContext& context) {
-  const SwitchGraph& graph = context.truth.graph();
-  const std::size_t cables = graph.channels().size() / 2;
-  const auto aggregation_nodes =
-      std::ranges::count(context.truth.nodes(), NodeKind::Aggregation, &Node::kind);
-  return {{{"switches", graph.switch_count()},
-           {"hosts", graph.host_count()},
-           {"aggregation_nodes", aggregation_nodes},
-           {"switch_cables", cables}},
-          fmt::format("{} switches, {} hosts, {} switch cables", fmt::group_digits(graph.switch_count()),
-                      fmt::group_digits(graph.host_count()), fmt::group_digits(cables))};
+std::vector<Figure> figures_of(const graphs::FabricCounts& counts) {
+  return {{"switches", counts.switches, "Switches"},
+          {"hosts", counts.hosts, "Cabled adapter ports, other than aggregation nodes"},
+          {"aggregation_nodes", counts.aggregation_nodes, "Aggregation nodes"},
+          {"switch_cables", counts.switch_cables, "Cables with a switch at both ends"}};
 }
+
+StepResult count_parts(const StepContext& context) {
+  const graphs::FabricCounts counts = graphs::count_contents(context.truth);
+  return {figures_of(counts),
+          fmt::format("{} switches, {} hosts, {} switch cables", fmt::group_digits(counts.switches),
+                      fmt::group_digits(counts.hosts), fmt::group_digits(counts.switch_cables))};
+}
+
+class Info : public Stage {
+  std::vector<Figure> figures() const override { return figures_of({}); }
+  std::vector<Step> plan(const JsonValue& /*entry*/) const override {
+    return {{"info", figures(), {}, count_parts}};
+  }
+};
 
 }  // namespace
 
-std::vector<Step> plan_info(const StageSettings& settings) {
-  settings.allow_keys({});
-  return {{"info", {"switches", "hosts", "aggregation_nodes", "switch_cables"}, {}, count_parts}};
-}
+std::unique_ptr<Stage> info_stage() { return std::make_unique<Info>(); }
 
-}  // namespace weft
+}  // namespace weft::harness

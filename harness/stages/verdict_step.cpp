@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/load_gap.hpp"
 #include "analysis/routing_view.hpp"
 #include "analysis/verdict_figures.hpp"
 #include "analysis/verdict_loops.hpp"
@@ -16,17 +17,23 @@ constexpr std::size_t most_faults_shown = 10;
 
 std::vector<Figure> figures_of(const analysis::CheckedRouting& checked,
                                const analysis::JudgeRequest& request) {
-  std::vector<Figure> figures;
-  if (checked.route_seconds) figures.emplace_back("route_seconds", *checked.route_seconds);
-  analysis::for_each_figure(checked.verdict, [&](std::string_view name, auto value) {
-    if (request.bisections > 0 || name.find("ebb") == name.npos)
-      figures.emplace_back(std::string(name), value);
-  });
-  figures.emplace_back("starved_lanes", checked.starved_lanes.size());
-  figures.emplace_back("damaged_tables", checked.damaged.size());
-  figures.emplace_back("unknown_sls", checked.unknown_levels.all);
-  figures.emplace_back("unknown_sls_hosts", checked.unknown_levels.between_hosts);
+  std::vector<Figure> figures = analysis::verdict_figures(checked);
+  if (request.bisections == 0)
+    std::erase_if(figures, [](const Figure& figure) { return figure.name.find("ebb") != std::string::npos; });
+  if (checked.route_seconds) {
+    figures.emplace_back("route_seconds", *checked.route_seconds, "The engine's wall time");
+  } else {
+    figures.emplace_back("certificate_refused", checked.verdict.certificate == CertificateStatus::Refused,
+                         "Whether the routing does not follow the certificate");
+  }
   return figures;
+}
+
+analysis::CheckedRouting blank_result(bool by_engine, bool has_compute_nodes) {
+  analysis::CheckedRouting blank;
+  if (by_engine) blank.route_seconds = 0;
+  if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
+  return blank;
 }
 
 std::string safety_of(const DeadlockFreedom& safe) {
@@ -92,36 +99,34 @@ std::string details_of(const Fabric& fabric, const analysis::CheckedRouting& che
 
 }  // namespace
 
-analysis::JudgeRequest read_judge_request(const StageSettings& settings) {
-  analysis::JudgeRequest request{.site = {.qos = settings.optional_path("qos")}};
-  if (const auto value = settings.find("bisections")) request.bisections = value->integer(0U, max_bisections);
-  return request;
+std::vector<Figure> verdict_step_figures(bool by_engine) {
+  return figures_of(blank_result(by_engine, true), {});
 }
 
-Step verdict_step(
-    std::string name, const analysis::JudgeRequest& request, bool has_compute_nodes,
-    std::function<analysis::SourcedRouting(const Fabric&, const analysis::SiteLanes&)> get_routing) {
-  Step step{std::move(name)};
-  analysis::CheckedRouting blank;
-  if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
-  for (const Figure& figure : figures_of(blank, request)) step.figures.push_back(figure.name);
+Step verdict_step(std::string name, const analysis::CheckRequest& request) {
+  const analysis::RoutingRequest& source = request.source;
+  const bool has_compute_nodes =
+      !source.tables.compute_nodes.empty() || !source.routing.compute_nodes.empty();
+  Step step{std::move(name),
+            figures_of(blank_result(source.tables.path.empty(), has_compute_nodes), request.judging)};
+  if (!request.certificate.empty()) step.expectations.push_back(expect_equal("certificate_refused", false));
   for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
                             "damaged_tables", "unknown_sls"}) {
     step.expectations.push_back(expect_equal(fault, 0));
   }
-  step.run = [request, get_routing = std::move(get_routing)](const StepContext& context) {
+  step.run = [request](const StepContext& context) {
     const Fabric fabric = context.discovered.value_or(context.truth);
-    analysis::JudgeRequest seeded = request;
+    analysis::JudgeRequest seeded = request.judging;
     seeded.seed = context.seed;
-    const analysis::SourcedRouting routing =
-        get_routing(fabric, analysis::read_site_lanes(fabric, request.site));
-    const analysis::CheckedRouting checked = analysis::judge(fabric, routing, seeded);
+    const auto certificate = analysis::read_certificate(fabric, request.certificate);
+    const analysis::SourcedRouting routing = read_or_route(fabric, request.source);
+    const analysis::CheckedRouting checked = judge(fabric, routing, seeded, certificate);
     std::string summary = summary_of(checked.verdict);
     if (checked.assumes_one_lane)
       summary += checked.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
     if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
       summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
-    return StepResult{figures_of(checked, request), summary, details_of(fabric, checked),
+    return StepResult{figures_of(checked, seeded), summary, details_of(fabric, checked),
                       context.for_page ? analysis::view_routing(fabric, routing.routing, checked) : nullptr};
   };
   return step;

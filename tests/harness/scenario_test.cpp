@@ -5,6 +5,7 @@
 #include "harness/runner.hpp"
 #include "harness/scenario_files.hpp"
 #include "report/text/run_summary.hpp"
+#include "routing/formats/routing_folder.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"
 #include "topologies/load.hpp"
@@ -15,7 +16,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::IsSupersetOf;
 using ::testing::Not;
 
 Scenario read(const std::string& text) { return read_scenario(parse_json({"s.json", text})); }
@@ -92,7 +92,7 @@ TEST(ScenarioFile, MistakesShowBeforeAnythingRuns) {
 }
 
 TEST(ScenarioFile, EveryStageRefusesUnknownSettingsAndGivesTheFiguresThatItNames) {
-  for (const Stage& stage : stages()) {
+  for (const harness::StageKind& stage : harness::stages()) {
     EXPECT_INPUT_ERROR(on_ring(fmt::format(R"({{"stage": "{}", "nonsense": 1}})", stage.name)),
                        "unknown key");
   }
@@ -102,7 +102,8 @@ TEST(ScenarioFile, EveryStageRefusesUnknownSettingsAndGivesTheFiguresThatItNames
   for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
     std::vector<std::string> measured;
     for (const Figure& figure : report.steps[i + 1].result.figures) measured.push_back(figure.name);
-    EXPECT_THAT(measured, IsSupersetOf(scenario.steps[i].step.figures));
+    for (const Figure& named : scenario.steps[i].step.figures)
+      EXPECT_THAT(measured, ::testing::Contains(named.name));
   }
 }
 
@@ -156,7 +157,8 @@ TEST(RouteStage, RoutesWhatDiscoveryFound) {
 TEST(CheckStage, PassesOnlyTablesThatCannotDeadlock) {
   for (const std::string engine : {"sssp", "dfsssp"}) {
     const ScratchFolder folder;
-    analysis::route_and_judge(load_fabric("torus:dims=5"), find_engine(engine), {}, {}, folder.path());
+    const Fabric ring = load_fabric("torus:dims=5");
+    dumps::write_routing_folder(folder.path(), ring, route(ring, find_engine(engine)));
     const StepReport step =
         last_step(fmt::format(R"({{"stage": "check", "tables": "{}", "own_sl": true}})", folder.path()));
     EXPECT_EQ(step.outcome, engine == "sssp" ? Outcome::Failed : Outcome::Passed);

@@ -258,7 +258,7 @@ TEST(BisectionBounds, MatchKnownFabrics) {
   EXPECT_FALSE(graphs::bisection_bounds(one_switch(8)));
 }
 
-RC_GTEST_PROP(graphs::BisectionBounds, EncloseTheBestOfAllCuts, (std::uint16_t seed)) {
+RC_GTEST_PROP(BisectionBounds, EncloseTheBestOfAllCuts, (std::uint16_t seed)) {
   const Fabric fabric = load_fabric(
       fmt::format("random:switches=10,degree=3,hosts=2,rate=4xQDR,seed={},fail_links={}", seed, seed % 6));
   double best = INFINITY;

@@ -9,6 +9,8 @@
 namespace weft::traffic {
 namespace {
 
+constexpr const char* two_switches = "mesh:dims=2,hosts=4,rate=4xQDR";
+
 TEST(Osu, PredictionsMatchWorkedExamples) {
   const RoutedFabric pair(two_switches, "minhop");
   const std::vector<EndpointId> all = pair.job("ring").hosts;

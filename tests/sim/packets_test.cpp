@@ -2,6 +2,7 @@
 
 #include "sim/traffic/packets.hpp"
 
+#include "sim/traffic/osu.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/turn_lanes.hpp"
 #include "tests/sim/routed_fabric.hpp"

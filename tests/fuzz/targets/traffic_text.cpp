@@ -15,7 +15,7 @@ void run_jobs(std::string_view lines) {
   if (lines.find("matrix") != lines.npos) return;  // it names a file
   static const analysis::SourcedRouting routing =
       analysis::run_engine(small_fabric(), find_engine("minhop"), {}, {});
-  analysis::TrafficRequest request{.samples = 1, .cut = false};
+  analysis::TrafficRequest request{.samples = 1};
   while (!lines.empty()) request.jobs.emplace_back(take_until(lines, '\n'));
   analysis::study_flows(small_fabric(), routing, request);
 }
@@ -24,16 +24,16 @@ void fit_osu_output(std::string_view text) {
   const MemoryFile file(text);
   const analysis::OsuStudy study = analysis::study_osu(
       small_fabric(),
-      {.workload = {.engine = "minhop", .ranks = 4}, .benchmarks = {"bw"}, .fit = {file.path()}});
+      {.workload = {.source = {.engine = "minhop"}, .ranks = 4}, .benchmarks = {"bw"}, .fit = {file.path()}});
   for (const traffic::OsuRow& row : study.predictions[0].rows)
     require(std::isfinite(row.value), "a fitted prediction is finite");
 }
 
 void read_options(std::string_view lines) {
   sweep::parse_shard(std::string(take_until(lines, '\n')));
-  analysis::parse_loads({std::string(take_until(lines, '\n'))});
-  analysis::study_osu(small_fabric(),
-                      {.workload = {.engine = "minhop"}, .benchmarks = {"bw"}, .sizes = std::string(lines)});
+  analysis::study_osu(
+      small_fabric(),
+      {.workload = {.source = {.engine = "minhop"}}, .benchmarks = {"bw"}, .sizes = std::string(lines)});
 }
 
 void decode(std::string_view bytes) {

@@ -1,29 +1,16 @@
-// Figures, the named results of a stage, and the expectations that test them.
+// The expectations that test the figures of a stage.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <type_traits>
-#include <variant>
 #include <vector>
+
+#include "support/figure.hpp"
 
 namespace weft {
 
 class JsonValue;
-
-using FigureValue = std::variant<bool, double>;
-
-struct Figure {
-  /// From a bool or any kind of number.
-  template <class T>
-  Figure(std::string figure_name, T figure_value) : name(std::move(figure_name)) {
-    value = static_cast<std::conditional_t<std::is_same_v<T, bool>, bool, double>>(figure_value);
-  }
-
-  std::string name;
-  FigureValue value;
-};
 
 enum class Comparison : std::uint8_t { Equal, AtLeast, AtMost };
 

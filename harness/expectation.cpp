@@ -1,4 +1,4 @@
-#include "harness/figure.hpp"
+#include "harness/expectation.hpp"
 
 #include <algorithm>
 #include <array>
