@@ -9,6 +9,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/outputs.hpp"
 #include "cli/usage.hpp"
 #include "report/text/text_table.hpp"
 #include "support/error.hpp"
@@ -69,6 +70,46 @@ constexpr bool holds_whole_number = std::is_integral_v<T>;
 template <class T>
 constexpr bool holds_whole_number<std::optional<T>> = std::is_integral_v<T>;
 
+void require_range(CLI::Option& option, ValueRange range) {
+  option.check([range](const std::string& text) {
+    double value = 0;
+    const bool within = CLI::detail::lexical_cast(text, value) && value >= range.least && value <= range.most;
+    return within ? std::string() : fmt::format("{} is not between {} and {}", text, range.least, range.most);
+  });
+}
+
+void require_choice(CLI::Option& option, const std::vector<std::string>& names) {
+  option.check([names](const std::string& text) {
+    if (std::ranges::count(names, text) > 0) return std::string();
+    return fmt::format("unknown value '{}'; {}", text, suggest(text, {names.begin(), names.end()}));
+  });
+}
+
+/// Sets what the value's type decides of its usage.
+template <class T>
+CLI::Option* add_option(CLI::App& app, const Field& field, T* value, ArgumentUsage& usage) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return app.add_flag(field.flag(), *value);
+  } else {
+    CLI::Option* option = app.add_option(field.flag(), *value);
+    if constexpr (holds_whole_number<T>) option->transform(CLI::Validator(require_decimal, ""));
+    usage.repeatable = requires { value->emplace_back(); };
+    usage.value = field.form.kind;
+    if (usage.value.empty())
+      usage.value = field.is_positional() ? field.key : holds_whole_number<T> ? "N" : "NUMBER";
+    usage.default_value = CLI::detail::join(field.words());
+    if (usage.default_value == "0") usage.default_value.clear();
+    return option;
+  }
+}
+
+CLI::Option* add_option(CLI::App& /*app*/, const Field& field, const JsonReader& /*read*/,
+                        ArgumentUsage& /*usage*/) {
+  throw std::logic_error(field.key + " cannot be a flag");
+}
+
+std::string last_name(const Field& field) { return CLI::detail::split(field.flag(), ',').back(); }
+
 }  // namespace
 
 void Console::show(const Rendered& result) const {
@@ -78,58 +119,14 @@ void Console::show(const Rendered& result) const {
   }
 }
 
-Option Option::required() const {
-  usage_->required = true;
-  return {option_->required(), usage_};
-}
-
-Option Option::range(double least, double most) const {
-  usage_->range = {least, most};
-  const auto check = [=](const std::string& text) {
-    double value = 0;
-    const bool within = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
-    return within ? std::string() : fmt::format("{} is not between {} and {}", text, least, most);
-  };
-  if (usage_->value == "SHARE") option_->transform(percent_to_share);
-  return {option_->check(check), usage_};
-}
-
-Option Option::choices(const std::vector<std::string>& names) const {
-  usage_->choices = names;
-  const auto check = [names](const std::string& text) {
-    if (std::ranges::count(names, text) > 0) return std::string();
-    return fmt::format("unknown value '{}'; {}", text, suggest(text, {names.begin(), names.end()}));
-  };
-  return {option_->check(check), usage_};
-}
-
-Option Option::repeatable() const { return {option_->allow_extra_args(false), usage_}; }
-
-Option Option::comma_separated() const {
-  usage_->comma_separated = true;
-  return {option_->allow_extra_args(false)->delimiter(','), usage_};
-}
-
-Option Option::excludes(Option other) const { return {option_->excludes(other.option_), usage_}; }
-
-Option Option::needs(Option other) const {
-  usage_->needs.push_back(other.usage_->name());
-  return {option_->needs(other.option_), usage_};
-}
-
-Option Option::value_name(const std::string& name) const {
-  usage_->value = name;
-  return {option_->type_name(name), usage_};
-}
-
-Option Option::shown_default(const std::string& value) const {
-  usage_->default_value = value;
-  return *this;
+Field fabric_argument(std::string& fabric) {
+  return {"FABRIC", &fabric, "A fabric file, or a spec such as torus:dims=6x6x6,hosts=4", {.required = true}};
 }
 
 struct Command::Invocation {
   Console console;
   unsigned threads = 0;
+  Fields fields;
   Action action;
   std::map<std::string, std::vector<std::string>*> words_by_command;
 
@@ -144,11 +141,7 @@ struct Command::Invocation {
 
 Command::Command(CLI::App* app, CommandUsage* usage, Invocation* invocation)
     : app_(app), usage_(usage), invocation_(invocation) {
-  describe("-h,--help", "Print this help").common = true;
-}
-
-ArgumentUsage& Command::describe(const std::string& name, const std::string& help) const {
-  return usage_->arguments.emplace_back(ArgumentUsage{CLI::detail::split(name, ','), help});
+  usage_->arguments.push_back({.names = {"-h", "--help"}, .help = "Print this help", .common = true});
 }
 
 Command Command::subcommand(const std::string& name, const std::string& summary) const {
@@ -164,58 +157,59 @@ void Command::examples(const std::string& lines) const {
 
 void Command::notes(const std::string& text) const { usage_->notes = text; }
 
-template <class T>
-Option Command::option(const std::string& name, T& value, const std::string& help) const {
-  CLI::Option* added = app_->add_option(name, value);
-  if constexpr (holds_whole_number<T>) added->transform(CLI::Validator(require_decimal, ""));
-  ArgumentUsage& usage = describe(name, help);
-  usage.value = usage.is_positional() ? name : holds_whole_number<T> ? "N" : "VALUE";
-  usage.repeatable = std::is_same_v<T, std::vector<std::string>>;
-  if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-    usage.default_value = CLI::detail::join(value);
-  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
-    if (value != T{}) usage.default_value = fmt::format("{}", value);
-  }
-  return {added, &usage};
+void Command::declare(const Field& field, bool common) const {
+  const FieldForm& form = field.form;
+  ArgumentUsage& usage =
+      usage_->arguments.emplace_back(ArgumentUsage{.names = CLI::detail::split(field.flag(), ','),
+                                                   .help = field.help,
+                                                   .choices = form.choices,
+                                                   .required = form.required,
+                                                   .comma_separated = form.commas,
+                                                   .common = common});
+  CLI::Option& option =
+      *std::visit([&](const auto& value) { return add_option(*app_, field, value, usage); }, field.value);
+  option.required(form.required);
+  if (usage.repeatable && !field.is_positional())
+    option.allow_extra_args(false);  // so positionals may follow
+  if (form.commas) option.delimiter(',');
+  if (form.kind == "SHARE") option.transform(percent_to_share);
+  if (!form.choices.empty()) require_choice(option, form.choices);
+  if (form.range == ValueRange{}) return;
+  usage.range = {form.range.least, form.range.most};
+  require_range(option, form.range);
 }
 
-using Name = const std::string&;
-template Option Command::option(Name, std::string&, Name) const;
-template Option Command::option(Name, std::vector<std::string>&, Name) const;
-template Option Command::option(Name, unsigned&, Name) const;
-template Option Command::option(Name, std::uint64_t&, Name) const;
-template Option Command::option(Name, double&, Name) const;
-template Option Command::option(Name, std::optional<unsigned>&, Name) const;
-template Option Command::option(Name, std::optional<std::uint64_t>&, Name) const;
-template Option Command::option(Name, std::optional<double>&, Name) const;
-
-Option Command::flag(const std::string& name, bool& value, const std::string& help) const {
-  return {app_->add_flag(name, value), &describe(name, help)};
-}
-
-Option Command::fabric(std::string& value) const {
-  return option("FABRIC", value, "A fabric file, or a spec such as torus:dims=6x6x6,hosts=4").required();
-}
-
-Option Command::seed(std::uint64_t& value) const {
-  return option("--seed", value, "Seed of the random choices");
-}
+bool Command::is_given(const Field& field) const { return app_->count(last_name(field)) > 0; }
 
 void Command::words_after_dashes(std::vector<std::string>& words) const {
   usage_->takes_command = true;
   invocation_->words_by_command[app_->get_name()] = &words;
 }
 
-void Command::on_run(Action action) const {
-  flag("--json", invocation_->console.json, "Print the result, or the error, as one JSON object");
-  usage_->arguments.back().common = true;
-  option("--threads", invocation_->threads, "Threads to compute with; one a core by default")
-      .range(1, max_threads);
-  usage_->arguments.back().common = true;
-  app_->callback([invocation = invocation_, chosen = std::move(action)] { invocation->action = chosen; });
+void Command::on_run(Fields fields, Action action) const {
+  for (const Field& field : fields) declare(field);
+  auto usage = std::prev(usage_->arguments.end(), std::ssize(fields));
+  for (const Field& field : fields) {
+    CLI::Option* option = app_->get_option(last_name(field));
+    for (const std::string& key : field.form.excludes)
+      option->excludes(app_->get_option(last_name(field_of(fields, key))));
+    for (const std::string& key : field.form.needs)
+      option->needs(app_->get_option(usage->needs.emplace_back(last_name(field_of(fields, key)))));
+    ++usage;
+  }
+  declare({"json", &invocation_->console.json, "Print the result, or the error, as one JSON object"}, true);
+  declare({"threads",
+           &invocation_->threads,
+           "Threads to compute with; one a core by default",
+           {.range = {1, max_threads}}},
+          true);
+  app_->callback([invocation = invocation_, declared = std::move(fields), chosen = std::move(action)] {
+    invocation->fields = declared;
+    invocation->action = chosen;
+  });
 }
 
-ExitStatus Command::execute(int argc, char** argv, void (*declare)(const Command&)) {
+ExitStatus Command::execute(int argc, char** argv, void (*declare_all)(const Command&)) {
   set_log_sink([](LogLevel level, std::string_view message) {
     print_error_line(level == LogLevel::Warning ? "warning: " : "", message);
   });
@@ -225,11 +219,12 @@ ExitStatus Command::execute(int argc, char** argv, void (*declare)(const Command
   try {
     const Command weft(&app, &usage, &invocation);
     app.set_version_flag("--version", fmt::format("weft {}", version));
-    weft.describe("--version", "Print Weft's version");
-    declare(weft);
+    usage.arguments.push_back({{"--version"}, "Print Weft's version"});
+    declare_all(weft);
     argc = invocation.take_words(argc, argv);
     app.parse(argc, argv);
     const InputGuard guard;
+    check_outputs(invocation.fields);
     ExitStatus status = ExitStatus::Fine;
     with_threads(invocation.threads, [&] { status = invocation.action(invocation.console); });
     return status;

@@ -8,15 +8,14 @@
 #include <vector>
 
 #include "report/text/rendered.hpp"
+#include "support/fields.hpp"
 
 namespace CLI {
 class App;
-class Option;
 }  // namespace CLI
 
 namespace weft::cli {
 
-struct ArgumentUsage;
 struct CommandUsage;
 
 extern const char* const version;
@@ -31,29 +30,6 @@ struct Console {
   void show(const Rendered& result) const;
 };
 
-class Option {
- public:
-  Option(CLI::Option* option, ArgumentUsage* usage) : option_(option), usage_(usage) {}
-
-  Option required() const;
-  Option range(double least, double most) const;
-  Option choices(const std::vector<std::string>& names) const;
-  /// For a list: each use of the flag takes one word, so positionals may follow.
-  Option repeatable() const;
-  /// As `repeatable`, with the word split at commas.
-  Option comma_separated() const;
-  Option excludes(Option other) const;
-  Option needs(Option other) const;
-  /// What the help calls the value. The names in value_kinds.cpp, such as FILE, are also completed.
-  Option value_name(const std::string& name) const;
-  /// For a value that stays empty unless given, as a file may supply it.
-  Option shown_default(const std::string& value) const;
-
- private:
-  CLI::Option* option_;
-  ArgumentUsage* usage_;
-};
-
 class Command {
  public:
   using Action = std::function<ExitStatus(const Console&)>;
@@ -66,34 +42,29 @@ class Command {
   /// All that has been declared for this command and those below it.
   const CommandUsage& usage() const { return *usage_; }
 
-  /// `name` is "--flag", "-f,--flag" or, for a positional, "NAME". `value` holds the default and must outlive
-  /// parsing. T is a string, a vector of strings, or an unsigned, uint64_t or double, optional or not.
-  template <class T>
-  Option option(const std::string& name, T& value, const std::string& help) const;
-  Option flag(const std::string& name, bool& value, const std::string& help) const;
-  /// The required positional FABRIC.
-  Option fabric(std::string& value) const;
-  /// --seed
-  Option seed(std::uint64_t& value) const;
-
   /// For a top-level command: takes the words after "--" exactly as they are.
   void words_after_dashes(std::vector<std::string>& words) const;
 
-  /// Adds --json and --threads, and sets what the command does.
-  void on_run(Action action) const;
+  /// Declares the arguments, to which it adds --json and --threads, and what the command does with them.
+  void on_run(Fields fields, Action action) const;
+  /// Whether the command line has the field's flag.
+  bool is_given(const Field& field) const;
 
-  /// Parses the command line against what `declare` sets up, runs the chosen command and reports errors.
-  static ExitStatus execute(int argc, char** argv, void (*declare)(const Command&));
+  /// Parses the command line against what `declare_all` sets up, runs the chosen command and reports errors.
+  static ExitStatus execute(int argc, char** argv, void (*declare_all)(const Command&));
 
  private:
   struct Invocation;
   Command(CLI::App* app, CommandUsage* usage, Invocation* invocation);
 
-  ArgumentUsage& describe(const std::string& name, const std::string& help) const;
+  void declare(const Field& field, bool common = false) const;
 
   CLI::App* app_;
   CommandUsage* usage_;
   Invocation* invocation_;
 };
+
+/// The required positional FABRIC.
+Field fabric_argument(std::string& fabric);
 
 }  // namespace weft::cli

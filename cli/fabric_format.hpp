@@ -6,10 +6,11 @@
 
 namespace weft::cli {
 
-inline Option add_format_flag(const Command& command, std::string& format) {
-  return command.option("--to", format, "The format to write; json for a .json file, else ibnetdiscover")
-      .value_name("FORMAT")
-      .choices(formats::writable_formats());
+inline Field format_field(std::string& format) {
+  return {"to",
+          &format,
+          "The format to write; json for a .json file, else ibnetdiscover",
+          {.kind = "FORMAT", .choices = formats::writable_formats()}};
 }
 
 inline std::string format_for(const std::string& path, const std::string& given) {

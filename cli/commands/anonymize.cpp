@@ -1,6 +1,8 @@
 #include "topologies/anonymize.hpp"
 
+#include "cli/command.hpp"
 #include "cli/fabric_format.hpp"
+#include "cli/outputs.hpp"
 #include "report/text/fabric_info.hpp"
 #include "topologies/load.hpp"
 
@@ -16,15 +18,14 @@ void declare_anonymize(const Command& weft) {
   const auto arguments = std::make_shared<Arguments>();
   const Command command =
       weft.subcommand("anonymize", "Replace a fabric's names and GUIDs, so that it can be shared");
-  command.fabric(arguments->fabric);
-  add_format_flag(command, arguments->format);
-  command.option("-o,--output", arguments->output, "The file to write").required().value_name("FILE");
-  command.option("--map", arguments->map, "Keep the pseudonyms in this private file, and reuse those it has")
-      .value_name("FILE");
+  const Fields fields{
+      fabric_argument(arguments->fabric), format_field(arguments->format),
+      main_output(arguments->output, "The file to write", true),
+      file_output("map", arguments->map, "Keep the pseudonyms in this private file, and reuse those it has")};
   command.examples(
       "  weft anonymize site.txt -o shared.txt\n"
       "  weft anonymize friday.txt --map private.json -o friday-shared.json\n");
-  command.on_run([arguments](const Console& console) {
+  command.on_run(fields, [arguments](const Console& console) {
     const auto& [source, given_format, output, map] = *arguments;
     const std::string format = format_for(output, given_format);
     console.show(

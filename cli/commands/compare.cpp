@@ -1,5 +1,6 @@
-#include "cli/routing_flags.hpp"
-#include "cli/view_flags.hpp"
+#include "analysis/request_fields.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/comparison.hpp"
 #include "topologies/load.hpp"
@@ -13,21 +14,20 @@ void declare_compare(const Command& weft) {
     std::string html;
   };
   const auto given = std::make_shared<Arguments>();
-  const Command command = weft.subcommand("compare", "Judge engines and tables side by side");
-  command.fabric(given->fabric);
-  add_engines_flag(command, given->request.engines, "all");
-  command
-      .option("--tables", given->request.tables,
-              "A file or folder of tables, as for check, and perhaps a name for it")
-      .repeatable()
-      .value_name("NAME=PATH");
-  add_engine_flags(command, given->request.routing);
-  add_judge_flags(command, given->request.judging);
-  add_html_flag(command, given->html);
+  const Command command = weft.subcommand("compare", "Verify engines and tables side by side");
+  analysis::ComparisonRequest& request = given->request;
+  const Fields own{fabric_argument(given->fabric),
+                   analysis::engines_field(request.engines, "; without tables, all by default"),
+                   {"tables",
+                    &request.tables,
+                    "A file or folder of tables, as for check, and perhaps a name for it",
+                    {"NAME=PATH"}}};
+  const Fields fields = own + fields_of(request.routing) + analysis::seed_field(request.judging.seed) +
+                        fields_of(request.judging) + fields_of(request.site) + html_output(given->html);
   command.examples(
       "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
-  command.on_run([given](const Console& console) {
+  command.on_run(fields, [given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     page::PageFile page(given->html);
     given->request.for_page = page.wanted();

@@ -1,5 +1,7 @@
-#include "cli/routing_flags.hpp"
-#include "cli/view_flags.hpp"
+#include "analysis/request_fields.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shared_fields.hpp"
 #include "report/exports/exports.hpp"
 #include "report/text/fabric_info.hpp"
 #include "support/output_file.hpp"
@@ -17,17 +19,15 @@ void declare_convert(const Command& weft) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command convert = weft.subcommand("convert", "Write a fabric in another format");
-  convert.fabric(arguments->fabric);
-  convert.option("--to", arguments->format, "The format to write")
-      .value_name("FORMAT")
-      .required()
-      .choices(exports::conversion_formats());
-  convert.option("-o,--output", arguments->output, "The file to write; standard output by default")
-      .value_name("FILE");
-  const Option tables = add_tables_flags(convert, arguments->request.tables);
-  add_engine_flag(convert, arguments->engine).excludes(tables);
-  add_engine_flags(convert, arguments->request.routing);
-  add_counter_flags(convert, arguments->request);
+  const Fields own{fabric_argument(arguments->fabric),
+                   {"to",
+                    &arguments->format,
+                    "The format to write",
+                    {.kind = "FORMAT", .choices = exports::conversion_formats(), .required = true}},
+                   main_output(arguments->output, "The file to write; standard output by default")};
+  const Fields fields = own + fields_of(arguments->request.tables) +
+                        excluding("tables", {analysis::engine_field(arguments->engine)}) +
+                        fields_of(arguments->request.routing) + counter_fields(arguments->request);
   convert.examples(
       "  weft convert site.txt --to json -o site.json\n"
       "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n"
@@ -35,7 +35,7 @@ void declare_convert(const Command& weft) {
       "  weft convert site.txt --to slurm -o topology.conf\n");
   convert.notes(
       "With --engine, --tables or --counters, a format that can hold them gets their figures on its cables.");
-  convert.on_run([arguments](const Console& console) {
+  convert.on_run(fields, [arguments](const Console& console) {
     auto& [source, format, output, engine, request] = *arguments;
     if (!engine.empty()) request.engines = {engine};
     const Fabric fabric = load_fabric(source);

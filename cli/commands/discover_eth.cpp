@@ -1,6 +1,9 @@
-#include "cli/agent_options.hpp"
-#include "cli/view_flags.hpp"
+#include "analysis/request_fields.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shared_fields.hpp"
 #include "harness/ethernet/discovery_request.hpp"
+#include "harness/request_fields.hpp"
 #include "report/exports/octotron.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/ethernet_discovery.hpp"
@@ -11,7 +14,6 @@ namespace {
 
 struct DiscoverEthArguments {
   eth::DiscoveryRequest request;
-  std::optional<unsigned> timeout_ms;
   EthernetDetail detail;
   bool ablation = false;
   std::vector<std::string> ablation_quirks;
@@ -55,43 +57,71 @@ ExitStatus show_discovery(const DiscoverEthArguments& given, const Console& cons
   return status_if(result.passed());
 }
 
-ExitStatus run_discover_eth(DiscoverEthArguments given, const Console& console) {
+ExitStatus run_discover_eth(DiscoverEthArguments given, bool has_timeout, const Console& console) {
   eth::DiscoveryRequest& request = given.request;
-  request.limits.timeout_ms =
-      given.timeout_ms.value_or(given.ablation ? ablation_timeout_ms : request.limits.timeout_ms);
+  if (given.ablation && !has_timeout) request.limits.timeout_ms = ablation_timeout_ms;
   request.inventory = request.inventory || !given.octotron.empty();
   if (given.ablation) return show_ablation(given, console);
   return given.links_file.empty() ? show_discovery(given, console) : show_scored_links(given, console);
 }
 
-void declare_polling(const Command& command, DiscoverEthArguments& arguments, Option walks, Option target) {
-  eth::DiscoveryRequest& request = arguments.request;
-  command.option("--scope", request.scope, "Ranges outside which nothing is sent; by default the targets")
-      .value_name("RANGE")
-      .comma_separated()
-      .needs(target);
-  for (const Option& option :
-       {command
-            .option("--crawl", request.crawl,
-                    "Also poll the neighbours that agents name, or those and their ARP entries")
-            .value_name("HOW")
-            .choices({"neighbours", "arp"}),
-        declare_credentials(command, request.agents.credentials_file),
-        command
-            .option("--in-flight", request.limits.concurrency,
-                    "Requests that may await a reply at once, one at each agent")
-            .range(1, 4096),
-        command.option("--retries", request.limits.retries, "Further tries of a request that times out")
-            .range(0, 100),
-        command
-            .option("--timeout-ms", arguments.timeout_ms, "The wait for a reply; 1000, or 100 in an ablation")
-            .range(1, 60'000),
-        command.option("--bulk-size", request.limits.bulk_size, "Values to ask for in one request")
-            .range(1, 1000),
-        command.option("--max-values", request.limits.max_values, "The most values to take from one agent")
-            .range(1, 1e8)}) {
-    option.excludes(walks);
-  }
+/// Where the agents are, and how they are polled.
+Fields source_fields(eth::DiscoveryRequest& request) {
+  const Fields sources{
+      {"emulate", &request.fabric, "Emulate this fabric, and score the result against it", {"FABRIC"}},
+      {"walks",
+       &request.walks,
+       "Read snmprec files and snmpwalk output",
+       {.kind = "DIR", .excludes = {"emulate"}}},
+      {"replay",
+       &request.replay,
+       "Serve such files on loopback, and poll them",
+       {.kind = "DIR", .excludes = {"emulate", "walks"}}},
+      {"target",
+       &request.targets,
+       "Poll ADDRESS, FIRST-LAST or SUBNET/LENGTH, each perhaps with :PORT, or those in @FILE",
+       {.kind = "ADDR", .excludes = {"emulate", "walks", "replay"}, .commas = true}},
+      {"scope",
+       &request.scope,
+       "Ranges outside which nothing is sent; by default the targets",
+       {.kind = "RANGE", .needs = {"target"}, .commas = true}}};
+  Fields polling = Fields{{"crawl",
+                           &request.crawl,
+                           "Also poll the neighbours that agents name, or those and their ARP entries",
+                           {.kind = "HOW", .choices = {"neighbours", "arp"}}},
+                          credentials_field(request.agents.credentials_file)} +
+                   harness::fields_of(request.limits);
+  field_of(polling, "timeout_ms").help += fmt::format("; {} in an ablation", ablation_timeout_ms);
+  return sources + excluding("walks", polling) +
+         needing("emulate", agent_fields(request.agents) + analysis::seed_field(request.seed) +
+                                harness::inventory_field(request.inventory));
+}
+
+Fields result_fields(DiscoverEthArguments& given) {
+  eth::DiscoveryRequest& request = given.request;
+  const Fields rules{{"rules",
+                      &request.rules_file,
+                      "A JSON file of site facts, and rules to switch off or reorder",
+                      {"FILE"}},
+                     harness::disable_field(request.disabled),
+                     {"all", &given.detail.all, "List every link and doubt, not only the first few"}};
+  const Fields discovery{{"explain", &given.detail.explain, "List every link with its evidence"},
+                         folder_output("record", request.record, "Save what each agent gave, as snmprec"),
+                         folder_output("octotron", given.octotron, "Write the machine as an Octotron model")};
+  const Fields others{{"infiniband",
+                       &given.infiniband,
+                       "The fabric to join to it by host name",
+                       {.kind = "FABRIC", .needs = {"octotron"}, .excludes = {"emulate"}}},
+                      {"ablation",
+                       &given.ablation,
+                       "Show what each rule contributes under each quirk",
+                       {.needs = {"emulate"}, .excludes = {"html", "links"}}},
+                      {"under",
+                       &given.ablation_quirks,
+                       "Only these quirks",
+                       {.kind = "QUIRK", .needs = {"ablation"}, .commas = true}}};
+  return rules + excluding("ablation", excluding("links", discovery)) + others +
+         needing("emulate", {html_output(given.html), harness::links_field(given.links_file)});
 }
 
 }  // namespace
@@ -101,62 +131,7 @@ void declare_discover_eth(const Command& discover) {
   eth::DiscoveryRequest& request = arguments->request;
   const Command command = discover.subcommand(
       "eth", "Discover an Ethernet network over SNMP: emulated and scored, recorded, or real");
-  const Option emulate =
-      command.option("--emulate", request.fabric, "Emulate this fabric, and score the result against it")
-          .value_name("FABRIC");
-  const Option walks = command.option("--walks", request.walks, "Read snmprec files and snmpwalk output")
-                           .value_name("DIR")
-                           .excludes(emulate);
-  const Option replay =
-      command.option("--replay", request.replay, "Serve such files on loopback, and poll them")
-          .value_name("DIR")
-          .excludes(emulate)
-          .excludes(walks);
-  const Option target =
-      command
-          .option("--target", request.targets,
-                  "Poll ADDRESS, FIRST-LAST or SUBNET/LENGTH, each perhaps with :PORT, or those in @FILE")
-          .value_name("ADDR")
-          .comma_separated()
-          .excludes(emulate)
-          .excludes(walks)
-          .excludes(replay);
-  declare_polling(command, *arguments, walks, target);
-  for (const Option& option : declare_agent_options(command, request.agents)) option.needs(emulate);
-  command.seed(request.seed).needs(emulate);
-  command.flag("--inventory", request.inventory, "Tell the rules the hosts' true names and MAC addresses")
-      .needs(emulate);
-  command
-      .option("--rules", request.rules_file, "A JSON file of site facts, and rules to switch off or reorder")
-      .value_name("FILE");
-  command.option("--disable", request.disabled, "Rules to switch off; see `weft snmp rules`")
-      .value_name("RULE")
-      .comma_separated();
-  command.flag("--all", arguments->detail.all, "List every link and doubt, not only the first few");
-  const Option explain =
-      command.flag("--explain", arguments->detail.explain, "List every link with its evidence");
-  const Option record =
-      command.option("--record", request.record, "Save what each agent gave, as snmprec").value_name("DIR");
-  const Option octotron =
-      command.option("--octotron", arguments->octotron, "Write the machine as an Octotron model")
-          .value_name("DIR");
-  command.option("--infiniband", arguments->infiniband, "The fabric to join to it by host name")
-      .value_name("FABRIC")
-      .needs(octotron)
-      .excludes(emulate);
-  const Option ablation =
-      command.flag("--ablation", arguments->ablation, "Show what each rule contributes under each quirk");
-  command.option("--under", arguments->ablation_quirks, "Only these quirks")
-      .value_name("QUIRK")
-      .comma_separated()
-      .needs(ablation);
-  add_html_flag(command, arguments->html).needs(emulate).excludes(ablation);
-  const Option links =
-      command.option("--links", arguments->links_file, "Score another tool's CSV file of links instead")
-          .value_name("FILE")
-          .excludes(ablation);
-  for (const Option& mode : {ablation, links})
-    mode.needs(emulate).excludes(explain).excludes(record).excludes(octotron);
+  const Fields fields = source_fields(request) + result_fields(*arguments);
   command.examples(
       "  weft discover eth --emulate chebyshev --profile mixed --quirk lldp-off --aged 0.3\n"
       "  weft discover eth --walks walks/ --rules rules.json --explain\n"
@@ -164,7 +139,9 @@ void declare_discover_eth(const Command& discover) {
       "snmp.json\n"
       "  weft discover eth --emulate site.txt --ablation --under lldp-off,text-macs\n"
       "  weft discover eth --emulate site.txt --links other-tool.csv");
-  command.on_run([arguments](const Console& console) { return run_discover_eth(*arguments, console); });
+  command.on_run(fields, [arguments, command](const Console& console) {
+    return run_discover_eth(*arguments, command.is_given({"timeout_ms"}), console);
+  });
 }
 
 }  // namespace weft::cli

@@ -14,17 +14,17 @@ void declare_fault(const Command& weft) {
   const auto socket = std::make_shared<std::string>();
   const Command command =
       weft.subcommand("fault", "Send an InfiniBand fault to a running `weft serve` or `weft exec`");
-  command
-      .option("FAULT", *fault,
-              "KIND[:key=value,...], where KIND is one of " + registered_names(ib::fault_kinds()))
-      .required();
-  command.option("--socket", *socket, "The server's socket; under `weft exec`, that one by default")
-      .value_name("PATH");
+  const Fields fields{
+      {"FAULT",
+       fault.get(),
+       "KIND[:key=value,...], where KIND is one of " + registered_names(ib::fault_kinds()),
+       {.required = true}},
+      {"socket", socket.get(), "The server's socket; under `weft exec`, that one by default", {"PATH"}}};
   command.examples(
       "  weft fault --socket ib.sock down:port=leaf1/5\n"
       "  weft fault --socket ib.sock loss:rate=0.05\n"
       "  weft fault --socket ib.sock repair");
-  command.on_run([fault, socket](const Console& console) {
+  command.on_run(fields, [fault, socket](const Console& console) {
     const char* path = socket->empty() ? std::getenv(ib::socket_variable) : socket->c_str();
     if (path == nullptr) throw InputError("give the server's --socket");
     console.show(render_faults(ib::send_fault(path, *fault)));

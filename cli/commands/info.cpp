@@ -12,14 +12,14 @@ void declare_info(const Command& weft) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command info = weft.subcommand("info", "Show a fabric's counts, structure and anomalies");
-  info.fabric(arguments->fabric);
-  info.flag("--all", arguments->all, "List every case, not only the first few");
+  const Fields fields{fabric_argument(arguments->fabric),
+                      {"all", &arguments->all, "List every case, not only the first few"}};
   std::string examples =
       "  weft info site.txt\n  weft info site.txt:names=node-name-map,fail_links=2%,seed=7\n";
   for (const generators::Generator& generator : generators::generators())
     examples += fmt::format("  weft info {}\n", generator.example);
   info.examples(examples);
-  info.on_run([arguments](const Console& console) {
+  info.on_run(fields, [arguments](const Console& console) {
     console.show(render(graphs::summarize(load_fabric(arguments->fabric)), arguments->all));
     return ExitStatus::Fine;
   });

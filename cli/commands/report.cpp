@@ -1,5 +1,8 @@
-#include "cli/routing_flags.hpp"
-#include "cli/view_flags.hpp"
+#include "analysis/request_fields.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shared_fields.hpp"
+#include "harness/request_fields.hpp"
 #include "report/page/page.hpp"
 #include "topologies/load.hpp"
 
@@ -27,30 +30,24 @@ void declare_report(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
   report::ViewRequest& request = given->request;
   const Command command = weft.subcommand("report", "Write a page with the verdict, a map, plots and tables");
-  command.fabric(given->fabric);
-  command.option("-o,--output", given->output, "The HTML file to write").required().value_name("FILE");
-  add_engines_flag(command, request.engines, std::string(default_engine));
-  const Option tables = add_tables_flags(command, request.tables);
-  add_multicast_flag(command, request.tables).needs(tables);
-  add_counter_flags(command, request);
-  const Option discover = command.flag("--discover", request.discover,
-                                       "Emulate the fabric, and show and score what discovery finds");
-  command.option("--fault", request.faults, "An InfiniBand fault to emulate")
-      .repeatable()
-      .value_name("FAULT")
-      .needs(discover);
-  command
-      .option("--expected", request.expected,
-              "Mark the cables that differ from this fabric's, matching by GUID")
-      .value_name("FABRIC")
-      .excludes(discover);
-  add_engine_flags(command, request.routing);
-  add_judge_flags(command, request.judging);
+  const Fields own{fabric_argument(given->fabric), main_output(given->output, "The HTML file to write", true),
+                   analysis::engines_field(request.engines,
+                                           fmt::format("; without tables, {} by default", default_engine))};
+  const Fields discovery{
+      {"discover", &request.discover, "Emulate the fabric, and show and score what discovery finds"},
+      {"expected",
+       &request.expected,
+       "Mark the cables that differ from this fabric's, matching by GUID",
+       {.kind = "FABRIC", .excludes = {"discover"}}}};
+  const Fields fields =
+      own + fields_of(request.tables) + multicast_field(request.tables) + counter_fields(request) +
+      discovery + needing("discover", {harness::faults_field(request.faults)}) + fields_of(request.routing) +
+      analysis::seed_field(request.judging.seed) + fields_of(request.judging) + fields_of(request.site);
   command.examples(
       "  weft report fattree:radix=12,levels=3 -o tree.html\n"
       "  weft report site.txt --tables opensm-lfts.dump --counters ports.csv -o site.html\n"
       "  weft report today.txt --expected last-week.txt --engines minhop,weave -o changes.html");
-  command.on_run([given](const Console& console) { return run(*given, console); });
+  command.on_run(fields, [given](const Console& console) { return run(*given, console); });
 }
 
 }  // namespace weft::cli

@@ -1,5 +1,9 @@
-#include "cli/routing_flags.hpp"
+#include "analysis/request_fields.hpp"
+#include "analysis/routing_output.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "report/text/verdict.hpp"
+#include "routing/formats/routing_folder.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -7,30 +11,33 @@ namespace weft::cli {
 void declare_route(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    std::string engine{default_engine};
-    analysis::EngineRequest routing;
+    analysis::RoutingRequest source;
     analysis::JudgeRequest judging;
     std::string out;
+    std::string certificate;
   };
   const auto given = std::make_shared<Arguments>();
-  const Command command = weft.subcommand("route", "Compute forwarding tables and judge them");
-  command.fabric(given->fabric);
-  add_engine_flag(command, given->engine);
-  add_engine_flags(command, given->routing);
-  command.option("--out", given->out, "Write the tables there, in OpenSM's formats").value_name("DIR");
-  add_write_certificate_flag(command, given->judging);
-  add_judge_flags(command, given->judging);
+  const Command command = weft.subcommand("route", "Compute forwarding tables and verify them");
+  const Fields outputs{folder_output("out", given->out, "Write the tables there, in OpenSM's formats",
+                                     {dumps::file_names::all.begin(), dumps::file_names::all.end()}),
+                       certificate_output(given->certificate)};
+  const Fields fields = Fields{fabric_argument(given->fabric), analysis::engine_field(given->source.engine)} +
+                        fields_of(given->source.routing) + outputs +
+                        analysis::seed_field(given->judging.seed) + fields_of(given->judging) +
+                        fields_of(given->source.site);
   command.examples(
       "  weft route torus:dims=6x6x6,hosts=4 --lanes 4\n"
       "  weft route site.txt --engine dfsssp --out tables\n"
       "  weft route site.txt --qos /etc/opensm/opensm.conf --json");
-  command.on_run([given](const Console& console) {
-    const Engine& engine = find_engine(given->engine);
+  command.on_run(fields, [given](const Console& console) {
+    find_engine(given->source.engine);  // a wrong name shows before a large fabric is loaded
     const Fabric fabric = load_fabric(given->fabric);
-    const analysis::CheckedRouting checked =
-        analysis::route_and_judge(fabric, engine, given->routing, given->judging, given->out);
+    const analysis::SourcedRouting routing = read_or_route(fabric, given->source);
+    analysis::announce(fabric, "verifying");
+    analysis::CheckedRouting checked = judge(fabric, routing, given->judging);
+    write_routing(fabric, routing.routing, given->out, given->certificate, checked);
     console.show(render(fabric, checked));
-    return status_if(!checked.broken_promise);
+    return status_if(!checked.broke_promise());
   });
 }
 

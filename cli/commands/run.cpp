@@ -1,4 +1,5 @@
-#include "cli/view_flags.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "harness/scenario_files.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/run_summary.hpp"
@@ -42,20 +43,20 @@ ExitStatus run_and_report(const RunArguments& arguments, const Console& console)
 void declare_run(const Command& weft) {
   const auto arguments = std::make_shared<RunArguments>();
   const Command command = weft.subcommand("run", "Emulate, discover, route and verify, against expectations");
-  command
-      .option(
-          "SCENARIO", arguments->scenarios,
-          "A scenario file, a folder of them, or a fabric file or spec to take through the default stages")
-      .required();
-  command.option("-o,--output", arguments->json_file, "Also write the result as JSON").value_name("FILE");
-  command.option("--junit", arguments->junit_file, "Also write the result as JUnit XML").value_name("FILE");
-  add_html_flag(command, arguments->html_file);
-  command.option("--seed", arguments->seed, "Use this seed in place of each scenario's own");
+  const Fields fields{
+      {"SCENARIO",
+       &arguments->scenarios,
+       "A scenario file, a folder of them, or a fabric file or spec to take through the default stages",
+       {.required = true}},
+      main_output(arguments->json_file, "Also write the result as JSON"),
+      file_output("junit", arguments->junit_file, "Also write the result as JUnit XML"),
+      html_output(arguments->html_file),
+      {"seed", &arguments->seed, "Use this seed in place of each scenario's own"}};
   command.examples(
       "  weft run chebyshev\n"
       "  weft run site.txt\n"
       "  weft run scenarios --junit results.xml");
-  command.on_run([arguments](const Console& console) { return run_and_report(*arguments, console); });
+  command.on_run(fields, [arguments](const Console& console) { return run_and_report(*arguments, console); });
 }
 
 }  // namespace weft::cli

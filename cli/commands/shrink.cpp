@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/outputs.hpp"
 #include "report/text/ethernet_lists.hpp"
 
 namespace weft::cli {
@@ -7,10 +8,10 @@ void declare_shrink(const Command& weft) {
   const auto scenario = std::make_shared<std::string>();
   const auto output = std::make_shared<std::string>("shrunk.json");
   const Command command = weft.subcommand("shrink", "Cut a failing scenario down to a minimal one");
-  command.option("SCENARIO", *scenario, "A scenario file that fails").required();
-  command.option("-o,--output", *output, "The small scenario; its fabric goes beside it").value_name("FILE");
+  const Fields fields{{"SCENARIO", scenario.get(), "A scenario file that fails", {.required = true}},
+                      main_output(*output, "The small scenario; its fabric goes beside it")};
   command.examples("  weft shrink failing.json -o small.json\n  weft run small.json");
-  command.on_run([scenario, output](const Console& console) {
+  command.on_run(fields, [scenario, output](const Console& console) {
     console.show(render(harness::shrink_scenario(*scenario, *output)));
     return ExitStatus::Fine;
   });

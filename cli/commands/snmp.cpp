@@ -1,4 +1,7 @@
-#include "cli/agent_options.hpp"
+#include "analysis/request_fields.hpp"
+#include "cli/command.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shared_fields.hpp"
 #include "report/text/ethernet_lists.hpp"
 #include "support/processes.hpp"
 #include "topologies/load.hpp"
@@ -16,14 +19,15 @@ void declare_snmp_replay(const Command& parent) {
   const auto arguments = std::make_shared<Arguments>();
   const Command command =
       parent.subcommand("replay", "Serve recorded walks as agents on loopback, until stopped");
-  command.option("WALKS", arguments->walks, "An snmprec file or snmpwalk output, or a folder of them")
-      .value_name("PATH")
-      .required();
-  declare_snmp_port(command, arguments->port);
-  declare_credentials(command, arguments->credentials);
+  const Fields fields{{"WALKS",
+                       &arguments->walks,
+                       "An snmprec file or snmpwalk output, or a folder of them",
+                       {.kind = "PATH", .required = true}},
+                      snmp_port_field(arguments->port),
+                      credentials_field(arguments->credentials)};
   command.examples(
       "  weft snmp replay walks/ --snmp-port 1161 &\n  snmpbulkwalk -v2c -c public 127.1.0.1:1161 .1");
-  command.on_run([arguments](const Console& console) {
+  command.on_run(fields, [arguments](const Console& console) {
     const snmp::Server server(snmp::replay_agents(snmp::read_walks(arguments->walks)),
                               {static_cast<std::uint16_t>(arguments->port),
                                harness::credentials_or_public(arguments->credentials)});
@@ -43,12 +47,12 @@ void declare_snmp_export(const Command& parent) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = parent.subcommand("export", "Write a fabric's emulated agents as snmprec files");
-  command.fabric(arguments->fabric);
-  command.option("--out", arguments->folder, "The folder to write to").value_name("DIR").required();
-  declare_agent_options(command, arguments->agents);
-  command.seed(arguments->seed);
+  Field out = folder_output("out", arguments->folder, "The folder to write to");
+  out.form.required = true;
+  const Fields fields = Fields{fabric_argument(arguments->fabric), out} + agent_fields(arguments->agents) +
+                        analysis::seed_field(arguments->seed);
   command.examples("  weft snmp export site.txt --profile mixed --out walks/");
-  command.on_run([arguments](const Console& console) {
+  command.on_run(fields, [arguments](const Console& console) {
     const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
                                       harness::emulation_settings(arguments->agents, arguments->seed));
     console.show(render_export(harness::export_snmprec(agents, arguments->folder), arguments->folder));
@@ -66,13 +70,13 @@ void declare_snmp(const Command& weft) {
   parent.examples("  weft snmp export site.txt --out walks/\n  weft snmp quirks");
   const Command quirks = parent.subcommand("quirks", "List the quirks and profiles of emulated agents");
   quirks.examples("  weft snmp quirks");
-  quirks.on_run([](const Console& console) {
+  quirks.on_run({}, [](const Console& console) {
     console.show(render_quirks());
     return ExitStatus::Fine;
   });
   const Command rules = parent.subcommand("rules", "List the rules of Ethernet discovery, in their order");
   rules.examples("  weft snmp rules");
-  rules.on_run([](const Console& console) {
+  rules.on_run({}, [](const Console& console) {
     console.show(render(eth::RuleSet()));
     return ExitStatus::Fine;
   });

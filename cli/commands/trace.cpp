@@ -1,5 +1,6 @@
+#include "analysis/request_fields.hpp"
 #include "analysis/tracing.hpp"
-#include "cli/routing_flags.hpp"
+#include "cli/command.hpp"
 #include "report/text/route_trace.hpp"
 #include "topologies/load.hpp"
 
@@ -13,18 +14,17 @@ void declare_trace(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
   analysis::TraceRequest& request = given->request;
   const Command command = weft.subcommand("trace", "Follow one route hop by hop");
-  command.fabric(given->fabric);
-  command.option("FROM", request.from, "The source: a LID, a GUID, a description or its first word")
-      .required();
-  command.option("TO", request.to, "The destination, likewise").required();
-  const Option tables = add_tables_flags(command, request.tables);
-  add_engine_flag(command, request.engine).excludes(tables);
-  add_engine_flags(command, request.routing);
-  add_mapping_flags(command, request.site);
+  const Fields own{fabric_argument(given->fabric),
+                   {"FROM",
+                    &request.from,
+                    "The source: a LID, a GUID, a description or its first word",
+                    {.required = true}},
+                   {"TO", &request.to, "The destination, likewise", {.required = true}}};
+  const Fields fields = own + fields_of(request.source);
   command.examples(
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
       "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");
-  command.on_run([given](const Console& console) {
+  command.on_run(fields, [given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     const analysis::TracedRoute traced = analysis::trace(fabric, given->request);
     console.show(render(fabric, traced.trace, traced.assumes_one_lane));

@@ -30,6 +30,28 @@ TEST_F(Overwriting, IsRefusedWhateverNamesTheInput) {
   }
 }
 
+TEST_F(Overwriting, TwoOutputsThatNameOneFileAreRefusedBeforeAnythingIsRead) {
+  sh("ln -s . here");
+  for (const std::string command :
+       {"run absent.json -o a --junit ./a", "run absent.json --html here/a --junit a",
+        "anonymize absent -o a --map a", "route absent --out d --write-certificate d/guid2lid",
+        "route absent --out d --write-certificate d",
+        "discover ib --emulate absent --out d -o d/opensm-subnet.lst",
+        "sweep absent --out d --html d/runs.csv", "sweep --merge d/.. --html d/../sweep.json",
+        "plan absent --out d --html d/parts.csv"}) {
+    sh(command.starts_with("sweep --merge") ? "mkdir d" : "rm -rf d");
+    EXPECT_THAT(sh("weft " + command, 2), HasSubstr("is named for two outputs")) << command;
+  }
+  sh("weft run torus:dims=3 -o /dev/null --junit /dev/null");
+}
+
+TEST_F(Overwriting, AnOutputThatNamesAnInputIsRefusedBeforeTheFabricIsLoaded) {
+  sh("touch guids");
+  EXPECT_THAT(sh("weft route absent --compute-nodes guids --write-certificate guids", 2),
+              HasSubstr("is an input"));
+  EXPECT_THAT(sh("weft route absent --write-certificate no/folder", 2), HasSubstr("no/folder: cannot write"));
+}
+
 TEST_F(Overwriting, AnEarlierOutputAmongTheInputsIsReplacedAndKeepsItsMode) {
   EXPECT_THAT(
       sh(R"(weft route torus:dims=5 --engine updn --out t; echo '{"fabric": "torus:dims=3", "stages": [{"stage": "info"}]}' >s.json

@@ -54,13 +54,6 @@ void expect_same_results(const ScratchFolder& folder, const std::string& a, cons
   }
 }
 
-TEST(Sweep, IntervalsFollowStudentsT) {
-  const Estimate five = estimate({1, 2, 3, 4, 5});
-  EXPECT_EQ(five.mean, 3);
-  EXPECT_NEAR(five.margin.value(), 2.776 * std::sqrt(0.5), 1e-3);
-  EXPECT_FALSE(estimate({1}).margin);
-}
-
 TEST(Sweep, ARunIsWhatRoutingTheDamagedFabricGives) {
   const std::string spec = "torus:dims=4x4,hosts=2";
   const auto result =

@@ -1,0 +1,54 @@
+#include "cli/shared_fields.hpp"
+
+#include "analysis/request_fields.hpp"
+#include "harness/request_fields.hpp"
+
+namespace weft::cli {
+
+Fields counter_fields(report::ViewRequest& request) {
+  const std::string column = "The heading, or the number from 1, of the column of ";
+  const Fields columns{{"guid_column", &request.columns.guid, column + "GUIDs", {"COLUMN"}},
+                       {"port_column", &request.columns.port, column + "ports", {"COLUMN"}},
+                       {"time_column", &request.columns.time, column + "time stamps", {"COLUMN"}},
+                       {"metrics",
+                        &request.columns.metrics,
+                        "The columns to take, as COLUMN or NAME=COLUMN; all by default",
+                        {.kind = "COLUMN", .commas = true}}};
+  return Fields{{"counters", &request.counters, "Port counters in CSV, joined by GUID and port", {"FILE"}}} +
+         needing("counters", columns);
+}
+
+Fields agent_fields(harness::AgentOptions& options) {
+  return fields_of(options) +
+         Field{"devices", &options.devices_file, "A JSON file of such settings, device by device", {"FILE"}};
+}
+
+Field credentials_field(std::string& file) {
+  return {
+      "credentials",
+      &file,
+      "A JSON file of SNMP credentials; by default the WEFT_SNMP_ variables, or else the community public",
+      {"FILE"}};
+}
+
+Field snmp_port_field(unsigned& port) {
+  return {"snmp_port", &port, "The UDP port of all agents; 0 for a free one", {.range = {0, UINT16_MAX}}};
+}
+
+Fields serve_fields(harness::ServeOptions& options) {
+  const Fields own{analysis::seed_field(options.infiniband.seed),
+                   {"ipoib",
+                    &options.infiniband.ipoib,
+                    "Hosts join IPoIB's broadcast group when your subnet manager brings them up",
+                    {.needs = {"sm"}}},
+                   {"socket",
+                    &options.socket,
+                    "Where to put the InfiniBand socket; by default in a new private folder",
+                    {"PATH"}},
+                   {"no_snmp", &options.no_snmp, "Serve InfiniBand only"}};
+  const Fields snmp{snmp_port_field(options.snmp_port), credentials_field(options.agents.credentials_file)};
+  return harness::fields_of(options.infiniband) + own +
+         excluding("no_snmp", snmp + agent_fields(options.agents));
+}
+
+}  // namespace weft::cli
