@@ -67,4 +67,12 @@ add_library(not_an_engine MODULE install/misfit_plugin.cpp)
 target_compile_definitions(not_an_engine PRIVATE weft_engine_interface=unrelated_function)
 add_dependencies(test_cli example_engine stale_engine not_an_engine)
 
+# The target `schemas` brings the schemas up to date, and a test fails until it has been run.
+set(schemas ${PROJECT_SOURCE_DIR}/schemas)
+add_executable(update_schemas ${PROJECT_SOURCE_DIR}/scripts/update_schemas.cpp)
+target_link_libraries(update_schemas PRIVATE weft::harness weft::planning)
+add_custom_target(schemas update_schemas ${schemas} ${schemas})
+add_test(NAME install.schemas_are_up_to_date COMMAND bash -ec
+  [[cp -rT "$1" schemas; "$0" "$1" schemas; diff -ru "$1" schemas]] $<TARGET_FILE:update_schemas> ${schemas})
+
 add_subdirectory(install)
