@@ -11,6 +11,7 @@ endif()
 option(WEFT_TESTS "Build the tests" ON)
 option(WEFT_BENCHMARKS "Build the benchmarks" ON)
 option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_UNITY_BUILD "Compile the sources of a folder together" ON)
 
 # GNUInstallDirs takes Debian's multiarch folder only below /usr. Taking it below any prefix lets one build be
 # installed anywhere and packaged too, as the command looks for the preload library by a relative path.

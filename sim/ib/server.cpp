@@ -28,6 +28,8 @@ constexpr std::size_t read_bytes = 16384;
 /// A program that does not read loses the packets beyond this, as when a receive queue is full.
 constexpr std::size_t max_backlog_bytes = std::size_t{32} << 20;
 
+}  // namespace
+
 struct Connection {
   Local::socket socket;
   SessionId session{};
@@ -38,8 +40,6 @@ struct Connection {
   bool flush_due = false;  // or waiting for room
 };
 using ConnectionPointer = std::shared_ptr<Connection>;
-
-}  // namespace
 
 class Server::Loop {
  public:

@@ -32,10 +32,10 @@ Eigenpair spectrum_of(const SwitchGraph& graph, const ChannelRates& rates) {
   return smallest_eigenpairs(arcs, hosts, 1, Accuracy::Full).front();
 }
 
-class Cut {
+class Halves {
  public:
   /// Takes switches in the order of their `keys` until half the hosts are inside.
-  Cut(const SwitchGraph& graph, const ChannelRates& rates, const std::vector<double>& keys)
+  Halves(const SwitchGraph& graph, const ChannelRates& rates, const std::vector<double>& keys)
       : graph_(&graph), rates_(&rates), inside_(graph.switch_count()), gain_(graph.switch_count()) {
     std::vector<SwitchId> order;
     for (const SwitchId id : graph.switches()) {
@@ -119,11 +119,11 @@ std::vector<double> grown_from(const SwitchGraph& graph, SwitchId root) {
   return keys;
 }
 
-Cut best_cut(const Fabric& fabric, const ChannelRates& rates, const std::vector<double>& eigenvector) {
+Halves best_cut(const Fabric& fabric, const ChannelRates& rates, const std::vector<double>& eigenvector) {
   const SwitchGraph& graph = fabric.graph();
-  Cut best(graph, rates, eigenvector);
+  Halves best(graph, rates, eigenvector);
   const auto consider = [&](const std::vector<double>& keys) {
-    if (Cut cut(graph, rates, keys); cut.cost() < best.cost()) best = std::move(cut);
+    if (Halves cut(graph, rates, keys); cut.cost() < best.cost()) best = std::move(cut);
   };
   std::vector<double> keys(graph.switch_count());
   consider(keys);  // GUIDs often follow the racks.
@@ -165,7 +165,7 @@ std::optional<BisectionBounds> bisection_bounds(const Fabric& fabric) {
   for (const Channel& channel : graph.channels())
     rates.push_back(channel.from == channel.to ? 0 : rate_at({graph.node_of(channel.from), channel.port}));
   const Eigenpair spectrum = spectrum_of(graph, rates);
-  const Cut cut = best_cut(fabric, rates, spectrum.vector);
+  const Halves cut = best_cut(fabric, rates, spectrum.vector);
 
   BisectionBounds bounds;
   for (const SwitchId id : graph.switches()) {

@@ -58,6 +58,8 @@ void set_user(netsnmp_session& settings, const Login& login) {
       login.priv_key.copy(reinterpret_cast<char*>(settings.securityPrivKey), sizeof settings.securityPrivKey);
 }
 
+}  // namespace
+
 /// net-snmp keeps keys and clocks by engine in global lists. They are dropped with the last session that
 /// uses them, so that the next can bring other keys.
 class EngineUser {
@@ -89,8 +91,6 @@ class EngineUser {
 
   Key key_;
 };
-
-}  // namespace
 
 Reply reply_of(const netsnmp_pdu& pdu) {
   using enum Reply::Status;
