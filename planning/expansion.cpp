@@ -14,7 +14,7 @@
 namespace weft::plan {
 namespace {
 
-constexpr std::string_view family = "expansion";
+constexpr std::string_view expansion_family = "expansion";
 
 /// A fabric that is being added to.
 class Site {
@@ -249,7 +249,7 @@ Blueprint expand(const Fabric& fabric, const Requirements& needs, const Part& mo
 std::vector<Candidate> expansions_in_place(const Fabric& fabric, const Requirements& needs) {
   const Site today(fabric, needs);
   if (today.free_ports(0) < today.adapters_left()) return {};
-  return {{std::string(family), "free leaf ports", "", [=] {
+  return {{std::string(expansion_family), "free leaf ports", "", [=] {
              Site site(fabric, needs);
              site.fill_leaves();
              return std::move(site).finish();
@@ -263,7 +263,7 @@ std::vector<Candidate> expansions(const Fabric& fabric, const Requirements& need
   std::vector<Candidate> found;
   const auto offer = [&](Recipe recipe) {
     found.push_back(
-        {std::string(family),
+        {std::string(expansion_family),
          fmt::format("{}new {}, {}:{}", recipe.fill_first ? "free ports + " : "",
                      recipe.new_groups ? "groups" : "leaves", model.ports - recipe.uplinks, recipe.uplinks),
          model.name, [=, &model] { return expand(fabric, needs, model, recipe); }});

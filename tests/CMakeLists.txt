@@ -11,6 +11,7 @@ target_compile_definitions(weft_test_helpers PRIVATE
   WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WEFT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 weft_parsed_headers(weft_test_headers ${standard_headers} <nlohmann/json.hpp> <gmock/gmock.h>)
+target_link_libraries(weft_test_headers PRIVATE GTest::gmock)
 
 # One executable for each folder, linked to that folder's library; tests/cli drives the built command.
 set(also_for_discovery weft::sim) # the emulators stand in for a network
