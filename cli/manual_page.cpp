@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/command.hpp"
 #include "cli/usage.hpp"
 #include "cli/value_kinds.hpp"
 
@@ -110,7 +111,7 @@ std::string roff_values(const ValueKind& kind) {
 
 }  // namespace
 
-std::string manual_page(const CommandUsage& weft, const std::string& version) {
+std::string manual_page(const CommandUsage& weft) {
   std::string commands;
   std::string common;
   for (const CommandUsage* command : weft.all()) {

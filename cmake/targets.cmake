@@ -33,16 +33,14 @@ function(weft_parsed_headers name)
   target_link_libraries(${name} PRIVATE fmt::fmt)
 endfunction()
 
-# Compiles the sources of each folder together, a dozen at a time, so that the headers and templates which they share
-# are compiled once. Private names must therefore differ within a folder.
-function(weft_compile_in_batches target)
+# Compiles the sources of each folder as one unit, so that the headers and templates which they share are compiled once.
+# File-private names must therefore differ within a folder.
+function(weft_compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${WEFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER "in/${folder}" folder)
-    math(EXPR batch "(0${count_${folder}}) / 12")
-    math(EXPR count_${folder} "0${count_${folder}} + 1")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
+    string(MAKE_C_IDENTIFIER "${target}/${folder}" unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
 endfunction()
 
@@ -64,7 +62,7 @@ function(weft_library name)
   target_include_directories(weft_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/weft>)
   target_link_libraries(weft_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  weft_compile_in_batches(weft_${name} ${sources})
+  weft_compile_by_folder(weft_${name} ${sources})
   if(arg_FRONT_END)
     weft_front_end(weft_${name})
   else()

@@ -14,9 +14,9 @@
 namespace weft {
 namespace {
 
-std::vector<std::string> split(std::string_view text, const char* separators) {
+std::vector<std::string> split(std::string_view text, const char* marks) {
   std::vector<std::string> parts;
-  boost::split(parts, text, boost::is_any_of(separators));
+  boost::split(parts, text, boost::is_any_of(marks));
   return parts;
 }
 

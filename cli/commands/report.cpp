@@ -9,13 +9,13 @@
 namespace weft::cli {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   std::string fabric;
   std::string output;
   report::ViewRequest request;
 };
 
-ExitStatus run(Arguments given, const Console& console) {
+ExitStatus run(ReportArguments given, const Console& console) {
   report::ViewRequest& request = given.request;
   page::PageFile page(given.output);
   if (request.engines.empty() && request.tables.path.empty()) request.engines.emplace_back(default_engine);
@@ -27,7 +27,7 @@ ExitStatus run(Arguments given, const Console& console) {
 }  // namespace
 
 void declare_report(const Command& weft) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ReportArguments>();
   report::ViewRequest& request = given->request;
   const Command command = weft.subcommand("report", "Write a page with the verdict, a map, plots and tables");
   const Fields own{fabric_argument(given->fabric), main_output(given->output, "The HTML file to write", true),

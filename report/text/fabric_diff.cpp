@@ -79,7 +79,7 @@ std::string lid_text(const compare::LidChange& change) {
 }  // namespace
 
 Rendered render(const compare::FabricDiff& difference, bool all) {
-  constexpr std::size_t cases_shown = 10;
+  constexpr std::size_t changes_shown = 10;
   const bool by_guid = difference.matched_by == compare::MatchBy::Guid;
   const std::size_t count = difference.cabling_differences();
   std::string text =
@@ -95,7 +95,7 @@ Rendered render(const compare::FabricDiff& difference, bool all) {
       cases.push_back(spell(item));
     }
     std::ranges::replace(key, '_', ' ');
-    text += case_list(key, cases, cases_shown, all);
+    text += case_list(key, cases, changes_shown, all);
   };
   const auto label_text = [](const auto& label) { return to_string(label); };
   add("missing_nodes", difference.missing_nodes, label_text);

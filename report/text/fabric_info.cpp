@@ -46,7 +46,7 @@ std::vector<TextRow> count_rows(const graphs::FabricSummary& summary) {
 }
 
 std::string info_text(const graphs::FabricSummary& summary, bool all) {
-  constexpr std::size_t cases_shown = 3;
+  constexpr std::size_t examples_shown = 3;
   std::vector<TextRow> rows = count_rows(summary);
   rows.emplace_back();
   rows.push_back({"connected parts", with_commas(summary.parts)});
@@ -61,7 +61,7 @@ std::string info_text(const graphs::FabricSummary& summary, bool all) {
                     "at the worst switch with hosts"});
   std::string text = summary.name + '\n' + text_table(rows, "  ");
   for (const graphs::Anomaly& anomaly : summary.anomalies)
-    text += case_list(anomaly.summary, anomaly.cases, cases_shown, all);
+    text += case_list(anomaly.summary, anomaly.cases, examples_shown, all);
   return summary.anomalies.empty() ? text + "\nno anomalies\n" : text;
 }
 
