@@ -32,7 +32,7 @@ void apply(const DeviceSetting& setting, Persona& persona) {
   for (const Quirk& quirk : quirks()) {
     if (std::find(setting.quirks.begin(), setting.quirks.end(), quirk.name) == setting.quirks.end()) continue;
     persona.quirks.push_back(&quirk);
-    if (const auto shape = quirk.effect().shape) shape(persona);
+    if (quirk.edit_persona != nullptr) quirk.edit_persona(persona);
   }
 }
 
@@ -65,10 +65,9 @@ Tables tables_of(const World& world, EthernetDeviceId id, std::optional<VlanId> 
   add_neighbour_tables(world, id, tables);
   if (self.device->is_managed_switch()) add_bridge_tables(world, id, only, tables);
   for (const Quirk* quirk : self.quirks) {
-    if (const auto distort = quirk->effect().distort) {
-      tables.sort();
-      distort(tables, self);
-    }
+    if (quirk->edit_tables == nullptr) continue;
+    tables.sort();
+    quirk->edit_tables(tables, self);
   }
   return tables;
 }

@@ -3,10 +3,12 @@
 namespace weft::snmp {
 
 std::span<const Quirk> quirks() {
+  using namespace effects;
   static constexpr Quirk all[] = {
-#define WEFT_QUIRK(name, function, scope, summary) {name, QuirkScope::scope, summary, effects::function},
+#define WEFT_PERSONA(name, function, scope, summary) {name, QuirkScope::scope, summary, function, nullptr},
+#define WEFT_TABLES(name, function, scope, summary) {name, QuirkScope::scope, summary, nullptr, function},
+#define WEFT_BOTH(name, function, scope, summary) {name, QuirkScope::scope, summary, function, function},
 #include "sim/snmp/quirks.def"
-#undef WEFT_QUIRK
   };
   return all;
 }

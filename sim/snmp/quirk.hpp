@@ -9,16 +9,12 @@ namespace weft::snmp {
 /// A quirk that is set on a device of another kind does nothing.
 enum class QuirkScope : std::uint8_t { Switch, SwitchOrHost, Unmanaged };
 
-struct QuirkEffect {
-  void (*shape)(Persona&) = nullptr;                   // before any table is made
-  void (*distort)(Tables&, const Persona&) = nullptr;  // on the device's own tables
-};
-
 struct Quirk {
   std::string_view name;
   QuirkScope scope;
   std::string_view summary;
-  QuirkEffect (*effect)();
+  void (*edit_persona)(Persona&) = nullptr;                // before any table is made
+  void (*edit_tables)(Tables&, const Persona&) = nullptr;  // on the device's own tables
 };
 
 /// In the order in which they apply; where two set the same thing, the later wins.
@@ -36,9 +32,10 @@ std::span<const Profile> profiles();
 void edit_table(Tables& tables, Column column, const std::function<void(Row&)>& edit);
 
 namespace effects {
-#define WEFT_QUIRK(name, function, scope, summary) QuirkEffect function();
+#define WEFT_PERSONA(name, function, ...) void function(Persona& self);
+#define WEFT_TABLES(name, function, ...) void function(Tables& tables, const Persona& self);
+#define WEFT_BOTH(...) WEFT_PERSONA(__VA_ARGS__) WEFT_TABLES(__VA_ARGS__)
 #include "sim/snmp/quirks.def"
-#undef WEFT_QUIRK
 }  // namespace effects
 
 }  // namespace weft::snmp

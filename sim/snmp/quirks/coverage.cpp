@@ -7,122 +7,89 @@ namespace weft::snmp::effects {
 
 using enum Column;
 
-QuirkEffect per_vlan_contexts() {
-  return {[](Persona& self) { self.per_vlan_contexts = true; }};
+void per_vlan_contexts(Persona& self) { self.per_vlan_contexts = true; }
+
+void partial_dot1d(Tables& tables, const Persona& self) {
+  if (self.per_vlan_contexts) return;
+  for (const Column column : table_of(dot1dTpFdbPort)) {
+    std::erase_if(tables[column], [&](const Row& row) {
+      return tables.find(dot1qTpFdbPort, Oid{raw(self.device->management_vlan)} + row.index) == nullptr;
+    });
+  }
 }
 
-QuirkEffect partial_dot1d() {
-  return {nullptr, [](Tables& tables, const Persona& self) {
-            if (self.per_vlan_contexts) return;
-            for (const Column column : table_of(dot1dTpFdbPort)) {
-              std::erase_if(tables[column], [&](const Row& row) {
-                return tables.find(dot1qTpFdbPort, Oid{raw(self.device->management_vlan)} + row.index) ==
-                       nullptr;
-              });
-            }
-          }};
+void port_zero_rows(Tables& tables, const Persona&) {
+  for (Row row : std::vector(tables[dot1qTpFdbPort])) {
+    row.index[0] = max_vlan;
+    tables.add(dot1qTpFdbPort, row.index, integer(0));
+    tables.add(dot1qTpFdbStatus, row.index, integer(fdb_status::learned));
+  }
 }
 
-QuirkEffect port_zero_rows() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            for (Row row : std::vector(tables[dot1qTpFdbPort])) {
-              row.index[0] = max_vlan;
-              tables.add(dot1qTpFdbPort, row.index, integer(0));
-              tables.add(dot1qTpFdbStatus, row.index, integer(fdb_status::learned));
-            }
-          }};
+void mac_in_two_vlans(Tables& tables, const Persona&) {
+  const Oid virtual_router{0, 0, 0x5e, 0, 1, 1};
+  std::set<std::int64_t> used;
+  for (const Row& row : tables[dot1qTpFdbPort]) used.insert(row.value.number);
+  const std::vector<std::int64_t> ports(used.upper_bound(0), used.end());
+  for (std::uint32_t i = 0; i < 2 && ports.size() >= 2; ++i) {
+    tables.add(dot1qTpFdbPort, Oid{max_vlan - 1 - i} + virtual_router, integer(ports[i]));
+    tables.add(dot1qTpFdbStatus, Oid{max_vlan - 1 - i} + virtual_router, integer(fdb_status::learned));
+  }
 }
 
-QuirkEffect mac_in_two_vlans() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            const Oid virtual_router{0, 0, 0x5e, 0, 1, 1};
-            std::set<std::int64_t> used;
-            for (const Row& row : tables[dot1qTpFdbPort]) used.insert(row.value.number);
-            const std::vector<std::int64_t> ports(used.upper_bound(0), used.end());
-            for (std::uint32_t i = 0; i < 2 && ports.size() >= 2; ++i) {
-              tables.add(dot1qTpFdbPort, Oid{max_vlan - 1 - i} + virtual_router, integer(ports[i]));
-              tables.add(dot1qTpFdbStatus, Oid{max_vlan - 1 - i} + virtual_router,
-                         integer(fdb_status::learned));
-            }
-          }};
+void ragged_columns(Tables& tables, const Persona&) {
+  for (const Column column : {dot1dTpFdbStatus, dot1qTpFdbStatus}) {
+    std::erase_if(tables[column], [](const Row& row) {
+      return row.value.number == fdb_status::learned && row.index.back() % 3 != 0;
+    });
+  }
 }
 
-QuirkEffect ragged_columns() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            for (const Column column : {dot1dTpFdbStatus, dot1qTpFdbStatus}) {
-              std::erase_if(tables[column], [](const Row& row) {
-                return row.value.number == fdb_status::learned && row.index.back() % 3 != 0;
-              });
-            }
-          }};
+void relayed_lldp(Persona& self) { self.relays_announcements = true; }
+
+void stale_neighbour(Persona& self) { self.spare_ports = 1; }
+void stale_neighbour(Tables& tables, const Persona& self) {
+  for (const Column column : table_of(lldpRemChassisId)) {
+    if (tables[column].empty()) continue;
+    tables.add(column, {0, self.lldp_port(self.physical_ports() - 1), 1'000'000},
+               tables[column].back().value);
+  }
 }
 
-QuirkEffect relayed_lldp() {
-  return {[](Persona& self) { self.relays_announcements = true; }};
+void cdp(Persona& self) { self.runs_cdp = true; }
+
+void cdp_copies_lldp(Tables& tables, const Persona& self) {
+  for (const Row& row : tables[lldpRemChassisId]) {
+    Slot slot = 0;
+    while (self.lldp_port(slot) != row.index[1]) ++slot;
+    const Oid index{self.if_index(slot), 100'000 + row.index[2]};
+    tables.add(cdpCacheDeviceId, index, row.value);
+    tables.add(cdpCacheDevicePort, index, octets(tables.text(lldpRemPortId, row.index)));
+  }
 }
 
-QuirkEffect stale_neighbour() {
-  return {[](Persona& self) { self.spare_ports = 1; },
-          [](Tables& tables, const Persona& self) {
-            for (const Column column : table_of(lldpRemChassisId)) {
-              if (tables[column].empty()) continue;
-              tables.add(column, {0, self.lldp_port(self.physical_ports() - 1), 1'000'000},
-                         tables[column].back().value);
-            }
-          }};
+void lldp_transmit_only(Persona& self) { self.hears_lldp = false; }
+
+void lldp_off(Persona& self) { self.sends_lldp = self.hears_lldp = false; }
+
+void no_agent(Persona& self) { self.has_agent = false; }
+
+void no_spanning_tree_table(Tables& tables, const Persona&) {
+  tables.clear_table(dot1dStpPortState);
+  tables.clear_table(dot1dStpRootPort);
 }
 
-QuirkEffect cdp() {
-  return {[](Persona& self) { self.runs_cdp = true; }};
+void lag_in_stack_only(Tables& tables, const Persona&) {
+  tables.clear_table(dot3adAggPortAttachedAggID);
+  tables.clear_table(dot3adAggPortListPorts);
 }
 
-QuirkEffect cdp_copies_lldp() {
-  return {nullptr, [](Tables& tables, const Persona& self) {
-            for (const Row& row : tables[lldpRemChassisId]) {
-              Slot slot = 0;
-              while (self.lldp_port(slot) != row.index[1]) ++slot;
-              const Oid index{self.if_index(slot), 100'000 + row.index[2]};
-              tables.add(cdpCacheDeviceId, index, row.value);
-              tables.add(cdpCacheDevicePort, index, octets(tables.text(lldpRemPortId, row.index)));
-            }
-          }};
-}
-
-QuirkEffect lldp_transmit_only() {
-  return {[](Persona& self) { self.hears_lldp = false; }};
-}
-
-QuirkEffect lldp_off() {
-  return {[](Persona& self) { self.sends_lldp = self.hears_lldp = false; }};
-}
-
-QuirkEffect no_agent() {
-  return {[](Persona& self) { self.has_agent = false; }};
-}
-
-QuirkEffect no_spanning_tree_table() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            tables.clear_table(dot1dStpPortState);
-            tables.clear_table(dot1dStpRootPort);
-          }};
-}
-
-QuirkEffect lag_in_stack_only() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            tables.clear_table(dot3adAggPortAttachedAggID);
-            tables.clear_table(dot3adAggPortListPorts);
-          }};
-}
-
-QuirkEffect lag_in_vendor_table() {
-  return {nullptr, [](Tables& tables, const Persona& self) {
-            lag_in_stack_only().distort(tables, self);
-            tables.clear_table(ifStackStatus);
-            for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
-              tables.add(pagpGroupIfIndex, {self.if_index(slot)},
-                         integer(self.if_index(self.bridged_slot(slot))));
-            }
-          }};
+void lag_in_vendor_table(Tables& tables, const Persona& self) {
+  lag_in_stack_only(tables, self);
+  tables.clear_table(ifStackStatus);
+  for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
+    tables.add(pagpGroupIfIndex, {self.if_index(slot)}, integer(self.if_index(self.bridged_slot(slot))));
+  }
 }
 
 }  // namespace weft::snmp::effects

@@ -7,8 +7,6 @@ using enum Column;
 
 namespace {
 
-void hide_local_chassis(Tables& tables, const Persona& /*self*/) { tables.clear_table(lldpLocChassisId); }
-
 /// Edits the LLDP IDs that are MAC addresses or, if not `mac`, those that are text.
 void edit_ids(Tables& tables, bool mac, const std::function<void(std::string&)>& edit) {
   struct IdColumn {
@@ -36,100 +34,69 @@ void edit_names(Tables& tables, const std::function<void(std::string&)>& edit) {
 
 }  // namespace
 
-QuirkEffect chassis_is_address() {
-  return {[](Persona& self) {
-            if (self.address != no_ip)
-              self.chassis = {chassis_subtype::network_address, '\1' + bytes_of(self.address)};
-          },
-          hide_local_chassis};
+void chassis_is_address(Persona& self) {
+  if (self.address != no_ip) self.chassis = {chassis_subtype::network_address, '\1' + bytes_of(self.address)};
+}
+void chassis_is_address(Tables& tables, const Persona&) { tables.clear_table(lldpLocChassisId); }
+
+void chassis_is_name(Persona& self) { self.chassis = {chassis_subtype::local, self.device->name}; }
+void chassis_is_name(Tables& tables, const Persona&) { tables.clear_table(lldpLocChassisId); }
+
+void chassis_differs(Persona& self) {
+  self.chassis = {chassis_subtype::mac, bytes_of(separate_chassis_mac(*self.device))};
 }
 
-QuirkEffect chassis_is_name() {
-  return {[](Persona& self) {
-            self.chassis = {chassis_subtype::local, self.device->name};
-          },
-          hide_local_chassis};
+void one_mac(Persona& self) {
+  self.one_mac = true;
+  self.port_ids = Persona::PortIds::Mac;
 }
 
-QuirkEffect chassis_differs() {
-  return {[](Persona& self) {
-    self.chassis = {chassis_subtype::mac, bytes_of(separate_chassis_mac(*self.device))};
-  }};
+void zero_mac(Tables& tables, const Persona& self) {
+  tables[dot1dBaseBridgeAddress] = {{{0}, octets(bytes_of(no_mac))}};
+  tables.add(dot1dTpFdbAddress, Oid(6), octets(bytes_of(no_mac)));
+  tables.add(dot1dTpFdbPort, Oid(6), integer(self.bridge_port(self.bridged_slot(0))));
+  tables.add(dot1dTpFdbStatus, Oid(6), integer(fdb_status::learned));
 }
 
-QuirkEffect one_mac() {
-  return {[](Persona& self) {
-    self.one_mac = true;
-    self.port_ids = Persona::PortIds::Mac;
-  }};
+void placeholder_name(Persona& self) { self.announced_name = "Not Advertised"; }
+
+void useless_addresses(Persona& self) { self.announced_addresses = {no_ip, Ipv4Address{0x7f000001}}; }
+
+void second_address(Persona& self) { self.wants_second_address = true; }
+
+void numeric_port_ids(Persona& self) {
+  self.port_ids = Persona::PortIds::IfIndex;
+  self.lldp_ports = Persona::LldpPorts::IfIndex;
+  self.descriptions = Persona::Descriptions::None;
+}
+void numeric_port_ids(Tables& tables, const Persona&) { tables.clear_table(lldpLocPortId); }
+
+void free_text_descriptions(Persona& self) { self.descriptions = Persona::Descriptions::OtherPortsName; }
+
+void long_port_names(Persona& self) {
+  self.port_ids = Persona::PortIds::LongName;
+  self.descriptions = Persona::Descriptions::None;
 }
 
-QuirkEffect zero_mac() {
-  return {nullptr, [](Tables& tables, const Persona& self) {
-            tables[dot1dBaseBridgeAddress] = {{{0}, octets(bytes_of(no_mac))}};
-            tables.add(dot1dTpFdbAddress, Oid(6), octets(bytes_of(no_mac)));
-            tables.add(dot1dTpFdbPort, Oid(6), integer(self.bridge_port(self.bridged_slot(0))));
-            tables.add(dot1dTpFdbStatus, Oid(6), integer(fdb_status::learned));
-          }};
+void text_macs(Tables& tables, const Persona&) {
+  const auto spell = [](std::string& bytes) {
+    if (bytes.size() == 6) bytes = to_string(MacAddress{from_big_endian(bytes)});
+  };
+  edit_ids(tables, true, spell);
+  for (const Column column : {ifPhysAddress, dot1dBaseBridgeAddress, ipNetToMediaPhysAddress}) {
+    for (Row& row : tables[column]) spell(row.value.bytes);
+  }
 }
 
-QuirkEffect placeholder_name() {
-  return {[](Persona& self) { self.announced_name = "Not Advertised"; }};
+void trailing_nul(Tables& tables, const Persona&) {
+  edit_names(tables, [](std::string& text) { text.push_back('\0'); });
+  for (const Column column : {sysName, ifName, ifDescr}) {
+    for (Row& row : tables[column]) row.value.bytes.push_back('\0');
+  }
 }
 
-QuirkEffect useless_addresses() {
-  return {[](Persona& self) { self.announced_addresses = {no_ip, Ipv4Address{0x7f000001}}; }};
-}
-
-QuirkEffect second_address() {
-  return {[](Persona& self) { self.wants_second_address = true; }};
-}
-
-QuirkEffect numeric_port_ids() {
-  return {[](Persona& self) {
-            self.port_ids = Persona::PortIds::IfIndex;
-            self.lldp_ports = Persona::LldpPorts::IfIndex;
-            self.descriptions = Persona::Descriptions::None;
-          },
-          [](Tables& tables, const Persona&) { tables.clear_table(lldpLocPortId); }};
-}
-
-QuirkEffect free_text_descriptions() {
-  return {[](Persona& self) { self.descriptions = Persona::Descriptions::OtherPortsName; }};
-}
-
-QuirkEffect long_port_names() {
-  return {[](Persona& self) {
-    self.port_ids = Persona::PortIds::LongName;
-    self.descriptions = Persona::Descriptions::None;
-  }};
-}
-
-QuirkEffect text_macs() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            const auto spell = [](std::string& bytes) {
-              if (bytes.size() == 6) bytes = to_string(MacAddress{from_big_endian(bytes)});
-            };
-            edit_ids(tables, true, spell);
-            for (const Column column : {ifPhysAddress, dot1dBaseBridgeAddress, ipNetToMediaPhysAddress}) {
-              for (Row& row : tables[column]) spell(row.value.bytes);
-            }
-          }};
-}
-
-QuirkEffect trailing_nul() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            edit_names(tables, [](std::string& text) { text.push_back('\0'); });
-            for (const Column column : {sysName, ifName, ifDescr}) {
-              for (Row& row : tables[column]) row.value.bytes.push_back('\0');
-            }
-          }};
-}
-
-QuirkEffect quoted_text() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            edit_names(tables, [](std::string& text) { text = "\u201c" + text + "\u201d"; });
-          }};
+void quoted_text(Tables& tables, const Persona&) {
+  edit_names(tables, [](std::string& text) { text = "\u201c" + text + "\u201d"; });
 }
 
 }  // namespace weft::snmp::effects

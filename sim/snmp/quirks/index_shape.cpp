@@ -7,8 +7,6 @@ using enum Column;
 
 namespace {
 
-void number_by_if_index(Persona& self) { self.lldp_ports = Persona::LldpPorts::IfIndex; }
-
 /// Keeps the last `parts` of the neighbour index. The address table goes, since it could not be joined.
 void shorten_neighbour_index(Tables& tables, std::size_t parts) {
   edit_table(tables, lldpRemChassisId, [&](Row& row) {
@@ -18,102 +16,82 @@ void shorten_neighbour_index(Tables& tables, std::size_t parts) {
 }
 
 void list_privately(Persona& self) {
-  number_by_if_index(self);
+  self.lldp_ports = Persona::LldpPorts::IfIndex;
   self.lists_private_neighbours = true;
 }
 
 }  // namespace
 
-QuirkEffect address_time_mark() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) { row.index[0] += 4711; });
-          }};
+void address_time_mark(Tables& tables, const Persona&) {
+  edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) { row.index[0] += 4711; });
 }
 
-QuirkEffect moving_time_mark() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            for (const Column column : table_of(lldpRemChassisId)) {
-              for (Row& row : tables[column]) row.index[0] += 100 * info(column).oid.back();
-            }
-          }};
+void moving_time_mark(Tables& tables, const Persona&) {
+  for (const Column column : table_of(lldpRemChassisId)) {
+    for (Row& row : tables[column]) row.index[0] += 100 * info(column).oid.back();
+  }
 }
 
-QuirkEffect address_without_length() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) {
-              row.index[2] += 500'000;
-              row.index.erase(row.index.begin() + 4);
-            });
-          }};
+void address_without_length(Tables& tables, const Persona&) {
+  edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) {
+    row.index[2] += 500'000;
+    row.index.erase(row.index.begin() + 4);
+  });
 }
 
-QuirkEffect lldp_two_part_index() {
-  return {nullptr, [](Tables& tables, const Persona&) { shorten_neighbour_index(tables, 2); }};
+void lldp_two_part_index(Tables& tables, const Persona&) { shorten_neighbour_index(tables, 2); }
+
+void lldp_one_part_index(Persona& self) { list_privately(self); }
+void lldp_one_part_index(Tables& tables, const Persona&) { shorten_neighbour_index(tables, 1); }
+
+void lldp_v2_only(Persona& self) { self.lldp_ports = Persona::LldpPorts::IfIndex; }
+void lldp_v2_only(Tables& tables, const Persona&) {
+  for (const auto& [old_column, new_column] : lldp_v2_counterparts()) {
+    for (Row& row : tables[old_column]) {
+      if (info(old_column).use == ColumnUse::TimeMarked) {
+        if (row.index.size() < 3) continue;
+        row.index.insert(row.index.begin() + 2, 1);
+      }
+      tables[new_column].push_back(std::move(row));
+    }
+  }
+  for (const Column column : {lldpPortConfigAdminStatus, lldpLocChassisId, lldpLocPortId, lldpLocManAddrLen,
+                              lldpRemChassisId, lldpRemManAddrIfSubtype}) {
+    tables.clear_table(column);
+  }
 }
 
-QuirkEffect lldp_one_part_index() {
-  return {list_privately, [](Tables& tables, const Persona&) { shorten_neighbour_index(tables, 1); }};
+void private_neighbour_table(Persona& self) { list_privately(self); }
+void private_neighbour_table(Tables& tables, const Persona&) {
+  tables.clear_table(lldpRemChassisId);
+  tables.clear_table(lldpRemManAddrIfSubtype);
 }
 
-QuirkEffect lldp_v2_only() {
-  return {number_by_if_index, [](Tables& tables, const Persona&) {
-            for (const auto& [old_column, new_column] : lldp_v2_counterparts()) {
-              for (Row& row : tables[old_column]) {
-                if (info(old_column).use == ColumnUse::TimeMarked) {
-                  if (row.index.size() < 3) continue;
-                  row.index.insert(row.index.begin() + 2, 1);
-                }
-                tables[new_column].push_back(std::move(row));
-              }
-            }
-            for (const Column column : {lldpPortConfigAdminStatus, lldpLocChassisId, lldpLocPortId,
-                                        lldpLocManAddrLen, lldpRemChassisId, lldpRemManAddrIfSubtype}) {
-              tables.clear_table(column);
-            }
-          }};
+void fdb_id_is_not_vlan(Tables& tables, const Persona&) {
+  constexpr std::uint32_t shift = 7;
+  edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index[0] += shift; });
+  for (Row& row : tables[dot1qVlanFdbId]) row.value.number += shift;
 }
 
-QuirkEffect private_neighbour_table() {
-  return {list_privately, [](Tables& tables, const Persona&) {
-            tables.clear_table(lldpRemChassisId);
-            tables.clear_table(lldpRemManAddrIfSubtype);
-          }};
+void fdb_length_prefix(Tables& tables, const Persona&) {
+  for (const Column column : {dot1dTpFdbPort, dot1qTpFdbPort}) {
+    edit_table(tables, column, [](Row& row) { row.index.insert(row.index.end() - 6, 6); });
+  }
 }
 
-QuirkEffect fdb_id_is_not_vlan() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            constexpr std::uint32_t shift = 7;
-            edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index[0] += shift; });
-            for (Row& row : tables[dot1qVlanFdbId]) row.value.number += shift;
-          }};
+void fdb_by_row_number(Tables& tables, const Persona&) {
+  std::map<Oid, std::uint32_t> numbers;
+  edit_table(tables, dot1dTpFdbPort,
+             [&](Row& row) { row.index = {numbers.emplace(row.index, numbers.size() + 1).first->second}; });
+  tables.clear_table(dot1qTpFdbPort);
 }
 
-QuirkEffect fdb_length_prefix() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            for (const Column column : {dot1dTpFdbPort, dot1qTpFdbPort}) {
-              edit_table(tables, column, [](Row& row) { row.index.insert(row.index.end() - 6, 6); });
-            }
-          }};
-}
-
-QuirkEffect fdb_by_row_number() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            std::map<Oid, std::uint32_t> numbers;
-            edit_table(tables, dot1dTpFdbPort, [&](Row& row) {
-              row.index = {numbers.emplace(row.index, numbers.size() + 1).first->second};
-            });
-            tables.clear_table(dot1qTpFdbPort);
-          }};
-}
-
-QuirkEffect ieee_q_bridge_only() {
-  return {nullptr, [](Tables& tables, const Persona&) {
-            if (tables[dot1qTpFdbPort].empty()) return;
-            edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index = Oid{1} + row.index; });
-            std::swap(tables[dot1qTpFdbPort], tables[ieee8021QBridgeTpFdbPort]);
-            std::swap(tables[dot1qTpFdbStatus], tables[ieee8021QBridgeTpFdbStatus]);
-            tables.clear_table(dot1dTpFdbPort);
-          }};
+void ieee_q_bridge_only(Tables& tables, const Persona&) {
+  if (tables[dot1qTpFdbPort].empty()) return;
+  edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index = Oid{1} + row.index; });
+  std::swap(tables[dot1qTpFdbPort], tables[ieee8021QBridgeTpFdbPort]);
+  std::swap(tables[dot1qTpFdbStatus], tables[ieee8021QBridgeTpFdbStatus]);
+  tables.clear_table(dot1dTpFdbPort);
 }
 
 }  // namespace weft::snmp::effects

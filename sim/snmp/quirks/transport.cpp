@@ -5,28 +5,16 @@ namespace weft::snmp::effects {
 
 using enum Column;
 
-QuirkEffect endless_time_filter() {
-  return {[](Persona& self) { self.misbehaviour.endless_time_filter = true; }};
-}
+void endless_time_filter(Persona& self) { self.misbehaviour.endless_time_filter = true; }
 
-QuirkEffect get_fails() {
-  return {[](Persona& self) { self.misbehaviour.get_fails = true; }};
-}
+void get_fails(Persona& self) { self.misbehaviour.get_fails = true; }
 
-QuirkEffect unordered_rows() {
-  return {[](Persona& self) { self.misbehaviour.unordered_rows = true; }};
-}
+void unordered_rows(Persona& self) { self.misbehaviour.unordered_rows = true; }
 
-QuirkEffect oversized_bulk() {
-  return {[](Persona& self) { self.misbehaviour.large_bulk = Misbehaviour::LargeBulk::Lost; }};
-}
+void oversized_bulk(Persona& self) { self.misbehaviour.large_bulk = Misbehaviour::LargeBulk::Lost; }
 
-QuirkEffect bulk_too_big() {
-  return {[](Persona& self) { self.misbehaviour.large_bulk = Misbehaviour::LargeBulk::TooBig; }};
-}
+void bulk_too_big(Persona& self) { self.misbehaviour.large_bulk = Misbehaviour::LargeBulk::TooBig; }
 
-QuirkEffect stalls() {
-  return {[](Persona& self) { self.misbehaviour.stalls_at = ipAdEntNetMask; }};
-}
+void stalls(Persona& self) { self.misbehaviour.stalls_at = ipAdEntNetMask; }
 
 }  // namespace weft::snmp::effects
