@@ -109,12 +109,11 @@ void read_spanning_tree(const Tables& tables, Device& device) {
 }  // namespace
 
 Device read_device(const Tables& tables) {
-  Device device{
-      .system_name = tables.text(sysName),
-      .description = tables.text(sysDescr),
-      .other_names = {tables.text(lldpLocSysName), tables.text(cdpGlobalDeviceId)},
-      .chassis = {static_cast<int>(tables.number(lldpLocChassisIdSubtype)), tables.text(lldpLocChassisId)},
-      .bridge_mac = mac_in(tables.text(dot1dBaseBridgeAddress))};
+  Device device{.system_name = tables.text(sysName),
+                .description = tables.text(sysDescr),
+                .other_names = {tables.text(lldpLocSysName), tables.text(cdpGlobalDeviceId)},
+                .chassis = tables.lldp_id(lldpLocChassisIdSubtype, lldpLocChassisId),
+                .bridge_mac = mac_in(tables.text(dot1dBaseBridgeAddress))};
   std::erase(device.other_names, "");
   read_interfaces(tables, device);
   read_addresses(tables, device);

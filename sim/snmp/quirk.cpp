@@ -34,10 +34,4 @@ std::span<const Profile> profiles() {
   return all;
 }
 
-void edit_table(Tables& tables, Column column, const std::function<void(Row&)>& edit) {
-  for (const Column member : table_of(column)) {
-    for (Row& row : tables[member]) edit(row);
-  }
-}
-
 }  // namespace weft::snmp

@@ -28,9 +28,6 @@ struct Profile {
 
 std::span<const Profile> profiles();
 
-/// Calls `edit` on each row of each column of the table that has `column`.
-void edit_table(Tables& tables, Column column, const std::function<void(Row&)>& edit);
-
 namespace effects {
 #define WEFT_PERSONA(name, function, ...) void function(Persona& self);
 #define WEFT_TABLES(name, function, ...) void function(Tables& tables, const Persona& self);

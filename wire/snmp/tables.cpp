@@ -69,6 +69,16 @@ std::span<const std::pair<Column, Column>> lldp_v2_counterparts() {
   return pairs;
 }
 
+std::span<const LldpIdColumn> lldp_id_columns() {
+  using enum Column;
+  static constexpr LldpIdColumn all[] = {
+      {lldpLocChassisId, lldpLocChassisIdSubtype, chassis_subtype::mac, chassis_subtype::network_address},
+      {lldpRemChassisId, lldpRemChassisIdSubtype, chassis_subtype::mac, chassis_subtype::network_address},
+      {lldpLocPortId, lldpLocPortIdSubtype, port_subtype::mac, port_subtype::network_address},
+      {lldpRemPortId, lldpRemPortIdSubtype, port_subtype::mac, port_subtype::network_address}};
+  return all;
+}
+
 Tables::Tables() : rows_(columns().size()) {}
 
 Tables::Tables(const Mib& mib) : Tables() {
@@ -84,6 +94,16 @@ Tables::Tables(const Mib& mib) : Tables() {
 
 void Tables::clear_table(Column column) {
   for (const Column member : table_of(column)) rows_[member].clear();
+}
+
+void Tables::edit_indexes(Column column, const std::function<void(Oid&)>& edit) {
+  for (const Column member : table_of(column)) {
+    for (Row& row : rows_[member]) edit(row.index);
+  }
+}
+
+void Tables::erase_rows(Column column, const std::function<bool(const Row&)>& unwanted) {
+  for (const Column member : table_of(column)) std::erase_if(rows_[member], unwanted);
 }
 
 void Tables::sort() {
@@ -110,6 +130,10 @@ std::string Tables::text(Column column, const Oid& index) const {
 std::int64_t Tables::number(Column column, const Oid& index, std::int64_t otherwise) const {
   const Value* value = find(column, index);
   return value != nullptr && is_numeric(value->type) ? value->number : otherwise;
+}
+
+LldpId Tables::lldp_id(Column subtype, Column id, const Oid& index) const {
+  return {static_cast<int>(number(subtype, index)), text(id, index)};
 }
 
 Mib Tables::to_mib() const {

@@ -1,6 +1,7 @@
 // The MIB columns that describe a topology, as rows that are easy to edit.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "wire/snmp/mib.hpp"
@@ -64,6 +65,15 @@ struct LldpId {
   bool operator==(const LldpId&) const = default;
 };
 
+/// A column of LLDP chassis or port IDs, the column of their subtypes, and the subtypes that mean addresses.
+struct LldpIdColumn {
+  Column id;
+  Column subtype;
+  int mac_subtype;
+  int address_subtype;
+};
+std::span<const LldpIdColumn> lldp_id_columns();
+
 struct Row {
   Oid index;
   Value value;
@@ -80,8 +90,17 @@ class Tables {
   void add(Column column, Oid index, Value value) {
     rows_[column].push_back({std::move(index), std::move(value)});
   }
-  /// Empties every column of the table that has `column`.
+  template <class Edit>
+  void edit_bytes(std::initializer_list<Column> edited, const Edit& edit) {
+    for (const Column column : edited) {
+      for (Row& row : rows_[column]) edit(row.value.bytes);
+    }
+  }
+
+  // These three work on every column of the table that has `column`.
   void clear_table(Column column);
+  void edit_indexes(Column column, const std::function<void(Oid&)>& edit);
+  void erase_rows(Column column, const std::function<bool(const Row&)>& unwanted);
 
   /// Restores index order, which the look-ups below need. Of rows with one index, the last stays.
   void sort();
@@ -89,6 +108,7 @@ class Tables {
   /// Empty, and `otherwise`, where there is no such value.
   std::string text(Column column, const Oid& index = {0}) const;
   std::int64_t number(Column column, const Oid& index = {0}, std::int64_t otherwise = 0) const;
+  LldpId lldp_id(Column subtype, Column id, const Oid& index = {0}) const;
 
   Mib to_mib() const;
 

@@ -8,16 +8,6 @@ namespace weft::eth::rules {
 using namespace snmp;
 using enum Column;
 
-namespace {
-
-void edit_indexes(Tables& tables, Column member, const std::function<void(Oid&)>& edit) {
-  for (const Column column : table_of(member)) {
-    for (Row& row : tables[column]) edit(row.index);
-  }
-}
-
-}  // namespace
-
 void lldp_v2(Tables& tables) {
   if (!tables[lldpRemChassisId].empty() ||
       (tables[lldpV2RemChassisId].empty() && !tables[lldpLocChassisId].empty()))
@@ -43,7 +33,7 @@ void lldp_v2(Tables& tables) {
 }
 
 void short_lldp_index(Tables& tables) {
-  edit_indexes(tables, lldpRemChassisId, [&](Oid& index) {
+  tables.edit_indexes(lldpRemChassisId, [&](Oid& index) {
     if (index.size() == 1)
       index = {static_cast<std::uint32_t>(tables.number(mtxrNeighborInterfaceID, index)), index[0]};
     if (index.size() == 2) index.insert(index.begin(), 0);
@@ -64,7 +54,7 @@ void address_index(Tables& tables) {
   for (const Row& row : tables[lldpRemChassisId]) {
     if (row.index.size() == 3) neighbours_by_port[row.index[1]].push_back(row.index[2]);
   }
-  edit_indexes(tables, lldpRemManAddrIfSubtype, [&](Oid& index) {
+  tables.edit_indexes(lldpRemManAddrIfSubtype, [&](Oid& index) {
     if (index.size() == 8 && index[3] == 1) index.insert(index.begin() + 4, 4);
     if (index.size() > 3 && neighbours_by_port[index[1]].size() == 1)
       index[2] = neighbours_by_port[index[1]].front();
@@ -73,7 +63,7 @@ void address_index(Tables& tables) {
 
 void ieee_q_bridge(Tables& tables) {
   if (!tables[dot1qTpFdbPort].empty()) return;
-  edit_indexes(tables, ieee8021QBridgeTpFdbPort, [](Oid& index) { index.erase(index.begin()); });
+  tables.edit_indexes(ieee8021QBridgeTpFdbPort, [](Oid& index) { index.erase(index.begin()); });
   std::swap(tables[dot1qTpFdbPort], tables[ieee8021QBridgeTpFdbPort]);
   std::swap(tables[dot1qTpFdbStatus], tables[ieee8021QBridgeTpFdbStatus]);
 }
@@ -81,7 +71,7 @@ void ieee_q_bridge(Tables& tables) {
 void fdb_length_prefix(Tables& tables) {
   for (const Column column : {dot1dTpFdbPort, dot1qTpFdbPort}) {
     const std::size_t first = column == dot1dTpFdbPort ? 0 : 1;
-    edit_indexes(tables, column, [&](Oid& index) {
+    tables.edit_indexes(column, [&](Oid& index) {
       if (index.size() == first + 7 && index[first] == 6) index.erase(index.begin() + first);
     });
   }
@@ -112,7 +102,7 @@ void bridge_ports_from_zero(Tables& tables) {
       return tables.number(ifOperStatus, {static_cast<std::uint32_t>(interface)}) == 1;
     });
   };
-  if (ports_up(1) >= ports_up(0)) edit_indexes(tables, dot1dBasePortIfIndex, [](Oid& index) { ++index[0]; });
+  if (ports_up(1) >= ports_up(0)) tables.edit_indexes(dot1dBasePortIfIndex, [](Oid& index) { ++index[0]; });
 }
 
 }  // namespace weft::eth::rules

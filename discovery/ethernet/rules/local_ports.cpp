@@ -11,8 +11,7 @@ using enum Column;
 namespace {
 
 LldpId local_id(const Tables& tables, std::uint32_t number) {
-  return {static_cast<int>(tables.number(lldpLocPortIdSubtype, {number})),
-          tables.text(lldpLocPortId, {number})};
+  return tables.lldp_id(lldpLocPortIdSubtype, lldpLocPortId, {number});
 }
 
 /// Offers each row of the local port table that has no interface yet to `resolve`.

@@ -51,10 +51,8 @@ void lldp(const Tables& tables, Device& device) {
     const unsigned capabilities = from_big_endian(tables.text(lldpRemSysCapEnabled, index).substr(0, 1));
     Neighbour neighbour{
         .local_number = index[1],
-        .chassis = {static_cast<int>(tables.number(lldpRemChassisIdSubtype, index)),
-                    tables.text(lldpRemChassisId, index)},
-        .port_id = {static_cast<int>(tables.number(lldpRemPortIdSubtype, index)),
-                    tables.text(lldpRemPortId, index)},
+        .chassis = tables.lldp_id(lldpRemChassisIdSubtype, lldpRemChassisId, index),
+        .port_id = tables.lldp_id(lldpRemPortIdSubtype, lldpRemPortId, index),
         .port_description = tables.text(lldpRemPortDesc, index),
         .name = tables.text(lldpRemSysName, index),
         .is_switch = (capabilities & (lldp_capability::bridge | lldp_capability::telephone |

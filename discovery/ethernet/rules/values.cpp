@@ -11,19 +11,6 @@ using enum Column;
 
 namespace {
 
-struct IdColumn {
-  Column id;
-  Column subtype;
-  int mac_subtype;
-  int address_subtype;
-};
-
-constexpr IdColumn id_columns[] = {
-    {lldpLocChassisId, lldpLocChassisIdSubtype, chassis_subtype::mac, chassis_subtype::network_address},
-    {lldpRemChassisId, lldpRemChassisIdSubtype, chassis_subtype::mac, chassis_subtype::network_address},
-    {lldpLocPortId, lldpLocPortIdSubtype, port_subtype::mac, port_subtype::network_address},
-    {lldpRemPortId, lldpRemPortIdSubtype, port_subtype::mac, port_subtype::network_address}};
-
 constexpr Column mac_columns[] = {ifPhysAddress,
                                   dot1dBaseBridgeAddress,
                                   ipNetToMediaPhysAddress,
@@ -68,21 +55,14 @@ void decode_hex(std::string& bytes, std::size_t size) {
   if (decoded && decoded->size() == size) bytes = *decoded;
 }
 
-void erase_rows(Tables& tables, Column member, const std::function<bool(const Row&)>& unwanted) {
-  for (const Column column : table_of(member)) std::erase_if(tables[column], unwanted);
-}
-
 }  // namespace
 
 void trim_text(Tables& tables) {
-  for (const Column column : {sysName, sysDescr, ifName, ifDescr, ifAlias, lldpLocSysName, lldpLocPortDesc,
-                              lldpRemSysName, lldpRemPortDesc, cdpGlobalDeviceId, mtxrNeighborIdentity}) {
-    for (Row& row : tables[column]) trim(row.value.bytes);
-  }
-  for (const Column column : {cdpCacheDeviceId, cdpCacheDevicePort}) {
-    for (Row& row : tables[column]) trim_if_text(row.value.bytes);
-  }
-  for (const IdColumn& column : id_columns) {
+  tables.edit_bytes({sysName, sysDescr, ifName, ifDescr, ifAlias, lldpLocSysName, lldpLocPortDesc,
+                     lldpRemSysName, lldpRemPortDesc, cdpGlobalDeviceId, mtxrNeighborIdentity},
+                    trim);
+  tables.edit_bytes({cdpCacheDeviceId, cdpCacheDevicePort}, trim_if_text);
+  for (const LldpIdColumn& column : lldp_id_columns()) {
     for (Row& row : tables[column.id]) {
       const std::int64_t subtype = tables.number(column.subtype, row.index);
       const bool binary = (subtype == column.mac_subtype && row.value.bytes.size() == 6) ||
@@ -98,13 +78,12 @@ void text_macs(Tables& tables) {
   }
   for (Row& row : tables[dot1dStpPortDesignatedBridge]) decode_hex(row.value.bytes, 8);
   for (Row& row : tables[dot1dStpPortDesignatedPort]) decode_hex(row.value.bytes, 2);
-  for (const Column column : {cdpCacheAddress, cdpCacheCapabilities}) {
-    for (Row& row : tables[column]) decode_hex(row.value.bytes, 4);
-  }
+  tables.edit_bytes({cdpCacheAddress, cdpCacheCapabilities},
+                    [](std::string& bytes) { decode_hex(bytes, 4); });
   for (Row& row : tables[lldpRemSysCapEnabled]) {
     if (is_printable(row.value.bytes) && row.value.bytes.size() >= 2) decode_hex(row.value.bytes.erase(2), 1);
   }
-  for (const IdColumn& column : id_columns) {
+  for (const LldpIdColumn& column : lldp_id_columns()) {
     for (Row& row : tables[column.id]) {
       const std::int64_t subtype = tables.number(column.subtype, row.index);
       const bool spelled_out = row.value.bytes.size() == 17;
@@ -119,7 +98,7 @@ void unusable_macs(Tables& tables) {
   for (const Column column : mac_columns) {
     std::erase_if(tables[column], [](const Row& row) { return !is_station_mac(mac_in(row.value.bytes)); });
   }
-  for (const IdColumn& column : id_columns) {
+  for (const LldpIdColumn& column : lldp_id_columns()) {
     for (Row& row : tables[column.id]) {
       if (row.value.bytes == bytes_of(no_mac) || row.value.bytes == std::string(6, '\xff'))
         row.value.bytes.clear();
@@ -138,7 +117,7 @@ void unusable_addresses(Tables& tables) {
     return bytes.size() == 4 && (from_big_endian(bytes) == 0 || from_big_endian(bytes) == 0x7f000001);
   };
   for (const Column column : {ipAdEntIfIndex, ipAddressIfIndex, lldpRemManAddrIfSubtype}) {
-    erase_rows(tables, column, [&](const Row& row) {
+    tables.erase_rows(column, [&](const Row& row) {
       return row.index.size() >= 4 && unusable(bytes_in(row.index, row.index.size() - 4, 4).value_or(""));
     });
   }

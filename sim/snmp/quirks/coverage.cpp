@@ -11,11 +11,9 @@ void per_vlan_contexts(Persona& self) { self.per_vlan_contexts = true; }
 
 void partial_dot1d(Tables& tables, const Persona& self) {
   if (self.per_vlan_contexts) return;
-  for (const Column column : table_of(dot1dTpFdbPort)) {
-    std::erase_if(tables[column], [&](const Row& row) {
-      return tables.find(dot1qTpFdbPort, Oid{raw(self.device->management_vlan)} + row.index) == nullptr;
-    });
-  }
+  tables.erase_rows(dot1dTpFdbPort, [&](const Row& row) {
+    return tables.find(dot1qTpFdbPort, Oid{raw(self.device->management_vlan)} + row.index) == nullptr;
+  });
 }
 
 void port_zero_rows(Tables& tables, const Persona&) {

@@ -9,15 +9,7 @@ namespace {
 
 /// Edits the LLDP IDs that are MAC addresses or, if not `mac`, those that are text.
 void edit_ids(Tables& tables, bool mac, const std::function<void(std::string&)>& edit) {
-  struct IdColumn {
-    Column id;
-    Column subtype;
-    int mac_subtype;
-  };
-  for (const IdColumn& column : {IdColumn{lldpLocChassisId, lldpLocChassisIdSubtype, chassis_subtype::mac},
-                                 IdColumn{lldpRemChassisId, lldpRemChassisIdSubtype, chassis_subtype::mac},
-                                 IdColumn{lldpLocPortId, lldpLocPortIdSubtype, port_subtype::mac},
-                                 IdColumn{lldpRemPortId, lldpRemPortIdSubtype, port_subtype::mac}}) {
+  for (const LldpIdColumn& column : lldp_id_columns()) {
     for (Row& row : tables[column.id]) {
       const bool is_mac = tables.number(column.subtype, row.index) == column.mac_subtype;
       if (mac ? is_mac : !is_mac && is_printable(row.value.bytes)) edit(row.value.bytes);
@@ -27,9 +19,7 @@ void edit_ids(Tables& tables, bool mac, const std::function<void(std::string&)>&
 
 void edit_names(Tables& tables, const std::function<void(std::string&)>& edit) {
   edit_ids(tables, false, edit);
-  for (const Column column : {lldpLocSysName, lldpLocPortDesc, lldpRemSysName, lldpRemPortDesc}) {
-    for (Row& row : tables[column]) edit(row.value.bytes);
-  }
+  tables.edit_bytes({lldpLocSysName, lldpLocPortDesc, lldpRemSysName, lldpRemPortDesc}, edit);
 }
 
 }  // namespace
@@ -83,16 +73,13 @@ void text_macs(Tables& tables, const Persona&) {
     if (bytes.size() == 6) bytes = to_string(MacAddress{from_big_endian(bytes)});
   };
   edit_ids(tables, true, spell);
-  for (const Column column : {ifPhysAddress, dot1dBaseBridgeAddress, ipNetToMediaPhysAddress}) {
-    for (Row& row : tables[column]) spell(row.value.bytes);
-  }
+  tables.edit_bytes({ifPhysAddress, dot1dBaseBridgeAddress, ipNetToMediaPhysAddress}, spell);
 }
 
 void trailing_nul(Tables& tables, const Persona&) {
-  edit_names(tables, [](std::string& text) { text.push_back('\0'); });
-  for (const Column column : {sysName, ifName, ifDescr}) {
-    for (Row& row : tables[column]) row.value.bytes.push_back('\0');
-  }
+  const auto add_nul = [](std::string& text) { text.push_back('\0'); };
+  edit_names(tables, add_nul);
+  tables.edit_bytes({sysName, ifName, ifDescr}, add_nul);
 }
 
 void quoted_text(Tables& tables, const Persona&) {

@@ -9,8 +9,8 @@ namespace {
 
 /// Keeps the last `parts` of the neighbour index. The address table goes, since it could not be joined.
 void shorten_neighbour_index(Tables& tables, std::size_t parts) {
-  edit_table(tables, lldpRemChassisId, [&](Row& row) {
-    row.index.erase(row.index.begin(), row.index.end() - std::min(parts, row.index.size()));
+  tables.edit_indexes(lldpRemChassisId, [&](Oid& index) {
+    index.erase(index.begin(), index.end() - std::min(parts, index.size()));
   });
   tables.clear_table(lldpRemManAddrIfSubtype);
 }
@@ -23,7 +23,7 @@ void list_privately(Persona& self) {
 }  // namespace
 
 void address_time_mark(Tables& tables, const Persona&) {
-  edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) { row.index[0] += 4711; });
+  tables.edit_indexes(lldpRemManAddrIfSubtype, [](Oid& index) { index[0] += 4711; });
 }
 
 void moving_time_mark(Tables& tables, const Persona&) {
@@ -33,9 +33,9 @@ void moving_time_mark(Tables& tables, const Persona&) {
 }
 
 void address_without_length(Tables& tables, const Persona&) {
-  edit_table(tables, lldpRemManAddrIfSubtype, [](Row& row) {
-    row.index[2] += 500'000;
-    row.index.erase(row.index.begin() + 4);
+  tables.edit_indexes(lldpRemManAddrIfSubtype, [](Oid& index) {
+    index[2] += 500'000;
+    index.erase(index.begin() + 4);
   });
 }
 
@@ -69,26 +69,27 @@ void private_neighbour_table(Tables& tables, const Persona&) {
 
 void fdb_id_is_not_vlan(Tables& tables, const Persona&) {
   constexpr std::uint32_t shift = 7;
-  edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index[0] += shift; });
+  tables.edit_indexes(dot1qTpFdbPort, [](Oid& index) { index[0] += shift; });
   for (Row& row : tables[dot1qVlanFdbId]) row.value.number += shift;
 }
 
 void fdb_length_prefix(Tables& tables, const Persona&) {
   for (const Column column : {dot1dTpFdbPort, dot1qTpFdbPort}) {
-    edit_table(tables, column, [](Row& row) { row.index.insert(row.index.end() - 6, 6); });
+    tables.edit_indexes(column, [](Oid& index) { index.insert(index.end() - 6, 6); });
   }
 }
 
 void fdb_by_row_number(Tables& tables, const Persona&) {
   std::map<Oid, std::uint32_t> numbers;
-  edit_table(tables, dot1dTpFdbPort,
-             [&](Row& row) { row.index = {numbers.emplace(row.index, numbers.size() + 1).first->second}; });
+  tables.edit_indexes(dot1dTpFdbPort, [&](Oid& index) {
+    index = {numbers.emplace(index, numbers.size() + 1).first->second};
+  });
   tables.clear_table(dot1qTpFdbPort);
 }
 
 void ieee_q_bridge_only(Tables& tables, const Persona&) {
   if (tables[dot1qTpFdbPort].empty()) return;
-  edit_table(tables, dot1qTpFdbPort, [](Row& row) { row.index = Oid{1} + row.index; });
+  tables.edit_indexes(dot1qTpFdbPort, [](Oid& index) { index = Oid{1} + index; });
   std::swap(tables[dot1qTpFdbPort], tables[ieee8021QBridgeTpFdbPort]);
   std::swap(tables[dot1qTpFdbStatus], tables[ieee8021QBridgeTpFdbStatus]);
   tables.clear_table(dot1dTpFdbPort);
