@@ -2,7 +2,6 @@
 #include <charconv>
 
 #include "support/error.hpp"
-#include "support/log.hpp"
 #include "support/terminal_text.hpp"
 #include "wire/snmp/walk_files.hpp"
 #include "wire/snmp/walk_text.hpp"
@@ -50,10 +49,8 @@ std::optional<Value> parse_value(std::string_view tag, std::string_view text) {
 
 Mib parse_snmprec(const TextFile& file) {
   LineReader lines(file);
-  Mib::Builder builder;
-  SkippedLines skipped(file.name);
+  WalkBuilder builder(file.name);
   Oid last;
-  OneAgent one_agent(file.name);
   std::string buffer;
   while (const auto given = lines.next()) {
     const std::string_view line = plain_text(*given, buffer);
@@ -62,7 +59,7 @@ Mib parse_snmprec(const TextFile& file) {
     const std::size_t second = first == std::string_view::npos ? first : line.find('|', first + 1);
     const auto name = parse_oid(trimmed(line.substr(0, first)));
     if (!name || !is_encodable(*name)) {
-      skipped.add(lines.line_number(), "is not OID|tag|value");
+      builder.skip(lines.line_number(), "is not OID|tag|value");
       continue;
     }
     if (second == std::string_view::npos)
@@ -70,17 +67,14 @@ Mib parse_snmprec(const TextFile& file) {
     last = *name;
     const std::string_view tag = trimmed(line.substr(first + 1, second - first - 1));
     if (tag.find(':') != std::string_view::npos) {
-      skipped.add(lines.line_number(), "calls an snmpsim variation module");
+      builder.skip(lines.line_number(), "calls an snmpsim variation module");
     } else if (const auto value = parse_value(tag, line.substr(second + 1))) {
-      if (is_exception(value->type)) continue;
-      one_agent.check(*name, *value, lines.line_number());
-      builder.add(*name, *value);
+      builder.add(*name, *value, lines.line_number());
     } else {
-      skipped.add(lines.line_number(),
-                  fmt::format("has '{:.60}', which is no value of tag {:.8}", line.substr(second + 1), tag));
+      builder.skip(lines.line_number(),
+                   fmt::format("has '{:.60}', which is no value of tag {:.8}", line.substr(second + 1), tag));
     }
   }
-  skipped.report();
   Mib mib = std::move(builder).finish();
   warn_if_cut_off(file, mib, last);
   return mib;

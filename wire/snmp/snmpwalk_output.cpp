@@ -205,8 +205,7 @@ std::optional<Value> parse_value(const Oid& name, std::string_view text) {
 
 class Parser {
  public:
-  explicit Parser(const TextFile& file)
-      : file_(file), lines_(file), skipped_(file.name), one_agent_(file.name) {}
+  explicit Parser(const TextFile& file) : file_(file), lines_(file), builder_(file.name) {}
 
   Mib parse() && {
     std::string buffer;
@@ -226,7 +225,7 @@ class Parser {
       } else if (line == "End of MIB" ||
                  (line.starts_with(".1.") && parse_oid(line.substr(0, line.size() - 1)))) {
         finish_value(false);
-        if (line != "End of MIB") skipped_.add(lines_.line_number(), "is cut off after the OID");
+        if (line != "End of MIB") builder_.skip(lines_.line_number(), "is cut off after the OID");
       } else if (is_command(line)) {
         finish_value(false);
       } else if (line_ != 0 && value_.size() < max_line_bytes) {
@@ -235,7 +234,6 @@ class Parser {
     }
     const bool ends_in_value = line_ != 0 && !trimmed(value_).starts_with("No more variables");
     finish_value(true);
-    skipped_.report();
     Mib mib = std::move(builder_).finish();
     if (ends_in_value) warn_if_cut_off(file_, mib, name_.oid.value_or(Oid()));
     return mib;
@@ -245,7 +243,7 @@ class Parser {
   void finish_value(bool last) {
     const std::size_t line = std::exchange(line_, 0);
     if (line == 0) return;
-    if (name_.index_lost) skipped_.add(line, "has an index that net-snmp printed as dots (walk with -On)");
+    if (name_.index_lost) builder_.skip(line, "has an index that net-snmp printed as dots (walk with -On)");
     if (!name_.oid || !is_encodable(*name_.oid)) return;
     const std::string_view text = trimmed(value_);
     const auto value = parse_value(*name_.oid, text);
@@ -254,21 +252,17 @@ class Parser {
       throw InputError(lines_.file_name(), line,
                        fmt::format("the last value, '{:.60}', is cut off or unreadable", text));
     }
-    if (!value) skipped_.add(line, fmt::format("has the unreadable value '{:.60}'", text));
-    if (!value || is_exception(value->type)) return;
+    if (!value) return builder_.skip(line, fmt::format("has the unreadable value '{:.60}'", text));
     if (text.ends_with('"') && is_spoiled_address(*name_.oid, value->bytes, has_returns_))
-      return skipped_.add(line,
-                          "has an address that net-snmp printed as text, with bytes lost (walk with -Onx)");
-    one_agent_.check(*name_.oid, *value, line);
-    builder_.add(*name_.oid, *value);
+      return builder_.skip(line,
+                           "has an address that net-snmp printed as text, with bytes lost (walk with -Onx)");
+    builder_.add(*name_.oid, *value, line);
   }
 
   const TextFile& file_;
   LineReader lines_;
-  SkippedLines skipped_;
-  OneAgent one_agent_;
+  WalkBuilder builder_;
   bool has_returns_ = file_.text.find('\r') != npos;
-  Mib::Builder builder_;
   Name name_;
   std::string value_;
   std::size_t line_ = 0;  // where the value in hand starts; 0 when there is none

@@ -121,7 +121,8 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text) {
   return std::nullopt;
 }
 
-void OneAgent::check(const Oid& name, const Value& value, std::size_t line) {
+void WalkBuilder::add(const Oid& name, const Value& value, std::size_t line) {
+  if (is_exception(value.type)) return;
   for (const Column column : {Column::sysName, Column::lldpLocChassisId, Column::dot1dBaseBridgeAddress}) {
     if (!starts_with(name, info(column).oid)) continue;
     const auto& [bytes, first_line] = identity_.try_emplace(name, value.bytes, line).first->second;
@@ -130,6 +131,18 @@ void OneAgent::check(const Oid& name, const Value& value, std::size_t line) {
                        fmt::format("{} differs from that on line {}; give each agent a file of its own",
                                    info(column).name, first_line));
   }
+  values_.add(name, value);
+}
+
+void WalkBuilder::skip(std::size_t line, std::string_view reason) {
+  if (skipped_++ == 0)
+    first_skipped_ = fmt::format("{}:{}: skipped this line, which {}", file_, line, reason);
+}
+
+Mib WalkBuilder::finish() && {
+  if (skipped_ == 1) warn(first_skipped_);
+  if (skipped_ > 1) warn(fmt::format("{}; skipped {} more after it", first_skipped_, skipped_ - 1));
+  return std::move(values_).finish();
 }
 
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
@@ -137,15 +150,6 @@ void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last) {
   if (!sign && !last.empty() && ends_within_line(file.text)) sign = "its last line has no line end";
   if (!sign) sign = unreached_table(mib, last);
   if (sign) warn(fmt::format("{}: the walk may be cut off: {}", file.name, *sign));
-}
-
-void SkippedLines::add(std::size_t line, std::string_view reason) {
-  if (count_++ == 0) first_ = fmt::format("{}:{}: skipped this line, which {}", file_, line, reason);
-}
-
-void SkippedLines::report() const {
-  if (count_ > 0)
-    warn(count_ == 1 ? first_ : fmt::format("{}; skipped {} more after it", first_, count_ - 1));
 }
 
 }  // namespace weft::snmp

@@ -21,29 +21,25 @@ std::optional<Value> parse_plain_value(Type type, std::string_view text);
 /// of one that every device has. `last` is the name of its last value, or empty if that is not known.
 void warn_if_cut_off(const TextFile& file, const Mib& mib, const Oid& last);
 
-/// Refuses a file that joins the walks of several agents, which would pass for one.
-class OneAgent {
+/// Gathers the values of one walk file.
+class WalkBuilder {
  public:
-  explicit OneAgent(std::string file) : file_(std::move(file)) {}
-  void check(const Oid& name, const Value& value, std::size_t line);
+  explicit WalkBuilder(std::string file) : file_(std::move(file)) {}
 
- private:
-  std::string file_;
-  std::map<Oid, std::pair<std::string, std::size_t>> identity_;  // with the line
-};
-
-/// Lines that a reader cannot use. Real recordings have a few, so they make one warning and not an error.
-class SkippedLines {
- public:
-  explicit SkippedLines(std::string file) : file_(std::move(file)) {}
+  /// Leaves out exceptions such as noSuchObject. Throws InputError if the value shows that the file joins the
+  /// walks of several agents, which would pass for one.
+  void add(const Oid& name, const Value& value, std::size_t line);
+  /// Real recordings have a few lines that cannot be used, so `finish` gives one warning for them all.
   /// `reason` goes on from "this line".
-  void add(std::size_t line, std::string_view reason);
-  void report() const;
+  void skip(std::size_t line, std::string_view reason);
+  Mib finish() &&;
 
  private:
   std::string file_;
-  std::string first_;
-  std::size_t count_ = 0;
+  Mib::Builder values_;
+  std::map<Oid, std::pair<std::string, std::size_t>> identity_;  // with the line
+  std::string first_skipped_;
+  std::size_t skipped_ = 0;
 };
 
 }  // namespace weft::snmp
