@@ -104,7 +104,14 @@ std::vector<PortIndex> Device::members(PortIndex aggregate) const {
   return found;
 }
 
-std::optional<PortIndex> find_port(const std::map<std::int64_t, PortIndex>& numbering, std::int64_t number) {
+std::size_t Device::ports_up(const Numbering& numbering, const std::set<std::int64_t>& numbers) const {
+  return std::ranges::count_if(numbers, [&](std::int64_t number) {
+    const auto port = find_port(numbering, number);
+    return port && ports[*port].up;
+  });
+}
+
+std::optional<PortIndex> find_port(const Numbering& numbering, std::int64_t number) {
   const auto found = numbering.find(number);
   return found == numbering.end() ? std::nullopt : std::optional(found->second);
 }

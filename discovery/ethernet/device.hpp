@@ -3,6 +3,8 @@
 
 #include <functional>
 #include <map>
+#include <set>
+#include <unordered_map>
 
 #include "wire/snmp/tables.hpp"
 
@@ -11,6 +13,8 @@ namespace weft::eth {
 enum class DeviceId : std::uint32_t {};
 /// A position in a device's `ports`.
 using PortIndex = std::uint32_t;
+/// Ports by one of their numbers, such as the ifIndex.
+using Numbering = std::map<std::int64_t, PortIndex>;
 
 struct PortId {
   DeviceId device{};
@@ -49,6 +53,9 @@ struct Port {
   MacAddress lacp_partner_system = no_mac;
   std::int64_t lacp_port = -1;
   std::int64_t lacp_partner_port = -1;
+
+  /// Whether it can stand for one end of a cable: it is physical, or a port's logical unit 0.
+  bool takes_cable() const { return physical || name.ends_with(".0"); }
 };
 
 /// A row of a neighbour table. Rules fill in the three optional members at the end.
@@ -93,9 +100,9 @@ struct Device {
   bool announced_as_switch = false;
 
   std::vector<Port> ports;
-  std::map<std::int64_t, PortIndex> by_if_index;
-  std::map<std::int64_t, PortIndex> by_bridge_port;
-  std::map<std::int64_t, PortIndex> by_lldp_port;
+  Numbering by_if_index;
+  Numbering by_bridge_port;
+  Numbering by_lldp_port;
   bool loose_spelling = false;  // lets `port_named` take Gi0/1 for GigabitEthernet0/1
 
   std::vector<Neighbour> neighbours;
@@ -117,9 +124,29 @@ struct Device {
   PortIndex logical(PortIndex port) const;
   /// The physical ports below an aggregate; empty for any other port.
   std::vector<PortIndex> members(PortIndex aggregate) const;
+  /// How many of the numbers are those of ports that are up.
+  std::size_t ports_up(const Numbering& numbering, const std::set<std::int64_t>& numbers) const;
 };
 
-std::optional<PortIndex> find_port(const std::map<std::int64_t, PortIndex>& numbering, std::int64_t number);
+std::optional<PortIndex> find_port(const Numbering& numbering, std::int64_t number);
+
+/// Finds the owner of a name or address. A key that several owners claim has none.
+template <class Key, class Owner = DeviceId>
+class UniqueIndex {
+ public:
+  void add(const Key& key, Owner claimant) {
+    std::optional<Owner>& owner = owners_.emplace(key, claimant).first->second;
+    if (owner != claimant) owner.reset();
+  }
+  bool is_claimed(const Key& key) const { return owners_.contains(key); }
+  std::optional<Owner> find(const Key& key) const {
+    const auto found = owners_.find(key);
+    return found == owners_.end() ? std::nullopt : found->second;
+  }
+
+ private:
+  std::unordered_map<Key, std::optional<Owner>> owners_;
+};
 
 /// `no_mac` unless these are six bytes, and unless the ID is a MAC address.
 MacAddress mac_in(std::string_view bytes);

@@ -94,13 +94,11 @@ Claim* Findings::link(PortId a, PortId b, std::string detail, bool exclusive) {
   return &claims.emplace_back(Claim{a, b, {{rule, std::move(detail)}}});
 }
 
-std::unordered_map<MacAddress, std::optional<DeviceId>> Findings::mac_owners() const {
-  std::unordered_map<MacAddress, std::optional<DeviceId>> owners;
+UniqueIndex<MacAddress> Findings::mac_owners() const {
+  UniqueIndex<MacAddress> owners;
   for (const DeviceId id : devices.ids()) {
     const auto claim = [&](MacAddress mac) {
-      if (mac == no_mac) return;
-      std::optional<DeviceId>& owner = owners.emplace(mac, id).first->second;
-      if (owner != id) owner.reset();
+      if (mac != no_mac) owners.add(mac, id);
     };
     claim(devices[id].bridge_mac);
     claim(chassis_mac(devices[id].chassis));

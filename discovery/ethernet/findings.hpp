@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <set>
-#include <unordered_map>
 
 #include "discovery/ethernet/device.hpp"
 #include "discovery/ethernet/site_facts.hpp"
@@ -39,6 +38,8 @@ class Findings {
   Port& port(PortId id) { return devices[id.device].ports[id.port]; }
   const Port& port(PortId id) const { return devices[id.device].ports[id.port]; }
   std::string name(PortId id) const { return devices[id.device].name + " " + port(id).name; }
+  /// The port as its bridge sees it: the topmost aggregate above it, or itself.
+  PortId logical(PortId id) const { return {id.device, devices[id.device].logical(id.port)}; }
   /// The one physical port below an aggregate or logical unit, if it has just one; else the port itself.
   PortId cabled_port(PortId id) const;
   /// Names each polled device by its sysName or, if that is missing or not unique, by its walk's label.
@@ -53,8 +54,7 @@ class Findings {
   /// The ports known to hear this one, itself included; empty if there is none.
   std::span<const PortId> segment_of(PortId port) const;
 
-  /// Who owns each MAC address. One that several devices claim has no device.
-  std::unordered_map<MacAddress, std::optional<DeviceId>> mac_owners() const;
+  UniqueIndex<MacAddress> mac_owners() const;
 
   Topology finish() &&;
 

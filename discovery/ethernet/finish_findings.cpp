@@ -95,7 +95,7 @@ class Finisher {
   std::optional<std::string> why_unlinked(PortId id) const {
     const Device& device = findings_.devices[id.device];
     const Port& port = findings_.port(id);
-    const PortId logical{id.device, device.logical(id.port)};
+    const PortId logical = findings_.logical(id);
     for (const PortId at : {id, logical}) {
       if (const auto doubt = findings_.doubts.find(at); doubt != findings_.doubts.end()) return doubt->second;
     }
@@ -149,16 +149,16 @@ class Finisher {
     for (const MacAddress mac : findings_.site.ignore_macs) reasons.erase(mac);
     const auto owners = findings_.mac_owners();
     for (auto& [mac, reason] : reasons) {
-      const auto owner = owners.find(mac);
-      if (owner == owners.end()) {
+      if (!owners.is_claimed(mac)) {
         topology_.nodes.push_back(node_of({.name = station_name(mac), .ports = {{.mac = mac}}}));
         topology_.undecided.push_back(
             {end_of(static_cast<DeviceId>(topology_.nodes.size() - 1), no_port_name, mac),
              std::move(reason)});
         continue;
       }
-      if (!owner->second || topology_.nodes[raw(*owner->second)].is_switch) continue;
-      const DeviceId id = *owner->second;
+      const auto owner = owners.find(mac);
+      if (!owner || topology_.nodes[raw(*owner)].is_switch) continue;
+      const DeviceId id = *owner;
       const auto port = findings_.devices[id].port_with_mac(mac);
       if (port && !findings_.port({id, *port}).passenger ? linked_.contains({id, *port}) : has_link(id))
         continue;

@@ -12,31 +12,28 @@
 namespace weft::eth {
 namespace {
 
-using Owners = std::unordered_map<MacAddress, std::optional<DeviceId>>;
-
 /// What a MAC address shows of the tree: a bridge, a station, or nothing.
 struct Meaning {
   std::optional<DeviceId> bridge;
   bool usable = true;
 };
+using Meanings = std::unordered_map<MacAddress, Meaning>;
 
-Meaning meaning_of(const Findings& findings, const Owners& owners, MacAddress mac) {
+Meaning meaning_of(const Findings& findings, const UniqueIndex<MacAddress>& owners, MacAddress mac) {
   const auto owner = owners.find(mac);
-  if (owner == owners.end()) return {};
-  if (!owner->second) return {.usable = false};
-  const Device& device = findings.devices[*owner->second];
+  if (!owner) return {.usable = !owners.is_claimed(mac)};
+  const Device& device = findings.devices[*owner];
   if (!device.is_bridge()) return {};
   const auto port = mac == device.bridge_mac ? std::nullopt : device.port_with_mac(mac);
-  if (!port) return {owner->second};
+  if (!port) return {owner};
   // A port outside the bridge is a station of its own, and a blocked one sends from beyond the tree.
   const Port& logical = device.ports[device.logical(*port)];
-  return {logical.bridged ? owner->second : std::nullopt, logical.tree != Port::Tree::Blocked};
+  return {logical.bridged ? owner : std::nullopt, logical.tree != Port::Tree::Blocked};
 }
 
 class Network {
  public:
-  Network(Findings& findings, const std::unordered_map<MacAddress, Meaning>& meanings,
-          std::vector<DeviceId> bridges)
+  Network(Findings& findings, const Meanings& meanings, std::vector<DeviceId> bridges)
       : findings_(findings), meanings_(meanings), bridges_(std::move(bridges)) {}
 
   void solve(ForwardingVerdict& verdict) {
@@ -103,21 +100,18 @@ class Network {
                                                    : std::nullopt;
   }
   PortId port_of(SwitchPort at) const { return {members_[at.bridge], at.port}; }
-  PortId logical(PortId port) const {
-    return {port.device, findings_.devices[port.device].logical(port.port)};
-  }
 
   /// The links found so far, between logical ports that are seen to forward.
   std::vector<std::vector<SwitchPort>> known_segments() const {
     std::map<PortId, std::uint32_t> numbers;
     for (const Claim& claim : findings_.claims) {
       if (!number_of(claim.a.device) && !number_of(claim.b.device)) continue;
-      for (const PortId end : {claim.a, claim.b}) numbers.emplace(logical(end), numbers.size());
+      for (const PortId end : {claim.a, claim.b}) numbers.emplace(findings_.logical(end), numbers.size());
     }
     DisjointSets sets(numbers.size());
     for (const Claim& claim : findings_.claims) {
-      const auto a = numbers.find(logical(claim.a));
-      const auto b = numbers.find(logical(claim.b));
+      const auto a = numbers.find(findings_.logical(claim.a));
+      const auto b = numbers.find(findings_.logical(claim.b));
       if (a != numbers.end() && b != numbers.end()) sets.join(a->second, b->second);
     }
     std::set<PortId> learning;
@@ -177,7 +171,7 @@ class Network {
     std::set<PortId> uplinks;
     const auto join = [&](PortId a, PortId b) {
       if (!number_of(a.device) || !number_of(b.device)) return;
-      uplinks.insert({logical(a), logical(b)});
+      uplinks.insert({findings_.logical(a), findings_.logical(b)});
       parts -= sets.join(*number_of(a.device), *number_of(b.device)) ? 1 : 0;
     };
     for (const Claim& claim : findings_.claims) join(claim.a, claim.b);
@@ -205,14 +199,14 @@ class Network {
   }
 
   Findings& findings_;
-  const std::unordered_map<MacAddress, Meaning>& meanings_;
+  const Meanings& meanings_;
   std::vector<DeviceId> bridges_;
   std::vector<DeviceId> members_;  // the switches of the problem in hand, in order
   std::vector<MacAddress> stations_;
 };
 
-std::map<std::uint32_t, std::vector<DeviceId>> networks_of(
-    const Findings& findings, const std::unordered_map<MacAddress, Meaning>& meanings) {
+std::map<std::uint32_t, std::vector<DeviceId>> networks_of(const Findings& findings,
+                                                           const Meanings& meanings) {
   DisjointSets sets(findings.devices.size());
   std::unordered_map<MacAddress, std::uint32_t> first_to_learn;
   std::map<Ipv4Address, std::uint32_t> first_in_subnet;
@@ -241,8 +235,8 @@ std::map<std::uint32_t, std::vector<DeviceId>> networks_of(
 
 const ForwardingVerdict& forwarding_verdict(Findings& findings) {
   if (findings.forwarding) return *findings.forwarding;
-  const Owners owners = findings.mac_owners();
-  std::unordered_map<MacAddress, Meaning> meanings;
+  const auto owners = findings.mac_owners();
+  Meanings meanings;
   for (const Device& device : findings.devices) {
     for (const Sighting& sighting : device.sightings) {
       if (!meanings.contains(sighting.mac))

@@ -126,7 +126,7 @@ Device read_device(const Tables& tables) {
 
 void finish_device(const Tables& tables, Device& device) {
   read_spanning_tree(tables, device);
-  std::map<std::int64_t, PortIndex> unnamed;
+  Numbering unnamed;
   for (Sighting& sighting : device.sightings) {
     if (!sighting.port) sighting.port = find_port(device.by_bridge_port, sighting.number);
     if (!sighting.port) sighting.port = find_port(unnamed, sighting.number);

@@ -20,9 +20,8 @@ class Joiner {
       const eth::Node& node = topology.nodes[i];
       if (node.bmc != no_mac) add_part(i, {"bmc", node.name + " bmc", "", spelled(node.bmc)});
       if (node.is_switch) continue;
-      for (const std::string& key : {eth::lower_case(node.name), eth::short_name(node.name)}) {
-        if (hosts_.emplace(key, i).first->second != i) hosts_[key].reset();
-      }
+      hosts_.add(eth::lower_case(node.name), i);
+      hosts_.add(eth::short_name(node.name), i);
     }
     for (const eth::Link& link : topology.links) {
       if (link.segment && topology.segments[*link.segment].hidden_switch) continue;
@@ -39,8 +38,8 @@ class Joiner {
   void add_infiniband(const Fabric& fabric) {
     std::map<Guid, std::size_t> owners;
     for (const Machine& machine : machines_of(fabric)) {
-      std::optional<std::size_t>& known = hosts_[eth::lower_case(machine.name)];
-      const std::optional<std::size_t> match = known ? known : hosts_[eth::short_name(machine.name)];
+      std::optional<std::size_t> match = hosts_.find(eth::lower_case(machine.name));
+      if (!match) match = hosts_.find(eth::short_name(machine.name));
       model.joined_hosts += match ? 1 : 0;
       const std::size_t host = match ? *match : add({"node", machine.name});
       for (const Guid guid : machine.adapters) owners[guid] = host;
@@ -93,7 +92,7 @@ class Joiner {
     return entry->second;
   }
 
-  std::map<std::string, std::optional<std::size_t>> hosts_;
+  eth::UniqueIndex<std::string, std::size_t> hosts_;
   std::map<std::tuple<std::size_t, std::string, MacAddress>, std::size_t> ports_;
 };
 

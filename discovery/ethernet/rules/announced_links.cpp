@@ -23,12 +23,13 @@ std::map<PortId, Heard> hearing(Findings& findings) {
   for (const DeviceId id : findings.devices.ids()) {
     for (const Neighbour& row : findings.devices[id].neighbours) {
       if (!row.local_port || (row.device == id && row.port == row.local_port)) continue;
-      Heard& at = heard[{id, *row.local_port}];
+      const PortId local{id, *row.local_port};
+      Heard& at = heard[local];
       at.rows.push_back(&row);
       at.distinct.emplace(row.device, row.port);
       if (row.is_switch && (!row.device || !findings.devices[*row.device].is_bridge())) {
-        findings.port({id, *row.local_port}).faces_unpolled_switch = true;
-        findings.port({id, findings.devices[id].logical(*row.local_port)}).faces_unpolled_switch = true;
+        findings.port(local).faces_unpolled_switch = true;
+        findings.port(findings.logical(local)).faces_unpolled_switch = true;
       }
     }
   }
@@ -170,8 +171,7 @@ void spanning_tree(Findings& findings) {
   }
   const auto owners = findings.mac_owners();
   for (auto& [designated, ports] : segments) {
-    const auto found = owners.find(designated.first);
-    const std::optional<DeviceId> owner = found == owners.end() ? std::nullopt : found->second;
+    const std::optional<DeviceId> owner = owners.find(designated.first);
     const bool polled = owner && findings.devices[*owner].is_bridge();
     std::set<DeviceId> forwarding;
     bool sound = true;
@@ -197,15 +197,12 @@ void spanning_tree(Findings& findings) {
 }
 
 void aggregates_once(Findings& findings) {
-  const auto logical = [&](PortId port) {
-    return PortId{port.device, findings.devices[port.device].logical(port.port)};
-  };
   std::multimap<std::pair<PortId, DeviceId>, Claim*> member_links;
   for (Claim& claim : findings.claims) {
-    if (logical(claim.a) != claim.a)
-      member_links.emplace(std::pair(logical(claim.a), claim.b.device), &claim);
-    if (logical(claim.b) != claim.b)
-      member_links.emplace(std::pair(logical(claim.b), claim.a.device), &claim);
+    for (const auto& [near, far] : {std::pair(claim.a, claim.b), std::pair(claim.b, claim.a)}) {
+      const PortId aggregate = findings.logical(near);
+      if (aggregate != near) member_links.emplace(std::pair(aggregate, far.device), &claim);
+    }
   }
   for (Claim& claim : findings.claims) {
     for (const auto& key : {std::pair(claim.a, claim.b.device), std::pair(claim.b, claim.a.device)}) {

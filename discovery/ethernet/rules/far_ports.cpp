@@ -54,8 +54,7 @@ void port_by_number(Findings& findings) {
     std::set<PortIndex> meanings;
     for (const auto* numbering : {&far.by_if_index, &far.by_bridge_port}) {
       const auto port = find_port(*numbering, *number);
-      if (port && (far.ports[*port].physical || far.ports[*port].name.ends_with(".0")))
-        meanings.insert(*port);
+      if (port && far.ports[*port].takes_cable()) meanings.insert(*port);
     }
     return meanings.size() == 1 ? std::optional(*meanings.begin()) : std::nullopt;
   });

@@ -10,8 +10,6 @@ using enum Column;
 
 namespace {
 
-using Numbering = std::map<std::int64_t, PortIndex>;
-
 void read_rows(const Tables& tables, Column ports, Column statuses, std::size_t first, Device& device) {
   for (const Row& row : tables[ports]) {
     const auto bytes = row.index.size() == first + 6 ? bytes_in(row.index, first, 6) : std::nullopt;
@@ -26,13 +24,6 @@ void read_rows(const Tables& tables, Column ports, Column statuses, std::size_t 
     sighting.database = row.index[0];
     if (row.index[0] <= max_vlan) sighting.vlan = row.index[0];
   }
-}
-
-std::size_t fit(const Numbering& numbering, const std::set<std::int64_t>& numbers, const Device& device) {
-  return std::count_if(numbers.begin(), numbers.end(), [&](std::int64_t number) {
-    const auto port = find_port(numbering, number);
-    return port && device.ports[*port].up;
-  });
 }
 
 /// The interfaces that could be bridge ports, by ifIndex.
@@ -50,16 +41,17 @@ Numbering switch_ports(const Device& device) {
 /// Bridge ports, unless they explain less than four fifths of the numbers and another reading does better.
 Numbering best_numbering(const std::set<std::int64_t>& numbers, const Device& device) {
   const Numbering& standard = device.by_bridge_port;
-  const std::size_t standard_fit = fit(standard, numbers, device);
+  const std::size_t standard_fit = device.ports_up(standard, numbers);
   const bool same_as_if_index = std::all_of(standard.begin(), standard.end(), [&](const auto& entry) {
     return device.ports[entry.second].if_index == entry.first;
   });
   if (!same_as_if_index && 5 * standard_fit >= 4 * numbers.size()) return standard;
   Numbering by_if_index = switch_ports(device);
-  if (fit(by_if_index, numbers, device) > standard_fit) return by_if_index;
+  if (device.ports_up(by_if_index, numbers) > standard_fit) return by_if_index;
   Numbering by_position;
   for (const auto& entry : standard) by_position.emplace(by_position.size() + 1, entry.second);
-  return standard_fit == 0 && fit(by_position, numbers, device) == numbers.size() ? by_position : standard;
+  return standard_fit == 0 && device.ports_up(by_position, numbers) == numbers.size() ? by_position
+                                                                                      : standard;
 }
 
 }  // namespace

@@ -8,23 +8,6 @@ namespace weft::eth::rules {
 
 namespace {
 
-/// A key that several devices claim finds none.
-template <class Key>
-class UniqueIndex {
- public:
-  void add(const Key& key, DeviceId id) {
-    std::optional<DeviceId>& owner = owners_.emplace(key, id).first->second;
-    if (owner != id) owner.reset();
-  }
-  std::optional<DeviceId> find(const Key& key) const {
-    const auto found = owners_.find(key);
-    return found == owners_.end() ? std::nullopt : found->second;
-  }
-
- private:
-  std::map<Key, std::optional<DeviceId>> owners_;
-};
-
 using IdentityResolver = std::function<std::optional<DeviceId>(DeviceId observer, const Neighbour&)>;
 
 void resolve_neighbours(Findings& findings, const IdentityResolver& resolve) {
@@ -132,7 +115,7 @@ void neighbour_by_mac(Findings& findings) {
   const auto owners = findings.mac_owners();
   resolve_neighbours(findings, [&](DeviceId, const Neighbour& neighbour) -> std::optional<DeviceId> {
     for (const MacAddress mac : {chassis_mac(neighbour.chassis), port_mac(neighbour.port_id)}) {
-      if (const auto owner = owners.find(mac); owner != owners.end() && owner->second) return owner->second;
+      if (const auto owner = owners.find(mac)) return owner;
     }
     return std::nullopt;
   });

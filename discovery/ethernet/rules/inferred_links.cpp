@@ -22,7 +22,7 @@ class Linker {
     std::set<DeviceId> known;
     std::size_t unknown = 0;
     for (const MacAddress mac : branch.stations) {
-      if (const auto owner = owner_of(mac)) {
+      if (const auto owner = owners_.find(mac)) {
         known.insert(*owner);
       } else {
         ++unknown;
@@ -45,7 +45,7 @@ class Linker {
   void link_stations(const Branch& branch) {
     for (const bool passengers : {false, true}) {
       for (const MacAddress mac : branch.stations) {
-        const auto owner = owner_of(mac);
+        const auto owner = owners_.find(mac);
         const auto port = owner ? findings_.devices[*owner].port_with_mac(mac) : std::nullopt;
         if ((port && findings_.port({*owner, *port}).passenger) == passengers) link_station(branch, mac);
       }
@@ -53,14 +53,9 @@ class Linker {
   }
 
  private:
-  std::optional<DeviceId> owner_of(MacAddress mac) const {
-    const auto found = owners_.find(mac);
-    return found == owners_.end() ? std::nullopt : found->second;
-  }
-
   /// The port that has the address or, failing one, a port of its owner that is already on this segment.
   PortId station_port(PortId at, MacAddress mac) {
-    const auto owner = owner_of(mac);
+    const auto owner = owners_.find(mac);
     const Port unknown{.name = std::string(no_port_name), .mac = mac};
     if (!owner) return {findings_.devices.add({.name = station_name(mac), .ports = {unknown}}), 0};
     const auto own = findings_.devices[*owner].port_with_mac(mac);
@@ -100,7 +95,7 @@ class Linker {
 
   Findings& findings_;
   const ForwardingVerdict& verdict_;
-  std::unordered_map<MacAddress, std::optional<DeviceId>> owners_;
+  UniqueIndex<MacAddress> owners_;
 };
 
 }  // namespace

@@ -37,16 +37,13 @@ void resolve_rows(const Tables& tables, Device& device,
 }
 
 /// How many of the numbers it takes to ports that can have a cable; 0 if it contradicts what is known.
-std::size_t fit(const std::map<std::int64_t, PortIndex>& numbering, const std::set<std::uint32_t>& numbers,
-                const Device& device) {
+std::size_t fit(const Numbering& numbering, const std::set<std::int64_t>& numbers, const Device& device) {
   std::size_t count = 0;
-  for (const std::uint32_t number : numbers) {
+  for (const std::int64_t number : numbers) {
     const auto port = find_port(numbering, number);
     const auto known = find_port(device.by_lldp_port, number);
     if (port && known && device.logical(*port) != device.logical(*known)) return 0;
-    if (port && (device.ports[*port].physical || device.ports[*port].name.ends_with(".0"))) {
-      ++count;
-    }
+    if (port && device.ports[*port].takes_cable()) ++count;
   }
   return count;
 }
@@ -72,25 +69,21 @@ void local_port_by_description(const Tables& tables, Device& device) {
 /// A numbering must explain four fifths of the LLDP ports. Where two do equally well, only a clear lead in
 /// neighbours on ports that are up, or their agreement, decides.
 void lldp_port_numbering(const Tables& tables, Device& device) {
-  std::set<std::uint32_t> heard;
+  std::set<std::int64_t> heard;
   for (const Row& row : tables[lldpRemChassisId]) {
     if (row.index.size() == 3) heard.insert(row.index[1]);
   }
-  std::set<std::uint32_t> numbers = heard;
+  std::set<std::int64_t> numbers = heard;
   for (const Column column : {lldpLocPortId, lldpPortConfigAdminStatus}) {
     for (const Row& row : tables[column]) numbers.insert(row.index[0]);
   }
-  const auto ports_up = [&](const std::map<std::int64_t, PortIndex>& numbering) {
-    return std::count_if(heard.begin(), heard.end(), [&](std::uint32_t number) {
-      const auto port = find_port(numbering, number);
-      return port && device.ports[*port].up;
-    });
-  };
   const std::size_t as_bridge_port = fit(device.by_bridge_port, numbers, device);
   const std::size_t as_if_index = fit(device.by_if_index, numbers, device);
   if (5 * std::max(as_bridge_port, as_if_index) < 4 * numbers.size()) return;
-  auto lead = 2 * (static_cast<std::ptrdiff_t>(as_bridge_port) - static_cast<std::ptrdiff_t>(as_if_index));
-  if (lead == 0) lead = ports_up(device.by_bridge_port) - ports_up(device.by_if_index);
+  const auto margin = [](std::ptrdiff_t a, std::ptrdiff_t b) { return a - b; };
+  auto lead = 2 * margin(as_bridge_port, as_if_index);
+  if (lead == 0)
+    lead = margin(device.ports_up(device.by_bridge_port, heard), device.ports_up(device.by_if_index, heard));
   resolve_rows(tables, device, [&](std::uint32_t number) {
     const auto bridge_port = find_port(device.by_bridge_port, number);
     const auto interface = find_port(device.by_if_index, number);

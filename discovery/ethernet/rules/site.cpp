@@ -81,12 +81,12 @@ void host_inventory(Findings& findings) {
   for (const InventoryHost& host : findings.site.hosts) {
     std::optional<DeviceId> id;
     for (const auto& interface : host.interfaces) {
-      if (const auto owner = owners.find(interface.second); owner != owners.end() && !id) id = owner->second;
+      if (!id) id = owners.find(interface.second);
     }
     Device& device = findings.devices[id ? *id : findings.devices.add({})];
     device.name = host.name;
     const auto add = [&](const std::string& name, MacAddress mac, bool passenger) {
-      if (mac != no_mac && !owners.contains(mac))
+      if (mac != no_mac && !owners.is_claimed(mac))
         device.add_port({.name = name, .mac = mac, .passenger = passenger});
     };
     for (const auto& [name, mac] : host.interfaces) add(name, mac, false);
