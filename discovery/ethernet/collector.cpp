@@ -22,17 +22,14 @@ struct Setup {
 };
 
 /// The active VLANs of Cisco's table, less the four that it keeps for FDDI and Token Ring.
-std::vector<std::string> vlan_contexts(const Mib& mib) {
+std::set<std::uint32_t> vlan_contexts(const Mib& mib) {
   std::set<std::uint32_t> vlans;
   const Oid& column = info(Column::vtpVlanState).oid;
   for (std::size_t at = mib.upper_bound(column); at < mib.size() && starts_with(mib[at].name, column); ++at) {
     const std::uint32_t vlan = mib[at].name.back();
     if (mib[at].value.number == 1 && vlan <= max_vlan && (vlan < 1002 || vlan > 1005)) vlans.insert(vlan);
   }
-  std::vector<std::string> names;
-  names.reserve(vlans.size());
-  for (const std::uint32_t vlan : vlans) names.push_back(std::to_string(vlan));
-  return names;
+  return vlans;
 }
 
 /// One agent's turn: find a credential that it takes, walk it, then walk its VLANs.
@@ -49,7 +46,7 @@ class Visit {
   std::uint64_t requests = 0;
 
   /// Null when the visit is over.
-  Session* session() { return session_.get(); }
+  Session* session() const { return session_.get(); }
 
   void advance() {
     const auto reply = session_->take_reply();
@@ -109,8 +106,7 @@ class Visit {
     }
     if (mib.size() > 0) (context_.empty() ? walk->values : walk->contexts[context_]) = std::move(mib);
     if (contexts_.empty() || room_ == 0) return session_.reset();
-    open(contexts_.back());
-    contexts_.pop_back();
+    open(std::to_string(contexts_.extract(*contexts_.rbegin()).value()));
     start_columns({1, 3, 6, 1, 2, 1, 17});
   }
 
@@ -120,7 +116,7 @@ class Visit {
   std::unique_ptr<Session> session_;
   std::optional<ColumnWalk> columns_;
   std::string context_;
-  std::vector<std::string> contexts_;
+  std::set<std::uint32_t> contexts_;  // the VLANs still to walk, highest first
   std::size_t empty_contexts_ = 0;
 };
 
@@ -141,11 +137,11 @@ class Collector {
       std::vector<Session*> sessions;
       for (Visit& visit : visits) sessions.push_back(visit.session());
       Session::wait(sessions);
-      for (auto visit = visits.begin(); visit != visits.end();) {
-        visit->advance();
-        if (visit->session() == nullptr) finish(*visit);
-        visit = visit->session() == nullptr ? visits.erase(visit) : std::next(visit);
+      for (Visit& visit : visits) {
+        visit.advance();
+        if (visit.session() == nullptr) finish(visit);
       }
+      std::erase_if(visits, [](const Visit& visit) { return visit.session() == nullptr; });
       if (progress_timer.is_due()) {
         progress(fmt::format("polled {} of {} addresses", known_.size() - queue_.size() - visits.size(),
                              known_.size()));

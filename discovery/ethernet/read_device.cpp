@@ -13,18 +13,10 @@ using enum Column;
 constexpr int invalid_arp_entry = 2;
 
 bool is_virtual(int type) {
-  constexpr int other = 1, tunnel = 131, mpls_tunnel = 150, bridge = 209;
-  const std::initializer_list<int> types{other,
-                                         if_type::loopback,
-                                         if_type::other_virtual,
-                                         if_type::multiplexor,
-                                         tunnel,
-                                         if_type::l2_vlan,
-                                         if_type::l3_vlan,
-                                         mpls_tunnel,
-                                         if_type::aggregate,
-                                         bridge};
-  return std::find(types.begin(), types.end(), type) != types.end();
+  using namespace if_type;
+  constexpr int types[] = {other,   loopback, other_virtual, multiplexor, tunnel,
+                           l2_vlan, l3_vlan,  mpls_tunnel,   aggregate,   bridge};
+  return std::ranges::count(types, type) != 0;
 }
 
 void read_interfaces(const Tables& tables, Device& device) {

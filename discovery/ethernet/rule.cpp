@@ -49,28 +49,16 @@ std::string_view Rule::phase() const {
 }
 
 RuleSet::RuleSet() {
-  struct BuiltIn {
-    const char* name;
-    const char* summary;
-    bool Tolerances::*collect;
-    void (*clean)(snmp::Tables&);
-    void (*read)(const snmp::Tables&, Device&);
-    void (*infer)(Findings&);
+  const auto append = [this](const char* name, const char* summary, auto* function) {
+    rules_.push_back({name, summary, std::function(function)});
   };
-  static constexpr BuiltIn built_in[] = {
-#define WEFT_COLLECT(name, member, summary) {name, summary, &Tolerances::member},
-#define WEFT_CLEAN(name, function, summary) {name, summary, nullptr, rules::function},
-#define WEFT_READ(name, function, summary) {name, summary, nullptr, nullptr, rules::function},
-#define WEFT_INFER(name, function, summary) {name, summary, nullptr, nullptr, nullptr, rules::function},
+#define WEFT_COLLECT(name, member, summary) \
+  append(                                   \
+      name, summary, +[](Tolerances& set) { set.member = true; });
+#define WEFT_CLEAN(name, function, summary) append(name, summary, rules::function);
+#define WEFT_READ WEFT_CLEAN
+#define WEFT_INFER WEFT_CLEAN
 #include "discovery/ethernet/rules.def"
-  };
-  for (const BuiltIn& entry : built_in) {
-    Rule& rule = rules_.emplace_back(Rule{
-        entry.name, entry.summary, CollectRule([&entry](Tolerances& set) { set.*entry.collect = true; })});
-    if (entry.clean != nullptr) rule.apply = CleanRule(entry.clean);
-    if (entry.read != nullptr) rule.apply = ReadRule(entry.read);
-    if (entry.infer != nullptr) rule.apply = InferRule(entry.infer);
-  }
 }
 
 std::size_t RuleSet::position(std::string_view name) const {

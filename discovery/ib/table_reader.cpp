@@ -28,6 +28,8 @@ class TableReader {
   TableReader(Requester& requester, const Fabric& fabric, Lid own_lid)
       : requester_(requester), fabric_(fabric), own_lid_(own_lid), routing_{ForwardingTables(fabric)} {
     for (const Node& node : fabric.nodes()) ports_.emplace_back(node.ports.size());
+    for (const Endpoint& endpoint : fabric.graph().endpoints())
+      targets_.push_back({&endpoint, {endpoint.address.lid}});
   }
 
   Routing read() && {
@@ -68,13 +70,6 @@ class TableReader {
     Modifiers modifiers;
     Take take;
   };
-
-  IdVector<EndpointId, Target> all_targets() const {
-    IdVector<EndpointId, Target> targets;
-    for (const Endpoint& endpoint : fabric_.graph().endpoints())
-      targets.push_back({&endpoint, {endpoint.address.lid}});
-    return targets;
-  }
 
   JobFailure withheld(const Target& target, std::string_view name) const {
     return JobFailure(fmt::format("{} does not give its {} when asked by LID",
@@ -204,7 +199,7 @@ class TableReader {
   const Fabric& fabric_;
   Lid own_lid_;
   Routing routing_;
-  IdVector<EndpointId, Target> targets_ = all_targets();
+  std::vector<Target> targets_;
   IdVector<NodeId, IdVector<PortNumber, PortLanes>> ports_;
   std::map<Lid, std::vector<SwitchPort>> groups_;
   std::size_t past_operational_ = 0;

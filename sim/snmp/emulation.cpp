@@ -9,21 +9,7 @@
 namespace weft::snmp {
 namespace {
 
-constexpr std::uint32_t loopback_network = 0x7f000000;
 constexpr std::uint32_t first_spare_address = 0x7fc80001;  // 127.200.0.1
-
-class AddressPool {
- public:
-  Ipv4Address take(Ipv4Address wanted) {
-    while (!taken_.insert(wanted).second) wanted = Ipv4Address{next_spare_++};
-    return wanted;
-  }
-
- private:
-  std::set<Ipv4Address> taken_{Ipv4Address{loopback_network}, Ipv4Address{loopback_network + 1},
-                               Ipv4Address{loopback_network | 0xffffff}};
-  std::uint32_t next_spare_ = first_spare_address;
-};
 
 void apply(const DeviceSetting& setting, Persona& persona) {
   persona.aged = setting.aged.value_or(0);
@@ -41,19 +27,25 @@ IdVector<EthernetDeviceId, Persona> make_personas(const EthernetNetwork& network
                                                   std::map<Ipv4Address, Ipv4Address>& moved) {
   const std::vector<DeviceSetting> own = spelled_out(network, settings).devices;
   auto next = own.begin();
-  AddressPool pool;
+  // 127.0.0.0, 127.0.0.1 and 127.255.255.255 are never given out.
+  std::set<Ipv4Address> taken{Ipv4Address{0x7f000000}, Ipv4Address{0x7f000001}, Ipv4Address{0x7fffffff}};
+  std::uint32_t next_spare = first_spare_address;
+  const auto take = [&](Ipv4Address wanted) {
+    while (!taken.insert(wanted).second) wanted = Ipv4Address{next_spare++};
+    return wanted;
+  };
   IdVector<EthernetDeviceId, Persona> personas;
   personas.reserve(network.devices.size());
   for (const EthernetDevice& device : network.devices) {
     Persona& persona = personas.emplace_back(device, settings.seed);
-    if (device.address() != no_ip) persona.address = pool.take(into_loopback(device.address()));
+    if (device.address() != no_ip) persona.address = take(into_loopback(device.address()));
     if (persona.address != no_ip && persona.address != into_loopback(device.address())) {
       moved.emplace(device.address(), persona.address);
     }
     if (next != own.end() && next->match == device.name) apply(*next++, persona);
   }
   for (Persona& persona : personas) {
-    if (persona.wants_second_address) persona.second_address = pool.take(Ipv4Address{first_spare_address});
+    if (persona.wants_second_address) persona.second_address = take(Ipv4Address{first_spare_address});
   }
   return personas;
 }

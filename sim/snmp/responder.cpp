@@ -121,20 +121,15 @@ std::string Responder::respond_to_user(std::size_t agent, std::string_view datag
     if (!scoped) return report(Refusal::Decryption);
   }
   if (!scoped || scoped->context.size() > 32) return {};
-  reply.authenticated = request->authenticated;
-  reply.encrypted = request->encrypted;
   const std::size_t room = std::min<std::size_t>(request->max_size, max_datagram_bytes) - envelope_bytes -
                            request->user.size() - scoped->context.size();
-  return respond_in_scope(agent, scoped->pdu, scoped->context, std::move(reply), keys, room);
-}
-
-std::string Responder::respond_in_scope(std::size_t agent, const Pdu& request, const std::string& context,
-                                        UsmMessage reply, const LocalKeys& keys, std::size_t room) {
   constexpr std::string_view vlan_prefix = "vlan-";
-  auto response = answer_in(agent, context.substr(context.starts_with(vlan_prefix) ? vlan_prefix.size() : 0),
-                            request, Version::V3, room);
+  const std::size_t vlan_start = scoped->context.starts_with(vlan_prefix) ? vlan_prefix.size() : 0;
+  auto response = answer_in(agent, scoped->context.substr(vlan_start), scoped->pdu, Version::V3, room);
   if (!response) return {};
-  reply.payload = encode(ScopedPdu{reply.engine_id, context, std::move(*response)});
+  reply.authenticated = request->authenticated;
+  reply.encrypted = request->encrypted;
+  reply.payload = encode(ScopedPdu{reply.engine_id, scoped->context, std::move(*response)});
   if (reply.encrypted) {
     reply.nonce.salt = big_endian(++salt_, 8);
     reply.payload = keys.encrypt(reply.payload, reply.nonce);

@@ -21,8 +21,6 @@ class Responder {
  private:
   std::string respond_to_community(std::size_t agent, std::string_view datagram);
   std::string respond_to_user(std::size_t agent, std::string_view datagram);
-  std::string respond_in_scope(std::size_t agent, const Pdu& request, const std::string& context,
-                               UsmMessage reply, const LocalKeys& keys, std::size_t room);
   std::optional<Pdu> answer_in(std::size_t agent, const std::string& context, const Pdu& request,
                                Version version, std::size_t room);
   const Walk& values_of(std::size_t agent);

@@ -35,8 +35,8 @@ std::span<const std::pair<Column, Column>> lldp_v2_counterparts();
 
 // Values that the MIBs define.
 namespace if_type {
-constexpr int ethernet = 6, loopback = 24, other_virtual = 53, multiplexor = 54, l2_vlan = 135, l3_vlan = 136,
-              aggregate = 161;
+constexpr int other = 1, ethernet = 6, loopback = 24, other_virtual = 53, multiplexor = 54, tunnel = 131,
+              l2_vlan = 135, l3_vlan = 136, mpls_tunnel = 150, aggregate = 161, bridge = 209;
 }
 namespace chassis_subtype {
 constexpr int mac = 4, network_address = 5, local = 7;

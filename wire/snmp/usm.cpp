@@ -13,22 +13,13 @@ constexpr std::size_t key_room = 128;
 constexpr std::size_t salt_bytes = 8;
 constexpr std::size_t padding_room = 32;
 
+/// The OID by which net-snmp knows a hash or a cipher. `look_up` is sc_get_auth_oid or sc_get_priv_oid.
 struct Protocol {
-  oid* name = nullptr;
+  Protocol(oid* (*look_up)(int, std::size_t*), int type) : name(look_up(type, &length)) {}
+
   std::size_t length = 0;
+  oid* name;
 };
-
-Protocol auth_protocol(int type) {
-  Protocol protocol;
-  protocol.name = sc_get_auth_oid(type, &protocol.length);
-  return protocol;
-}
-
-Protocol priv_protocol(int type) {
-  Protocol protocol;
-  protocol.name = sc_get_priv_oid(type, &protocol.length);
-  return protocol;
-}
 
 /// Runs a net-snmp call that fills a buffer and sets its size.
 template <class Call>
@@ -46,7 +37,7 @@ std::string or_throw(std::optional<std::string> result) {
 
 std::string hash_password(int auth_type, std::string_view password) {
   if (password.empty()) return {};
-  const Protocol hash = auth_protocol(auth_type);
+  const Protocol hash(sc_get_auth_oid, auth_type);
   return or_throw(filled(key_room, [&](u_char* out, std::size_t* size) {
     return generate_Ku(hash.name, hash.length, unsigned_bytes(password), password.size(), out, size);
   }));
@@ -55,7 +46,7 @@ std::string hash_password(int auth_type, std::string_view password) {
 /// A key that is shorter than the cipher `priv_type` needs is extended.
 std::string localise(int auth_type, std::string_view key, std::string_view engine, int priv_type = 0) {
   if (key.empty()) return {};
-  const Protocol hash = auth_protocol(auth_type);
+  const Protocol hash(sc_get_auth_oid, auth_type);
   return or_throw(filled(key_room, [&](u_char* out, std::size_t* size) {
     const int status = generate_kul(hash.name, hash.length, unsigned_bytes(engine), engine.size(),
                                     unsigned_bytes(key), key.size(), out, size);
@@ -101,7 +92,7 @@ LocalKeys::LocalKeys(const Login& login, std::string_view engine_id)
 std::size_t LocalKeys::signature_size() const { return sc_get_auth_maclen(auth_type_); }
 
 std::string LocalKeys::sign(std::string_view message) const {
-  const Protocol hash = auth_protocol(auth_type_);
+  const Protocol hash(sc_get_auth_oid, auth_type_);
   return or_throw(filled(signature_size(), [&](u_char* out, std::size_t* size) {
     return sc_generate_keyed_hash(hash.name, hash.length, unsigned_bytes(auth_key_), auth_key_.size(),
                                   unsigned_bytes(message), message.size(), out, size);
@@ -109,7 +100,7 @@ std::string LocalKeys::sign(std::string_view message) const {
 }
 
 bool LocalKeys::verify(std::string_view message, std::string_view signature) const {
-  const Protocol hash = auth_protocol(auth_type_);
+  const Protocol hash(sc_get_auth_oid, auth_type_);
   return signature.size() == signature_size() &&
          sc_check_keyed_hash(hash.name, hash.length, unsigned_bytes(auth_key_), auth_key_.size(),
                              unsigned_bytes(message), message.size(), unsigned_bytes(signature),
@@ -124,7 +115,7 @@ std::string LocalKeys::initial_vector(const Nonce& nonce) const {
 }
 
 std::string LocalKeys::encrypt(std::string_view plain, const Nonce& nonce) const {
-  const Protocol cipher = priv_protocol(priv_type_);
+  const Protocol cipher(sc_get_priv_oid, priv_type_);
   const std::string vector = initial_vector(nonce);
   return or_throw(filled(plain.size() + padding_room, [&](u_char* out, std::size_t* size) {
     return sc_encrypt(cipher.name, cipher.length, unsigned_bytes(priv_key_), priv_key_.size(),
@@ -135,7 +126,7 @@ std::string LocalKeys::encrypt(std::string_view plain, const Nonce& nonce) const
 std::optional<std::string> LocalKeys::decrypt(std::string_view cipher, const Nonce& nonce) const {
   const bool whole_blocks = priv_type_ != USM_CREATE_USER_PRIV_DES || cipher.size() % 8 == 0;
   if (nonce.salt.size() != salt_bytes || !whole_blocks) return std::nullopt;
-  const Protocol protocol = priv_protocol(priv_type_);
+  const Protocol protocol(sc_get_priv_oid, priv_type_);
   const std::string vector = initial_vector(nonce);
   return filled(cipher.size() + padding_room, [&](u_char* out, std::size_t* size) {
     return sc_decrypt(protocol.name, protocol.length, unsigned_bytes(priv_key_), priv_key_.size(),
