@@ -42,7 +42,7 @@ PortIndex Device::add_port(Port port) {
 }
 
 std::optional<PortIndex> Device::only_port(const std::function<bool(const Port&)>& fits) const {
-  const auto first = std::find_if(ports.begin(), ports.end(), fits);
+  const auto first = std::ranges::find_if(ports, fits);
   if (first == ports.end() || std::any_of(first + 1, ports.end(), fits)) return std::nullopt;
   return first - ports.begin();
 }
@@ -57,7 +57,7 @@ std::optional<PortIndex> Device::port_named(std::string_view text) const {
       return at.physical && (spelling_distance(wanted, Spelling(at.name)) == distance ||
                              spelling_distance(wanted, Spelling(at.description)) == distance);
     };
-    if (std::any_of(ports.begin(), ports.end(), fits)) return only_port(fits);
+    if (std::ranges::any_of(ports, fits)) return only_port(fits);
   }
   return std::nullopt;
 }
@@ -130,7 +130,7 @@ MacAddress port_mac(const snmp::LldpId& id) {
 }
 
 std::string readable(std::string_view bytes) {
-  const bool control = std::any_of(bytes.begin(), bytes.end(), [](unsigned char c) { return c < ' '; });
+  const bool control = std::ranges::any_of(bytes, [](unsigned char c) { return c < ' '; });
   if (bytes.size() == 6 && !snmp::is_printable(bytes)) return to_string(mac_in(bytes));
   if (bytes.size() == 5 && bytes[0] == 1) return snmp::dotted(snmp::arcs_of(bytes.substr(1)));
   return control ? snmp::to_hex(bytes) : std::string(bytes);

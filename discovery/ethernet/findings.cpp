@@ -80,9 +80,7 @@ Claim* Findings::link(PortId a, PortId b, std::string detail, bool exclusive) {
   if (into == from) {
     Claim& claim = claims[std::max(membership_[a].claim, membership_[b].claim)];
     Evidence evidence{rule, std::move(detail)};
-    if (std::find(claim.evidence.begin(), claim.evidence.end(), evidence) == claim.evidence.end()) {
-      claim.evidence.push_back(std::move(evidence));
-    }
+    if (std::ranges::count(claim.evidence, evidence) == 0) claim.evidence.push_back(std::move(evidence));
     return &claim;
   }
   if (groups_[into].members.size() < groups_[from].members.size()) std::swap(into, from);

@@ -10,8 +10,7 @@ namespace {
 MacAddress main_mac(const Device& device) {
   if (device.bridge_mac != no_mac) return device.bridge_mac;
   if (chassis_mac(device.chassis) != no_mac) return chassis_mac(device.chassis);
-  const auto port =
-      std::find_if(device.ports.begin(), device.ports.end(), [](const Port& at) { return at.mac != no_mac; });
+  const auto port = std::ranges::find_if(device.ports, [](const Port& at) { return at.mac != no_mac; });
   return port == device.ports.end() ? no_mac : port->mac;
 }
 
@@ -75,8 +74,7 @@ class Finisher {
       }
       segment.hidden_switch = ports.size() > 3 || switches > 1 || nameless == 0;
     }
-    std::sort(findings_.claims.begin(), findings_.claims.end(),
-              [](const Claim& x, const Claim& y) { return std::tie(x.a, x.b) < std::tie(y.a, y.b); });
+    std::ranges::sort(findings_.claims, {}, [](const Claim& claim) { return std::pair(claim.a, claim.b); });
     for (Claim& claim : findings_.claims) {
       const auto segment = segment_of_group.find(sets.find(linked_[claim.a]));
       topology_.links.push_back(

@@ -88,8 +88,7 @@ class Network {
       const auto is_live = [](const Port& port) {
         return port.up && (port.physical || port.unnamed) && !port.passenger;
       };
-      if (!device.by_if_index.empty())
-        bridge.live_ports = std::count_if(device.ports.begin(), device.ports.end(), is_live);
+      if (!device.by_if_index.empty()) bridge.live_ports = std::ranges::count_if(device.ports, is_live);
     }
     return problem;
   }

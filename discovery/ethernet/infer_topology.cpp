@@ -60,9 +60,7 @@ Topology infer_topology(std::span<const Walk> walks, const RuleSet& rules) {
   IdVector<DeviceId, Device> devices;
   devices.reserve(walks.size());
   for (const Walk& walk : walks) devices.push_back(device_of(walk, rules));
-  std::sort(devices.begin(), devices.end(), [](const Device& a, const Device& b) {
-    return std::tie(a.system_name, a.sources) < std::tie(b.system_name, b.sources);
-  });
+  std::ranges::sort(devices, {}, [](const Device& at) { return std::tie(at.system_name, at.sources); });
   Findings findings(std::move(devices), rules.site);
   findings.name_devices();
   for (const Rule* rule : rules.active()) {

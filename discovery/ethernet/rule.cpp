@@ -96,7 +96,7 @@ void RuleSet::reorder(const std::vector<std::string>& names) {
 }
 
 void RuleSet::add(Rule rule, std::string_view before) {
-  if (std::any_of(rules_.begin(), rules_.end(), [&](const Rule& other) { return other.name == rule.name; })) {
+  if (std::ranges::count(rules_, rule.name, &Rule::name) != 0) {
     throw InputError(fmt::format("there is already a rule called '{}'", rule.name));
   }
   rules_.insert(before.empty() ? rules_.end() : rules_.begin() + position(before), std::move(rule));
@@ -108,8 +108,7 @@ void RuleSet::read(const JsonValue& object) {
   for (const JsonValue& name : items_at(object, "disable")) disable(name.registered(rules_).name);
   std::vector<std::string> order;
   for (const JsonValue& name : items_at(object, "order")) {
-    if (std::find(order.begin(), order.end(), name.text()) != order.end())
-      name.expected("a rule that is listed once");
+    if (std::ranges::count(order, name.text()) != 0) name.expected("a rule that is listed once");
     order.push_back(name.registered(rules_).name);
   }
   reorder(order);

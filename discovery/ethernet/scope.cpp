@@ -82,7 +82,7 @@ std::vector<snmp::Endpoint> parse_targets(const std::vector<std::string>& specs)
 }
 
 Scope::Scope(std::vector<AddressRange> ranges) {
-  std::sort(ranges.begin(), ranges.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::ranges::sort(ranges, {}, &AddressRange::first);
   for (const AddressRange& range : ranges) {
     if (ranges_.empty() || ranges_.back().last < range.first) ranges_.push_back(range);
     ranges_.back().last = std::max(ranges_.back().last, range.last);
@@ -97,8 +97,7 @@ Scope Scope::of(const std::vector<snmp::Endpoint>& endpoints) {
 }
 
 bool Scope::contains(Ipv4Address address) const {
-  const auto range =
-      std::partition_point(ranges_.begin(), ranges_.end(), [&](const auto& at) { return at.last < address; });
+  const auto range = std::ranges::lower_bound(ranges_, address, {}, &AddressRange::last);
   return range != ranges_.end() && range->first <= address;
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "discovery/ethernet/tree_order.hpp"
 #include "support/disjoint_sets.hpp"
@@ -22,10 +23,8 @@ class Placement {
     const auto& switches = order.switches();
     for (Address bridge = 0; bridge < switches.size(); ++bridge) {
       const std::vector<SwitchPort>& above = switches[bridge].ancestors;
-      const auto lowest = std::max_element(above.begin(), above.end(), [&](SwitchPort a, SwitchPort b) {
-        return std::pair(switches[a.bridge].ancestors.size(), a) <
-               std::pair(switches[b.bridge].ancestors.size(), b);
-      });
+      const auto lowest = std::ranges::max_element(
+          above, {}, [&](SwitchPort at) { return std::pair(switches[at.bridge].ancestors.size(), at); });
       (lowest == above.end() ? loose_ : children_[*lowest]).push_back(bridge);
     }
   }
@@ -111,7 +110,7 @@ class Placement {
     std::vector<Suspect> suspects;
     for (const Address child : children_of(at))
       suspects.push_back({child, {at.port, order_.switches()[child].up}});
-    std::copy_if(strays.begin(), strays.end(), std::back_inserter(suspects), [&](const Suspect& stray) {
+    std::ranges::copy_if(strays, std::back_inserter(suspects), [&](const Suspect& stray) {
       return stray.way.near == any_port || stray.way.near == at.port;
     });
     return suspects;
@@ -165,9 +164,8 @@ std::optional<TreeSolution> solve_without(const TreeProblem& problem, std::set<A
   std::set<Address> placed;
   std::vector<Address> roots(problem.switches.size());
   std::iota(roots.begin(), roots.end(), 0);
-  std::stable_sort(roots.begin(), roots.end(), [&](Address a, Address b) {
-    return problem.switches[a].learned.size() > problem.switches[b].learned.size();
-  });
+  std::ranges::stable_sort(roots, std::greater(),
+                           [&](Address root) { return problem.switches[root].learned.size(); });
   for (unsigned turn = 0; turn < max_roots && !roots.empty(); ++turn) {
     const TreeOrder order(problem, roots.front(), left_out);
     left_out.insert(order.contradictions().begin(), order.contradictions().end());

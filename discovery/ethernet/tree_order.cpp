@@ -73,7 +73,7 @@ void TreeOrder::orient_by_known_segments(const TreeProblem& problem) {
   for (bool more = true; std::exchange(more, false);) {
     for (const std::vector<SwitchPort>& segment : problem.known_segments) {
       const auto leads_down = [&](SwitchPort at) { return switches_[at.bridge].is_below(at.port); };
-      if (std::none_of(segment.begin(), segment.end(), leads_down)) continue;
+      if (std::ranges::none_of(segment, leads_down)) continue;
       for (const SwitchPort at : segment) {
         if (switches_[at.bridge].oriented()) continue;
         switches_[at.bridge].up = at.port;
@@ -142,7 +142,7 @@ void TreeOrder::orient(Address bridge) {
       return other == root_ || (way.near != any_port && way.near != switches_[other].up);
     };
     if (ways.empty()) return blame(other, bridge);
-    if (!std::all_of(ways.begin(), ways.end(), leads_down)) continue;
+    if (!std::ranges::all_of(ways, leads_down)) continue;
     if (ways.front().near != any_port && ways.front().near == ways.back().near)
       record(other, bridge, ways.front().near);
     if (ways.front().far != any_port && ways.front().far == ways.back().far) {
@@ -154,9 +154,8 @@ void TreeOrder::orient(Address bridge) {
 }
 
 bool TreeOrder::has_ancestor(Address bridge, Address ancestor) const {
-  const std::vector<SwitchPort>& ancestors = switches_[bridge].ancestors;
-  return std::any_of(ancestors.begin(), ancestors.end(),
-                     [&](SwitchPort at) { return at.bridge == ancestor; });
+  return std::ranges::any_of(switches_[bridge].ancestors,
+                             [&](SwitchPort at) { return at.bridge == ancestor; });
 }
 
 bool TreeOrder::can_be_above(SwitchPort upper, Address lower) const {
@@ -164,7 +163,7 @@ bool TreeOrder::can_be_above(SwitchPort upper, Address lower) const {
   const auto& high = switches_[upper.bridge].table;
   const auto& low = switches_[lower].table;
   const auto& smaller = high.size() < low.size() ? high : low;
-  return std::none_of(smaller.begin(), smaller.end(), [&](const auto& entry) {
+  return std::ranges::none_of(smaller, [&](const auto& entry) {
     const auto above = high.find(entry.first);
     const auto below = low.find(entry.first);
     return above != high.end() && below != low.end() && switches_[lower].is_below(below->second) &&

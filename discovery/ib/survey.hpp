@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "discovery/ib/discovery.hpp"
 #include "wire/ib/attributes.hpp"

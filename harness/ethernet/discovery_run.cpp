@@ -1,7 +1,5 @@
 #include "harness/ethernet/discovery_run.hpp"
 
-#include <algorithm>
-
 #include "harness/ethernet/links_csv.hpp"
 #include "sim/snmp/server.hpp"
 #include "support/stopwatch.hpp"

@@ -34,7 +34,7 @@ class Scorer {
     score_.separate_bmcs = bmc_links_.size();
     for (const auto& pairs : aggregate_links_) {
       const auto is_joined = [&](const EthernetLink& pair) { return part(pair.a) == part(pair.b); };
-      if (std::any_of(pairs.begin(), pairs.end(), is_joined)) {
+      if (std::ranges::any_of(pairs, is_joined)) {
         ++score_.duplicates;
       } else {
         score_.unpaired += pairs.size();
@@ -122,7 +122,7 @@ class Scorer {
   void count(std::span<const EthernetPortRef> members) {
     if (members.size() < 2) return;
     const auto is_switch = [&](EthernetPortRef port) { return !truth_.devices[port.device].is_host(); };
-    const auto first_switch = std::find_if(members.begin(), members.end(), is_switch);
+    const auto first_switch = std::ranges::find_if(members, is_switch);
     const EthernetPortRef anchor = first_switch == members.end() ? members.front() : *first_switch;
     std::map<std::uint32_t, std::vector<EthernetPortRef>> parts;
     std::set<std::uint32_t> switch_parts;
@@ -130,7 +130,7 @@ class Scorer {
       parts[part(member)].push_back(member);
       if (is_switch(member)) switch_parts.insert(part(member));
     }
-    const std::size_t switches = std::count_if(members.begin(), members.end(), is_switch);
+    const std::size_t switches = std::ranges::count_if(members, is_switch);
     score_.expected += members.size() - 1;
     score_.found += members.size() - parts.size();
     score_.switch_links_expected += std::max<std::size_t>(switches, 1) - 1;
@@ -138,7 +138,7 @@ class Scorer {
     parts.erase(part(anchor));
     const auto is_doubted = [&](EthernetPortRef port) { return doubted_.contains(port); };
     for (const auto& [number, ports] : parts) {
-      const bool declared = is_doubted(anchor) || std::any_of(ports.begin(), ports.end(), is_doubted);
+      const bool declared = is_doubted(anchor) || std::ranges::any_of(ports, is_doubted);
       (declared ? score_.undecided : score_.missing)
           .push_back(fmt::format("{} - {}", name(anchor), name(ports.front())));
       (declared ? score_.undecided_ports : score_.missing_ports).push_back(ports.front());

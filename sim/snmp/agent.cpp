@@ -31,9 +31,7 @@ class View {
       const Span rows = starts_with(name, column.oid) ? span_of(mib_, column.oid) : Span{0, 0};
       return rows.first < rows.end;
     };
-    return {name,
-            {std::any_of(columns().begin(), columns().end(), has_it) ? Type::NoSuchInstance
-                                                                     : Type::NoSuchObject}};
+    return {name, {std::ranges::any_of(columns(), has_it) ? Type::NoSuchInstance : Type::NoSuchObject}};
   }
 
   Binding next(const Oid& name) const {

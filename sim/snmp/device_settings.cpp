@@ -48,7 +48,7 @@ EmulationSettings spelled_out(const EthernetNetwork& network, const EmulationSet
   for (const DeviceSetting& setting : settings.devices) {
     check_names(setting);
     const auto is_named = [&](const EthernetDevice& device) { return matches_name(setting, device); };
-    if (setting.match != "*" && std::none_of(network.devices.begin(), network.devices.end(), is_named))
+    if (setting.match != "*" && std::ranges::none_of(network.devices, is_named))
       warn(fmt::format("no Ethernet device has a name like '{}', so its settings do nothing", setting.match));
   }
   EmulationSettings result{settings.seed, settings.broadcasters};

@@ -136,8 +136,7 @@ std::vector<Station> stations_of(const EthernetNetwork& network, const eth::Ethe
 }  // namespace
 
 bool carries(const EthernetPort& port, VlanId vlan) {
-  return vlan == port.untagged_vlan ||
-         std::find(port.tagged_vlans.begin(), port.tagged_vlans.end(), vlan) != port.tagged_vlans.end();
+  return vlan == port.untagged_vlan || std::ranges::find(port.tagged_vlans, vlan) != port.tagged_vlans.end();
 }
 
 std::vector<VlanId> vlans_of(const EthernetDevice& device) {
@@ -154,9 +153,8 @@ IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network,
                                           unsigned broadcasters, std::uint64_t seed) {
   std::vector<Station> stations = stations_of(network, segments);
   const Draw draw = Draw(seed)("broadcast");
-  std::stable_sort(stations.begin(), stations.end(), [&](const Station& a, const Station& b) {
-    return draw(raw(a.mac)).bits() < draw(raw(b.mac)).bits();
-  });
+  std::ranges::stable_sort(stations, {},
+                           [&](const Station& station) { return draw(raw(station.mac)).bits(); });
   Traffic traffic(network, tree);
   for (std::size_t i = 0; i < stations.size(); ++i) traffic.send(stations[i], i < broadcasters);
   return std::move(traffic).finish();

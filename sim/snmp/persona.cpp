@@ -11,8 +11,7 @@ namespace {
 
 /// "Ethernet1/3" for "Eth1/3".
 std::string long_spelling(std::string name) {
-  const auto letters =
-      std::find_if(name.begin(), name.end(), [](unsigned char c) { return std::isalpha(c) == 0; });
+  const auto letters = std::ranges::find_if(name, [](unsigned char c) { return std::isalpha(c) == 0; });
   return letters == name.begin() ? "Port " + name : name.insert(letters - name.begin(), "ernet");
 }
 
@@ -40,8 +39,7 @@ Persona::Persona(const EthernetDevice& source, std::uint64_t seed)
 Slot Persona::bridged_slot(std::uint32_t port) const {
   const std::uint16_t number = port < device->ports.size() ? device->ports[port].aggregate : 0;
   if (number == 0) return port;
-  return physical_ports() +
-         (std::lower_bound(aggregates.begin(), aggregates.end(), number) - aggregates.begin());
+  return physical_ports() + (std::ranges::lower_bound(aggregates, number) - aggregates.begin());
 }
 
 std::string Persona::name(Slot slot) const {

@@ -101,7 +101,7 @@ std::string Responder::respond_to_user(std::size_t agent, std::string_view datag
     return encode(reply, signer);
   };
   if (request->engine_id != reply.engine_id) return report(Refusal::Engine);
-  const auto login = std::find_if(logins_.begin(), logins_.end(), [&](const Login& known) {
+  const auto login = std::ranges::find_if(logins_, [&](const Login& known) {
     return known.credential.version == Version::V3 && known.credential.user == request->user;
   });
   if (login == logins_.end()) return report(Refusal::User);

@@ -78,9 +78,7 @@ Mib Mib::Builder::finish() && {
   std::vector<Record>& records = mib_.records_;
   const auto before = [&](const Record& a, const Record& b) { return mib_.key(a) < mib_.key(b); };
   const auto same = [&](const Record& a, const Record& b) { return mib_.key(a) == mib_.key(b); };
-  if (!std::is_sorted(records.begin(), records.end(), before)) {
-    std::stable_sort(records.begin(), records.end(), before);
-  }
+  if (!std::ranges::is_sorted(records, before)) std::ranges::stable_sort(records, before);
   records.erase(records.begin(), std::unique(records.rbegin(), records.rend(), same).base());
   records.shrink_to_fit();
   mib_.pool_.shrink_to_fit();

@@ -1,7 +1,6 @@
 // snmpsim's format: one OID|tag|value a line. A tag's suffix x means hex, and e means Python escapes.
 #include <charconv>
 
-#include "support/error.hpp"
 #include "support/terminal_text.hpp"
 #include "wire/snmp/walk_files.hpp"
 #include "wire/snmp/walk_text.hpp"

@@ -124,7 +124,7 @@ std::optional<Value> string_value(std::string_view text) {
 
 /// Nothing ends a string without quotes. Names and addresses take one line, so what follows is not theirs.
 bool may_span_lines(const Oid& name) {
-  return std::none_of(columns().begin(), columns().end(), [&](const ColumnInfo& column) {
+  return std::ranges::none_of(columns(), [&](const ColumnInfo& column) {
     return starts_with(name, column.oid) && column.id != Column::sysDescr &&
            column.id != Column::lldpRemSysDesc;
   });
@@ -134,8 +134,7 @@ bool may_span_lines(const Oid& name) {
 /// end. Under -Oa it prints dots for the bytes that do not.
 bool is_spoiled_address(const Oid& name, std::string_view bytes, bool file_has_returns) {
   const bool spoiled = std::ranges::count(bytes, '.') >= 3 || (file_has_returns && bytes.find('\n') != npos);
-  return bytes.size() <= 6 && spoiled &&
-         std::any_of(columns().begin(), columns().end(), [&](const ColumnInfo& column) {
+  return bytes.size() <= 6 && spoiled && std::ranges::any_of(columns(), [&](const ColumnInfo& column) {
            return starts_with(name, column.oid) &&
                   (column.name.ends_with("Address") || column.name.ends_with("ChassisId") ||
                    column.name.ends_with("PortId"));
@@ -145,7 +144,7 @@ bool is_spoiled_address(const Oid& name, std::string_view bytes, bool file_has_r
 /// The next command of a pasted session, which may hold a community or a password.
 bool is_command(std::string_view line) {
   constexpr std::array tools{"snmpwalk ", "snmpbulkwalk ", "snmpget ", "snmpbulkget ", "snmpgetnext "};
-  return std::any_of(tools.begin(), tools.end(), [&](const char* tool) { return line.find(tool) != npos; });
+  return std::ranges::any_of(tools, [&](const char* tool) { return line.find(tool) != npos; });
 }
 
 /// The hex bytes that start the text; BITS go on with names, and a prompt may follow the last value.

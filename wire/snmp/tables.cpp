@@ -32,7 +32,7 @@ const IdVector<Column, ColumnInfo>& columns_by_id() {
 std::span<const ColumnInfo> columns() {
   static const auto sorted = [] {
     std::vector<ColumnInfo> list = columns_by_id();
-    std::sort(list.begin(), list.end(), [](const auto& a, const auto& b) { return a.oid < b.oid; });
+    std::ranges::sort(list, {}, &ColumnInfo::oid);
     return list;
   }();
   return sorted;
@@ -117,8 +117,7 @@ void Tables::sort() {
 
 const Value* Tables::find(Column column, const Oid& index) const {
   const std::vector<Row>& rows = rows_[column];
-  const auto row =
-      std::partition_point(rows.begin(), rows.end(), [&](const Row& at) { return at.index < index; });
+  const auto row = std::ranges::partition_point(rows, [&](const Row& at) { return at.index < index; });
   return row != rows.end() && row->index == index ? &row->value : nullptr;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <fmt/format.h>
+
 namespace weft::snmp {
 
 std::optional<Oid> parse_oid(std::string_view text) {
@@ -18,11 +20,7 @@ std::optional<Oid> parse_oid(std::string_view text) {
   return std::nullopt;
 }
 
-std::string dotted(const Oid& oid) {
-  std::string text;
-  for (const std::uint32_t arc : oid) text.append(text.empty() ? "" : ".").append(std::to_string(arc));
-  return text;
-}
+std::string dotted(const Oid& oid) { return fmt::to_string(fmt::join(oid, ".")); }
 
 bool is_encodable(const Oid& oid) {
   return oid.size() >= 2 && oid.size() <= max_oid_arcs && oid[0] <= 2 && oid[1] < 40;
@@ -67,13 +65,9 @@ std::optional<std::string> bytes_in(const Oid& index, std::size_t first, std::si
 }
 
 bool is_printable(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](char byte) { return byte >= ' ' && byte <= '~'; });
+  return std::ranges::all_of(bytes, [](char byte) { return byte >= ' ' && byte <= '~'; });
 }
 
-std::string to_hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) text += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
+std::string to_hex(std::string_view bytes) { return fmt::format("{:02x}", fmt::join(arcs_of(bytes), "")); }
 
 }  // namespace weft::snmp

@@ -55,8 +55,7 @@ void link_as_heard(Findings& findings, PortId at, const Neighbour& row) {
 }
 
 bool hears(const Heard& heard, DeviceId device) {
-  return std::any_of(heard.rows.begin(), heard.rows.end(),
-                     [&](const Neighbour* row) { return row->device == device; });
+  return std::ranges::any_of(heard.rows, [&](const Neighbour* row) { return row->device == device; });
 }
 
 /// A designated port's number has 12 bits, or 8 on older bridges.

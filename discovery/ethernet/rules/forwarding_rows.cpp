@@ -42,9 +42,8 @@ Numbering switch_ports(const Device& device) {
 Numbering best_numbering(const std::set<std::int64_t>& numbers, const Device& device) {
   const Numbering& standard = device.by_bridge_port;
   const std::size_t standard_fit = device.ports_up(standard, numbers);
-  const bool same_as_if_index = std::all_of(standard.begin(), standard.end(), [&](const auto& entry) {
-    return device.ports[entry.second].if_index == entry.first;
-  });
+  const bool same_as_if_index = std::ranges::all_of(
+      standard, [&](const auto& entry) { return device.ports[entry.second].if_index == entry.first; });
   if (!same_as_if_index && 5 * standard_fit >= 4 * numbers.size()) return standard;
   Numbering by_if_index = switch_ports(device);
   if (device.ports_up(by_if_index, numbers) > standard_fit) return by_if_index;

@@ -55,8 +55,7 @@ PortIndex stub_port(Device& stub, const Neighbour& neighbour) {
 const Neighbour* twin_of(const Device& observer, const Neighbour& neighbour) {
   for (const Neighbour& other : observer.neighbours) {
     const bool same_address =
-        std::find_first_of(other.addresses.begin(), other.addresses.end(), neighbour.addresses.begin(),
-                           neighbour.addresses.end()) != other.addresses.end();
+        std::ranges::find_first_of(other.addresses, neighbour.addresses) != other.addresses.end();
     if (other.protocol != neighbour.protocol && other.local_port == neighbour.local_port && other.device &&
         (same_address || (!other.name.empty() && short_name(other.name) == short_name(neighbour.name)))) {
       return &other;
@@ -70,12 +69,12 @@ const Neighbour* twin_of(const Device& observer, const Neighbour& neighbour) {
 /// Walks are of one device if they agree on its name and on its own addresses. The fullest stays.
 void merge_agents(Findings& findings) {
   const auto linked = [](const Device& device) {
-    return std::any_of(device.neighbours.begin(), device.neighbours.end(),
-                       [](const Neighbour& row) { return row.device.has_value(); });
+    return std::ranges::any_of(device.neighbours,
+                               [](const Neighbour& row) { return row.device.has_value(); });
   };
   const bool ports_are_noted = !findings.claims.empty() || !findings.forbidden.empty() ||
                                !findings.doubts.empty() || !findings.conflicts.empty() || findings.forwarding;
-  if (ports_are_noted || std::any_of(findings.devices.begin(), findings.devices.end(), linked)) {
+  if (ports_are_noted || std::ranges::any_of(findings.devices, linked)) {
     throw InputError("the rule merge-agents must run before those that find neighbours and links");
   }
   IdVector<DeviceId, Device> merged;

@@ -86,8 +86,7 @@ class Linker {
         fmt::format("{} has learned {}, and {}", findings_.name(branch.at), to_string(mac),
                     branch.by_edge_port ? "is the only edge port that has" : "no switch fits between"));
     const std::vector<Sighting>& rows = findings_.devices[at.device].sightings;
-    auto row = std::partition_point(rows.begin(), rows.end(),
-                                    [&](const Sighting& other) { return other.mac < mac; });
+    auto row = std::ranges::lower_bound(rows, mac, {}, &Sighting::mac);
     for (; link != nullptr && row != rows.end() && row->mac == mac; ++row) {
       if (row->vlan != 0 && (link->a == at || link->b == at)) link->vlans.push_back(row->vlan);
     }

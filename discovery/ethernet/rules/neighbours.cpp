@@ -116,12 +116,10 @@ void cdp_copies(const Tables& /*tables*/, Device& device) {
 /// Switches of other makes pass CDP on like any multicast, but not LLDP.
 void relayed_cdp(const Tables& /*tables*/, Device& device) {
   weed_cdp(device, [](const Neighbour& row, const std::vector<Neighbour>& beside) {
-    const auto is_switch = [](const Neighbour& other) { return other.is_switch; };
     const auto is_same = [&](const Neighbour& other) {
       return short_name(other.name) == short_name(row.name);
     };
-    return std::any_of(beside.begin(), beside.end(), is_switch) &&
-           std::none_of(beside.begin(), beside.end(), is_same);
+    return std::ranges::any_of(beside, &Neighbour::is_switch) && std::ranges::none_of(beside, is_same);
   });
 }
 

@@ -1,5 +1,4 @@
 // Rules that bring in the operator's facts.
-#include <algorithm>
 
 #include "discovery/ethernet/rule.hpp"
 #include "support/log.hpp"

@@ -1,5 +1,4 @@
 // Rules that mend or drop single values.
-#include <algorithm>
 
 #include "discovery/ethernet/rule.hpp"
 #include "wire/snmp/walk_text.hpp"
