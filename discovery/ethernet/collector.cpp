@@ -22,14 +22,14 @@ struct Setup {
 };
 
 /// The active VLANs of Cisco's table, less the four that it keeps for FDDI and Token Ring.
-std::set<std::uint32_t> vlan_contexts(const Mib& mib) {
+std::vector<std::uint32_t> vlan_contexts(const Mib& mib) {
   std::set<std::uint32_t> vlans;
   const Oid& column = info(Column::vtpVlanState).oid;
   for (std::size_t at = mib.upper_bound(column); at < mib.size() && starts_with(mib[at].name, column); ++at) {
     const std::uint32_t vlan = mib[at].name.back();
     if (mib[at].value.number == 1 && vlan <= max_vlan && (vlan < 1002 || vlan > 1005)) vlans.insert(vlan);
   }
-  return vlans;
+  return {vlans.begin(), vlans.end()};
 }
 
 /// One agent's turn: find a credential that it takes, walk it, then walk its VLANs.
@@ -106,7 +106,8 @@ class Visit {
     }
     if (mib.size() > 0) (context_.empty() ? walk->values : walk->contexts[context_]) = std::move(mib);
     if (contexts_.empty() || room_ == 0) return session_.reset();
-    open(std::to_string(contexts_.extract(*contexts_.rbegin()).value()));
+    open(std::to_string(contexts_.back()));
+    contexts_.pop_back();
     start_columns({1, 3, 6, 1, 2, 1, 17});
   }
 
@@ -116,7 +117,7 @@ class Visit {
   std::unique_ptr<Session> session_;
   std::optional<ColumnWalk> columns_;
   std::string context_;
-  std::set<std::uint32_t> contexts_;  // the VLANs still to walk, highest first
+  std::vector<std::uint32_t> contexts_;  // the VLANs still to walk
   std::size_t empty_contexts_ = 0;
 };
 

@@ -49,12 +49,10 @@ std::string_view Rule::phase() const {
 }
 
 RuleSet::RuleSet() {
-  const auto append = [this](const char* name, const char* summary, auto* function) {
-    rules_.push_back({name, summary, std::function(function)});
+  const auto append = [this](const char* name, const char* summary, auto function) {
+    rules_.push_back({name, summary, function});
   };
-#define WEFT_COLLECT(name, member, summary) \
-  append(                                   \
-      name, summary, +[](Tolerances& set) { set.member = true; });
+#define WEFT_COLLECT(name, member, summary) append(name, summary, [](Tolerances& set) { set.member = true; });
 #define WEFT_CLEAN(name, function, summary) append(name, summary, rules::function);
 #define WEFT_READ WEFT_CLEAN
 #define WEFT_INFER WEFT_CLEAN
