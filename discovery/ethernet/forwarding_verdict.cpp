@@ -1,7 +1,7 @@
-// Sets tree inference its problems. Switches that share no address, link or subnet are taken to be in
-// separate networks. All VLANs of one network are solved together, as one tree. Where they fit none (a
-// spanning tree for each VLAN, aggregates across chassis), switches are linked VLAN by VLAN and hosts go to
-// edge ports.
+// Turns forwarding tables into problems for tree inference. Switches that share no address, link or subnet
+// are taken to be in separate networks. All VLANs of one network are solved together, as one tree. Where they
+// fit no tree (a spanning tree for each VLAN, aggregates across chassis), switches are linked VLAN by VLAN
+// and hosts go to edge ports.
 #include "discovery/ethernet/forwarding_verdict.hpp"
 
 #include <algorithm>
@@ -162,7 +162,7 @@ class Network {
     }
   }
 
-  /// Only where links join all the switches, so that none can be behind a port that has no link.
+  /// Places stations only if links join all the switches, because then no switch is behind an unlinked port.
   void place_on_edge_ports(ForwardingVerdict& verdict) {
     members_ = bridges_;
     DisjointSets sets(members_.size());

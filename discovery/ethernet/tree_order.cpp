@@ -1,7 +1,6 @@
 // Repeats three deductions until none adds anything. Each holds whatever rows are missing.
-//   Facing. Two switches face each other by ports x and y only if every address that both know lies behind x
-//   or
-//     behind y: the simple connection theorem of Lowekamp, O'Hallaron and Gross (SIGCOMM 2001).
+//   Facing. Two switches face each other by ports x and y only if every address that both know lies behind
+//     x or behind y: the simple connection theorem of Lowekamp, O'Hallaron and Gross (SIGCOMM 2001).
 //   Order. Two switches with one address below both lie on one path from the root, and the upper one has all
 //     that is below the lower one on a single port.
 //   Closure. What is below a switch is below its ancestors, whether they learned it or not.
@@ -184,7 +183,8 @@ void TreeOrder::order(Address shared, SwitchPort a, SwitchPort b) {
   }
 }
 
-/// The two cannot face each other by any ports. Blames what the pair of ports that explains most leaves over.
+/// The two switches cannot face each other by any ports. Takes the pair of ports that explains the most
+/// addresses, and marks the other addresses as contradictory.
 void TreeOrder::blame(Address near, Address far) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Address>> shared;
   for (const auto& [address, far_port] : switches_[far].table) {
@@ -213,7 +213,8 @@ void TreeOrder::blame(Address near, Address far) {
   contradictions_.insert(best.second.begin(), best.second.end());
 }
 
-/// Neither can be the upper one. Either they should not share an address, or a few others are misplaced.
+/// Neither switch can be above the other. Either they should not share an address, or a few others are
+/// misplaced.
 void TreeOrder::blame(Address shared, SwitchPort a, SwitchPort b) {
   std::vector<Address> common;
   std::vector<Address> against_a;

@@ -1,4 +1,4 @@
-// InfiniBand discovery: what it gives, and the ways to it.
+// InfiniBand discovery: its result, and the two methods that need only a transport.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// The way into a real fabric. It is an optional part of the build; without it these throw InputError.
+// Access to a real fabric. It is an optional part of the build; without it these throw InputError.
 #pragma once
 
 #include <memory>

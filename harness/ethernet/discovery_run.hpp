@@ -10,8 +10,8 @@ namespace weft::eth {
 struct DiscoverySetup {
   RuleSet rules;
   snmp::EmulationSettings emulation;
-  bool inventory =
-      false;  // hand the rules the true hosts' names and MAC addresses, as a DHCP server has them
+  /// Whether the rules are given the true hosts' names and MAC addresses, as a DHCP server has them.
+  bool inventory = false;
   /// Where agents are emulated or replayed, they are the targets and the whole scope, and a crawl starts at
   /// the last.
   CollectOptions collect;

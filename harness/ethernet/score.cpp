@@ -57,15 +57,15 @@ class Scorer {
     return truth_.devices[port.device].name + " " + truth_.port(port).name;
   }
 
-  /// Discovery knows a device that it has not polled only by what that announces, which may name no port. So
-  /// does a tool for a host, or for a switch without an agent. Such an end stands for all the device's ports.
+  /// Discovery knows an unpolled device only from its announcements, which may name no port. Another tool may
+  /// also omit the port of a host or an agentless switch. Such an end stands for all the device's ports.
   std::optional<TrueEnd> resolve(const End& end) const {
     const bool listed = end.node < found_.nodes.size();
-    const bool hearsay = listed && found_.nodes[end.node].sources.empty();
-    std::optional<TrueEnd> found = ends_.find(end, listed && !hearsay);
+    const bool unpolled = listed && found_.nodes[end.node].sources.empty();
+    std::optional<TrueEnd> found = ends_.find(end, listed && !unpolled);
     if (!found || !found->ports.empty()) return found;
     const EthernetDevice& device = truth_.devices[found->device];
-    if (hearsay || device.is_host() || !is_polled(found->device)) {
+    if (unpolled || device.is_host() || !is_polled(found->device)) {
       found->ports.resize(device.ports.size());
       std::iota(found->ports.begin(), found->ports.end(), 0);
     }

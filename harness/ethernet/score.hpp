@@ -30,7 +30,7 @@ struct Score {
   std::vector<std::string> wrong;
   std::vector<std::string> wrong_vlans;
   std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends
-  std::vector<std::string> missing;    // not found, without a word
+  std::vector<std::string> missing;    // not found, and not reported as undecided
   // Where those are, in the same order.
   std::vector<std::array<ReportedEnd, 2>> wrong_ends;
   std::vector<EthernetPortRef> undecided_ports;

@@ -86,7 +86,7 @@ World::World(EthernetNetwork source, const EmulationSettings& settings)
       seed(settings.seed),
       personas(make_personas(network, settings, moved)),
       segments(network),
-      earshot(network, [this](EthernetDeviceId id) { return personas[id].relays_announcements; }),
+      lldp_segments(network, [this](EthernetDeviceId id) { return personas[id].relays_announcements; }),
       tree(spanning_tree(network, segments)),
       learned(learn(network, segments, tree, settings.broadcasters, settings.seed)) {}
 

@@ -41,7 +41,7 @@ class Traffic {
     for (const auto& entry : gateway_by_root) serve_from(entry.second);
   }
 
-  /// To the gateway only, or to all.
+  /// Sends a frame from the station to the gateway, or broadcasts it.
   void send(const Station& station, bool broadcast) {
     for (std::vector<Frame> frames{station.start}; !frames.empty();) {
       const Frame frame = frames.back();
@@ -110,7 +110,7 @@ class Traffic {
   const SpanningTree& tree_;
   IdVector<EthernetDeviceId, Learned> learned_;
   IdVector<EthernetDeviceId, std::optional<std::uint32_t>> exit_;   // a switch's port towards the gateway
-  IdVector<eth::SegmentId, std::optional<EthernetPortRef>> entry_;  // a segment's
+  IdVector<eth::SegmentId, std::optional<EthernetPortRef>> entry_;  // a segment's port towards it
 };
 
 std::vector<Station> stations_of(const EthernetNetwork& network, const eth::EthernetSegments& segments) {

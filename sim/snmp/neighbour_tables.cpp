@@ -68,7 +68,7 @@ void add_neighbour_tables(const World& world, EthernetDeviceId id, Tables& table
   if (self.runs_cdp) tables.add(cdpGlobalDeviceId, {0}, octets(self.device->name));
   std::uint32_t number = 0;
   for (Slot port = 0; port < self.device->ports.size(); ++port) {
-    for (const EthernetPortRef other : world.earshot.members(world.earshot.of({id, port}))) {
+    for (const EthernetPortRef other : world.lldp_segments.members(world.lldp_segments.of({id, port}))) {
       if (other == EthernetPortRef{id, port}) continue;
       const Persona& far = world.persona(other.device);
       ++number;

@@ -48,7 +48,7 @@ struct Persona {
   bool hears_lldp;
   bool runs_cdp = false;
   bool lists_private_neighbours = false;
-  bool relays_announcements = false;  // an unmanaged switch's
+  bool relays_announcements = false;  // an unmanaged switch passes LLDP and CDP on
   bool per_vlan_contexts = false;
   Misbehaviour misbehaviour;
 

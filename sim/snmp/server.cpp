@@ -1,4 +1,4 @@
-// One socket an agent, since a socket that served many addresses would have to listen on every interface.
+// Each agent has a socket, since one that served many addresses would have to listen on every interface.
 #include "sim/snmp/server.hpp"
 
 #include <atomic>
@@ -74,7 +74,7 @@ class Server::Loop {
     return true;
   }
 
-  /// It waits for no data but a peek, so that all agents can share one buffer.
+  /// The wait only peeks at one byte, so that all agents can share one buffer.
   void await_request(std::size_t agent) {
     sockets_[agent].async_receive(
         asio::buffer(&peeked_, 1), udp::socket::message_peek, [this, agent](error_code error, std::size_t) {

@@ -21,7 +21,7 @@ struct World {
   std::map<Ipv4Address, Ipv4Address> moved;  // addresses whose place in 127.0.0.0/8 was taken
   IdVector<EthernetDeviceId, Persona> personas;
   eth::EthernetSegments segments;
-  eth::EthernetSegments earshot;  // how far LLDP and CDP frames travel
+  eth::EthernetSegments lldp_segments;  // how far LLDP and CDP frames travel
   SpanningTree tree;
   IdVector<EthernetDeviceId, Learned> learned;
 };

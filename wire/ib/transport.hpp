@@ -13,7 +13,7 @@ struct Reply {
   std::vector<std::uint8_t> bytes;
 };
 
-/// One port's way into a fabric, real or emulated. It is all that discovery sees.
+/// One port's access to a fabric, real or emulated. It is all that discovery sees.
 class Transport {
  public:
   virtual ~Transport() = default;

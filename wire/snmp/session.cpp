@@ -131,7 +131,7 @@ struct Session::State {
     return 1;
   }
 
-  /// net-snmp drops some requests without a word.
+  /// net-snmp drops some requests without calling back.
   void expire_if_forgotten() {
     const double limit = 1 + 2e-6 * static_cast<double>(session->timeout) * (session->retries + 2);
     if (request_id == 0 || since_sent.seconds() < limit) return;

@@ -122,7 +122,8 @@ std::optional<Value> string_value(std::string_view text) {
   return octets(bytes.substr(0, *at_last_quote));
 }
 
-/// Nothing ends a string without quotes. Names and addresses take one line, so what follows is not theirs.
+/// An unquoted string has no end mark. Names and addresses take one line, so later lines are not part of
+/// them.
 bool may_span_lines(const Oid& name) {
   return std::ranges::none_of(columns(), [&](const ColumnInfo& column) {
     return starts_with(name, column.oid) && column.id != Column::sysDescr &&

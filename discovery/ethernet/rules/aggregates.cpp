@@ -9,7 +9,7 @@ using enum Column;
 
 namespace {
 
-void enslave(Device& device, std::optional<PortIndex> member, std::int64_t aggregate_if_index) {
+void add_member(Device& device, std::optional<PortIndex> member, std::int64_t aggregate_if_index) {
   const auto aggregate = find_port(device.by_if_index, aggregate_if_index);
   if (!member || !aggregate || member == aggregate || device.ports[*member].aggregate) return;
   device.ports[*member].aggregate = aggregate;
@@ -24,7 +24,7 @@ std::optional<PortIndex> interface_of(const Device& device, const Row& row) {
 
 void lag_mib(const Tables& tables, Device& device) {
   for (const Row& row : tables[dot3adAggPortAttachedAggID])
-    enslave(device, interface_of(device, row), row.value.number);
+    add_member(device, interface_of(device, row), row.value.number);
   for (const Row& row : tables[dot3adAggPortPartnerOperSystemID]) {
     const auto member = interface_of(device, row);
     if (!member) continue;
@@ -38,7 +38,7 @@ void lag_mib(const Tables& tables, Device& device) {
   for (const Row& row : tables[dot3adAggPortListPorts]) {
     for (std::size_t bit = 0; bit < 8 * row.value.bytes.size(); ++bit) {
       if ((row.value.bytes[bit / 8] & 0x80 >> bit % 8) == 0) continue;
-      enslave(device, find_port(device.by_bridge_port, static_cast<std::int64_t>(bit) + 1), row.index[0]);
+      add_member(device, find_port(device.by_bridge_port, static_cast<std::int64_t>(bit) + 1), row.index[0]);
     }
   }
 }
@@ -60,13 +60,13 @@ void interface_stack(const Tables& tables, Device& device) {
     if (unit || bundle || bridge_ports.contains(*upper)) uppers[*lower].push_back(*upper);
   }
   for (const auto& [lower, candidates] : uppers) {
-    if (candidates.size() == 1) enslave(device, lower, device.ports[candidates.front()].if_index);
+    if (candidates.size() == 1) add_member(device, lower, device.ports[candidates.front()].if_index);
   }
 }
 
 void cisco_channels(const Tables& tables, Device& device) {
   for (const Row& row : tables[pagpGroupIfIndex])
-    enslave(device, interface_of(device, row), row.value.number);
+    add_member(device, interface_of(device, row), row.value.number);
 }
 
 }  // namespace weft::eth::rules

@@ -66,8 +66,8 @@ std::optional<PortIndex> port_with_stp_id(const Device& device, std::uint16_t id
 
 }  // namespace
 
-/// The columns of a walk are read at different times, so one status alone does not overrule the only word on
-/// a neighbour. Such a link stays, marked as down.
+/// The columns of a walk are read at different times, so a port that is down does not disprove a neighbour
+/// that is known in no other way. Such a link stays, marked as down.
 void stale_neighbours(Findings& findings) {
   const auto identity = [](const Neighbour& row) {
     return std::tuple(row.chassis.bytes, row.name, row.port_id.bytes);

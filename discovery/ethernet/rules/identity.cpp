@@ -66,7 +66,8 @@ const Neighbour* twin_of(const Device& observer, const Neighbour& neighbour) {
 
 }  // namespace
 
-/// Walks are of one device if they agree on its name and on its own addresses. The fullest stays.
+/// Walks are of one device if they agree on its name and on its own addresses. The walk with the most rows is
+/// kept.
 void merge_agents(Findings& findings) {
   const auto linked = [](const Device& device) {
     return std::ranges::any_of(device.neighbours,

@@ -41,7 +41,7 @@ class Linker {
     }
   }
 
-  /// Passengers come last, so that they find their hosts in place.
+  /// BMCs and guests come last, so that their hosts are linked already.
   void link_stations(const Branch& branch) {
     for (const bool passengers : {false, true}) {
       for (const MacAddress mac : branch.stations) {

@@ -1,4 +1,4 @@
-// Rules that read and weed neighbour tables.
+// Rules that read neighbour tables, and drop their redundant rows.
 #include <algorithm>
 
 #include "discovery/ethernet/rule.hpp"
@@ -18,8 +18,8 @@ void add_address(Neighbour& neighbour, std::string_view bytes) {
 }
 
 /// Drops the CDP rows for which `unwanted` holds, given the LLDP rows of the same port.
-void weed_cdp(Device& device,
-              const std::function<bool(const Neighbour&, const std::vector<Neighbour>&)>& unwanted) {
+void drop_cdp_rows(Device& device,
+                   const std::function<bool(const Neighbour&, const std::vector<Neighbour>&)>& unwanted) {
   std::map<std::optional<PortIndex>, std::vector<Neighbour>> lldp_rows;
   for (const Neighbour& row : device.neighbours) {
     if (row.protocol == Protocol::Lldp && row.local_port) lldp_rows[row.local_port].push_back(row);
@@ -101,7 +101,7 @@ void cdp_copies(const Tables& /*tables*/, Device& device) {
   for (const Neighbour& row : device.neighbours) {
     if (!row.chassis.bytes.empty() && row.chassis.bytes != row.name) chassis_ids.insert(row.chassis.bytes);
   }
-  weed_cdp(device, [&](const Neighbour& row, const std::vector<Neighbour>& /*beside*/) {
+  drop_cdp_rows(device, [&](const Neighbour& row, const std::vector<Neighbour>& /*beside*/) {
     const auto mac = parse_mac(row.name);
     return chassis_ids.contains(row.name) || (mac && chassis_ids.contains(bytes_of(*mac)));
   });
@@ -115,7 +115,7 @@ void cdp_copies(const Tables& /*tables*/, Device& device) {
 
 /// Switches of other makes pass CDP on like any multicast, but not LLDP.
 void relayed_cdp(const Tables& /*tables*/, Device& device) {
-  weed_cdp(device, [](const Neighbour& row, const std::vector<Neighbour>& beside) {
+  drop_cdp_rows(device, [](const Neighbour& row, const std::vector<Neighbour>& beside) {
     const auto is_same = [&](const Neighbour& other) {
       return short_name(other.name) == short_name(row.name);
     };
