@@ -162,7 +162,8 @@ const RecordKind* find_kind(RecordType type) {
   return found == kinds.end() ? nullptr : &*found;
 }
 
-/// The bits that must be equal, but for the leading LID. Capabilities need only include those asked for.
+/// The bits that must match the query, apart from the leading LID. A port may have more capabilities than the
+/// query asks for.
 Record compared_bits(const RecordKind& kind, const Search& search) {
   constexpr std::size_t capabilities = 7, options = 2;
   Record bits{};

@@ -12,10 +12,6 @@ constexpr std::chrono::seconds reassembly_wait{10};
 
 AgentId sender_of(std::uint64_t transaction) { return static_cast<AgentId>(transaction >> 32); }
 
-bool is_manager(const Agent& agent) {
-  return agent.mad_class == MadClass::DirectedRoute && agent.methods[raw(Method::Get)];
-}
-
 }  // namespace
 
 Driver::Driver(Subnet& subnet, Scheduler& scheduler, std::uint64_t seed)
@@ -38,22 +34,22 @@ std::optional<AgentId> Driver::add(Agent agent) {
       return std::nullopt;
     }
   }
-  show_manager(agent, true);
+  set_is_sm(agent, true);
   return agents_.emplace(AgentId{++agents_added_}, std::move(agent)).first->first;
 }
 
 void Driver::remove(AgentId id) {
   const auto entry = agents_.extract(id);
   if (!entry) return;
-  show_manager(entry.mapped(), false);
+  set_is_sm(entry.mapped(), false);
   std::erase_if(requests_, [&](const auto& request) {
     if (sender_of(request.first) == id) scheduler_.cancel(request.second.timer);
     return sender_of(request.first) == id;
   });
 }
 
-void Driver::show_manager(const Agent& agent, bool present) {
-  if (!is_manager(agent)) return;
+void Driver::set_is_sm(const Agent& agent, bool present) {
+  if (agent.mad_class != MadClass::DirectedRoute || !agent.methods[raw(Method::Get)]) return;
   put(subnet_.port(agent.port).info, port_info::is_sm, present);
   traps_.report_capabilities(agent.port);
 }
@@ -98,10 +94,10 @@ void Driver::time_out(Transaction transaction) {
 }
 
 Agent* Driver::find_agent(PortRef port, const Mad& mad) {
-  if (const auto sender = agents_.find(get<AgentId>(mad, header::agent)); sender != agents_.end()) {
-    if (is_response(mad) && sender->second.port == port) return &sender->second;
+  if (is_response(mad)) {
+    const auto sender = agents_.find(get<AgentId>(mad, header::agent));
+    return sender != agents_.end() && sender->second.port == port ? &sender->second : nullptr;
   }
-  if (is_response(mad)) return nullptr;
   for (auto& [id, agent] : agents_) {
     if (agent.port == port && agent.mad_class == class_of(mad) &&
         agent.class_version == get(mad, header::class_version) && agent.methods[raw(method_of(mad))]) {

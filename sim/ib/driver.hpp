@@ -45,7 +45,7 @@ class Driver {
   std::optional<AgentId> add(Agent agent);
   void remove(AgentId id);
 
-  /// With a time-out, the agent gets a response or, after 1 + `retries` tries, word that there was none.
+  /// With a time-out, the agent gets a response or, after 1 + `retries` tries, a `timed_out` message.
   void send(AgentId id, Message message, Scheduler::Time timeout = {}, unsigned retries = 0);
 
  private:
@@ -68,7 +68,7 @@ class Driver {
     Scheduler::Timer timer;
   };
 
-  void show_manager(const Agent& agent, bool present);
+  void set_is_sm(const Agent& agent, bool present);
   void await_response(Transaction transaction);
   void time_out(Transaction transaction);
   void receive(PortRef port, const Packet& packet);

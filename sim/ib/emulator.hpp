@@ -18,8 +18,8 @@ struct EmulatorOptions {
   std::string manager_at;
   std::string engine{default_engine};
   unsigned lanes = 8;
-  /// No tables until `poll_routes` or a change of a link. Only the default engine waits: any other may fail,
-  /// and the user must hear of that.
+  /// Delays routing until `poll_routes` or a link change. Only the default engine is delayed, because any
+  /// other may fail, and that must be reported at the start.
   bool route_on_demand = false;
   std::vector<std::string> faults;
   std::uint64_t seed = 1;
@@ -45,7 +45,7 @@ class Emulator {
   /// As `Manager::poll_routes`; true without a manager.
   bool poll_routes() { return !manager_ || manager_->poll_routes(); }
 
-  /// What the faults of the options strike.
+  /// The lines that `inject` returned for the faults in the options.
   const std::vector<std::string>& initial_faults() const { return initial_faults_; }
 
  private:

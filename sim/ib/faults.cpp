@@ -25,7 +25,7 @@ std::string name_of(const FaultTarget& target, PortRef at) {
   return describe(target.subnet.design().node(at.node), at.port);
 }
 
-/// `group` times "count" of the candidates, at random.
+/// Draws as many groups of `group` candidates as the key "count" asks for.
 template <class T>
 std::vector<T> draw(FaultTarget& target, const Spec& spec, std::vector<T> candidates, std::size_t group) {
   const std::size_t count = group * spec.part_of("count", candidates.size() / group);

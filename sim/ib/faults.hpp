@@ -1,7 +1,6 @@
 // Faults, written as KIND[:key=value,...]. docs/infiniband-faults.md lists them.
 #pragma once
 
-#include <functional>
 #include <random>
 #include <string>
 #include <vector>
@@ -30,8 +29,8 @@ struct FaultTarget {
   unsigned repairs = 0;  // a repair ends the faults that were still to come
 };
 
-/// Applies the fault, at once or after the packets that it names, and returns a line for each thing that it
-/// actions. Throws InputError, having changed nothing. `target` must outlive the fault.
+/// Applies the fault, at once or after the packets that it names, and returns a line for each node or
+/// link that it affects. Throws InputError, having changed nothing. `target` must outlive the fault.
 std::vector<std::string> inject_fault(FaultTarget& target, const std::string& spec);
 
 }  // namespace weft::ib

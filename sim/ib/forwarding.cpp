@@ -40,7 +40,7 @@ Place follow_tables(Subnet& subnet, PortRef from, Lid destination, bool manageme
   return at && subnet.port(subnet.end_port(*at)).owns(destination) ? at : std::nullopt;
 }
 
-/// Only a switch passes a directed route on, and it takes a living agent to do so.
+/// Only a switch passes a directed route on, and only while its management agent answers.
 Place directed_hop(Subnet& subnet, PortRef at, PortNumber out, bool at_sender) {
   const Device& device = subnet.device(at.node);
   const bool allowed = device.is_switch ? raw(out) < device.ports.size() : at_sender && out == at.port;

@@ -51,9 +51,8 @@ PortRef first_end_port(const Fabric& fabric, NodeId id) {
 
 PortRef default_port(const Fabric& fabric) {
   if (fabric.nodes().empty()) throw InputError("the fabric has no InfiniBand node");
-  if (const auto origin = fabric.draft().origin; origin && fabric.cable_at(*origin)) return *origin;
-  if (const auto origin = fabric.draft().origin; origin && fabric.node(origin->node).is_switch())
-    return *origin;
+  const auto origin = fabric.draft().origin;
+  if (origin && (fabric.cable_at(*origin) || fabric.node(origin->node).is_switch())) return *origin;
   for (const NodeId id : fabric.nodes().ids()) {
     const Node& node = fabric.node(id);
     if (node.kind != NodeKind::Adapter || node.port_count() == 0) continue;

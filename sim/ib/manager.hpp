@@ -28,11 +28,11 @@ class Manager {
   Manager(const Manager&) = delete;
   Manager& operator=(const Manager&) = delete;
 
-  /// Programs the tables. Throws JobFailure if the engine cannot route; in the calls below, minhop steps in.
+  /// Programs the tables. Throws JobFailure if the engine cannot route. The calls below fall back to minhop.
   void route_or_fail();
   /// Deals with changed links, and programs the tables if they are still to come.
   void settle();
-  /// Whether the tables are programmed. If not, it sees to it that another thread is computing them.
+  /// Whether the tables are programmed. If not, another thread starts or goes on computing them.
   bool poll_routes();
 
  private:

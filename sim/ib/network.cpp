@@ -2,7 +2,6 @@
 
 #include "sim/ib/forwarding.hpp"
 #include "sim/ib/node_agent.hpp"
-#include "sim/ib/performance_agent.hpp"
 #include "support/quick_random.hpp"
 
 namespace weft::ib {

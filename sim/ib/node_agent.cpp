@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/ib/port_attributes.hpp"
 #include "sim/ib/power_on.hpp"
-#include "sim/ib/table_attributes.hpp"
 
 namespace weft::ib {
 namespace {
@@ -30,7 +28,7 @@ Status node_information(Access& access) {
   put(info, port_guid, access.subnet.port(access.subnet.end_port(access.arrival)).guid);
   put(info, partition_cap, capacity::p_keys);
   put(info, device_id, node.device_id);
-  put(info, local_port, access.arrival.port);
+  put(info, node_info::local_port, access.arrival.port);
   put(info, vendor_id, node.vendor_id);
   return Status::Ok;
 }

@@ -1,4 +1,4 @@
-// The subnet management agent that every node has.
+// The agents that every node has: one for subnet management, and one for its port counters.
 #pragma once
 
 #include "sim/ib/subnet.hpp"
@@ -20,11 +20,25 @@ struct Access {
 
 Status access_attribute(Attribute attribute, Access& access);
 
-/// Reads an attribute as a Get would; nothing if the node has none such.
+// The attributes that describe and control one port.
+Status port_information(Access& access);
+Status mellanox_port_information(Access& access);
+
+// The attributes that are tables, read and written a block at a time.
+Status linear_table(Access& access);
+Status multicast_table(Access& access);
+Status sl_to_vl_table(Access& access);
+Status arbitration_table(Access& access);
+Status p_key_table(Access& access);
+Status guid_table(Access& access);
+
+/// Reads an attribute as a Get would; nothing if the node does not have it.
 std::optional<Block> read_attribute(Subnet& subnet, PortRef at, Attribute attribute,
                                     std::uint32_t modifier = 0);
 
 /// Turns an SMP into its response. Returns false if there is none, as when the M_Key is wrong.
 bool answer_smp(Subnet& subnet, PortRef arrival, Mad& mad);
+/// Turns a performance management request into its response.
+void answer_performance(Subnet& subnet, PortRef arrival, Mad& mad);
 
 }  // namespace weft::ib

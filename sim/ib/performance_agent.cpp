@@ -1,6 +1,7 @@
-#include "sim/ib/performance_agent.hpp"
-
+// The agent that reads and clears a node's port counters.
 #include <algorithm>
+
+#include "sim/ib/node_agent.hpp"
 
 namespace weft::ib {
 namespace {

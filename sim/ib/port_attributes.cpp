@@ -1,4 +1,5 @@
-#include "sim/ib/port_attributes.hpp"
+// The attributes that describe and control one port.
+#include "sim/ib/node_agent.hpp"
 
 namespace weft::ib {
 namespace {

@@ -158,7 +158,7 @@ std::uint32_t Sessions::add_agent(Session& session, ConstBytes body) {
 
 void Sessions::send(const Session& session, const FrameHeader& header, ConstBytes body) {
   if (header.agent >= session.agents.size() || !session.agents[header.agent]) return;
-  // Tools wait as long for word of a time-out as for the reply, and retry only if the word comes first.
+  // A tool retries only if it is told of a time-out before its own timer ends, so this one is 10% shorter.
   const Scheduler::Time timeout{std::int64_t{header.timeout_ms} * 900};
   emulator_.driver().send(*session.agents[header.agent], {header.lid, {body.begin(), body.end()}}, timeout,
                           header.retries);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/ib/power_on.hpp"
+#include "topologies/graph/breadth_first.hpp"
 #include "wire/ib/link_codes.hpp"
 
 namespace weft::ib {
@@ -45,25 +46,19 @@ std::vector<Cable> Subnet::links() const {
 }
 
 std::vector<Cable> Subnet::links_reached_from(PortRef start) const {
-  IdVector<NodeId, bool> reached(devices_.size());
-  std::vector<NodeId> switches;
-  const auto enter = [&](PortRef at) {
-    if (!devices_[at.node].is_switch || reached[at.node]) return;
-    reached[at.node] = true;
-    switches.push_back(at.node);
-  };
-  enter(port(start).linked() ? port(start).plug->peer : start);
-  while (!switches.empty()) {
-    const NodeId node = switches.back();
-    switches.pop_back();
-    for (const Port& out : devices_[node].ports) {
-      if (out.linked()) enter(out.plug->peer);
+  const auto linked_switches = [&](NodeId from, const auto& visit) {
+    for (const Port& out : devices_[from].ports) {
+      if (out.linked() && devices_[out.plug->peer.node].is_switch) visit(out.plug->peer.node);
     }
-  }
+  };
+  graphs::BreadthFirst<NodeId> search(devices_.size());
+  const NodeId first = port(start).linked() ? port(start).plug->peer.node : start.node;
+  if (devices_[first].is_switch) search.spread(first, linked_switches);
+  const auto reached = [&](PortRef end) {
+    return end == start || search.hops()[end.node] != graphs::unreached;
+  };
   std::vector<Cable> found = links();
-  std::erase_if(found, [&](const Cable& cable) {
-    return !reached[cable.a.node] && !reached[cable.b.node] && cable.a != start && cable.b != start;
-  });
+  std::erase_if(found, [&](const Cable& cable) { return !reached(cable.a) && !reached(cable.b); });
   return found;
 }
 

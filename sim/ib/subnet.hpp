@@ -75,7 +75,6 @@ class Subnet {
   Subnet(Fabric design, unsigned lanes);
 
   const Fabric& design() const { return design_; }
-  IdVector<NodeId, Device>& devices() { return devices_; }
   const IdVector<NodeId, Device>& devices() const { return devices_; }
   Device& device(NodeId id) { return devices_[id]; }
   const Device& device(NodeId id) const { return devices_[id]; }
@@ -92,7 +91,7 @@ class Subnet {
 
   /// The cables whose link is up, at their active rates, each with its lower end first.
   std::vector<Cable> links() const;
-  /// The nodes that packets from `start` can reach, and the links on the way. Adapters pass nothing on.
+  /// The links that packets from `start` can reach. Adapters pass nothing on.
   std::vector<Cable> links_reached_from(PortRef start) const;
 
   /// Gives each port the LID and LMC that the design has for it.

@@ -1,7 +1,7 @@
-#include "sim/ib/table_attributes.hpp"
-
+// The attributes that are tables, read and written a block at a time.
 #include <algorithm>
 
+#include "sim/ib/node_agent.hpp"
 #include "sim/ib/power_on.hpp"
 #include "wire/ib/table_blocks.hpp"
 

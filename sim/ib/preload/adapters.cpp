@@ -22,7 +22,7 @@ int describe(const char* name, AdapterDescription& adapter) {
   return 0;
 }
 
-/// A switch shows port 0 alone, and other nodes never.
+/// A switch shows only port 0. Any other node shows its ports from 1 on.
 IdRange<int> ports_of(const AdapterDescription& adapter) {
   if (get<NodeType>(adapter.node_info, node_info::type) == NodeType::Switch) return {0, 1};
   return {1, std::min<std::size_t>(get(adapter.node_info, node_info::port_count) + 1, adapter.ports.size())};
@@ -89,9 +89,8 @@ umad_device_node* umad_get_ca_device_list() {
   return new umad_device_node{nullptr, adapter_name};
 }
 
-int umad_sort_ca_device_list(umad_device_node** /*head*/, std::size_t /*size*/) {
-  return 0;
-}  // a list of one
+// The list has one entry, so it is sorted already.
+int umad_sort_ca_device_list(umad_device_node** /*head*/, std::size_t /*size*/) { return 0; }
 void umad_free_ca_device_list(umad_device_node* head) { delete head; }
 
 int umad_get_ca(const char* ca_name, umad_ca_t* ca) {
