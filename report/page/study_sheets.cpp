@@ -9,7 +9,7 @@
 #include "planning/planning.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/text_table.hpp"
-#include "sim/traffic/load_curve.hpp"
+#include "sim/traffic/packets.hpp"
 
 namespace weft::page {
 namespace {

@@ -138,8 +138,8 @@ class RoundRunner {
   Paths paths_;
 };
 
-/// `samples` pass through the same `draws` again and again, and only those are independent. 0 for a fixed
-/// pattern.
+/// A random pattern repeats its `draws`, so samples of the same draw are averaged before the margin is
+/// computed. `draws` is 0 for a fixed pattern, which has no margin.
 Estimate estimate(const std::vector<Sample>& samples, std::size_t draws,
                   const std::function<double(const Sample&)>& value) {
   std::vector<double> values(draws > 0 ? draws : samples.size());

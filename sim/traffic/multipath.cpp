@@ -142,7 +142,8 @@ MultipathLimit MultipathBound::limit(std::span<const Flow> flows) const {
     double work = 0;
     std::array<double, farthest + 1> wanted{};  // Gbit/s, by crossings
     for (const Flow& flow : flows) {
-      const unsigned crossings = channels.crossings[pair_of(flow)];
+      const unsigned crossings =
+          channels.crossings[leaf_of_[flow.source] * leaves_.size() + leaf_of_[flow.destination]];
       work += flow.volume * crossings;
       wanted[crossings] += network_->rates()[network_->link_from(flow.source)];
     }

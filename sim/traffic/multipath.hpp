@@ -25,9 +25,6 @@ class MultipathBound {
     std::vector<std::uint8_t> crossings;
   };
   ChannelClass measure(const IdVector<ChannelId, std::uint8_t>& member) const;
-  std::size_t pair_of(const Flow& flow) const {
-    return leaf_of_[flow.source] * leaves_.size() + leaf_of_[flow.destination];
-  }
   MultipathLimit limit_at_edge(std::span<const Flow> flows, bool sending) const;
 
   const Network* network_;

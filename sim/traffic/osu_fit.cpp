@@ -19,7 +19,8 @@ constexpr int cost_count = osu_costs.size();
 using Matrix = Eigen::Matrix<double, cost_count, cost_count>;
 using Vector = Eigen::Matrix<double, cost_count, 1>;
 
-/// A cost is fitted only if so much of its column's square is not explained by the columns before it.
+/// A cost is fitted only if the columns before it leave at least this share of its column's sum of squares
+/// unexplained.
 constexpr double least_independence = 5e-3;
 constexpr std::uint64_t least_eager_bytes = 256;
 constexpr std::uint64_t most_eager_bytes = 256 << 10;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "sim/traffic/osu_fit.hpp"
 #include "support/error.hpp"

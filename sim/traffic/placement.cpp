@@ -117,8 +117,10 @@ HostPool::HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_se
     ports_.insert(ports_.end(), own.begin(), own.end());
     by_name_[machine.name] = std::move(own);
   }
-  sorted_ports_ = ports_;
-  std::ranges::sort(sorted_ports_);
+}
+
+std::size_t HostPool::free_count() const {
+  return std::ranges::count_if(ports_, [&](EndpointId id) { return !taken_[id]; });
 }
 
 std::vector<EndpointId> HostPool::take(std::size_t count) {
@@ -130,7 +132,6 @@ std::vector<EndpointId> HostPool::take(std::size_t count) {
     taken_[id] = true;
     chosen.push_back(id);
   }
-  taken_count_ += count;
   return chosen;
 }
 
@@ -146,7 +147,6 @@ std::vector<EndpointId> HostPool::take(const std::string& name) {
     if (taken_[id])
       throw InputError(fmt::format("host '{}' is named twice; ranks cannot share a port", name));
     taken_[id] = true;
-    taken_count_ += std::ranges::binary_search(sorted_ports_, id) ? 1 : 0;
   }
   return found->second;
 }

@@ -30,17 +30,15 @@ class HostPool {
   /// together; only its first `ports_per_host` are used, or all for 0.
   HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_seed, unsigned ports_per_host);
 
-  std::size_t free_count() const { return ports_.size() - taken_count_; }
+  std::size_t free_count() const;
   std::vector<EndpointId> take(std::size_t count);
   /// A machine's name stands for its ports, and an adapter's whole description for that adapter's.
   std::vector<EndpointId> take(const std::string& name);
 
  private:
   std::vector<EndpointId> ports_;
-  std::vector<EndpointId> sorted_ports_;
   std::map<std::string, std::vector<EndpointId>> by_name_;
   IdVector<EndpointId, bool> taken_;
-  std::size_t taken_count_ = 0;
 };
 
 }  // namespace weft::traffic

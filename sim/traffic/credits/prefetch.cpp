@@ -1,10 +1,10 @@
 // An event follows a chain of indices through the state, and in a large fabric each step misses the cache.
 // Here the chains of a whole batch are followed a step at a time, so that their misses overlap.
 
-#include "sim/traffic/credits/prefetch.hpp"
-
 #include <array>
 #include <bit>
+
+#include "sim/traffic/credits/state.hpp"
 
 namespace weft::traffic::credits {
 namespace {

@@ -13,7 +13,6 @@
 #include <cmath>
 #include <memory>
 
-#include "sim/traffic/credits/prefetch.hpp"
 #include "support/quick_random.hpp"
 
 namespace weft::traffic::credits {
