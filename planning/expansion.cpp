@@ -2,7 +2,6 @@
 // spines; and, in three levels, in new groups of leaves and spines under the cores. When the top level lacks
 // ports it gains switches, and every switch below moves a fair share of its cables to them.
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
@@ -52,9 +51,7 @@ class Site {
   }
 
   std::size_t level_count() const { return levels_.size(); }
-  std::size_t adapters_left() const {
-    return std::size_t{needs_.grown_hosts()} * needs_.adapters_per_host - added_;
-  }
+  std::size_t adapters_left() const { return needs_.grown_adapters() - added_; }
   std::size_t free_ports(std::size_t level) const {
     std::size_t count = 0;
     for (const NodeId id : levels_[level]) count += free_[id].size();

@@ -1,7 +1,6 @@
-// The designs that a search tries: for each family and switch, a ladder from most bandwidth to least cost.
-// The generators make the switches; the hosts are attached here, since their count is the user's.
+// The designs that a search tries: for each family and switch, a range from the most bandwidth to the least
+// cost. The generators make the switches; the hosts are attached here, since their count is the user's.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -15,10 +14,8 @@
 namespace weft::plan {
 namespace {
 
-unsigned adapter_count(const Requirements& needs) { return needs.grown_hosts() * needs.adapters_per_host; }
-
 bool addressable(const Requirements& needs, double switches) {
-  return switches + adapter_count(needs) <= max_unicast_lid;
+  return switches + needs.grown_adapters() <= max_unicast_lid;
 }
 
 /// `leaf_of` takes an adapter's place in the order host by host. Adapters take a leaf's lowest free ports.
@@ -33,7 +30,7 @@ Blueprint populate(FabricDraft draft, const Requirements& needs, const Part& mod
     cable.rate = rate;
     for (const PortRef end : {cable.a, cable.b}) taken[end.node][raw(end.port)] = true;
   }
-  for (std::size_t i = 0; i < adapter_count(needs); ++i) {
+  for (std::size_t i = 0; i < needs.grown_adapters(); ++i) {
     const std::size_t host = i / needs.adapters_per_host;
     const NodeId leaf = leaf_of(i);
     const auto port = std::find(taken[leaf].begin() + 1, taken[leaf].end(), false) - taken[leaf].begin();
@@ -87,7 +84,7 @@ std::vector<Candidate> trees(const Requirements& needs, const Part& model, unsig
     std::optional<generators::Tree> best;
     const auto worth = [](const generators::Tree& tree) { return tree.leaf_uplinks / tree.switch_count(); };
     for (; uplinks > 0 && radix - uplinks <= steepest * uplinks; --uplinks) {
-      const std::size_t leaves = rails * divide_up(adapter_count(needs) / rails, model.ports - uplinks);
+      const std::size_t leaves = rails * divide_up(needs.grown_adapters() / rails, model.ports - uplinks);
       const auto tree = tree_over(radix, uplinks, leaves);
       if (tree && addressable(needs, tree->switch_count()) && (!best || worth(*tree) > worth(*best)))
         best = tree;
@@ -98,7 +95,7 @@ std::vector<Candidate> trees(const Requirements& needs, const Part& model, unsig
 }
 
 std::vector<Candidate> fat_trees(const Requirements& needs, const Part& model) {
-  if (adapter_count(needs) <= model.ports) return {tree_candidate(needs, model, {model.ports, 1, 0, 1}, 1)};
+  if (needs.grown_adapters() <= model.ports) return {tree_candidate(needs, model, {model.ports, 1, 0, 1}, 1)};
   return trees(needs, model, 1);
 }
 
@@ -118,7 +115,7 @@ Candidate generated(const Requirements& needs, const Part& model, const std::str
       if (draft.nodes[id].description.find("spine") == std::string::npos) leaves.push_back(id);
     }
     return populate(std::move(draft), needs, model,
-                    [&](std::size_t i) { return leaves[i * leaves.size() / adapter_count(needs)]; });
+                    [&](std::size_t i) { return leaves[i * leaves.size() / needs.grown_adapters()]; });
   };
   return {family, std::move(shape), model.name, build};
 }
@@ -127,7 +124,7 @@ std::vector<Candidate> dragonflies(const Requirements& needs, const Part& model)
   std::vector<Candidate> found;
   for (const unsigned taper : {1U, 2U, 3U}) {
     const unsigned spines = model.ports / (1 + taper);
-    const std::size_t all_leaves = divide_up(adapter_count(needs), model.ports - spines);
+    const std::size_t all_leaves = divide_up(needs.grown_adapters(), model.ports - spines);
     std::size_t groups_before = 1;
     for (const unsigned global_taper : {3U, 2U, 1U}) {
       const std::size_t groups = divide_up(all_leaves, model.ports * global_taper / (1 + global_taper));
@@ -155,36 +152,30 @@ std::vector<unsigned> even_sides(std::size_t switches, unsigned dimensions) {
 }
 
 /// All ports that hosts leave go to parallel cables. A HyperX takes the fewest dimensions that fit.
-std::vector<Candidate> grids(const Requirements& needs, const Part& model, const std::string& family) {
-  const bool torus = family == "torus";
+template <bool Torus>
+std::vector<Candidate> grids(const Requirements& needs, const Part& model) {
   std::vector<Candidate> found;
   std::set<std::string> seen;
   for (const double host_share : {0.25, 1.0 / 3, 0.5, 2.0 / 3}) {
     const auto most_hosts = static_cast<unsigned>(model.ports * host_share);
-    for (unsigned dimensions = torus ? 2 : 1; dimensions <= 3; ++dimensions) {
-      const std::vector<unsigned> sides = even_sides(divide_up(adapter_count(needs), most_hosts), dimensions);
+    for (unsigned dimensions = Torus ? 2 : 1; dimensions <= 3; ++dimensions) {
+      const std::vector<unsigned> sides =
+          even_sides(divide_up(needs.grown_adapters(), most_hosts), dimensions);
       const std::size_t switches = std::reduce(sides.begin(), sides.end(), 1UL, std::multiplies{});
-      if (sides.back() < (torus ? 3 : 2) || !addressable(needs, static_cast<double>(switches))) continue;
+      if (sides.back() < (Torus ? 3 : 2) || !addressable(needs, static_cast<double>(switches))) continue;
       const unsigned neighbours =
-          torus ? 2 * dimensions : std::reduce(sides.begin(), sides.end()) - dimensions;
-      const std::size_t cables = (model.ports - divide_up(adapter_count(needs), switches)) / neighbours;
+          Torus ? 2 * dimensions : std::reduce(sides.begin(), sides.end()) - dimensions;
+      const std::size_t cables = (model.ports - divide_up(needs.grown_adapters(), switches)) / neighbours;
       if (cables == 0) continue;
       const std::string settings = fmt::format("dims={},cables={}", fmt::join(sides, "x"), cables);
       if (seen.insert(settings).second) {
-        found.push_back(generated(needs, model, family, settings,
+        found.push_back(generated(needs, model, Torus ? "torus" : "hyperx", settings,
                                   fmt::format("{}, {}-fold links", fmt::join(sides, "x"), cables)));
       }
-      if (!torus) break;
+      if (!Torus) break;
     }
   }
   return found;
-}
-
-std::vector<Candidate> hyperxs(const Requirements& needs, const Part& model) {
-  return grids(needs, model, "hyperx");
-}
-std::vector<Candidate> tori(const Requirements& needs, const Part& model) {
-  return grids(needs, model, "torus");
 }
 
 }  // namespace
@@ -194,8 +185,8 @@ std::span<const Family> families() {
       {"fattree", fat_trees},
       {"rail", rail_trees},
       {"dragonfly+", dragonflies},
-      {"hyperx", hyperxs},
-      {"torus", tori},
+      {"hyperx", grids<false>},
+      {"torus", grids<true>},
   });
   return registry;
 }

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "support/divide_up.hpp"
 #include "support/error.hpp"
-#include "topologies/generators/tree.hpp"
 #include "topologies/graph/tiers.hpp"
 #include "topologies/machines.hpp"
 

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "planning/cable_list.hpp"
-#include "routing/formats/routing_folder.hpp"
 #include "support/csv_output.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
@@ -24,10 +23,9 @@ void check(const PlanRequest& request) {
     throw InputError("a plan needs a catalogue: give --catalogue, or \"catalogue\"");
   if (needs.hosts == 0 && request.proposal.empty())
     throw InputError("a plan needs a host count: give --hosts, or \"hosts\"");
-  const std::size_t adapters = std::size_t{needs.grown_hosts()} * needs.adapters_per_host;
-  if (adapters >= max_unicast_lid)
+  if (needs.grown_adapters() >= max_unicast_lid)
     throw InputError(fmt::format("{} adapters and their switches need more than the limit of {} LIDs",
-                                 adapters, max_unicast_lid));
+                                 needs.grown_adapters(), max_unicast_lid));
   find_engine(needs.engine);
   for (const std::string& name : needs.families) find_registered(families(), name, "family");
   if (!request.out.empty()) make_folder(request.out);
@@ -126,7 +124,7 @@ Fabric delivered(const Blueprint& blueprint, const Design& design) {
   return Fabric(std::move(draft));
 }
 
-std::vector<std::string> write_papers(const PlanRequest& request, const Catalogue& catalogue,
+std::vector<std::string> write_design(const PlanRequest& request, const Catalogue& catalogue,
                                       const Candidate& candidate, const Design& design) {
   const Blueprint blueprint = candidate.build();
   const Costing costing = cost(blueprint, catalogue, request.needs.racks);
@@ -165,7 +163,7 @@ Plan make_plan(const PlanRequest& request) {
   if (request.out.empty()) return plan;
   if (plan.chosen && chosen->bill) {
     const auto index = std::ranges::find(designs, chosen->id, &Design::id) - designs.begin();
-    plan.written = write_papers(request, catalogue, candidates[index], *chosen);
+    plan.written = write_design(request, catalogue, candidates[index], *chosen);
   } else {
     warn(fmt::format("nothing is written to {}: there is no design to build", request.out));
   }

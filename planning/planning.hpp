@@ -1,4 +1,5 @@
-// From requirements and a catalogue to the designs worth buying, and the papers for one of them.
+// From requirements and a catalogue to the designs worth buying, and the parts and cable lists for one of
+// them.
 #pragma once
 
 #include <optional>
@@ -17,7 +18,7 @@ struct PlanRequest {
   std::string expand;    // a fabric to add `needs.hosts` hosts to
   std::string choose;    // the id of the only design to judge
   bool exhaustive = false;
-  std::string out;  // a folder for the papers
+  std::string out;  // a folder for the files of `paper_names`
 };
 
 struct Plan {

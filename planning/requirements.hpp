@@ -55,6 +55,7 @@ struct Requirements {
   unsigned bisections = 100;
 
   unsigned grown_hosts() const;
+  std::size_t grown_adapters() const { return std::size_t{grown_hosts()} * adapters_per_host; }
   /// Hosts are paired, and each adapter sends to the one of its number. Otherwise adapters are paired at
   /// random.
   bool by_rail() const { return traffic == "rail"; }

@@ -1,7 +1,8 @@
-// Three passes, each dearer and over fewer designs: price all; load those within the limits under SSSP; then
-// route with the chosen engine, whole and damaged, those that no other beats clearly. Designs are judged in
-// parallel, one a thread at a time. Screening can miss a design whose bandwidth gains much more from the
-// engine, or loses much less to failures, than that of the one that beats it.
+// The search has three passes, each slower than the last and over fewer designs. It prices every design,
+// screens those within the limits under SSSP, and routes those that no other clearly beats with the chosen
+// engine, whole and damaged. Designs are judged in parallel, one on each thread. Screening can miss a design
+// whose bandwidth gains much more from the engine, or loses much less to failures, than that of the one that
+// beats it.
 #include "planning/search.hpp"
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <mutex>
 #include <numeric>
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -23,18 +25,18 @@ namespace weft::plan {
 namespace {
 
 constexpr double clear_lead = 1.05;        // in screened bandwidth
-constexpr double most_engine_gain = 1.25;  // that is allowed for, over SSSP
+constexpr double most_engine_gain = 1.25;  // the most that the engine is assumed to gain over SSSP
 
 Structure structure_of(const Fabric& fabric, const graphs::FabricSummary& summary) {
   const graphs::FabricCounts& counts = summary.counts;
   Structure structure{.hosts = counts.machines,
                       .adapters = counts.hosts,
                       .switches = counts.switches,
+                      .switches_by_level = summary.switches_by_tier,
                       .switch_cables = counts.switch_cables,
                       .free_ports = counts.free_switch_ports,
                       .taper = summary.oversubscription};
   const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
-  structure.switches_by_level = summary.switches_by_tier;
   for (const Channel& channel : fabric.graph().channels())
     structure.leaf_cables +=
         channel.from < channel.to && std::min(levels[channel.from], levels[channel.to]) == 0 ? 1 : 0;
@@ -67,11 +69,11 @@ void check_size(const Blueprint& proposal, const Requirements& needs, Design& de
       places += levels[id] == 0 && !fabric.cable_at({fabric.graph().node_of(id), port}) ? 1 : 0;
   }
   const std::size_t wanted = std::size_t{needs.hosts} * needs.adapters_per_host;
-  const std::size_t grown = std::size_t{needs.grown_hosts()} * needs.adapters_per_host;
   if (connected < wanted)
     design.problems.push_back(fmt::format("it connects {} adapters of {}", connected, wanted));
-  else if (places < grown)
-    design.problems.push_back(fmt::format("it has no ports for growth to {} adapters", grown));
+  else if (places < needs.grown_adapters())
+    design.problems.push_back(
+        fmt::format("it has no ports for growth to {} adapters", needs.grown_adapters()));
 }
 
 void price(const Blueprint& blueprint, const Requirements& needs, const Catalogue& catalogue,
@@ -117,6 +119,23 @@ void screen_design(const Fabric& fabric, const Requirements& needs, Design& desi
     at_least(design, "min_gbps", limits.min_gbps, gbps);
   if (gbps * most_engine_gain < limits.min_gbps_after_failures.value_or(0))
     at_least(design, "min_gbps_after_failures", limits.min_gbps_after_failures, gbps);
+}
+
+/// No worse in cost, power, bandwidth and bandwidth after failures, and better in one: in a bandwidth, by
+/// more than the confidence intervals. False unless both are routed.
+bool dominates(const Design& a, const Design& b) {
+  if (!a.performance || !b.performance) return false;
+  const auto burdens = [](const Design& design) {
+    return std::array{design.bill->cost, design.bill->watts, -design.performance->gbps.mean,
+                      -design.performance->gbps_after_failures.mean};
+  };
+  const auto above = [](const Estimate& x, const Estimate& y) {
+    return x.mean - x.margin.value_or(0) > y.mean + y.margin.value_or(0);
+  };
+  const bool better = a.bill->cost < b.bill->cost || a.bill->watts < b.bill->watts ||
+                      above(a.performance->gbps, b.performance->gbps) ||
+                      above(a.performance->gbps_after_failures, b.performance->gbps_after_failures);
+  return better && std::ranges::equal(burdens(a), burdens(b), std::less_equal{});
 }
 
 bool clearly_beats(const Design& a, const Design& b) {
@@ -171,19 +190,8 @@ void rank(std::vector<Design>& designs) {
 
 }  // namespace
 
-bool dominates(const Design& a, const Design& b) {
-  if (!a.performance || !b.performance) return false;
-  const auto burdens = [](const Design& design) {
-    return std::array{design.bill->cost, design.bill->watts, -design.performance->gbps.mean,
-                      -design.performance->gbps_after_failures.mean};
-  };
-  const auto above = [](const Estimate& x, const Estimate& y) {
-    return x.mean - x.margin.value_or(0) > y.mean + y.margin.value_or(0);
-  };
-  const bool better = a.bill->cost < b.bill->cost || a.bill->watts < b.bill->watts ||
-                      above(a.performance->gbps, b.performance->gbps) ||
-                      above(a.performance->gbps_after_failures, b.performance->gbps_after_failures);
-  return better && std::ranges::equal(burdens(a), burdens(b), std::less_equal{});
+std::string Design::why_not_on_front() const {
+  return beaten_by.empty() ? fmt::format("{}", fmt::join(problems, "; ")) : "beaten by " + beaten_by;
 }
 
 std::vector<Design> name_designs(const std::vector<Candidate>& candidates) {

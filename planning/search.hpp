@@ -40,6 +40,9 @@ struct Design {
   std::string beaten_by;              // an id, if it is dominated or screened
   std::vector<std::string> problems;  // why it is rejected
   std::vector<std::string> notes;     // oddities of a proposal's cabling
+
+  /// Its problems, or the design that beats it. Empty for a design on the front.
+  std::string why_not_on_front() const;
 };
 
 /// The candidates' designs, named but not yet priced.
@@ -49,10 +52,6 @@ std::vector<Design> name_designs(const std::vector<Candidate>& candidates);
 /// routed. The result is the same at any thread count.
 void search(const std::vector<Candidate>& candidates, const Requirements& needs, const Catalogue& catalogue,
             bool exhaustive, std::vector<Design>& designs);
-
-/// No worse in cost, power, bandwidth and bandwidth after failures, and better in one: in a bandwidth, by
-/// more than the confidence intervals. False unless both are routed.
-bool dominates(const Design& a, const Design& b);
 
 constexpr std::string_view proposal_family = "proposal";
 
