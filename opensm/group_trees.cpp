@@ -1,6 +1,5 @@
 #include "opensm/group_trees.hpp"
 
-#include <algorithm>
 #include <new>
 
 #include <fmt/core.h>

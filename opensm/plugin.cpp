@@ -2,7 +2,6 @@
 // Each routing installs only the hooks that it needs, so that OpenSM does the rest as it would on its own.
 // OpenSM holds its subnet lock for reading while it asks for levels, and for writing in the other hooks.
 
-#include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <list>
@@ -39,7 +38,7 @@ struct Plugin {
   osm_opensm_t& opensm;
   LaneProgrammer lanes{opensm};
   std::list<OfferedEngine> offers;
-  std::optional<Routed> routed;  // by the last of them that succeeded
+  std::optional<Routed> routed;  // by the last engine that succeeded
 };
 
 Plugin& plugin_of(void* offer) { return static_cast<OfferedEngine*>(offer)->plugin; }
