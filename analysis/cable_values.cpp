@@ -71,13 +71,15 @@ std::optional<DirectionId> direction_from(const Fabric& fabric, PortRef port) {
   return static_cast<DirectionId>(2 * raw(*cable) + (fabric.cables()[*cable].a == port ? 0 : 1));
 }
 
+DirectionId direction_of(const Fabric& fabric, ChannelId id) {
+  const Channel& channel = fabric.graph().channels()[id];
+  return direction_from(fabric, {fabric.graph().node_of(channel.from), channel.port}).value();
+}
+
 CableRoutes count_cable_routes(const Fabric& fabric, const Routing& routing, const Verdict& verdict) {
-  const SwitchGraph& graph = fabric.graph();
   ByDirection<std::uint64_t> routes(directions(fabric).size());
-  for (const ChannelId id : graph.channels().ids()) {
-    const Channel& channel = graph.channels()[id];
-    routes[direction_from(fabric, {graph.node_of(channel.from), channel.port}).value()] = verdict.loads[id];
-  }
+  for (const ChannelId id : fabric.graph().channels().ids())
+    routes[direction_of(fabric, id)] = verdict.loads[id];
   count_on_host_cables(fabric, routing, routes);
   return {count_destinations(fabric, routing), std::move(routes)};
 }

@@ -19,6 +19,8 @@ constexpr CableId cable_of(DirectionId id) { return static_cast<CableId>(raw(id)
 
 /// The port that sends.
 PortRef sender(const Fabric& fabric, DirectionId id);
+inline PortRef receiver(const Fabric& fabric, DirectionId id) { return sender(fabric, opposite(id)); }
+DirectionId direction_of(const Fabric& fabric, ChannelId id);
 /// Nothing if the port has no cable.
 std::optional<DirectionId> direction_from(const Fabric& fabric, PortRef port);
 

@@ -21,8 +21,18 @@ bool is_empty_dump(const std::filesystem::path& path) {
                                     absent) == 0;
 }
 
+/// Changes the routing's SL-to-VL tables to what would be programmed. The site's tables replace them, and so
+/// does qos_sl2vl unless they are an engine's: OpenSM lets an engine overrule that option, and only folds the
+/// result by max_op_vls.
 void take_site(const Fabric& fabric, const SiteLanes& site, bool lanes_by_engine, SourcedRouting& routing) {
-  site.apply(fabric, routing.routing.lanes, lanes_by_engine);
+  LaneMap& lanes = routing.routing.lanes;
+  if (site.tables) {
+    lanes = *site.tables;
+  } else if (site.qos && lanes_by_engine) {
+    lanes.fold(fabric, site.qos->switch_ports.lanes);
+  } else if (site.qos) {
+    lanes = dumps::lane_map(fabric, *site.qos);
+  }
   routing.qos = site.qos;
   if (!site.file.empty()) routing.files.push_back(site.file);
 }
@@ -32,6 +42,14 @@ void take_site(const Fabric& fabric, const SiteLanes& site, bool lanes_by_engine
 void announce(const Fabric& fabric, std::string_view step) {
   constexpr std::size_t many_entries = 10'000'000;
   if (fabric.graph().switch_count() * fabric.graph().endpoints().size() >= many_entries) progress(step);
+}
+
+SiteLanes read_site_lanes(const Fabric& fabric, const SiteLanesRequest& request) {
+  if (!request.qos.empty())
+    return {.file = request.qos, .qos = dumps::read_qos_options(read_text_file(request.qos))};
+  if (!request.sl2vl.empty())
+    return {.file = request.sl2vl, .tables = dumps::read_lane_map(request.sl2vl, fabric)};
+  return {};
 }
 
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site) {

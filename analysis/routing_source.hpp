@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/site_lanes.hpp"
 #include "routing/engine.hpp"
+#include "routing/formats/qos_options.hpp"
 #include "routing/formats/table_readers.hpp"
 #include "routing/unknown_levels.hpp"
 #include "routing/verify/verify.hpp"
@@ -27,6 +27,19 @@ struct TablesRequest {
   std::string path_levels;    // in place of any that the folder has
   std::string multicast;      // likewise
   std::string compute_nodes;  // a file of GUIDs
+};
+
+/// At most one of the two names a file.
+struct SiteLanesRequest {
+  std::string sl2vl;  // SL-to-VL tables
+  std::string qos;    // OpenSM's options
+};
+
+/// What a site's own files say about VLs.
+struct SiteLanes {
+  std::string file;  // empty if there is none
+  std::optional<LaneMap> tables;
+  std::optional<dumps::QosOptions> qos;
 };
 
 struct RoutingRequest {
@@ -55,12 +68,13 @@ struct SourcedRouting : RoutingOrigin {
 /// Says that a step has begun, on fabrics where it takes a while.
 void announce(const Fabric& fabric, std::string_view step);
 
+SiteLanes read_site_lanes(const Fabric& fabric, const SiteLanesRequest& request);
 /// Reads the request's files, and keeps the budget within the site's.
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site);
 SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
                           const SiteLanes& site);
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site);
-/// For tables that are set beside engines, and so have their compute nodes.
+/// For tables that are compared with engines: they are judged among the same compute nodes.
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
                             const EngineOptions& beside);
 SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request);

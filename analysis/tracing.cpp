@@ -19,8 +19,8 @@ std::vector<EndpointId> described_as(const Fabric& fabric, std::string_view name
   return ports;
 }
 
-}  // namespace
-
+/// The LID that a user means by a LID, a node or port GUID, a description, or a description's first word.
+/// Throws InputError if nothing matches, or several ports do.
 Lid find_lid(const Fabric& fabric, const std::string& name) {
   std::vector<EndpointId> matches;
   Scanner fields(name);
@@ -41,6 +41,8 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
   }
   return lid(0);
 }
+
+}  // namespace
 
 TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
   const Route route{fabric.find_endpoint(find_lid(fabric, request.from)).value(),

@@ -1,12 +1,9 @@
+// What `weft trace` does: one route between two ports that the user names.
 #pragma once
 
 #include "analysis/routing_source.hpp"
 
 namespace weft::analysis {
-
-/// The LID that a user means by a LID, a node or port GUID, a description, or a description's first word.
-/// Throws InputError if nothing matches, or several ports do.
-Lid find_lid(const Fabric& fabric, const std::string& name);
 
 struct TraceRequest {
   std::string from;

@@ -75,8 +75,8 @@ struct PacketStudy {
   traffic::PacketOptions options;
   traffic::LoadCurve curve;
   double seconds = 0;  // of simulating the curve
-  /// The routes of a credit loop alone, at full load. It is run if the request leaves the traffic open, and
-  /// the routing has such a loop that the curve did not close.
+  /// The routes of a credit loop alone, at full load. It is run if the request names no traffic, and
+  /// the routing has a credit loop although no load deadlocked.
   std::optional<traffic::LoadPoint> provoked;
 
   /// Every packet arrived.

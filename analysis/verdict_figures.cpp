@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/load_gap.hpp"
+#include <fmt/core.h>
 
 namespace weft::analysis {
 namespace {
@@ -85,6 +85,29 @@ std::vector<Figure> verdict_figures(const CheckedRouting& checked) {
 std::string balance_label(std::string_view name) {
   const std::vector<Figure> figures = balance_figures({});
   return figures.at(std::ranges::find(figures, name, &Figure::name) - figures.begin()).label;
+}
+
+double load_gap(const Balance& balance) {
+  const auto bound = static_cast<double>(balance.bound.load);
+  return bound == 0 ? 0 : (static_cast<double>(balance.max_load) - bound) / bound;
+}
+
+std::string gap_text(std::optional<double> gap) {
+  if (!gap) return "unknown";
+  if (*gap == 0) return "optimal";
+  return *gap > 0 && *gap < 0.001 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *gap);
+}
+
+std::vector<NamedLoop> distinct_loops(const Verdict& verdict) {
+  constexpr ByLevelUse<std::string_view> titles{"Credit loop", "Credit loop for connections",
+                                                "Credit loop on SL 0"};
+  std::vector<NamedLoop> loops;
+  for (const LevelUse use : level_uses) {
+    const std::vector<Dependency>& steps = verdict.credit_loops[use];
+    const auto same = [&](const NamedLoop& loop) { return std::ranges::equal(loop.steps, steps); };
+    if (!steps.empty() && std::ranges::none_of(loops, same)) loops.push_back({titles[use], steps});
+  }
+  return loops;
 }
 
 }  // namespace weft::analysis

@@ -1,4 +1,4 @@
-// The figures of a verdict, for text, JSON, scenarios, their schema and the page.
+// The figures and the credit loops of a verdict, for text, JSON, scenarios, their schema and the page.
 #pragma once
 
 #include "analysis/judging.hpp"
@@ -14,5 +14,19 @@ std::vector<Figure> verdict_figures(const CheckedRouting& checked);
 
 /// The label of one of the `balance_figures`.
 std::string balance_label(std::string_view name);
+
+/// The max load's excess over its lower bound, as a share of the bound: 0 if they meet, or if there is no
+/// load.
+double load_gap(const Balance& balance);
+/// "optimal", "<0.1%", "12.5%" or "unknown".
+std::string gap_text(std::optional<double> gap);
+
+struct NamedLoop {
+  std::string_view title;
+  std::span<const Dependency> steps;
+};
+
+/// Each loop once, under the first verdict that it refutes.
+std::vector<NamedLoop> distinct_loops(const Verdict& verdict);
 
 }  // namespace weft::analysis

@@ -17,7 +17,7 @@ constexpr double no_date = -1e30;
 struct Readings {
   double day_first = no_date;
   double month_first = no_date;
-  double year_first = no_date;  // for 25-01-30, which is never taken so, but may be meant so
+  double year_first = no_date;  // only to detect that a date such as 25-01-30 is ambiguous
 };
 
 const RE2& compact_date() {

@@ -13,8 +13,9 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "analysis/load_gap.hpp"
+#include "analysis/cable_values.hpp"
 #include "analysis/request_fields.hpp"
+#include "analysis/verdict_figures.hpp"
 #include "routing/plugin.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -58,8 +59,8 @@ void refuse_repeats(const std::vector<std::string>& names, std::string_view kind
   }
 }
 
-/// Runs go by their fabric's name, so fabrics that share one are named as they were given.
-std::vector<Fabric> load_apart(const std::vector<std::string>& arguments) {
+/// Runs are labelled with their fabric's name, so fabrics that share a name are renamed to their arguments.
+std::vector<Fabric> load_with_distinct_names(const std::vector<std::string>& arguments) {
   std::vector<Fabric> fabrics;
   fabrics.reserve(arguments.size());
   std::multiset<std::string> names;
@@ -74,14 +75,9 @@ std::vector<Fabric> load_apart(const std::vector<std::string>& arguments) {
   return fabrics;
 }
 
-PortRef sender(const Fabric& fabric, ChannelId id) {
-  const Channel& channel = fabric.graph().channels()[id];
-  return {fabric.graph().node_of(channel.from), channel.port};
-}
-
 std::string describe_link(const Fabric& fabric, ChannelId id) {
-  const PortRef a = sender(fabric, id);
-  const PortRef b = *fabric.peer(a);
+  const analysis::DirectionId direction = analysis::direction_of(fabric, id);
+  const PortRef a = sender(fabric, direction), b = receiver(fabric, direction);
   return describe(fabric.node(a.node), a.port) + " - " + describe(fabric.node(b.node), b.port);
 }
 
@@ -150,7 +146,7 @@ Study::Study(StudyRequest request) : request_(std::move(request)) {
   refuse_repeats(request_.fabrics, "fabric");
   refuse_repeats(request_.engines, "engine");
   for (const std::string& engine : request_.engines) find_engine(engine);
-  for (const Fabric& fabric : load_apart(request_.fabrics)) {
+  for (const Fabric& fabric : load_with_distinct_names(request_.fabrics)) {
     subjects_.push_back({fabric, analysis::engine_options(fabric, request_.routing, {}), cases_for(fabric)});
     run_count_ += subjects_.back().cases.size() * request_.engines.size();
     if (run_count_ > max_runs)
@@ -187,7 +183,8 @@ std::vector<Study::Case> Study::cases_for(const Fabric& fabric) const {
 
 Fabric Study::damage(const Fabric& fabric, const Case& what) const {
   if (what.failure == FailureKind::OneLink)
-    return without(fabric, {}, {*fabric.cable_at(sender(fabric, static_cast<ChannelId>(what.element)))});
+    return without(fabric, {},
+                   {cable_of(analysis::direction_of(fabric, static_cast<ChannelId>(what.element)))});
   if (what.failure == FailureKind::OneSwitch)
     return without(fabric, {fabric.graph().node_of(static_cast<SwitchId>(what.element))}, {});
   return with_failures(fabric, {.links = what.failure == FailureKind::Links ? what.failed : 0,

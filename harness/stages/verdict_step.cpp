@@ -5,10 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/load_gap.hpp"
 #include "analysis/routing_view.hpp"
 #include "analysis/verdict_figures.hpp"
-#include "analysis/verdict_loops.hpp"
 
 namespace weft::harness {
 namespace {

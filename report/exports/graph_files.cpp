@@ -1,5 +1,6 @@
 // The property graph in the languages of Tulip and Graphviz.
-#include <array>
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include "report/exports/exports.hpp"
 #include "report/exports/properties.hpp"
@@ -19,10 +20,8 @@ std::string in_quotes(std::string_view text) {
 }
 
 /// Graphviz reads "&lt;" in a label as "<".
-std::string dot_label(std::string_view text) {
-  std::string label;
-  for (const char c : text) label += c == '&' ? "&amp;" : std::string(1, c);
-  return in_quotes(label);
+std::string dot_label(const std::string& text) {
+  return in_quotes(boost::replace_all_copy(text, "&", "&amp;"));
 }
 
 std::string tlp_property(const Property& property, std::string_view type, std::string_view node_default,
@@ -64,11 +63,11 @@ std::string write_tlp(const report::FabricView& view) {
                   fabric.nodes().size() - 1, analysis::directions(fabric).size());
   for (const analysis::DirectionId id : analysis::directions(fabric))
     text += fmt::format("(edge {} {} {})\n", raw(id), raw(analysis::sender(fabric, id).node),
-                        raw(analysis::sender(fabric, analysis::opposite(id)).node));
+                        raw(analysis::receiver(fabric, id).node));
   text += tlp_appearance(fabric, graph) + tlp_property(graph.labels, "string", "", "");
   for (const Property& property : graph.properties) {
     const std::string_view none = property.type == PropertyType::Text ? "" : "0";
-    text += tlp_property(property, std::array{"string", "int", "double"}.at(raw(property.type)), none, none);
+    text += tlp_property(property, property_type_names.at(raw(property.type)), none, none);
   }
   return text + fmt::format("(graph_attributes 0\n(string \"name\" {})\n)\n)\n", in_quotes(fabric.name()));
 }
@@ -100,8 +99,8 @@ std::string write_dot(const report::FabricView& view) {
   }
   for (const analysis::DirectionId id : analysis::directions(fabric)) {
     text += fmt::format("  n{} -> n{} [tooltip={}{}]\n", raw(analysis::sender(fabric, id).node),
-                        raw(analysis::sender(fabric, analysis::opposite(id)).node),
-                        dot_label(graph.labels.edges[id]), attributes(&Property::edges, id));
+                        raw(analysis::receiver(fabric, id).node), dot_label(graph.labels.edges[id]),
+                        attributes(&Property::edges, id));
   }
   return text + "}\n";
 }

@@ -1,6 +1,5 @@
 // The property graph as GraphML. It is printed an element at a time, as a whole document in memory takes
 // several times the size of its text.
-#include <array>
 #include <sstream>
 
 #include <pugixml.hpp>
@@ -73,7 +72,7 @@ std::string write_graphml(const report::FabricView& view) {
       printer.element("key", {{"id", keys.back().id},
                               {"for", element},
                               {"attr.name", property.name},
-                              {"attr.type", std::array{"string", "int", "double"}.at(raw(property.type))}});
+                              {"attr.type", property_type_names.at(raw(property.type))}});
     };
     declare("node", property.nodes, node_keys);
     declare("edge", property.edges, edge_keys);
@@ -86,7 +85,7 @@ std::string write_graphml(const report::FabricView& view) {
   for (const analysis::DirectionId id : analysis::directions(fabric)) {
     printer.element("edge",
                     {{"source", name(analysis::sender(fabric, id).node)},
-                     {"target", name(analysis::sender(fabric, analysis::opposite(id)).node)}},
+                     {"target", name(analysis::receiver(fabric, id).node)}},
                     edge_keys, raw(id));
   }
   printer.markup("</graph>\n</graphml>");

@@ -49,8 +49,7 @@ void add_identities(const Fabric& fabric, PropertyGraph& graph) {
   };
   for (const analysis::DirectionId id : analysis::directions(fabric)) {
     const PortRef from = analysis::sender(fabric, id);
-    graph.labels.edges.push_back(label(from) + " <--> " +
-                                 label(analysis::sender(fabric, analysis::opposite(id))));
+    graph.labels.edges.push_back(label(from) + " <--> " + label(analysis::receiver(fabric, id)));
     const Values values = shared_values(label(from), chips[from.node],
                                         fabric.node(from.node).address(from.port), raw(from.port));
     for (std::size_t i = 0; i < values.size(); ++i) graph.properties[i].edges.push_back(values[i]);

@@ -2,12 +2,16 @@
 // The names that start with "ib" include all those of NCAR's Tulip plug-ins, with the same meanings.
 #pragma once
 
+#include <array>
+
 #include "report/fabric_view.hpp"
 #include "report/layout/layout.hpp"
 
 namespace weft::exports {
 
 enum class PropertyType : std::uint8_t { Text, Integer, Real };
+/// As both Tulip and GraphML name them.
+constexpr std::array property_type_names{"string", "int", "double"};
 
 /// A list is empty if the property is not for that kind of element, and a value if the element has none.
 struct Property {

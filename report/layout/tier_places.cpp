@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "report/layout/layout.hpp"
+#include "support/divide_up.hpp"
 
 namespace weft::layout {
 namespace {
@@ -84,7 +85,7 @@ class TierPlacer {
 
   /// A long row is cut into equal clusters.
   void add_clusters(const Switches& row) {
-    const std::size_t count = (row.size() + largest_cluster - 1) / largest_cluster;
+    const std::size_t count = divide_up(row.size(), largest_cluster);
     for (std::size_t i = 0; i < row.size(); ++i)
       layout_.clusters[row[i]] = clusters_ + i * count / row.size();
     clusters_ += count;

@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "harness/ethernet/score.hpp"
-#include "report/layout/layout.hpp"
 #include "report/page/fabric_json.hpp"
 #include "topologies/ethernet/segments.hpp"
 

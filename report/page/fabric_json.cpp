@@ -8,12 +8,11 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
-#include "analysis/load_gap.hpp"
 #include "analysis/verdict_figures.hpp"
-#include "analysis/verdict_loops.hpp"
-#include "report/layout/layout.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/load_bound.hpp"
+#include "report/text/text_table.hpp"
+#include "report/text/verdict.hpp"
+#include "support/json_optional.hpp"
 #include "topologies/compare/diff.hpp"
 #include "topologies/graph/anomalies.hpp"
 #include "topologies/node_kind.hpp"
@@ -110,17 +109,13 @@ Json differences_json(const report::FabricView& view, const Map& map) {
 }
 
 Json loop_json(const Fabric& fabric, const analysis::NamedLoop& loop) {
-  const SwitchGraph& graph = fabric.graph();
   Json steps = Json::array();
   for (const Dependency& step : loop.steps) {
-    const Channel& channel = graph.channels()[step.from.channel];
-    steps.push_back(
-        {{"direction",
-          raw(analysis::direction_from(fabric, {graph.node_of(channel.from), channel.port}).value())},
-         {"lane", raw(step.from.lane)},
-         {"level", raw(step.level)},
-         {"source", step.route ? Json(raw(step.route->source)) : Json()},
-         {"lid", raw(step.route ? step.route->destination : step.group)}});
+    steps.push_back({{"direction", raw(analysis::direction_of(fabric, step.from.channel))},
+                     {"lane", raw(step.from.lane)},
+                     {"level", raw(step.level)},
+                     {"source", step.route ? Json(raw(step.route->source)) : Json()},
+                     {"lid", raw(step.route ? step.route->destination : step.group)}});
   }
   return {{"title", loop.title}, {"steps", steps}};
 }
@@ -159,7 +154,7 @@ Json routing_json(const Fabric& fabric, const report::NamedRouting& routing, std
           {"figureRows", figure_rows},
           {"balance", balance_json(fabric, checked.verdict)},
           {"computeBalance", compute ? balance_json(fabric, *compute) : Json()},
-          {"seconds", checked.route_seconds ? Json(*checked.route_seconds) : Json()},
+          {"seconds", or_null(checked.route_seconds)},
           {"assumesOneLane", checked.assumes_one_lane},
           {"deadlockFree", to_string(checked.verdict.safe)},
           {"creditLoops", loops},
@@ -175,7 +170,7 @@ Json counters_json(const analysis::Counters& counters) {
     Json values = Json::array();
     for (const std::optional<double>& value : metric.values) {
       const bool whole = value && *value == std::trunc(*value) && std::abs(*value) < 0x1p53;
-      values.push_back(whole ? Json(static_cast<std::int64_t>(*value)) : value ? Json(*value) : Json());
+      values.push_back(whole ? Json(static_cast<std::int64_t>(*value)) : or_null(value));
     }
     json["metrics"].push_back({{"name", metric.name},
                                {"unit", metric.unit},
@@ -223,7 +218,7 @@ Json view_json(const report::FabricView& view, std::size_t& table_budget) {
   const Fabric& fabric = view.fabric;
   Map map(view);
   Json cables = Json::array(), endpoints = Json::array(), routings = Json::array(), failures = Json::array();
-  Json rates = Json::object(), switches = Json::array(), discoveries = Json::array();
+  Json rates = Json::object(), switches = Json::array();
   for (const Cable& cable : fabric.cables()) {
     cables.push_back(map.cable(fabric.node(cable.a.node).guid, cable.a.port, fabric.node(cable.b.node).guid,
                                cable.b.port, cable.rate));
@@ -243,7 +238,6 @@ Json view_json(const report::FabricView& view, std::size_t& table_budget) {
     if (routing.view) routings.push_back(routing_json(fabric, routing, table_budget));
     if (!routing.view) failures.push_back({{"name", routing.name}, {"reason", routing.failure}});
   }
-  for (const report::DiscoveryScore& score : view.discoveries) discoveries.push_back(discovery_json(score));
   Json json{{"network", "InfiniBand"},
             {"shape", map.shape()},
             {"differences", differences_json(view, map)},
@@ -251,7 +245,7 @@ Json view_json(const report::FabricView& view, std::size_t& table_budget) {
             {"rates", rates},
             {"switches", switches},
             {"failures", failures},
-            {"discoveries", discoveries}};
+            {"discoveries", transformed(view.discoveries, discovery_json)}};
   json["nodes"] = map.take_nodes();
   json["cables"] = std::move(cables);
   json["endpoints"] = std::move(endpoints);

@@ -1,16 +1,9 @@
 #pragma once
 
+#include "harness/ethernet/score.hpp"
 #include "report/fabric_view.hpp"
+#include "report/layout/layout.hpp"
 #include "support/json.hpp"
-
-namespace weft {
-namespace eth {
-struct Score;
-}
-namespace layout {
-struct Layout;
-}
-}  // namespace weft
 
 namespace weft::page {
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "report/page/fabric_json.hpp"
@@ -16,27 +17,30 @@ extern const std::string_view page_tail;
 
 namespace {
 
-Json json_of(const Plot& plot) {
-  Json all = Json::array();
-  for (const PlotSeries& series : plot.series) {
-    Json points = Json::array();
-    for (const PlotPoint& point : series.points)
-      points.push_back({{"x", point.x},
-                        {"y", point.y},
-                        {"margin", point.margin},
-                        {"label", point.label},
-                        {"caption", point.caption}});
-    all.push_back(
-        {{"name", series.name}, {"joined", series.joined}, {"muted", series.muted}, {"points", points}});
-  }
+Json point_json(const PlotPoint& point) {
+  return {{"x", point.x},
+          {"y", point.y},
+          {"margin", point.margin},
+          {"label", point.label},
+          {"caption", point.caption}};
+}
+
+Json series_json(const PlotSeries& series) {
+  return {{"name", series.name},
+          {"joined", series.joined},
+          {"muted", series.muted},
+          {"points", transformed(series.points, point_json)}};
+}
+
+Json plot_json(const Plot& plot) {
   return {{"title", plot.title},
           {"xLabel", plot.x_label},
           {"yLabel", plot.y_label},
           {"note", plot.note},
-          {"series", all}};
+          {"series", transformed(plot.series, series_json)}};
 }
 
-Json json_of(const PageTable& table) {
+Json table_json(const PageTable& table) {
   Json rows = Json::array();
   for (const std::vector<TableCell>& row : table.rows) {
     Json& cells = rows.emplace_back(Json::array());
@@ -45,18 +49,11 @@ Json json_of(const PageTable& table) {
   return {{"title", table.title}, {"columns", table.columns}, {"rows", rows}};
 }
 
-Json json_of(const Tile& tile) {
+Json tile_json(const Tile& tile) {
   return {{"label", tile.label},
           {"value", tile.value},
           {"detail", tile.detail},
           {"standing", std::array{"neutral", "good", "doubtful", "bad"}.at(raw(tile.standing))}};
-}
-
-template <class T>
-Json json_of(const std::vector<T>& items) {
-  Json list = Json::array();
-  for (const T& item : items) list.push_back(json_of(item));
-  return list;
 }
 
 }  // namespace
@@ -67,21 +64,16 @@ std::string html_page(const std::vector<Sheet>& sheets) {
   for (const Sheet& sheet : sheets) {
     Json& json = data["sheets"].emplace_back(Json{{"title", sheet.title},
                                                   {"subtitle", sheet.subtitle},
-                                                  {"tiles", json_of(sheet.tiles)},
-                                                  {"plots", json_of(sheet.plots)},
-                                                  {"tables", json_of(sheet.tables)}});
+                                                  {"tiles", transformed(sheet.tiles, tile_json)},
+                                                  {"plots", transformed(sheet.plots, plot_json)},
+                                                  {"tables", transformed(sheet.tables, table_json)}});
     json["view"] = sheet.view ? view_json(*sheet.view, table_budget) : Json();
-    if (sheet.ethernet) json["view"] = view_json(sheet.ethernet->truth.ethernet(), *sheet.ethernet->score);
+    if (sheet.ethernet) json["view"] = view_json(sheet.ethernet->truth.ethernet(), sheet.ethernet->score);
   }
   // Without a "<", no name can end the script element that holds the data.
   std::string page(page_head);
-  for (const char c : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
-    if (c == '<') {
-      page += "\\u003c";
-    } else {
-      page += c;
-    }
-  }
+  boost::replace_all_copy(std::back_inserter(page), data.dump(-1, ' ', false, Json::error_handler_t::replace),
+                          "<", "\\u003c");
   return page.append(page_tail);
 }
 
@@ -107,10 +99,12 @@ Rendered render_page_written(const report::FabricView& view, const std::string& 
   std::string text = fmt::format("wrote {} ({:.1f} MB)\n", path, static_cast<double>(bytes) / 1e6);
   for (const report::NamedRouting& routing : view.routings) {
     Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
-    if (routing.view) entry["passed"] = routing.view->checked.passed();
-    if (routing.view) continue;
-    entry["error"] = routing.failure;
-    text += fmt::format("{}: {}\n", routing.name, routing.failure);
+    if (routing.view) {
+      entry["passed"] = routing.view->checked.passed();
+    } else {
+      entry["error"] = routing.failure;
+      text += fmt::format("{}: {}\n", routing.name, routing.failure);
+    }
   }
   if (view.counters) json["counters"] = counter_join_json(*view.counters);
   return {text, json_text(json)};

@@ -6,15 +6,10 @@
 #include <variant>
 #include <vector>
 
+#include "harness/ethernet/score.hpp"
 #include "report/fabric_view.hpp"
 #include "report/text/rendered.hpp"
 #include "support/output_file.hpp"
-
-namespace weft {
-namespace eth {
-struct Score;
-}
-}  // namespace weft
 
 namespace weft::page {
 
@@ -66,7 +61,7 @@ struct PageTable {
 /// The Ethernet network of `truth`, and how well it was discovered.
 struct EthernetView {
   Fabric truth;
-  std::shared_ptr<const eth::Score> score;
+  eth::Score score;
 };
 
 /// What the page shows at one time. A fabric brings its own tiles, map, histogram and tables of links.

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/comparison.hpp"
-#include "harness/ethernet/score.hpp"
-#include "harness/runner.hpp"
 #include "report/text/text_table.hpp"
 
 namespace weft::page {
@@ -111,7 +108,7 @@ Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score) {
        share_tile("Between switches", score.switch_links_found, score.switch_links_expected,
                   "true links found"),
        share_tile("Precision", score.reported - score.wrong.size(), score.reported, "reported links right")}};
-  sheet.ethernet = {truth, std::make_shared<eth::Score>(score)};
+  sheet.ethernet = {truth, score};
   if (score.wrong_vlans.empty()) return sheet;
   PageTable& vlans = sheet.tables.emplace_back(PageTable{"Wrong VLANs", {"Reported"}});
   for (const std::string& line : score.wrong_vlans) vlans.rows.push_back({line});
@@ -129,8 +126,8 @@ std::vector<Sheet> run_sheets(const RunReport& run) {
   std::vector<Sheet> sheets;
   for (const Outcome outcome : {Outcome::Error, Outcome::Failed, Outcome::Passed, Outcome::Skipped}) {
     for (const ScenarioReport& scenario : run.scenarios) {
-      if (scenario.outcome != outcome) continue;
-      for (Sheet& sheet : scenario_sheets(scenario)) sheets.push_back(std::move(sheet));
+      if (scenario.outcome == outcome)
+        std::ranges::move(scenario_sheets(scenario), std::back_inserter(sheets));
     }
   }
   return sheets;

@@ -1,23 +1,12 @@
 // The sheets of each command that takes --html.
 #pragma once
 
+#include "analysis/comparison.hpp"
+#include "analysis/sweep/summary.hpp"
+#include "harness/runner.hpp"
+#include "planning/planning.hpp"
 #include "report/page/page.hpp"
-
-namespace weft {
-namespace analysis {
-struct Contender;
-}
-struct RunReport;
-namespace plan {
-struct Plan;
-}
-namespace sweep {
-struct SweepResult;
-}
-namespace traffic {
-struct LoadPoint;
-}
-}  // namespace weft
+#include "sim/traffic/packets.hpp"
 
 namespace weft::page {
 

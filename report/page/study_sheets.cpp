@@ -4,12 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "analysis/load_gap.hpp"
-#include "analysis/sweep/summary.hpp"
-#include "planning/planning.hpp"
+#include "analysis/verdict_figures.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/text_table.hpp"
-#include "sim/traffic/packets.hpp"
 
 namespace weft::page {
 namespace {
@@ -107,9 +104,7 @@ PageTable designs_table(const plan::Plan& plan) {
   PageTable table{"Designs",
                   {"Design", "Standing", "Switch", "Shape", "Switches", "Cost", "kW", "Gb/s",
                    "After failures", "Remarks"}};
-  std::vector<const plan::Design*> designs;
-  designs.reserve(plan.designs.size());
-  for (const plan::Design& design : plan.designs) designs.push_back(&design);
+  auto designs = transformed(plan.designs, [](const plan::Design& design) { return &design; });
   std::ranges::stable_sort(designs, {}, &plan::Design::standing);
   for (const plan::Design* design : designs) {
     Row& row =
@@ -119,8 +114,7 @@ PageTable designs_table(const plan::Plan& plan) {
     if (design->bill && design->performance)
       row.insert(row.end(), {design->performance->gbps.mean, design->performance->gbps_after_failures.mean});
     row.resize(table.columns.size());
-    row.back() = design->beaten_by.empty() ? fmt::format("{}", fmt::join(design->problems, "; "))
-                                           : "beaten by " + design->beaten_by;
+    row.back() = design->why_not_on_front();
   }
   return table;
 }
@@ -157,36 +151,32 @@ void add_chosen_design(const plan::Plan& plan, const plan::Design& design, Sheet
 }  // namespace
 
 Sheet sweep_sheet(const sweep::SweepResult& result) {
-  using sweep::FailureKind;
+  using sweep::FailureKind, sweep::Run;
   const bool one_fabric = result.runs.front().fabric == result.runs.back().fabric;
   Sheet sheet{"Failure study", one_fabric ? result.runs.front().fabric : ""};
-  const auto tally = [&](std::string label, bool (*passes)(const sweep::Run&), Standing otherwise) {
+  const auto tally = [&](std::string label, Standing otherwise, bool (*passes)(const Run&)) {
     const std::size_t passed = std::ranges::count_if(result.runs, passes);
     sheet.tiles.push_back({std::move(label), with_commas(passed),
                            "of " + with_commas(result.runs.size()) + " runs",
                            passed == result.runs.size() ? Standing::Good : otherwise});
   };
-  tally(
-      "Routed", [](const sweep::Run& run) { return run.error.empty(); }, Standing::Bad);
-  const auto own = [](const sweep::Run& run) { return run.deadlock_free; };
-  const auto always = [](const sweep::Run& run) { return run.verdicts_held() == level_uses.size(); };
-  if (std::ranges::all_of(result.runs, [&](const sweep::Run& run) { return own(run) == always(run); })) {
-    tally("Deadlock-free", always, Standing::Bad);
+  tally("Routed", Standing::Bad, [](const Run& run) { return run.error.empty(); });
+  const auto own = [](const Run& run) { return run.deadlock_free; };
+  const auto always = [](const Run& run) { return run.verdicts_held() == level_uses.size(); };
+  if (std::ranges::all_of(result.runs, [&](const Run& run) { return own(run) == always(run); })) {
+    tally("Deadlock-free", Standing::Bad, always);
   } else {
-    tally("Deadlock-free on own SLs", own, Standing::Bad);
+    tally("Deadlock-free on own SLs", Standing::Bad, own);
     if (std::ranges::any_of(result.runs,
-                            [](const sweep::Run& run) { return run.deadlock_free_level0.has_value(); })) {
-      tally(
-          "For connections", [](const sweep::Run& run) { return run.deadlock_free_connections == true; },
-          Standing::Bad);
-      tally(
-          "All on SL 0", [](const sweep::Run& run) { return run.deadlock_free_level0 == true; },
-          Standing::Doubtful);
+                            [](const Run& run) { return run.deadlock_free_level0.has_value(); })) {
+      tally("For connections", Standing::Bad,
+            [](const Run& run) { return run.deadlock_free_connections == true; });
+      tally("All on SL 0", Standing::Doubtful,
+            [](const Run& run) { return run.deadlock_free_level0 == true; });
     }
   }
-  tally(
-      "No pair lost", [](const sweep::Run& run) { return run.error.empty() && run.lost_pairs == 0; },
-      Standing::Doubtful);
+  tally("No pair lost", Standing::Doubtful,
+        [](const Run& run) { return run.error.empty() && run.lost_pairs == 0; });
   for (const FailureKind kind : {FailureKind::Links, FailureKind::Switches}) {
     if (std::ranges::count(result.points, kind, &sweep::Point::failure) == 0) continue;
     sheet.plots.push_back(

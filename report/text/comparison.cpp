@@ -1,13 +1,10 @@
 #include "report/text/comparison.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/load_gap.hpp"
 #include "analysis/verdict_figures.hpp"
-#include "report/text/load_bound.hpp"
 #include "report/text/text_table.hpp"
 #include "report/text/verdict.hpp"
 

@@ -5,14 +5,13 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "report/text/case_list.hpp"
 #include "report/text/figures.hpp"
-#include "support/json.hpp"
+#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::size_t cases_shown = 20;
+constexpr std::size_t lines_shown = 20;
 
 std::vector<std::string> rules_of(const eth::Link& link) {
   std::vector<std::string> names;
@@ -20,14 +19,6 @@ std::vector<std::string> rules_of(const eth::Link& link) {
     if (std::find(names.begin(), names.end(), evidence.rule) == names.end()) names.push_back(evidence.rule);
   }
   return names;
-}
-
-template <class Items, class Spell>
-auto spelled(const Items& items, const Spell& spell) {
-  std::vector<decltype(spell(items.front()))> list;
-  list.reserve(items.size());
-  for (const auto& item : items) list.push_back(spell(item));
-  return list;
 }
 
 std::string link_list(std::string_view heading, const eth::Topology& topology, bool switches,
@@ -43,7 +34,7 @@ std::string link_list(std::string_view heading, const eth::Topology& topology, b
       line += fmt::format("\n      {}: {}", link.evidence[i].rule, link.evidence[i].detail);
     }
   }
-  return case_list(heading, lines, cases_shown, detail.all);
+  return case_list(heading, lines, lines_shown, detail.all);
 }
 
 std::vector<TextRow> score_rows(const eth::Score& score) {
@@ -69,19 +60,13 @@ std::vector<TextRow> score_rows(const eth::Score& score) {
 }
 
 std::string score_lists(const eth::Score& score, bool all) {
-  return case_list("Wrong", score.wrong, cases_shown, all) +
-         case_list("Wrong VLAN", score.wrong_vlans, cases_shown, all) +
-         case_list("Missing", score.missing, cases_shown, all);
-}
-
-Json score_json(const eth::Score& score) {
-  Json json;
-  json.update(report::figures_json(figures_of(score)));
-  return json;
+  return case_list("Wrong", score.wrong, lines_shown, all) +
+         case_list("Wrong VLAN", score.wrong_vlans, lines_shown, all) +
+         case_list("Missing", score.missing, lines_shown, all);
 }
 
 void add_score(const eth::Score& score, Json& json) {
-  json["score"] = score_json(score);
+  json["score"] = report::figures_json(figures_of(score));
   json["findings"] = {{"missing", score.missing},
                       {"wrong", score.wrong},
                       {"undecided", score.undecided},
@@ -112,24 +97,24 @@ std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
   if (!run.score || detail.all) {
     std::vector<std::string> hidden;
     for (std::size_t i = 0; i < topology.segments.size(); ++i) {
-      const std::vector<eth::End>& members = topology.segments[i].members;
-      const auto names = spelled(members, [](const eth::End& end) { return to_string(end); });
-      const std::size_t shown = detail.all ? names.size() : std::min<std::size_t>(names.size(), 4);
       if (!topology.segments[i].hidden_switch) continue;
+      const auto names =
+          transformed(topology.segments[i].members, [](const eth::End& end) { return to_string(end); });
+      const std::size_t shown = detail.all ? names.size() : std::min<std::size_t>(names.size(), 4);
       hidden.push_back(
           fmt::format("segment {}: {}{}", i, fmt::join(names.begin(), names.begin() + shown, ", "),
                       shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : ""));
     }
     text += link_list("Links between switches", topology, true, detail) +
             link_list("Links to stations", topology, false, detail) +
-            case_list("Hidden switches", hidden, cases_shown, detail.all);
+            case_list("Hidden switches", hidden, lines_shown, detail.all);
   }
   const auto doubt_line = [](const eth::Doubt& doubt) {
     return to_string(doubt.subject) + ": " + doubt.reason;
   };
-  return text + case_list("Undecided", spelled(topology.undecided, doubt_line), cases_shown, detail.all) +
-         case_list("Conflicts", spelled(topology.conflicts, doubt_line), cases_shown, detail.all) +
-         case_list("Problems in polling", collection.problems, cases_shown, detail.all) +
+  return text + case_list("Undecided", transformed(topology.undecided, doubt_line), lines_shown, detail.all) +
+         case_list("Conflicts", transformed(topology.conflicts, doubt_line), lines_shown, detail.all) +
+         case_list("Problems in polling", collection.problems, lines_shown, detail.all) +
          (run.score ? score_lists(*run.score, detail.all) : "");
 }
 
@@ -149,7 +134,7 @@ Json node_json(const eth::Node& node) {
   Json json{{"name", node.name},
             {"kind", node.is_switch ? "switch" : "station"},
             {"sources", node.sources},
-            {"addresses", spelled(node.addresses, [](Ipv4Address ip) { return to_string(ip); })}};
+            {"addresses", transformed(node.addresses, [](Ipv4Address ip) { return to_string(ip); })}};
   if (node.mac != no_mac) json["mac"] = to_string(node.mac);
   if (node.bmc != no_mac) json["bmc"] = to_string(node.bmc);
   if (!node.description.empty()) json["description"] = node.description;
@@ -178,16 +163,18 @@ Json as_json(const eth::DiscoveryRun& run, bool explain) {
             {"seconds", run.poll_seconds + run.rule_seconds}};
   if (run.score) add_score(*run.score, json);
   json["silent"] =
-      spelled(run.collection.silent, [](snmp::Endpoint endpoint) { return to_string(endpoint); });
-  json["out_of_scope"] = spelled(run.collection.out_of_scope, [](Ipv4Address ip) { return to_string(ip); });
+      transformed(run.collection.silent, [](snmp::Endpoint endpoint) { return to_string(endpoint); });
+  json["out_of_scope"] =
+      transformed(run.collection.out_of_scope, [](Ipv4Address ip) { return to_string(ip); });
   json["problems"] = run.collection.problems;
-  json["devices"] = spelled(topology.nodes, node_json);
-  json["links"] = spelled(topology.links, link_json);
-  json["segments"] = spelled(topology.segments, [](const eth::Segment& segment) {
-    return Json{{"hidden_switch", segment.hidden_switch}, {"members", spelled(segment.members, end_json)}};
+  json["devices"] = transformed(topology.nodes, node_json);
+  json["links"] = transformed(topology.links, link_json);
+  json["segments"] = transformed(topology.segments, [](const eth::Segment& segment) {
+    return Json{{"hidden_switch", segment.hidden_switch},
+                {"members", transformed(segment.members, end_json)}};
   });
-  json["undecided"] = spelled(topology.undecided, doubt_json);
-  json["conflicts"] = spelled(topology.conflicts, doubt_json);
+  json["undecided"] = transformed(topology.undecided, doubt_json);
+  json["conflicts"] = transformed(topology.conflicts, doubt_json);
   return json;
 }
 
@@ -212,7 +199,9 @@ Rendered render(const std::vector<eth::AblationRow>& rows) {
   for (const eth::AblationRow& row : rows) {
     table.push_back(
         {row.quirk, fmt::format("{:.3f}", row.score.recall()), std::to_string(row.score.wrong.size())});
-    json.push_back({{"quirk", row.quirk}, {"score", score_json(row.score)}, {"rules", Json::array()}});
+    json.push_back({{"quirk", row.quirk},
+                    {"score", report::figures_json(figures_of(row.score))},
+                    {"rules", Json::array()}});
     for (const eth::Contribution& change : row.contributions) {
       json.back()["rules"].push_back({{"rule", change.rule},
                                       {"links_lost", change.links_lost},

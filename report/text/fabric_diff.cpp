@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/text/case_list.hpp"
+#include "report/text/text_table.hpp"
 #include "support/json.hpp"
 #include "topologies/node_kind.hpp"
 
@@ -88,14 +88,9 @@ Rendered render(const compare::FabricDiff& difference, bool all) {
   Json json{
       {"differences", count}, {"identical", difference.empty()}, {"matched_by", by_guid ? "guid" : "design"}};
   const auto add = [&](std::string key, const auto& items, auto spell) {
-    Json& list = json[key] = Json::array();
-    std::vector<std::string> cases;
-    for (const auto& item : items) {
-      list.push_back(json_of(item));
-      cases.push_back(spell(item));
-    }
+    json[key] = transformed(items, [](const auto& item) { return json_of(item); });
     std::ranges::replace(key, '_', ' ');
-    text += case_list(key, cases, changes_shown, all);
+    text += case_list(key, transformed(items, spell), cases_shown, all);
   };
   const auto label_text = [](const auto& label) { return to_string(label); };
   add("missing_nodes", difference.missing_nodes, label_text);

@@ -3,17 +3,15 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "report/text/case_list.hpp"
-#include "support/json.hpp"
+#include "report/text/text_table.hpp"
+#include "support/json_optional.hpp"
 
 namespace weft {
 namespace {
 
 template <class Items, class Spell>
 std::string listed(const Items& items, Spell spell) {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ", ") + spell(item);
-  return text;
+  return fmt::format("{}", fmt::join(transformed(items, spell), ", "));
 }
 
 std::vector<TextRow> count_rows(const graphs::FabricSummary& summary) {
@@ -99,7 +97,7 @@ Json info_json(const graphs::FabricSummary& summary) {
           {"diameter", summary.distances.diameter},
           {"mean_distance", summary.distances.mean},
           {"switches_by_tier", summary.switches_by_tier},
-          {"oversubscription", summary.oversubscription ? Json(*summary.oversubscription) : Json()},
+          {"oversubscription", or_null(summary.oversubscription)},
           {"ethernet",
            {{"switches", counts.ethernet_switches},
             {"hosts", counts.ethernet_hosts},

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/text/text_table.hpp"
+#include "support/json_optional.hpp"
 
 namespace weft::report {
 
@@ -22,6 +23,20 @@ std::string figure_text(const Figure& figure) {
   const double value = std::get<double>(figure.value);
   if (figure.is_count || value >= 1000) return with_commas(std::llround(value));
   return fmt::format("{:.4g}", value);
+}
+
+std::string estimate_text(const Estimate& estimate, int decimals) {
+  const auto number = [&](double value) {
+    return decimals == 0 ? with_commas(std::llround(value)) : fmt::format("{:.{}f}", value, decimals);
+  };
+  return number(estimate.mean) + (estimate.margin.value_or(0) > 0 ? " +/- " + number(*estimate.margin) : "");
+}
+
+Json estimate_json(const Estimate& estimate) {
+  return {{"mean", estimate.mean},
+          {"margin", or_null(estimate.margin)},
+          {"min", estimate.least},
+          {"max", estimate.most}};
 }
 
 }  // namespace weft::report

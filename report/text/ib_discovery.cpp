@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
-#include "support/json.hpp"
 
 namespace weft {
 namespace {
@@ -62,12 +62,8 @@ std::string add_routing_rows(std::vector<TextRow>& rows, const Fabric& fabric,
 Json routing_json(const Fabric& fabric, const ib::RoutingInForce& read) {
   Json sources = Json::array();
   for (const auto& [source, routes, example] : sources_without_paths(fabric, read.unknown)) {
-    const Node& node = fabric.node(source.port.node);
-    sources.push_back({{"guid", to_string(node.guid)},
-                       {"description", node.description},
-                       {"port", raw(source.port.port)},
-                       {"routes", routes},
-                       {"example_lid", raw(example)}});
+    sources.emplace_back(port_json(fabric, source.port))
+        .update({{"routes", routes}, {"example_lid", raw(example)}});
   }
   return {{"requests", read.requests.sent},
           {"retries", read.requests.retried},
@@ -91,11 +87,9 @@ std::string as_text(const ib::DiscoveryRun& run) {
     rows.push_back({"LIDs", fmt::format("{} ports have none that is valid; free ones stand in",
                                         with_commas(run.found.lids_made_up))});
   }
-  std::vector<std::string> gaps;
-  for (const ib::Gap& gap : run.found.gaps) {
-    gaps.push_back(
-        fmt::format("{}: {}", describe(fabric.node(gap.port.node), gap.port.port), explain(gap.cause)));
-  }
+  const auto gaps = transformed(run.found.gaps, [&](const ib::Gap& gap) {
+    return fmt::format("{}: {}", describe(fabric.node(gap.port.node), gap.port.port), explain(gap.cause));
+  });
   std::string details = section("Faults", run.faults) + section("Could not see beyond", gaps);
   if (run.in_force) details += add_routing_rows(rows, fabric, *run.in_force);
   if (const auto& score = run.score) {
@@ -114,13 +108,8 @@ std::string as_text(const ib::DiscoveryRun& run) {
 Json as_json(const ib::DiscoveryRun& run) {
   const Fabric& fabric = run.found.fabric;
   Json gaps = Json::array();
-  for (const ib::Gap& gap : run.found.gaps) {
-    const Node& node = fabric.node(gap.port.node);
-    gaps.push_back({{"guid", to_string(node.guid)},
-                    {"description", node.description},
-                    {"port", raw(gap.port.port)},
-                    {"cause", to_string(gap.cause)}});
-  }
+  for (const ib::Gap& gap : run.found.gaps)
+    gaps.emplace_back(port_json(fabric, gap.port))["cause"] = to_string(gap.cause);
   Json json{{"via", run.via},
             {"switches", fabric.graph().switch_count()},
             {"hosts", fabric.graph().host_count()},

@@ -1,11 +1,11 @@
-#include "report/text/load_bound.hpp"
-
+// The cut that sets a lower bound on the highest load, in words and as JSON.
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
 
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
+#include "report/text/verdict.hpp"
 #include "support/divide_up.hpp"
 
 namespace weft {
@@ -68,15 +68,14 @@ std::string cut_text(const Fabric& fabric, const LoadBound& bound) {
 
 Json cut_json(const Fabric& fabric, const LoadBound& bound) {
   if (bound.load == 0) return {};
-  Json switches = Json::array();
-  for (const SwitchId id : bound.side) switches.push_back(node_json(fabric.node(id)));
+  const auto switch_json = [&](SwitchId id) { return node_json(fabric.node(id)); };
   return {{"kind", to_string(bound.kind)},
           {"description", cut_text(fabric, bound)},
           {"channels", bound.channels},
           {"routes", bound.routes},
           {"multiple_of", bound.multiple_of},
-          {"gate", bound.gate == no_switch ? Json() : node_json(fabric.node(bound.gate))},
-          {"switches", std::move(switches)}};
+          {"gate", bound.gate == no_switch ? Json() : switch_json(bound.gate)},
+          {"switches", transformed(bound.side, switch_json)}};
 }
 
 }  // namespace weft

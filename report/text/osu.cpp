@@ -2,7 +2,6 @@
 
 #include "report/text/text_table.hpp"
 #include "report/text/traffic.hpp"
-#include "report/text/workload.hpp"
 
 namespace weft {
 namespace {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "report/text/estimate.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/text_table.hpp"
 #include "support/json_optional.hpp"
 
@@ -15,6 +15,7 @@ namespace weft {
 namespace {
 
 using namespace plan;
+using report::estimate_json, report::estimate_text;
 
 Json performance_json(const Performance& performance) {
   return {{"gbps", estimate_json(performance.gbps)},
@@ -80,20 +81,14 @@ Json plan_json(const Plan& plan) {
             {"today", plan.today ? performance_json(*plan.today) : Json()},
             {"written", plan.written},
             {"front", Json::array()},
-            {"designs", Json::array()}};
+            {"designs", transformed(plan.designs, design_json)}};
   for (const Design& design : plan.designs) {
     if (design.standing == Standing::Front) json["front"].push_back(design.id);
-    json["designs"].push_back(design_json(design));
   }
   return json;
 }
 
 std::string whole(double value) { return with_commas(std::llround(value)); }
-
-std::string why_not(const Design& design) {
-  if (!design.problems.empty()) return fmt::format("{}", fmt::join(design.problems, "; "));
-  return design.beaten_by.empty() ? "" : "beaten by " + design.beaten_by;
-}
 
 /// Nothing if `wanted` accepts no design.
 std::string design_table(const Plan& plan, std::string_view title,
@@ -110,7 +105,7 @@ std::string design_table(const Plan& plan, std::string_view title,
                     design.bill ? fmt::format("{:.1f}", design.bill->watts / 1000) : "-",
                     found ? fmt::format("{:.1f}", found->gbps.mean) : screened,
                     found ? fmt::format("{:.1f}", found->gbps_after_failures.mean) : "-",
-                    found ? fmt::format("{:.1f}", found->shift_gbps) : "-", why_not(design)});
+                    found ? fmt::format("{:.1f}", found->shift_gbps) : "-", design.why_not_on_front()});
   }
   return rows.size() == 1 ? "" : fmt::format("{}\n{}\n", title, text_table(rows, "  "));
 }

@@ -45,6 +45,12 @@ Json node_json(const Node& node) {
   return {{"guid", to_string(node.guid)}, {"description", node.description}};
 }
 
+Json port_json(const Fabric& fabric, PortRef port) {
+  Json json = node_json(fabric.node(port.node));
+  json["port"] = raw(port.port);
+  return json;
+}
+
 Json route_json(const Fabric& fabric, Route route) {
   return {{"source_lid", raw(source_lid(fabric, route))},
           {"destination_lid", raw(route.destination)},

@@ -9,11 +9,13 @@ namespace weft {
 /// `"node1 HCA-1" (LID 7)`, for the source or the destination of a route.
 std::string describe(const Fabric& fabric, Lid lid);
 std::string describe(const Fabric& fabric, Route route);
-/// Such as "no entry", to follow the name of the node where a route ends.
+/// Such as "no table entry", to follow the name of the node where a route ends.
 std::string_view end_words(RouteEnd end);
 
 /// {"guid", "description"}
 Json node_json(const Node& node);
+/// The same, and "port".
+Json port_json(const Fabric& fabric, PortRef port);
 /// {"source_lid", "destination_lid", "source", "destination"}
 Json route_json(const Fabric& fabric, Route route);
 Json trace_json(const Fabric& fabric, const RouteTrace& trace);

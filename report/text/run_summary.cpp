@@ -64,7 +64,7 @@ Json json_of(const FigureValue& value) {
   return number;
 }
 
-Json json_of(const StepReport& step) {
+Json step_json(const StepReport& step) {
   Json figures = Json::object();
   for (const Figure& figure : step.result.figures) figures[figure.name] = json_of(figure.value);
   Json checks = Json::array();
@@ -80,26 +80,24 @@ Json json_of(const StepReport& step) {
           {"problems", step.problems}, {"details", step.result.details}};
 }
 
+Json scenario_json(const ScenarioReport& scenario) {
+  return {{"name", scenario.name},
+          {"source", scenario.source},
+          {"description", scenario.description},
+          {"seed", scenario.seed},
+          {"outcome", to_string(scenario.outcome)},
+          {"seconds", scenario.seconds},
+          {"steps", transformed(scenario.steps, step_json)}};
+}
+
 Json json_of(const RunReport& run) {
-  Json scenarios = Json::array();
-  for (const ScenarioReport& scenario : run.scenarios) {
-    Json steps = Json::array();
-    for (const StepReport& step : scenario.steps) steps.push_back(json_of(step));
-    scenarios.push_back({{"name", scenario.name},
-                         {"source", scenario.source},
-                         {"description", scenario.description},
-                         {"seed", scenario.seed},
-                         {"outcome", to_string(scenario.outcome)},
-                         {"seconds", scenario.seconds},
-                         {"steps", steps}});
-  }
   return {{"format", "weft-run"},
           {"version", run_report_version},
           {"passed", run.count(Outcome::Passed)},
           {"failed", not_passed(run)},
           {"skipped", run.count(Outcome::Skipped)},
           {"seconds", run.seconds()},
-          {"scenarios", scenarios}};
+          {"scenarios", transformed(run.scenarios, scenario_json)}};
 }
 
 }  // namespace

@@ -37,10 +37,10 @@ Rendered render(const harness::ServedMachine& machine) {
           json_text(json)};
 }
 
-Rendered render_faults(const std::vector<std::string>& strikes) {
+Rendered render_faults(const std::vector<std::string>& effects) {
   std::string text;
-  for (const std::string& line : strikes) text += line + '\n';
-  return {text, json_text({{"faults", strikes}})};
+  for (const std::string& line : effects) text += line + '\n';
+  return {text, json_text({{"faults", effects}})};
 }
 
 }  // namespace weft

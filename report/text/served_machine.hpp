@@ -8,7 +8,7 @@ namespace weft {
 /// What is being served, and how to reach it.
 Rendered render(const harness::ServedMachine& machine);
 
-/// What injected faults strike.
-Rendered render_faults(const std::vector<std::string>& strikes);
+/// The nodes and links that injected faults affect.
+Rendered render_faults(const std::vector<std::string>& effects);
 
 }  // namespace weft

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/load_gap.hpp"
-#include "report/text/estimate.hpp"
+#include "analysis/verdict_figures.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/text_table.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
@@ -14,6 +14,7 @@ namespace weft {
 namespace {
 
 using namespace sweep;
+using report::estimate_json, report::estimate_text;
 
 Json run_json(const Run& run) {
   Json entry;
@@ -66,14 +67,11 @@ Json single_failures_json(const SweepResult& result, std::size_t top) {
 }
 
 Json sweep_json(const SweepResult& result, unsigned top) {
-  Json sweep{{"format", "weft-sweep"},
-             {"version", 1},
-             {"points", Json::array()},
-             {"worst_single_failures", single_failures_json(result, top)},
-             {"runs", Json::array()}};
-  for (const Point& point : result.points) sweep["points"].push_back(point_json(point));
-  for (const Run& run : result.runs) sweep["runs"].push_back(run_json(run));
-  return sweep;
+  return {{"format", "weft-sweep"},
+          {"version", 1},
+          {"points", transformed(result.points, point_json)},
+          {"worst_single_failures", single_failures_json(result, top)},
+          {"runs", transformed(result.runs, run_json)}};
 }
 
 /// A row for each object; a nested one's members become columns such as "ebb_mean".

@@ -24,6 +24,17 @@ std::string text_table(const std::vector<TextRow>& rows, std::string_view indent
   return text;
 }
 
+std::string case_list(std::string_view heading, const std::vector<std::string>& cases, std::size_t shown,
+                      bool all) {
+  if (cases.empty()) return {};
+  if (all || cases.size() <= shown + 1) shown = cases.size();
+  std::string text = fmt::format("\n{}: {}\n", heading, with_commas(cases.size()));
+  for (std::size_t i = 0; i < shown; ++i) text += fmt::format("  {}\n", cases[i]);
+  if (shown < cases.size())
+    text += fmt::format("  and {} more; --all lists them\n", with_commas(cases.size() - shown));
+  return text;
+}
+
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(

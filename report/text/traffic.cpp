@@ -2,10 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/text/estimate.hpp"
+#include "report/text/figures.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
-#include "report/text/workload.hpp"
 
 namespace weft {
 namespace {
@@ -17,24 +16,12 @@ std::string link_text(const Fabric& fabric, PortRef from) {
 }
 
 Json link_json(const Fabric& fabric, PortRef from) {
-  const auto end = [&](PortRef port) {
-    Json json = node_json(fabric.node(port.node));
-    json["port"] = raw(port.port);
-    return json;
-  };
-  return {{"from", end(from)}, {"to", end(fabric.peer(from).value_or(from))}};
+  return {{"from", port_json(fabric, from)}, {"to", port_json(fabric, fabric.peer(from).value_or(from))}};
 }
 
 /// A margin that is only rounding noise is left out.
 std::string figure_text(traffic::Estimate figure, int decimals) {
-  return estimate_text({figure.mean, figure.margin > 1e-9 ? figure.margin : 0}, decimals);
-}
-
-Json rates_json(const traffic::Rates& rates) {
-  return {{"mean_gbps", rates.mean_gbps.mean},
-          {"margin_gbps", rates.mean_gbps.margin},
-          {"slowest_gbps", rates.slowest_gbps},
-          {"share", rates.share}};
+  return report::estimate_text({figure.mean, figure.margin > 1e-9 ? figure.margin : 0}, decimals);
 }
 
 std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
@@ -58,7 +45,10 @@ std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& j
   const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
     rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
                     fmt::format("{:.1f}%", 100 * rates.share)});
-    json[key] = rates_json(rates);
+    json[key] = {{"mean_gbps", rates.mean_gbps.mean},
+                 {"margin_gbps", rates.mean_gbps.margin},
+                 {"slowest_gbps", rates.slowest_gbps},
+                 {"share", rates.share}};
   };
   add("static routes, max-min fair", "max_min", job.max_min);
   if (several) add("the same, alone", "alone", job.alone);
@@ -103,7 +93,7 @@ std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
              "  ");
 }
 
-Json point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
+Json load_point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
   Json json{{"offered", point.offered},
             {"accepted", point.accepted},
             {"accepted_by_job", point.accepted_by_job},
@@ -141,7 +131,7 @@ TextRow point_row(const traffic::LoadPoint& point) {
 }
 
 std::string add_provoked(const Fabric& fabric, const traffic::LoadPoint& point, Json& json) {
-  json = point_json(fabric, point);
+  json = load_point_json(fabric, point);
   return fmt::format(
       "These loads did not deadlock, but the routing has a credit loop.\nIts routes alone, at load 1: "
       "{}.\n\n",
@@ -219,7 +209,7 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   std::uint64_t hops = 0;
   for (const traffic::LoadPoint& point : study.curve) {
     rows.push_back(point_row(point));
-    json["loads"].push_back(point_json(fabric, point));
+    json["loads"].push_back(load_point_json(fabric, point));
     hops += point.hops;
   }
   json.update({{"hops", hops}, {"simulation_seconds", study.seconds}});

@@ -2,6 +2,7 @@
 
 #include "analysis/traffic.hpp"
 #include "report/text/rendered.hpp"
+#include "support/json.hpp"
 
 namespace weft {
 
@@ -9,5 +10,9 @@ Rendered render(const Fabric& fabric, const analysis::FlowStudy& study);
 Rendered render(const Fabric& fabric, const analysis::PacketStudy& study);
 /// The text is laid out as the benchmarks print it; all else is in comment lines.
 Rendered render(const Fabric& fabric, const analysis::OsuStudy& study);
+
+// What all three begin with.
+std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload);
+Json workload_json(const Fabric& fabric, const analysis::Workload& workload);
 
 }  // namespace weft

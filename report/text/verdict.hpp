@@ -6,6 +6,12 @@
 
 namespace weft {
 
+/// The cut that sets the lower bound on the max load, to follow "set by": its channels, and how forwarding by
+/// destination raises their mean if it does.
+std::string cut_text(const Fabric& fabric, const LoadBound& bound);
+/// The same cut; null if no route needs a channel.
+Json cut_json(const Fabric& fabric, const LoadBound& bound);
+
 /// The verdict's keys, and where the routing came from.
 Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked);
 

@@ -2,8 +2,8 @@
 
 #include "analysis/verdict_figures.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/load_bound.hpp"
 #include "report/text/route_trace.hpp"
+#include "report/text/text_table.hpp"
 #include "report/text/verdict.hpp"
 
 namespace weft {
@@ -12,8 +12,7 @@ namespace {
 Json channel_json(const Fabric& fabric, ChannelId id) {
   if (id == no_channel) return {};
   const Channel& channel = fabric.graph().channels()[id];
-  Json json = node_json(fabric.node(channel.from));
-  json["port"] = raw(channel.port);
+  Json json = port_json(fabric, {fabric.graph().node_of(channel.from), channel.port});
   json["to"] = node_json(fabric.node(channel.to));
   return json;
 }
@@ -29,18 +28,16 @@ Json dependency_json(const Fabric& fabric, const Dependency& step) {
 }
 
 void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
-  Json histogram = Json::array();
-  for (const LoadBin& bin : verdict.load_histogram)
-    histogram.push_back({{"least", bin.least}, {"most", bin.most}, {"channels", bin.channels}});
-  json["load_histogram"] = std::move(histogram);
-  Json faults = Json::array();
+  json["load_histogram"] = transformed(verdict.load_histogram, [](const LoadBin& bin) {
+    return Json{{"least", bin.least}, {"most", bin.most}, {"channels", bin.channels}};
+  });
+  Json& faults = json["faults"] = Json::array();
   for (const TableFault& fault : verdict.faults) {
     Json& entry = faults.emplace_back(node_json(fabric.node(fault.node)));
     entry["kind"] = to_string(fault.kind);
     entry["lids"] = fault.lids;
     entry["example"] = trace_json(fabric, fault.example);
   }
-  json["faults"] = std::move(faults);
   constexpr ByLevelUse<const char*> keys{"credit_loop", "credit_loop_connections", "credit_loop_level0"};
   for (const LevelUse use : level_uses) {
     Json& loop = json[keys[use]] = Json::array();
@@ -103,10 +100,9 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
   add_details(json, fabric, checked.verdict);
   // In place of their counts.
   json["starved_lanes"] = checked.starved_lanes;
-  Json damaged = Json::array();
+  Json& damaged = json["damaged_tables"] = Json::array();
   for (const dumps::DamagedTable& table : checked.damaged)
     damaged.emplace_back(node_json(fabric.node(table.id)))["reason"] = table.reason;
-  json["damaged_tables"] = std::move(damaged);
   json["files"] = checked.files;
   json["written"] = checked.written;
   return json;

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/load_gap.hpp"
+#include <fmt/format.h>
+
 #include "analysis/verdict_figures.hpp"
-#include "analysis/verdict_loops.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/load_bound.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
 #include "report/text/verdict.hpp"
+#include "support/divide_up.hpp"
 
 namespace weft {
 namespace {
@@ -87,9 +87,9 @@ void add_plain_rows(std::vector<TextRow>& rows, const std::vector<Figure>& figur
   }
 }
 
-std::vector<TextRow> safety_rows(const analysis::CheckedRouting& checked) {
+void add_safety_rows(std::vector<TextRow>& rows, const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
-  std::vector<TextRow> rows{{"reachable", reachability(verdict)}};
+  rows.push_back({"reachable", reachability(verdict)});
   add_deadlock_rows(rows, verdict);
   if (const auto [all, between_hosts] = checked.unknown_levels; all > 0) {
     rows.push_back(
@@ -103,7 +103,6 @@ std::vector<TextRow> safety_rows(const analysis::CheckedRouting& checked) {
   if (verdict.certificate != CertificateStatus::NotGiven)
     rows.push_back({"certificate", std::string(certificate_text(verdict))});
   add_plain_rows(rows, analysis::safety_figures(checked), "");
-  return rows;
 }
 
 std::string bound_text(const Balance& balance) {
@@ -154,7 +153,7 @@ std::string histogram(const Verdict& verdict) {
   std::vector<TextRow> rows{{"load", "channels"}};
   for (const LoadBin& bin : verdict.load_histogram) {
     rows.push_back({with_commas(bin.least) + (bin.most > bin.least ? " to " + with_commas(bin.most) : ""),
-                    with_commas(bin.channels), std::string((bin.channels * width + most - 1) / most, '#')});
+                    with_commas(bin.channels), std::string(divide_up(bin.channels * width, most), '#')});
   }
   return "\n" + text_table(rows, "  ");
 }
@@ -189,10 +188,8 @@ std::string damage_list(const Fabric& fabric, const std::vector<dumps::DamagedTa
 }
 
 std::string file_list(const std::vector<std::string>& files) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(files.size(), most_files_shown); ++i)
-    text += (i > 0 ? ", " : "") + files[i];
-  return files.size() > most_files_shown ? fmt::format("{} files", files.size()) : text;
+  if (files.size() > most_files_shown) return fmt::format("{} files", files.size());
+  return fmt::format("{}", fmt::join(files, ", "));
 }
 
 }  // namespace
@@ -232,7 +229,7 @@ std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRo
                                           *checked.route_seconds, checked.verify_seconds)});
   }
   if (!checked.files.empty()) rows.push_back({"read", file_list(checked.files)});
-  for (TextRow& row : safety_rows(checked)) rows.push_back(std::move(row));
+  add_safety_rows(rows, checked);
   add_balance_rows(rows, fabric, checked.verdict, "");
   if (const auto& compute = checked.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
   if (!checked.written.empty()) rows.push_back({"wrote", file_list(checked.written)});
