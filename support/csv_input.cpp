@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <utility>
 
+#include <csv.h>
 #include <re2/re2.h>
 
-#include "support/csv_splitter.hpp"
+#include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "support/number_readings.hpp"
+#include "support/whole_number.hpp"
 
 namespace weft {
 
@@ -30,6 +32,70 @@ using Cells = std::vector<std::string>;
 
 constexpr std::string_view separators = "\t;|,";
 
+/// Cuts lines into cells with libcsv. Cells lose their padding, and the apostrophe that `csv_line` adds.
+class CsvSplitter {
+ public:
+  /// A `strict` splitter gives no more rows after a stray quote.
+  explicit CsvSplitter(char separator, bool strict = false) {
+    csv_init(&parser_, CSV_REPALL_NL | (strict ? CSV_STRICT : 0));
+    csv_set_delim(&parser_, separator);
+  }
+  CsvSplitter(const CsvSplitter&) = delete;
+  CsvSplitter& operator=(const CsvSplitter&) = delete;
+  ~CsvSplitter() { csv_free(&parser_); }
+
+  /// Returns nothing while a quoted cell is still open.
+  std::optional<Cells> feed(std::string_view line) {
+    for (const std::string_view part : {line, std::string_view("\n")})
+      csv_parse(&parser_, part.data(), part.size(), add_cell, end_row, this);
+    if (!std::exchange(ended_, false) || csv_error(&parser_) != CSV_SUCCESS) return std::nullopt;
+    return std::exchange(cells_, {});
+  }
+
+ private:
+  static void add_cell(void* bytes, std::size_t size, void* self) {
+    static const RE2 padded(R"((?s)[\s\pZ]*(.*?)[\s\pZ]*)");
+    const std::string_view given(static_cast<const char*>(bytes), size);
+    const auto is_visible = [](unsigned char c) { return c > ' ' && c < 0x80; };
+    std::string cell(given);
+    if (!given.empty() && !(is_visible(given.front()) && is_visible(given.back())))
+      RE2::FullMatch(re2::StringPiece(given.data(), given.size()), padded, &cell);
+    if (cell.starts_with('\'') && starts_formula(std::string_view(cell).substr(1))) cell.erase(0, 1);
+    static_cast<CsvSplitter*>(self)->cells_.push_back(std::move(cell));
+  }
+  static void end_row(int /*terminator*/, void* self) { static_cast<CsvSplitter*>(self)->ended_ = true; }
+
+  csv_parser parser_{};
+  Cells cells_;
+  bool ended_ = false;
+};
+
+/// A number's value if its decimal mark is a point, and its value if the mark is a comma.
+struct NumberReadings {
+  std::optional<double> point;
+  std::optional<double> comma;
+};
+
+NumberReadings number_readings(std::string text) {
+  static const RE2 decoration(R"(\p{Sc}|[\pZ'\x{2019}](\d{3})\b|^\pZ+|\pZ+\p{Sc}$|^\+)");
+  static const RE2 with_point(R"( ?-?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?)");
+  static const RE2 with_comma(R"( ?-?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?)");
+  if (const auto whole = whole_number<std::uint64_t>(text))
+    return {static_cast<double>(*whole), static_cast<double>(*whole)};
+  if (text.find_first_not_of("0123456789.,") != std::string::npos)
+    RE2::GlobalReplace(&text, decoration, "\\1");
+  const auto read = [&](const RE2& form, char group) -> std::optional<double> {
+    if (!RE2::FullMatch(text, form)) return std::nullopt;
+    std::string plain = text;
+    std::erase_if(plain, [&](char c) { return c == group || c == ' '; });
+    std::ranges::replace(plain, ',', '.');
+    double value = 0;
+    const bool parsed = std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc();
+    return parsed ? std::optional(value) : std::nullopt;
+  };
+  return {read(with_point, ','), read(with_comma, '.')};
+}
+
 std::string heading_key(std::string_view heading) {
   std::string key;
   for (const unsigned char c : heading.substr(0, heading.find_first_of("([", 1))) {
@@ -47,7 +113,7 @@ void note_decimal_marks(const Cells& cells, CsvLayout& layout) {
   }
 }
 
-/// Comments, and Markdown's fences and rules. A spreadsheet's #N/A or #REF! is a cell.
+/// True for comments, and for Markdown's fences and rules. A spreadsheet's #N/A or #REF! is not a comment.
 bool holds_no_row(std::string_view line) {
   static const RE2 error_value(R"(^#(?:N/A|[A-Z][A-Z/0]+[!?]))");
   static const RE2 rule(R"((?:\|? *:?-{3,}:? *)(?:\| *:?-{3,}:? *)+\|? *)");
@@ -62,7 +128,7 @@ bool is_full_width(std::string_view line, const CsvLayout& layout) {
   return layout.width > 1 && std::ranges::count(line, layout.separator) + 1 >= std::ptrdiff_t(layout.width);
 }
 
-/// A row whose quoted cell runs on past `first_line`. A stray quote, as in 19", would swallow whole rows.
+/// Reads a row whose quoted cell spans lines. It reports a stray quote, as in 19", that swallows whole rows.
 Cells read_long_row(std::string_view first_line, LineReader& lines, CsvSplitter& splitter,
                     const CsvLayout& layout) {
   const std::size_t first = lines.line_number();
@@ -95,8 +161,7 @@ std::vector<CsvRow> read_rows(LineReader& lines, const std::shared_ptr<CsvLayout
   while (const auto line = lines.next()) {
     if (holds_no_row(*line)) {
       if (line->starts_with('#') && is_full_width(*line, *layout) && !std::exchange(warned_of_comment, true))
-        warn(fmt::format("{}:{}: rows that start with '#' are passed over as comments", layout->file_name,
-                         lines.line_number()));
+        warn(lines.place() + ": rows that start with '#' are passed over as comments");
       continue;
     }
     const std::size_t first = lines.line_number();
@@ -158,20 +223,20 @@ bool place_columns(Cells headings, const std::vector<CsvColumn>& columns, const 
   return !layout.positions.empty();
 }
 
-/// Nothing unless `line` has the headings.
+/// Reads the rest of the file if `line` has the headings, and otherwise returns nothing.
 std::optional<std::vector<CsvRow>> rows_below(std::string_view line, const std::vector<CsvColumn>& columns,
                                               LineReader& lines) {
   for (const char separator : separators) {
     if (separator != ',' && line.find(separator) == std::string_view::npos) continue;
     const auto layout = std::make_shared<CsvLayout>(CsvLayout{lines.file_name(), separator});
-    const auto headings = CsvSplitter(separator).feed(line);
+    const auto headings = split_csv_line(line, separator);
     if (headings && place_columns(*headings, columns, lines, *layout))
       return without_totals(read_rows(lines, layout, *headings));
   }
   return std::nullopt;
 }
 
-/// The one that cuts most numbers out of the last lines; a decimal comma cuts out fewer than it spoils.
+/// The separator that yields the most numbers in the last lines. Splitting at a decimal comma yields fewer.
 char separator_of_grid(std::string_view text) {
   constexpr std::size_t sample_bytes = 4096;
   text = text.substr(0, text.find_last_of("0123456789") + 1);
@@ -180,8 +245,7 @@ char separator_of_grid(std::string_view text) {
     std::size_t count = 0;
     for (LineReader lines(TextFile{"", std::string(text.substr(0, max_line_bytes))});
          const auto line = lines.next();) {
-      const Cells cells =
-          holds_no_row(*line) ? Cells() : CsvSplitter(separator).feed(*line).value_or(Cells());
+      const Cells cells = holds_no_row(*line) ? Cells() : split_csv_line(*line, separator).value_or(Cells());
       for (const std::string& cell : cells) {
         const NumberReadings readings = number_readings(cell);
         count += cells.size() > 1 && (readings.point || readings.comma) ? 1 : 0;
@@ -194,6 +258,10 @@ char separator_of_grid(std::string_view text) {
 }
 
 }  // namespace
+
+std::optional<Cells> split_csv_line(std::string_view line, char separator) {
+  return CsvSplitter(separator).feed(line);
+}
 
 std::string_view CsvRow::text(std::string_view column) const {
   const auto found = layout_->positions.find(column);

@@ -67,4 +67,7 @@ std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& column
 /// Every row that holds something. The numbers of the last lines tell the separator.
 std::vector<CsvRow> read_csv_grid(TextFile file);
 
+/// The cells of one line, without their padding; nothing if a quote is not closed.
+std::optional<std::vector<std::string>> split_csv_line(std::string_view line, char separator);
+
 }  // namespace weft

@@ -1,6 +1,6 @@
 #include "support/csv_output.hpp"
 
-#include <csv.h>
+#include <boost/algorithm/string/replace.hpp>
 #include <re2/re2.h>
 
 namespace weft {
@@ -13,13 +13,8 @@ std::string csv_line(const std::vector<std::string>& cells) {
   for (const std::string& given : cells) {
     if (&given != cells.data()) line += ',';
     const std::string cell = starts_formula(given) && !RE2::FullMatch(given, number) ? "'" + given : given;
-    if (cell.find_first_of(",;\"\t\r\n") == std::string::npos && !cell.starts_with('#')) {
-      line += cell;
-      continue;
-    }
-    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
-    line += quoted;
+    const bool plain = cell.find_first_of(",;\"\t\r\n") == std::string::npos && !cell.starts_with('#');
+    line += plain ? cell : '"' + boost::replace_all_copy(cell, "\"", "\"\"") + '"';
   }
   return line + '\n';
 }

@@ -35,6 +35,8 @@ class LineReader {
 
   const std::string& file_name() const { return file_.name; }
   std::size_t line_number() const { return line_number_; }
+  /// The file and the current line, as in "site.txt:12".
+  std::string place() const { return file_.name + ':' + std::to_string(line_number_); }
 
   /// Throws an InputError that names the file and the current line.
   [[noreturn]] void fail(std::string_view message) const;

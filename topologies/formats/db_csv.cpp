@@ -1,12 +1,11 @@
 // ibdiagnet2.db_csv: CSV tables between START_<NAME> and END_<NAME>. Only NODES, PORTS and LINKS are read,
 // and of PORTS not the management keys.
-#include <algorithm>
 #include <map>
 #include <unordered_map>
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "support/csv_splitter.hpp"
+#include "support/csv_input.hpp"
 #include "support/error.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
@@ -28,7 +27,7 @@ class Section {
       if (!text) lines_.fail(fmt::format("the file is cut off: END_{} is missing", name_));
       ended_ = Scanner(*text).take("END_" + name_);
       if (ended_ || text->find_first_not_of(", \t") == std::string_view::npos) continue;
-      auto cells = CsvSplitter(',').feed(*text);
+      auto cells = split_csv_line(*text, ',');
       if (!cells) lines_.fail("a quote is not closed");
       cells_ = std::move(*cells);
       if (cells_.size() < columns_.size())
