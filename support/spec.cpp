@@ -5,11 +5,11 @@
 
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <strings.h>
 
 #include "support/error.hpp"
 #include "support/spelling.hpp"
-#include "topologies/scanner.hpp"
 
 namespace weft {
 namespace {
@@ -18,6 +18,10 @@ std::vector<std::string> split(std::string_view text, const char* marks) {
   std::vector<std::string> parts;
   boost::split(parts, text, boost::is_any_of(marks));
   return parts;
+}
+
+std::string without_blanks(std::string_view text) {
+  return boost::trim_copy_if(std::string(text), boost::is_any_of(" \t"));
 }
 
 template <class Number>
@@ -39,15 +43,15 @@ Spec::Spec(std::string name, std::string_view settings) : name_(std::move(name))
   for (const std::string_view setting : split(settings, ",")) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string_view::npos) fail(fmt::format("'{}' is not of the form key=value", setting));
-    const std::string_view key = trimmed(setting.substr(0, equals));
-    if (!values_.emplace(key, trimmed(setting.substr(equals + 1))).second) {
+    const std::string key = without_blanks(setting.substr(0, equals));
+    if (!values_.emplace(key, without_blanks(setting.substr(equals + 1))).second) {
       fail(fmt::format("'{}' is given twice", key));
     }
   }
 }
 
 void Spec::allow_only(std::string_view keys) const {
-  const std::vector<std::string> allowed = split(trimmed(keys), " ");
+  const std::vector<std::string> allowed = split(without_blanks(keys), " ");
   for (const auto& [key, value] : values_) {
     if (std::ranges::find(allowed, key) == allowed.end()) {
       fail(fmt::format("unknown key '{}'; {}", key, suggest(key, {allowed.begin(), allowed.end()})));
