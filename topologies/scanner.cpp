@@ -4,8 +4,6 @@
 
 #include <strings.h>
 
-#include "support/error.hpp"
-
 namespace weft {
 namespace {
 

@@ -13,7 +13,7 @@ namespace weft {
 std::string_view trimmed(std::string_view text);
 
 /// Reads the fields of one line from the left. Blanks before a field are optional, as terminals lose them.
-/// What is `take`n may be absent; the other calls throw an InputError that names the line.
+/// The `take` functions accept a missing field. The others throw an InputError that names the line.
 class Scanner {
  public:
   /// `lines` may be null for a scanner that only takes.

@@ -11,10 +11,6 @@
 namespace weft::dumps {
 namespace {
 
-std::string place_of(const LineReader& lines) {
-  return fmt::format("{}:{}", lines.file_name(), lines.line_number());
-}
-
 bool takes_ibroute_heading(Scanner& fields) { return fields.take("Multicast") && fields.take("mlids"); }
 
 /// The GUID of a line that is `Switch 0xGUID` and no more.
@@ -126,12 +122,12 @@ void MulticastReader::begin_table(Guid guid, bool counted, const LineReader& lin
   const SwitchGraph& graph = fabric_->graph();
   const std::span<const EndpointId> owners = index_.node(guid);
   const SwitchId at = owners.empty() ? no_switch : graph.switch_of(graph.endpoints()[owners[0]].port.node);
-  table_ = Table{at, place_of(lines), counted};
+  table_ = Table{at, lines.place(), counted};
   if (at == no_switch) {
     unknown_switches_.push_back(
-        fmt::format("{}: switch {} is not in the fabric", place_of(lines), to_string(guid)));
+        fmt::format("{}: switch {} is not in the fabric", lines.place(), to_string(guid)));
   } else {
-    places_.emplace(at, place_of(lines));
+    places_.emplace(at, lines.place());
   }
 }
 
@@ -156,7 +152,7 @@ std::vector<unsigned> MulticastReader::listed_ports(Scanner& fields, const LineR
     cut = padded_ && length < full;
     padded_ = padded_ || length == full;
   }
-  table_.value().cut_row = cut ? place_of(lines) : "";
+  table_.value().cut_row = cut ? lines.place() : "";
   return ports;
 }
 

@@ -45,8 +45,8 @@ LaneTable read_sl2vl(Scanner& fields, const LineReader& lines) {
     table[count++] = static_cast<VirtualLane>(number(fields, "a lane", raw(drop_lane)));
   } while (fields.take(",") && !fields.rest().empty());
   if (count < table.size() && fields.rest().empty()) {
-    warn(fmt::format("{}:{}: only {} of 16 levels are mapped; OpenSM puts the rest on lane 0",
-                     lines.file_name(), lines.line_number(), count));
+    warn(fmt::format("{}: only {} of 16 levels are mapped; OpenSM puts the rest on lane 0", lines.place(),
+                     count));
   }
   return table;
 }

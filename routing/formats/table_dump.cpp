@@ -15,8 +15,8 @@ constexpr std::string_view fdbs_heading = "dump_ucast_routes:";
 
 class DumpReader {
  public:
-  DumpReader(LineReader& lines, TableDump& dump, MulticastReader& multicast)
-      : lines_(lines), dump_(dump), multicast_(multicast) {}
+  DumpReader(const std::string& path, TableDump& dump, MulticastReader& multicast)
+      : lines_(path), dump_(dump), multicast_(multicast) {}
 
   void read() {
     std::string buffer;
@@ -33,7 +33,8 @@ class DumpReader {
         end_table();
         skipping_ = false;
       } else if (fields.take("PLFT_NUM:")) {
-        choose_private_table(fields.number("a table number", UINT8_MAX));
+        skipping_ = fields.number("a table number", UINT8_MAX) != 0;
+        other_private_tables_ |= skipping_;
       } else if (const auto count = fields.take_number(); count && guid_) {
         read_last_line(*count, fields);
       }
@@ -59,17 +60,11 @@ class DumpReader {
     guid_ = fields.guid();
     if (dump_.tables.size() > max_unicast_lid)
       lines_.fail(fmt::format("more tables than the limit of {} unicast LIDs", max_unicast_lid));
-    table_ = {.place = fmt::format("{}:{}", lines_.file_name(), lines_.line_number()),
-              .may_be_cut = dialect == DumpDialect::Lfts};
+    table_ = {.place = lines_.place(), .may_be_cut = dialect == DumpDialect::Lfts};
     seen_.assign(max_unicast_lid + 1, false);
     rows_ = repeats_ = 0;
     skipping_ = false;
     any_table_ = true;
-  }
-
-  void choose_private_table(std::uint64_t number) {
-    skipping_ = number != 0;
-    other_private_tables_ = other_private_tables_ || skipping_;
   }
 
   void read_row(Scanner& fields) {
@@ -135,14 +130,14 @@ class DumpReader {
     }
   }
 
-  LineReader& lines_;
+  LineReader lines_;
   TableDump& dump_;
   MulticastReader& multicast_;
   bool any_table_ = false;
   bool other_private_tables_ = false;
   bool skipping_ = false;
   bool padded_ = false;   // rows write their ports as three digits
-  bool cut_row_ = false;  // the last line is a row that should have and did not
+  bool cut_row_ = false;  // the last line is a row whose port has fewer digits than that
 
   std::optional<Guid> guid_;  // of the table being read
   DumpedTable table_;
@@ -161,8 +156,8 @@ std::optional<DumpDialect> table_heading(std::string_view line) {
   return fields.take(fdbs_heading) ? std::optional(DumpDialect::Fdbs) : std::nullopt;
 }
 
-void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multicast) {
-  DumpReader(lines, dump, multicast).read();
+void read_table_dump(const std::string& path, TableDump& dump, MulticastReader& multicast) {
+  DumpReader(path, dump, multicast).read();
 }
 
 }  // namespace weft::dumps

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "routing/tables.hpp"
-#include "support/text_input.hpp"
 
 namespace weft::dumps {
 
@@ -35,6 +34,6 @@ struct TableDump {
 /// Adds a file's tables to `dump`, and any multicast tables to `multicast`. Prompts and error messages are
 /// passed over. Throws InputError for a row that cannot be read, and for two tables of one switch that
 /// differ.
-void read_table_dump(LineReader& lines, TableDump& dump, MulticastReader& multicast);
+void read_table_dump(const std::string& path, TableDump& dump, MulticastReader& multicast);
 
 }  // namespace weft::dumps

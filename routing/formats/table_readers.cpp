@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "routing/formats/guid_index.hpp"
 #include "routing/formats/multicast_dump.hpp"
 #include "routing/formats/table_dump.hpp"
@@ -54,12 +56,10 @@ bool has_other_lid(const DumpedTable& table, const Node& node, const LidTranslat
 }
 
 std::string damage_of(const DumpedTable& table, std::size_t top_of_dump) {
-  std::string reason;
-  for (const std::string& damage : table.damage) reason += (reason.empty() ? "" : "; ") + damage;
-  if (table.may_be_cut && raw(table.highest_row) + 1U < top_of_dump) {
-    reason += fmt::format("{}it is cut off after LID {}", reason.empty() ? "" : "; ", table.highest_row);
-  }
-  return reason.empty() ? reason : table.place + ": " + reason;
+  std::vector<std::string> reasons = table.damage;
+  if (table.may_be_cut && raw(table.highest_row) + 1U < top_of_dump)
+    reasons.push_back(fmt::format("it is cut off after LID {}", table.highest_row));
+  return reasons.empty() ? "" : fmt::format("{}: {}", table.place, fmt::join(reasons, "; "));
 }
 
 }  // namespace
@@ -68,13 +68,10 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
                        const std::vector<std::string>& multicast_files) {
   TableDump dump;
   MulticastReader multicast(fabric);
-  for (const std::string& file : files) {
-    LineReader lines(file);
-    read_table_dump(lines, dump, multicast);
-  }
+  for (const std::string& file : files) read_table_dump(file, dump, multicast);
   const std::string name = files.size() == 1 ? files[0] : fmt::format("{} and the rest", files.at(0));
   ReadTables result{ForwardingTables(fabric), translate_lids(dump, fabric, name)};
-  // A lone table has only the fabric to be held against.
+  // With only one table, the size of the fabric tells how far its LIDs should go.
   std::size_t top_of_dump = dump.tables.size() == 1 ? fabric.graph().endpoints().size() + 1 : 0;
   for (const auto& [guid, table] : dump.tables) top_of_dump = std::max(top_of_dump, table.ports.size());
 

@@ -37,8 +37,7 @@ bool NetFileSettings::read(Scanner line, const LineReader& lines) {
         "output");
   }
   if (Scanner(line).take_word() == "do") {
-    warn(fmt::format("{}:{}: the ibsim command '{}' is not run", lines.file_name(), lines.line_number(),
-                     line.rest()));
+    warn(fmt::format("{}: the ibsim command '{}' is not run", lines.place(), line.rest()));
     return true;
   }
   for (const auto& [key, mask] :
