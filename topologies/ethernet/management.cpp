@@ -1,6 +1,5 @@
 #include "topologies/ethernet/management.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -12,14 +11,16 @@ namespace {
 
 constexpr VlanId host_vlan{10};
 constexpr VlanId bmc_vlan{20};
+constexpr unsigned access_per_distribution = 8;
+constexpr unsigned uplink_cables = 2;  // from access to distribution, as one aggregate
+constexpr unsigned core_switches = 2;  // each reaches every distribution switch, so spanning tree blocks one
+constexpr unsigned agent_every = 64;   // one host in so many runs an agent and LLDP
 constexpr unsigned max_networks = 8;
 constexpr unsigned max_fan_out = 1000;
-constexpr unsigned max_parallel = 8;
 
 enum class Subnet : std::uint8_t { Switches = 1, Hosts = 2, Bmcs = 3 };
 
-/// 10.1.0.1 onwards for the switches of the first network, 10.2 for its hosts, 10.11 in the second, and so
-/// on.
+/// The first network's switches start at 10.1.0.1 and its hosts at 10.2.0.1. Each further network adds 10.
 Ipv4Address ip_address(unsigned network, Subnet subnet, std::size_t number) {
   const auto low = static_cast<std::uint32_t>(number / 250 << 8 | (number % 250 + 1));
   return Ipv4Address{(10U << 24) + ((10 * network + raw(subnet)) << 16) + low};
@@ -50,7 +51,7 @@ class ManagementBuilder {
   void add_host(Machine machine) {
     const std::size_t number = result_.devices.size();
     const auto id = static_cast<EthernetDeviceId>(number);
-    const bool agent = layout_.agent_every != 0 && number % layout_.agent_every == 0;
+    const bool agent = number % agent_every == 0;
     EthernetDevice host{.name = std::move(machine.name),
                         .has_agent = agent,
                         .runs_lldp = agent,
@@ -60,7 +61,7 @@ class ManagementBuilder {
                             .mac = mac_address(id, network + 1),
                             .ip = ip_address(network, Subnet::Hosts, number)});
     }
-    if (layout_.shared_bmc) host.bmc = {mac_address(id, 0xb0), ip_address(0, Subnet::Bmcs, number), bmc_vlan};
+    host.bmc = {mac_address(id, 0xb0), ip_address(0, Subnet::Bmcs, number), bmc_vlan};
     result_.devices.add(std::move(host));
   }
 
@@ -115,7 +116,7 @@ class ManagementBuilder {
 
   Devices add_access(const Devices& below) {
     EthernetPort edge{.untagged_vlan = host_vlan};
-    if (layout_.shared_bmc && network_ == 0) edge.tagged_vlans = {bmc_vlan};
+    if (network_ == 0) edge.tagged_vlans = {bmc_vlan};
     Devices access;
     for (std::size_t i = 0; i < below.size(); ++i) {
       if (i % layout_.access_ports == 0) {
@@ -131,21 +132,21 @@ class ManagementBuilder {
     if (access.size() == 1) return access;
     Devices distribution;
     for (std::size_t i = 0; i < access.size(); ++i) {
-      if (i % layout_.access_per_distribution == 0) {
+      if (i % access_per_distribution == 0) {
         distribution.push_back(add_switch(EthernetDeviceKind::ManagedSwitch, "dist", distribution.size()));
       }
-      add_trunk(distribution.back(), access[i], layout_.uplink_cables);
+      add_trunk(distribution.back(), access[i], uplink_cables);
     }
     return distribution;
   }
 
   void add_core(const Devices& distribution) {
     Devices cores;
-    for (unsigned i = 0; distribution.size() > 1 && i < layout_.core_switches; ++i) {
+    for (unsigned i = 0; distribution.size() > 1 && i < core_switches; ++i) {
       cores.push_back(add_switch(EthernetDeviceKind::ManagedSwitch, "core", i));
       result_.devices[cores.back()].bridge_priority = 8192;
       for (const EthernetDeviceId below : distribution) add_trunk(cores.back(), below, 1);
-      if (i > 0) add_trunk(cores.front(), cores.back(), layout_.uplink_cables);
+      if (i > 0) add_trunk(cores.front(), cores.back(), uplink_cables);
     }
     EthernetDevice& root = result_.devices[cores.empty() ? distribution.front() : cores.front()];
     root.bridge_priority = 4096;
@@ -172,9 +173,6 @@ void check_range(std::string_view name, unsigned value, unsigned least, unsigned
 EthernetNetwork generate_management_network(const FabricDraft& draft, const ManagementLayout& layout) {
   check_range("hosts_per_chassis", layout.hosts_per_chassis, 0, max_fan_out);
   check_range("access_ports", layout.access_ports, 1, max_fan_out);
-  check_range("access_per_distribution", layout.access_per_distribution, 1, max_fan_out / max_parallel);
-  check_range("uplink_cables", layout.uplink_cables, 1, max_parallel);
-  check_range("core_switches", layout.core_switches, 1, max_parallel);
   check_range("networks", layout.networks, 1, max_networks);
   std::vector<Machine> hosts = machines(draft);
   if (hosts.empty()) return {};
