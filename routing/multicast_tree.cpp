@@ -2,26 +2,23 @@
 
 #include <algorithm>
 
+#include "topologies/graph/breadth_first.hpp"
+
 namespace weft {
 
 MulticastTree::MulticastTree(const SwitchGraph& graph, const MulticastGroup& spanning)
     : top_(graph.switch_count(), no_switch) {
-  for (const SwitchId top : graph.switches()) {
-    if (top_[top] != no_switch) continue;
-    top_[top] = top;
-    for (std::vector waiting{top}; !waiting.empty();) {
-      const SwitchId at = waiting.back();
-      waiting.pop_back();
-      for (const SwitchPort down : spanning.ports_at(at)) {
-        const ChannelId id = graph.channel_at(at, down.port);
-        if (id == no_channel) continue;
-        const Channel& up = graph.channels()[graph.channels()[id].reverse];
-        if (top_[up.from] != no_switch) continue;
-        top_[up.from] = top;
-        branches_.push_back({{up.from, up.port}, down});
-        waiting.push_back(up.from);
-      }
+  const auto follow_tree = [&](SwitchId at, const auto& visit) {
+    for (const SwitchPort down : spanning.ports_at(at)) {
+      const ChannelId id = graph.channel_at(at, down.port);
+      if (id == no_channel) continue;
+      const Channel& up = graph.channels()[graph.channels()[id].reverse];
+      if (visit(up.from)) branches_.push_back({{up.from, up.port}, down});
     }
+  };
+  graphs::BreadthFirst search(graph.switch_count());
+  for (const SwitchId top : graph.switches()) {
+    for (const SwitchId id : search.spread(top, follow_tree)) top_[id] = top;
   }
 }
 

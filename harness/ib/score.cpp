@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "topologies/graph/breadth_first.hpp"
+
 namespace weft::ib {
 namespace {
 
@@ -37,25 +39,22 @@ bool describes(const Node& found, const Node& real) {
   return true;
 }
 
-/// Spreads `reached` over the cables from every reached node that `passes`.
+/// The nodes that these cables reach from `starts`. A path goes on only through a node that `passes`.
 template <class Passes>
-void spread(NodeFlags& reached, const std::vector<Ends>& cables, Passes passes) {
-  IdVector<NodeId, std::vector<NodeId>> neighbours(reached.size());
+NodeFlags reached_from(const Fabric& fabric, const std::vector<NodeId>& starts,
+                       const std::vector<Ends>& cables, Passes passes) {
+  IdVector<NodeId, std::vector<NodeId>> neighbours(fabric.nodes().size());
   for (const auto& [a, b] : cables) {
     neighbours[a.node].push_back(b.node);
     neighbours[b.node].push_back(a.node);
   }
-  std::vector<NodeId> open;
-  for (const NodeId id : reached.ids()) {
-    if (reached[id]) open.push_back(id);
-  }
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    if (!passes(open[i])) continue;
-    for (const NodeId next : neighbours[open[i]]) {
-      if (!reached[next]) open.push_back(next);
-      reached[next] = true;
-    }
-  }
+  graphs::BreadthFirst<NodeId> search(neighbours.size());
+  search.spread(starts, [&](NodeId from, const auto& visit) {
+    if (passes(from)) std::ranges::for_each(neighbours[from], visit);
+  });
+  NodeFlags reached(neighbours.size());
+  for (const NodeId id : search.order()) reached[id] = true;
+  return reached;
 }
 
 class Scorer {
@@ -66,7 +65,7 @@ class Scorer {
   Score run(const std::array<const IdVector<NodeId, Node>*, 2>& states) && {
     match_nodes(states);
     match_cables();
-    sort_out_the_rest();
+    classify_unfound();
     return std::move(score_);
   }
 
@@ -124,33 +123,32 @@ class Scorer {
 
   /// The switches that directed routes reach over these cables, and what hangs on them.
   NodeFlags within_reach(const std::vector<Ends>& cables) const {
-    NodeFlags reached(design_.nodes().size());
-    reached[origin_.node] = true;
+    std::vector<NodeId> starts{origin_.node};
     for (const auto& [a, b] : cables) {
-      if (a == origin_ || b == origin_) reached[a.node] = reached[b.node] = true;
+      if (a == origin_ || b == origin_) starts.insert(starts.end(), {a.node, b.node});
     }
-    spread(reached, cables, [&](NodeId id) { return design_.node(id).is_switch(); });
-    return reached;
+    return reached_from(design_, starts, cables, [&](NodeId id) { return design_.node(id).is_switch(); });
   }
 
-  void sort_out_the_rest() {
+  void classify_unfound() {
     std::set<PortRef> gaps;
     for (const Gap& gap : found_.gaps) gaps.insert(real_port(gap.port));
     std::vector<Ends> designed, steady, unfound;
     for (const Cable& cable : design_.cables()) designed.emplace_back(cable.a, cable.b);
-    NodeFlags behind_gap(design_.nodes().size());
+    std::vector<NodeId> across_gaps;
     for (const auto& [ends, history] : links_) {
       if (history.steady) steady.push_back(ends);
       if (cables_found_.contains(ends)) continue;
       unfound.push_back(ends);
-      if (gaps.contains(ends.first)) behind_gap[ends.second.node] = true;
-      if (gaps.contains(ends.second)) behind_gap[ends.first.node] = true;
+      if (gaps.contains(ends.first)) across_gaps.push_back(ends.second.node);
+      if (gaps.contains(ends.second)) across_gaps.push_back(ends.first.node);
     }
-    spread(behind_gap, unfound, [&](NodeId id) { return !node_found_[id]; });
+    const NodeFlags behind_gap =
+        reached_from(design_, across_gaps, unfound, [&](NodeId id) { return !node_found_[id]; });
     const NodeFlags by_design = within_reach(designed), all_the_time = within_reach(steady);
     const auto hidden = [&](NodeId id) { return behind_gap[id] && !node_found_[id]; };
     const auto lost = [&](NodeId id) { return by_design[id] && !all_the_time[id]; };
-    const auto file = [&](std::string name, bool undecided, bool cut_off) {
+    const auto record = [&](std::string name, bool undecided, bool cut_off) {
       if (!undecided && cut_off) {
         ++score_.cut_off;
       } else {
@@ -158,11 +156,11 @@ class Scorer {
       }
     };
     for (const NodeId id : design_.nodes().ids()) {
-      if (!node_found_[id]) file("node " + describe(design_.node(id)), hidden(id), lost(id));
+      if (!node_found_[id]) record("node " + describe(design_.node(id)), hidden(id), lost(id));
     }
     for (const auto& [a, b] : unfound) {
-      file(name_of(design_, a, b), gaps.contains(a) || gaps.contains(b) || hidden(a.node) || hidden(b.node),
-           !links_.at({a, b}).steady || lost(a.node) || lost(b.node));
+      record(name_of(design_, a, b), gaps.contains(a) || gaps.contains(b) || hidden(a.node) || hidden(b.node),
+             !links_.at({a, b}).steady || lost(a.node) || lost(b.node));
     }
   }
 

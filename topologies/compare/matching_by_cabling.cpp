@@ -9,6 +9,7 @@
 #include <queue>
 
 #include "topologies/compare/matching.hpp"
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::compare {
 namespace {
@@ -89,7 +90,7 @@ class CablingMatcher {
     }
   }
 
-  /// Only switches vote for a switch: its hosts were paired on its word alone.
+  /// A switch's hosts do not vote for it, unless they were given: their partners were derived from its own.
   std::map<NodeId, unsigned> votes_for(NodeId node, const Matching& matching) const {
     std::map<NodeId, unsigned> votes;
     for (const PortNumber port : expected_.node(node).external_ports()) {
@@ -128,17 +129,12 @@ class CablingMatcher {
   std::vector<PortRef> walk_from(NodeId anchor) const {
     constexpr std::size_t max_steps = 2048;
     const SwitchGraph& graph = expected_.graph();
-    std::vector<SwitchId> order{graph.switch_of(anchor)};
-    IdVector<SwitchId, bool> seen(graph.switch_count());
-    seen[order.front()] = true;
+    graphs::BreadthFirst search(graph.switch_count());
     std::vector<PortRef> walk;
-    for (std::size_t next = 0; next < order.size() && walk.size() < max_steps; ++next) {
-      for (const ChannelId id : graph.channels_from(order[next])) {
-        const Channel& channel = graph.channels()[id];
-        walk.push_back({graph.node_of(channel.from), channel.port});
-        if (!seen[channel.to]) order.push_back(channel.to);
-        seen[channel.to] = true;
-      }
+    for (const SwitchId at : search.spread(graph.switch_of(anchor), graphs::over_channels(graph))) {
+      if (walk.size() >= max_steps) break;
+      for (const ChannelId id : graph.channels_from(at))
+        walk.push_back({graph.node_of(at), graph.channels()[id].port});
     }
     return walk;
   }
