@@ -5,13 +5,11 @@
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
-#include "support/error.hpp"
 #include "support/input_guard.hpp"
 #include "support/json.hpp"
 #include "support/output_file.hpp"
 #include "topologies/anonymize.hpp"
-#include "topologies/format.hpp"
-#include "topologies/formats/fabric_json.hpp"
+#include "topologies/formats/formats.hpp"
 
 namespace weft::formats {
 namespace {

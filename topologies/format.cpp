@@ -6,7 +6,6 @@
 #include "support/registry.hpp"
 #include "support/terminal_text.hpp"
 #include "topologies/formats/formats.hpp"
-#include "topologies/formats/subnet_lst.hpp"
 
 namespace weft::formats {
 namespace {

@@ -11,7 +11,7 @@
 #include "support/folder_lock.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
-#include "topologies/formats/subnet_lst.hpp"
+#include "topologies/formats/formats.hpp"
 
 namespace weft::dumps {
 namespace {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
-#include "topologies/formats/fabric_json.hpp"
+#include "topologies/formats/formats.hpp"
 
 namespace weft::eth {
 namespace {

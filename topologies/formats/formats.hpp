@@ -1,6 +1,7 @@
 // The members of each FabricFormat.
 #pragma once
 
+#include "support/json_input.hpp"
 #include "topologies/format.hpp"
 
 namespace weft::formats {
@@ -16,6 +17,13 @@ std::string write_port_report(const Fabric& fabric);
 bool is_fabric_json_line(std::string_view line);
 FabricDraft read_fabric_json(TextFile file, const ReadOptions& options);
 std::string write_fabric_json(const Fabric& fabric);
+/// For other JSON files too. Throws InputError unless the value is hex text that starts with 0x.
+Guid read_guid_value(const JsonValue& value);
+
+bool is_subnet_lst_line(std::string_view line);
+FabricDraft read_subnet_lst(TextFile file, const ReadOptions& options);
+/// As OpenSM dumps it and ibdmchk reads it. The format has no LMC and no place for a node without cables.
+std::string write_subnet_lst(const Fabric& fabric);
 
 bool is_iblinkinfo_line(std::string_view line);
 FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options);

@@ -1,5 +1,4 @@
-#include "topologies/formats/subnet_lst.hpp"
-
+// opensm-subnet.lst and ibdiagnet.lst: one line for each cable from each end, with every number in hex.
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -9,6 +8,7 @@
 
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
+#include "topologies/formats/formats.hpp"
 #include "topologies/scanner.hpp"
 
 namespace weft::formats {
