@@ -1,7 +1,5 @@
 #include "topologies/failures.hpp"
 
-#include <algorithm>
-
 #include "support/disjoint_sets.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"

@@ -81,20 +81,16 @@ void set_lmc(FabricDraft& draft, const Spec& spec) {
   for (PortAddress* address : addresses) address->lid = no_lid;
 }
 
-Fabric apply_failures(const Fabric& fabric, const Spec& spec) {
-  const Failures failures{.links = spec.part_of("fail_links", fabric.graph().channels().size() / 2),
-                          .switches = spec.part_of("fail_switches", fabric.graph().switch_count()),
-                          .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
-                          .keep_connected = spec.flag("keep_connected")};
-  return with_failures(fabric, failures);
-}
-
 Fabric complete(FabricDraft draft, const Spec& spec) {
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
   if (draft.ethernet.empty()) draft.ethernet = eth::generate_management_network(draft);
-  return apply_failures(Fabric(std::move(draft)), spec);
+  const Fabric whole(std::move(draft));
+  return with_failures(whole, {.links = spec.part_of("fail_links", whole.graph().channels().size() / 2),
+                               .switches = spec.part_of("fail_switches", whole.graph().switch_count()),
+                               .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
+                               .keep_connected = spec.flag("keep_connected")});
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
-#include <charconv>
-
 #include <arpa/inet.h>
 
+#include "support/whole_number.hpp"
 #include "topologies/ethernet/network.hpp"
 
 namespace weft {
@@ -28,11 +27,10 @@ std::optional<MacAddress> parse_mac(std::string_view text) {
   const std::size_t digits = 12 / groups.size();
   std::uint64_t mac = 0;
   for (const std::string_view group : groups) {
-    std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(group.begin(), group.end(), value, 16);
+    const auto value = whole_number<std::uint64_t>(group, 16);
     const bool sized = group.size() == digits || (digits == 2 && group.size() == 1);
-    if (!sized || error != std::errc() || end != group.end()) return std::nullopt;
-    mac = mac << 4 * digits | value;
+    if (!sized || !value) return std::nullopt;
+    mac = mac << 4 * digits | *value;
   }
   return MacAddress{mac};
 }

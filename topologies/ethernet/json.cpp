@@ -43,6 +43,12 @@ Json device_json(const EthernetDevice& device) {
   return entry;
 }
 
+Ipv4Address read_ipv4(const JsonValue& value) {
+  const auto ip = parse_ipv4(value.text());
+  if (!ip) value.expected("an IPv4 address such as \"10.1.0.7\"");
+  return *ip;
+}
+
 VlanId read_vlan(const JsonValue& value) { return VlanId{value.integer<std::uint16_t>(1, max_vlan)}; }
 
 EthernetPort read_port(const JsonValue& entry) {
@@ -100,7 +106,7 @@ EthernetPortRef read_end(const JsonValue& entry, const EthernetNetwork& network,
   if (device == devices.end()) entry.at("device").expected("the name of a device");
   const std::vector<EthernetPort>& ports = network.devices[device->second].ports;
   const std::string name = entry.at("port").text();
-  const auto port = std::find_if(ports.begin(), ports.end(), [&](const auto& at) { return at.name == name; });
+  const auto port = std::ranges::find(ports, name, &EthernetPort::name);
   if (port == ports.end()) entry.at("port").expected(fmt::format("a port of '{}'", device->first));
   return {device->second, static_cast<std::uint32_t>(port - ports.begin())};
 }
@@ -111,12 +117,6 @@ MacAddress read_mac(const JsonValue& value) {
   const auto mac = parse_mac(value.text());
   if (!mac) value.expected("a MAC address such as \"02:00:00:00:00:2a\"");
   return *mac;
-}
-
-Ipv4Address read_ipv4(const JsonValue& value) {
-  const auto ip = parse_ipv4(value.text());
-  if (!ip) value.expected("an IPv4 address such as \"10.1.0.7\"");
-  return *ip;
 }
 
 Json ethernet_to_json(const EthernetNetwork& network) {

@@ -13,8 +13,7 @@ Json ethernet_to_json(const EthernetNetwork& network);
 /// Reads and validates the section. Throws InputError with the file and line.
 EthernetNetwork ethernet_from_json(const JsonValue& section);
 
-/// Each throws InputError unless the value is text that spells such an address.
+/// Throws InputError unless the value is text that spells a MAC address.
 MacAddress read_mac(const JsonValue& value);
-Ipv4Address read_ipv4(const JsonValue& value);
 
 }  // namespace weft::eth

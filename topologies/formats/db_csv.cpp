@@ -58,6 +58,7 @@ class Section {
     return !cell || trimmed(*cell).empty() || trimmed(*cell) == "N/A" ? 0 : number(column, most);
   }
 
+  const LineReader& lines() const { return lines_; }
   Guid guid(std::string_view column) const { return static_cast<Guid>(number(column, UINT64_MAX)); }
 
  private:
@@ -97,18 +98,18 @@ class DbCsvReader {
   }
 
  private:
-  void read_section(const std::string& name, void (DbCsvReader::*add)(const Section&, const LineReader&)) {
+  void read_section(const std::string& name, void (DbCsvReader::*add)(const Section&)) {
     LineReader lines(file_);
     while (const auto text = lines.next()) {
       if (section_name(*text) != name) continue;
-      for (Section section(lines, name); section.next();) (this->*add)(section, lines);
+      for (Section section(lines, name); section.next();) (this->*add)(section);
       return;
     }
     throw InputError(file_.name,
                      fmt::format("has no {} section; it is cut off, or that section was switched off", name));
   }
 
-  void add_node(const Section& row, const LineReader& lines) {
+  void add_node(const Section& row) {
     const std::string& description = row.text("NodeDesc");
     const auto device_id = static_cast<std::uint16_t>(row.optional_number("DeviceID", UINT16_MAX));
     const std::uint64_t type = row.number("NodeType", 3);
@@ -119,23 +120,22 @@ class DbCsvReader {
         draft_.add_node(kind, row.guid("NodeGUID"), description, row.number("NumPorts", max_ports));
     Node& node = draft_.nodes[id];
     if (!node_by_guid_.emplace(node.guid, id).second)
-      lines.fail(fmt::format("{} has an earlier node's GUID", describe(node)));
+      row.lines().fail(fmt::format("{} has an earlier node's GUID", describe(node)));
     node.system_guid = static_cast<Guid>(row.optional_number("SystemImageGUID", UINT64_MAX));
     node.vendor_id = row.optional_number("VendorID", 0xFFFFFF);
     node.device_id = device_id;
   }
 
-  PortRef port_in(const Section& row, const LineReader& lines, std::string_view node_column,
-                  std::string_view port_column) const {
+  PortRef port_in(const Section& row, std::string_view node_column, std::string_view port_column) const {
     const auto found = node_by_guid_.find(row.guid(node_column));
     if (found == node_by_guid_.end())
-      lines.fail(fmt::format("{} {} is not in NODES", node_column, row.text(node_column)));
+      row.lines().fail(fmt::format("{} {} is not in NODES", node_column, row.text(node_column)));
     return {found->second,
             static_cast<PortNumber>(row.number(port_column, draft_.nodes[found->second].port_count()))};
   }
 
-  void add_port(const Section& row, const LineReader& lines) {
-    const PortRef port = port_in(row, lines, "NodeGuid", "PortNum");
+  void add_port(const Section& row) {
+    const PortRef port = port_in(row, "NodeGuid", "PortNum");
     rates_[port] = {width_in_mask(row.optional_number("LinkWidthActv", UINT32_MAX)),
                     speed_in_mask(row.optional_number("LinkSpeedActv", UINT32_MAX))};
     Node& node = draft_.nodes[port.node];
@@ -144,17 +144,12 @@ class DbCsvReader {
                              static_cast<std::uint8_t>(row.optional_number("LMC", max_lmc))};
   }
 
-  void add_link(const Section& row, const LineReader& lines) {
-    const PortRef a = port_in(row, lines, "NodeGuid1", "PortNum1");
-    const PortRef b = port_in(row, lines, "NodeGuid2", "PortNum2");
+  void add_link(const Section& row) {
+    const PortRef a = port_in(row, "NodeGuid1", "PortNum1");
+    const PortRef b = port_in(row, "NodeGuid2", "PortNum2");
     for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
-      const auto rate = rates_.find(from);
-      sightings_.push_back({from,
-                            to.node,
-                            to.port,
-                            {},
-                            rate == rates_.end() ? unknown_rate : rate->second,
-                            lines.line_number()});
+      const LinkRate rate = rates_.contains(from) ? rates_.at(from) : unknown_rate;
+      sightings_.push_back({from, to.node, to.port, {}, rate, row.lines().line_number()});
     }
   }
 

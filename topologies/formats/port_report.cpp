@@ -1,5 +1,4 @@
 // The output of `ibnetdiscover -p`: a line for each port, without node GUIDs, port counts or LMC.
-#include <algorithm>
 #include <bitset>
 #include <unordered_map>
 
@@ -49,8 +48,7 @@ class PortReportReader {
       if (const auto found = node_by_guid_.find(peers_[i]); found != node_by_guid_.end())
         sightings_[i].peer = found->second;
     }
-    // A switch's ports are all printed, from the highest down. A cut leaves no gap among them; picking lines
-    // does.
+    // All of a switch's ports are printed, from the highest down, so a gap shows an excerpt and not a cut.
     const bool excerpt = any_switch([](const Listed& listed) { return listed.has_gap(); });
     options.partial |= excerpt;
     join_sightings(draft_, sightings_, CableListing::FromBothEnds, lines_.file_name(), options);
@@ -93,13 +91,11 @@ class PortReportReader {
   }
 
   PortRef add_port(const End& end, std::string_view description) {
-    auto found = node_by_guid_.find(end.guid);
-    if (found == node_by_guid_.end()) {
-      found =
-          node_by_guid_.emplace(end.guid, add_node_by_port(draft_, end.kind, end.guid, description)).first;
+    if (!node_by_guid_.contains(end.guid)) {
+      node_by_guid_[end.guid] = add_node_by_port(draft_, end.kind, end.guid, description);
       listed_.emplace_back();
     }
-    const NodeId id = found->second;
+    const NodeId id = node_by_guid_[end.guid];
     Node& node = draft_.nodes[id];
     auto& ports = listed_[id].ports;
     if (ports[raw(end.port)] || node.is_switch() != (end.kind == NodeKind::Switch)) {

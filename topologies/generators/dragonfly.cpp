@@ -2,7 +2,6 @@
 // clique; in a dragonfly+ (Shpiner et al. 2017) it is a two-level tree whose spines hold the global ports.
 #include "topologies/builder.hpp"
 #include "topologies/generators/generators.hpp"
-#include "topologies/generators/limits.hpp"
 
 namespace weft::generators {
 namespace {

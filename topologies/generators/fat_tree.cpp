@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "topologies/generators/generators.hpp"
-#include "topologies/generators/limits.hpp"
 #include "topologies/generators/tree.hpp"
 
 namespace weft::generators {

@@ -6,7 +6,6 @@
 
 #include "topologies/builder.hpp"
 #include "topologies/generators/generators.hpp"
-#include "topologies/generators/limits.hpp"
 
 namespace weft::generators {
 namespace {

@@ -1,9 +1,7 @@
 // Slim Fly (Besta and Hoefler 2014): the McKay-Miller-Siran graph of diameter 2 over the field of q elements.
-#include <algorithm>
 
 #include "topologies/builder.hpp"
 #include "topologies/generators/generators.hpp"
-#include "topologies/generators/limits.hpp"
 
 namespace weft::generators {
 namespace {

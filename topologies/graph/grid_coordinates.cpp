@@ -9,10 +9,79 @@
 #include <map>
 #include <numeric>
 
-#include "topologies/graph/grid_seeds.hpp"
+#include "support/disjoint_sets.hpp"
 
 namespace weft::graphs {
 namespace {
+
+bool are_cabled(const Neighbours& neighbours, SwitchId a, SwitchId b) {
+  return std::ranges::binary_search(neighbours[a], b);
+}
+
+/// Whether the cables from `at` to `a` and to `b` are two sides of a square without a diagonal.
+bool span_square(const Neighbours& neighbours, SwitchId at, SwitchId a, SwitchId b) {
+  return a != b && !are_cabled(neighbours, a, b) && std::ranges::any_of(neighbours[a], [&](SwitchId across) {
+           return across != at && are_cabled(neighbours, b, across) && !are_cabled(neighbours, at, across);
+         });
+}
+
+/// A switch from which a grid can be grown.
+struct GridSeed {
+  /// A switch's neighbours by dimension.
+  using Star = std::vector<std::vector<SwitchId>>;
+
+  SwitchId centre{};
+  std::size_t squares = 0;
+  Star star;
+};
+
+/// Neighbours in a triangle share a dimension, and so do sets of them between which there is no square.
+GridSeed seed_at(const Neighbours& neighbours, SwitchId centre) {
+  const std::vector<SwitchId>& around = neighbours[centre];
+  DisjointSets cliques(around.size());
+  for (std::uint32_t i = 0; i < around.size(); ++i) {
+    for (std::uint32_t j = 0; j < i; ++j) {
+      if (are_cabled(neighbours, around[i], around[j])) cliques.join(i, j);
+    }
+  }
+  std::map<std::uint32_t, std::vector<SwitchId>> sets;
+  for (std::uint32_t i = 0; i < around.size(); ++i) sets[cliques.find(i)].push_back(around[i]);
+  const auto squares = [&](const std::vector<SwitchId>& these, const std::vector<SwitchId>& those) {
+    std::size_t count = 0;
+    for (const SwitchId a : these) {
+      for (const SwitchId b : those) count += span_square(neighbours, centre, a, b) ? 1 : 0;
+    }
+    return count;
+  };
+  GridSeed seed{centre};
+  for (const auto& entry : sets) {
+    const std::vector<SwitchId>& set = entry.second;
+    const std::size_t count = squares(set, around);
+    if (count == 0) continue;
+    seed.squares += count;
+    const auto same =
+        std::ranges::find_if(seed.star, [&](const auto& arm) { return squares(set, arm) == 0; });
+    std::vector<SwitchId>& arm = same == seed.star.end() ? seed.star.emplace_back() : *same;
+    arm.insert(arm.end(), set.begin(), set.end());
+  }
+  return seed;
+}
+
+/// From a sample of the switches with the most neighbours, those with the most squares first.
+std::vector<GridSeed> grid_seeds(const Neighbours& neighbours) {
+  constexpr std::size_t sampled = 48, tried = 6;
+  std::vector<SwitchId> order;
+  for (const SwitchId id : neighbours.ids()) order.push_back(id);
+  std::ranges::stable_sort(order, std::greater<>(), [&](SwitchId id) { return neighbours[id].size(); });
+  std::vector<GridSeed> seeds;
+  for (std::size_t i = 0; i < std::min(sampled, order.size()); ++i) {
+    GridSeed seed = seed_at(neighbours, order[i]);
+    if (seed.star.size() >= 2) seeds.push_back(std::move(seed));
+  }
+  std::ranges::stable_sort(seeds, std::greater<>(), &GridSeed::squares);
+  seeds.resize(std::min(tried, seeds.size()));
+  return seeds;
+}
 
 /// For each dimension, a layer. Layers are numbered as they are found, and put in order at the end.
 using Cell = std::vector<int>;
@@ -112,7 +181,7 @@ class GridGrower {
     }
   }
 
-  /// Places `id`, a neighbour of `from`, if only one cell can be its. That may be in a new layer.
+  /// Places `id`, a neighbour of `from`, if only one cell is possible for it. That may be in a new layer.
   /// Unless `may_wrap`, the cable is taken not to close a ring, and any path may go on.
   bool place_beside(SwitchId from, SwitchId id, bool may_wrap) {
     const Cell& cell = cells_[from];
@@ -178,7 +247,7 @@ class GridGrower {
     }
   }
 
-  /// Walks from an end of a path, or else from the first switch's layer. A stray cable is no way on.
+  /// Numbers the layers from an end of a path, or else from the first switch's layer, ignoring stray cables.
   void put_in_order(std::size_t dimension) {
     Layers& layers = layers_[dimension];
     for (std::map<int, unsigned>& next : layers) {
@@ -235,6 +304,17 @@ Coordinates tidied(Coordinates cells) {
   return cells;
 }
 
+/// The places along one ring that holds all switches.
+std::optional<Coordinates> find_ring(const Neighbours& neighbours) {
+  if (neighbours.empty() || !std::ranges::all_of(neighbours, [](const auto& row) { return row.size() == 2; }))
+    return std::nullopt;
+  Coordinates cells(neighbours.size());
+  int place = 0;
+  for (SwitchId at{0}; cells[at].empty(); at = neighbours[at][cells[neighbours[at][0]].empty() ? 0 : 1])
+    cells[at] = {place++};
+  return place == std::ssize(cells) ? std::optional(std::move(cells)) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<int> grid_sizes(const Coordinates& cells) {
@@ -250,16 +330,6 @@ std::optional<Coordinates> find_grid(const Neighbours& neighbours) {
     if (auto cells = GridGrower(neighbours, seed).grow()) return tidied(std::move(*cells));
   }
   return std::nullopt;
-}
-
-std::optional<Coordinates> find_ring(const Neighbours& neighbours) {
-  if (neighbours.empty() || !std::ranges::all_of(neighbours, [](const auto& row) { return row.size() == 2; }))
-    return std::nullopt;
-  Coordinates cells(neighbours.size());
-  int place = 0;
-  for (SwitchId at{0}; cells[at].empty(); at = neighbours[at][cells[neighbours[at][0]].empty() ? 0 : 1])
-    cells[at] = {place++};
-  return place == std::ssize(cells) ? std::optional(std::move(cells)) : std::nullopt;
 }
 
 std::optional<Coordinates> generated_coordinates(const Fabric& fabric) {

@@ -16,9 +16,6 @@ std::optional<Coordinates> find_grid(const Neighbours& neighbours);
 /// What any generator gave the switches, if all have the same number of coordinates.
 std::optional<Coordinates> generated_coordinates(const Fabric& fabric);
 
-/// The places along one ring that holds all switches.
-std::optional<Coordinates> find_ring(const Neighbours& neighbours);
-
 /// The coordinates that a grid's generator gave, or else those of the ring or grid that the cabling shows.
 std::optional<Coordinates> grid_coordinates(const Fabric& fabric);
 
