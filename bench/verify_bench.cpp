@@ -4,8 +4,8 @@
 #include <benchmark/benchmark.h>
 
 #include "routing/engine.hpp"
-#include "routing/verify/bisection.hpp"
 #include "routing/verify/bound_search.hpp"
+#include "routing/verify/steps.hpp"
 #include "topologies/load.hpp"
 
 namespace weft {

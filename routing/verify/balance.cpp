@@ -1,12 +1,11 @@
-#include "routing/verify/balance.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include <tbb/parallel_invoke.h>
 
-#include "routing/verify/bisection.hpp"
 #include "routing/verify/bound_search.hpp"
+#include "routing/verify/steps.hpp"
 
 namespace weft::verifier {
 namespace {

@@ -4,8 +4,6 @@
 // One generator reshuffles one list of hosts, in a serial stage, so the sample does not depend on the
 // threads. Bisections are then evaluated in parallel.
 
-#include "routing/verify/bisection.hpp"
-
 #include <random>
 #include <tuple>
 
@@ -14,6 +12,7 @@
 #include <tbb/task_arena.h>
 
 #include "routing/paths/flow_walk.hpp"
+#include "routing/verify/steps.hpp"
 #include "support/statistics.hpp"
 
 namespace weft::verifier {

@@ -3,11 +3,8 @@
 //
 // Each use has a dependency graph of its own, and so a pass. Where every route has SL 0 the three are one.
 
-#include "routing/verify/credit_loops.hpp"
-
 #include "routing/verify/dependency_graph.hpp"
-#include "routing/verify/multicast_dependencies.hpp"
-#include "routing/verify/witness.hpp"
+#include "routing/verify/steps.hpp"
 
 namespace weft::verifier {
 namespace {

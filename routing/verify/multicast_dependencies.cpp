@@ -1,9 +1,10 @@
-#include "routing/verify/multicast_dependencies.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <tuple>
+
+#include "routing/verify/steps.hpp"
 
 namespace weft::verifier {
 namespace {

@@ -12,8 +12,6 @@
 #include <tbb/parallel_for.h>
 
 #include "routing/paths/destination_tree.hpp"
-#include "routing/verify/first_lanes.hpp"
-#include "routing/verify/reverse_levels.hpp"
 #include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {

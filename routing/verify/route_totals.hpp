@@ -45,8 +45,7 @@ struct RouteTotals {
   LaneBits lanes = 0;
   IdVector<ChannelId, std::uint64_t> loads;
   IdVector<SwitchId, AtSwitch> at;
-  IdVector<NodeId, std::vector<Fault>>
-      faults;  // up to the last node that has any; in the order of their kinds
+  IdVector<NodeId, std::vector<Fault>> faults;  // up to the last node that has any, sorted by kind
 };
 
 }  // namespace weft::verifier

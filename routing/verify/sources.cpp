@@ -1,6 +1,6 @@
 #include "routing/verify/sources.hpp"
 
-#include <algorithm>
+#include <tbb/parallel_for.h>
 
 #include "topologies/graph/breadth_first.hpp"
 
@@ -84,6 +84,50 @@ Sources::Sources(const Fabric& fabric, const HostSet& hosts, const PathLevels& l
     ++(hosts[id] ? list.back().hosts : list.back().others);
     source_of.push_back(static_cast<SourceId>(list.size() - 1));
   }
+}
+
+FirstLanes::FirstLanes(const SwitchGraph& graph, const Sources& sources, const LaneMap& lanes,
+                       LevelSet levels) {
+  if (lanes.is_default()) return;
+  std::uint32_t size = 0;
+  for (const Source& source : sources.list) {
+    const IdRange<ChannelId> channels =
+        source.at == no_switch ? IdRange<ChannelId>(0, 0) : graph.channels_from(source.at);
+    const Row row = rows_.emplace_back(Row{size, size + 1 - raw(channels[0])});
+    size += 1 + channels.size();
+    for (const ServiceLevel level : IdRange<ServiceLevel>(0, service_levels)) {
+      if (!levels[raw(level)]) continue;
+      std::vector<LaneBits>& bits = bits_[raw(level)];
+      bits.resize(size);
+      for (const EndpointId id : source.members()) {
+        const Endpoint& member = graph.endpoints()[id];
+        if (member.kind != NodeKind::Switch)
+          bits[row.first] |= lane_bits(paths::own_table(lanes, member)[raw(level)], member.is_host());
+        for (const ChannelId out : channels) {
+          const VirtualLane lane =
+              lanes.lane(graph.node_of(source.at), member.switch_port, graph.channels()[out].port, level);
+          bits[row.origin + raw(out)] |= lane_bits(lane, member.is_host());
+        }
+      }
+    }
+  }
+}
+
+ReverseLevels::ReverseLevels(const SwitchGraph& graph, const Sources& sources, const PathLevels& levels)
+    : sources_(sources.list.size()) {
+  const std::size_t groups = levels.toward(no_lid).size();
+  bits_.resize(groups * sources_);
+  tbb::parallel_for(std::size_t{0}, sources_, [&](std::size_t source) {
+    std::vector<LevelBits> column(groups);
+    for (const EndpointId id : sources.list[static_cast<SourceId>(source)].members()) {
+      const bool is_host = graph.endpoints()[id].is_host();
+      for (const Lid lid : graph.endpoints()[id].lids()) {
+        const std::span<const ServiceLevel> row = levels.toward(lid);
+        for (std::size_t group = 0; group < groups; ++group) column[group] |= level_bits(row[group], is_host);
+      }
+    }
+    for (std::size_t group = 0; group < groups; ++group) bits_[group * sources_ + source] = column[group];
+  });
 }
 
 }  // namespace weft::verifier

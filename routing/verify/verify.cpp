@@ -5,9 +5,7 @@
 
 #include <tbb/parallel_invoke.h>
 
-#include "routing/verify/balance.hpp"
-#include "routing/verify/credit_loops.hpp"
-#include "routing/verify/route_pass.hpp"
+#include "routing/verify/steps.hpp"
 #include "support/error.hpp"
 
 namespace weft {

@@ -1,10 +1,9 @@
 // The pass keeps one bit a dependency. The few that get printed are traced back to a route here.
 
-#include "routing/verify/witness.hpp"
-
 #include <stdexcept>
 
 #include "routing/paths/destination_tree.hpp"
+#include "routing/verify/steps.hpp"
 
 namespace weft::verifier {
 namespace {
