@@ -5,7 +5,6 @@
 #include <condition_variable>
 #include <thread>
 
-#include "harness/step_skipped.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"

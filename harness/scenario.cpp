@@ -23,8 +23,7 @@ void merge_expectations(const JsonValue& expect, Step& step) {
       member.fail(fmt::format("'{}' has no figure '{:.80}'; {}", step.name, figure, suggest(figure, known)));
     }
     std::erase_if(step.expectations, [&](const Expectation& given) { return given.figure == figure; });
-    for (Expectation& expectation : read_expectations(member))
-      step.expectations.push_back(std::move(expectation));
+    std::ranges::move(read_expectations(member), std::back_inserter(step.expectations));
   }
 }
 

@@ -72,15 +72,13 @@ std::vector<Scenario> find_scenarios(const std::vector<std::string>& arguments) 
 
 void require_report_path(const std::string& path) {
   const UnnotedReads peek;
-  bool holds_scenario = false;
   try {
     const std::optional<JsonValue> file = scenario_in(path);
-    holds_scenario = file && file->find("fabric");
+    if (!file || !file->find("fabric")) return;
   } catch (const InputError&) {
-    holds_scenario = false;  // it is not even JSON
+    return;  // it is not even JSON
   }
-  if (holds_scenario)
-    throw InputError(path, "this looks like a scenario; a report will not be written over it");
+  throw InputError(path, "this looks like a scenario; a report will not be written over it");
 }
 
 }  // namespace weft::harness

@@ -11,7 +11,7 @@ namespace weft::harness {
 /// Each argument is a scenario file, a folder of them (searched at every depth, in name order) or a fabric.
 std::vector<Scenario> find_scenarios(const std::vector<std::string>& arguments);
 
-/// Throws InputError now, and not after a long run, if `path` cannot be written or holds a scenario.
+/// Throws InputError now, and not after a long run, if `path` holds a scenario.
 void require_report_path(const std::string& path);
 
 }  // namespace weft::harness

@@ -2,13 +2,14 @@
 // if the failure stays. Every trial goes through the ordinary scenario reader and runner.
 #include "harness/shrink.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
-#include "harness/fabric_cuts.hpp"
 #include "harness/runner.hpp"
 #include "routing/plugin.hpp"
 #include "sim/snmp/emulation.hpp"
@@ -25,6 +26,58 @@ namespace weft::harness {
 namespace {
 
 namespace fs = std::filesystem;
+
+template <class List>
+void cut_items(List& list, std::size_t first, std::size_t count) {
+  list.erase(list.begin() + first, list.begin() + first + count);
+}
+
+/// Renumbers `id` for the removal of `count` parts from position `first` on. False if it is one of them.
+template <class Id>
+bool survives(Id& id, std::size_t first, std::size_t count) {
+  if (raw(id) < first) return true;
+  if (raw(id) < first + count) return false;
+  id = static_cast<Id>(raw(id) - count);
+  return true;
+}
+
+/// Their cables go with them.
+void cut_nodes(FabricDraft& draft, std::size_t first, std::size_t count) {
+  cut_items(draft.nodes, first, count);
+  IdVector<CableId, Cable> cables;
+  for (Cable cable : draft.cables) {
+    if (survives(cable.a.node, first, count) && survives(cable.b.node, first, count)) cables.push_back(cable);
+  }
+  draft.cables = std::move(cables);
+  if (draft.origin && !survives(draft.origin->node, first, count)) draft.origin.reset();
+}
+
+void cut_devices(EthernetNetwork& network, std::size_t first, std::size_t count) {
+  cut_items(network.devices, first, count);
+  std::vector<EthernetLink> links;
+  for (EthernetLink link : network.links) {
+    if (survives(link.a.device, first, count) && survives(link.b.device, first, count)) links.push_back(link);
+  }
+  network.links = std::move(links);
+}
+
+/// Removes the switch ports that have no link.
+void cut_idle_ports(EthernetNetwork& network) {
+  std::map<EthernetDeviceId, std::map<std::uint32_t, EthernetPortRef*>> used;
+  for (EthernetLink& link : network.links) {
+    for (EthernetPortRef* end : {&link.a, &link.b}) used[end->device][end->port] = end;
+  }
+  for (const auto& [id, ends] : used) {
+    EthernetDevice& device = network.devices[id];
+    if (device.is_host()) continue;
+    std::vector<EthernetPort> ports;
+    for (const auto& [position, end] : ends) {
+      end->port = ports.size();
+      ports.push_back(device.ports[position]);
+    }
+    device.ports = std::move(ports);
+  }
+}
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the check follows a path that a null Json never takes.
 struct Candidate {
@@ -101,24 +154,22 @@ class Shrinker {
   void shrink() {
     attempt([](Candidate& trial) { cut_nodes(trial.fabric, 0, trial.fabric.nodes.size()); });
     for (std::size_t cuts = SIZE_MAX; std::exchange(cuts, cuts_) != cuts_;) {
-      const auto erase = [](auto& list, std::size_t first, std::size_t count) {
-        list.erase(list.begin() + first, list.begin() + first + count);
-      };
-      reduce(
-          [](const ScenarioSize& size) { return size.stages - 1; },
-          [&](Candidate& trial, auto first, auto count) { erase(trial.scenario["stages"], first, count); });
+      reduce([](const ScenarioSize& size) { return size.stages - 1; },
+             [](Candidate& trial, auto first, auto count) {
+               cut_items(trial.scenario["stages"], first, count);
+             });
       reduce(&ScenarioSize::ethernet_devices, [](Candidate& trial, auto first, auto count) {
         cut_devices(trial.fabric.ethernet, first, count);
       });
       reduce(&ScenarioSize::device_settings,
-             [&](Candidate& trial, auto first, auto count) { erase(trial.settings(), first, count); });
-      reduce(&ScenarioSize::ethernet_links, [&](Candidate& trial, auto first, auto count) {
-        erase(trial.fabric.ethernet.links, first, count);
+             [](Candidate& trial, auto first, auto count) { cut_items(trial.settings(), first, count); });
+      reduce(&ScenarioSize::ethernet_links, [](Candidate& trial, auto first, auto count) {
+        cut_items(trial.fabric.ethernet.links, first, count);
       });
       reduce(&ScenarioSize::infiniband_nodes,
              [](Candidate& trial, auto first, auto count) { cut_nodes(trial.fabric, first, count); });
       reduce(&ScenarioSize::infiniband_cables,
-             [&](Candidate& trial, auto first, auto count) { erase(trial.fabric.cables, first, count); });
+             [](Candidate& trial, auto first, auto count) { cut_items(trial.fabric.cables, first, count); });
     }
     attempt([](Candidate& trial) { cut_idle_ports(trial.fabric.ethernet); });
   }
@@ -129,7 +180,8 @@ class Shrinker {
   std::size_t trials = 0;
 
  private:
-  /// Those of the last stage. Its steps are named as if it stood alone, so that names stay the same.
+  /// Returns the last stage's failures. Its steps are named as if it stood alone, so that names do not
+  /// change.
   std::vector<Failure> run(const Candidate& candidate) {
     ++trials;
     const QuietLog quiet;
@@ -142,9 +194,8 @@ class Shrinker {
     scenario.load = [&] { return Fabric(candidate.fabric); };
     const ScenarioReport report = run_scenario(scenario);
     std::vector<Failure> failures;
-    for (std::size_t step = first + 1; step < report.steps.size(); ++step) {
-      for (Failure& found : failures_of(report.steps[step])) failures.push_back(std::move(found));
-    }
+    for (std::size_t step = first + 1; step < report.steps.size(); ++step)
+      std::ranges::move(failures_of(report.steps[step]), std::back_inserter(failures));
     return failures;
   }
 

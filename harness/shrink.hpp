@@ -3,8 +3,6 @@
 
 #include <string>
 
-#include "topologies/fabric.hpp"
-
 namespace weft::harness {
 
 struct ScenarioSize {

@@ -45,6 +45,12 @@ struct StepResult {
 /// For `details`: a line for each of the first few entries.
 std::string list_first(std::string_view heading, const std::vector<std::string>& entries);
 
+/// Thrown by a step that does not apply to this fabric. The scenario's outcome is then that of the others.
+class StepSkipped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 struct Step {
   std::string name;                       // such as "route sssp"
   std::vector<Figure> figures;            // by name, those that a scenario may test
@@ -77,6 +83,8 @@ struct StageKind {
 std::span<const StageKind> stages();
 
 #define WEFT_STAGE(name, by_default, summary) std::unique_ptr<Stage> name##_stage();
+#include <stdexcept>
+
 #include "harness/stages.def"
 #undef WEFT_STAGE
 

@@ -16,8 +16,7 @@ std::pair<std::string, std::string> put_first(const char* variable, const std::s
   return {variable, earlier == nullptr || *earlier == '\0' ? entry : fmt::format("{}:{}", entry, earlier)};
 }
 
-}  // namespace
-
+/// It lies beside the executable in a build tree, or below the prefix that Weft is installed in.
 std::string find_preload_library() {
   const std::filesystem::path own_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const std::filesystem::path installed = (own_folder / WEFT_PRELOAD_FOLDER).lexically_normal();
@@ -28,6 +27,8 @@ std::string find_preload_library() {
       fmt::format("{} is neither in {} nor in {}; build with libibumad-dev and -DWEFT_PRELOAD=ON",
                   library_name, own_folder.string(), installed.string()));
 }
+
+}  // namespace
 
 Environment client_environment(const std::string& socket, const std::string& attach) {
   const std::filesystem::path library = find_preload_library();

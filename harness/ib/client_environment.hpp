@@ -6,11 +6,8 @@
 
 namespace weft::ib {
 
-/// The path of the preload library: beside the executable in a build tree, or below the prefix it is
-/// installed in. Throws InputError if it is in neither place.
-std::string find_preload_library();
-
-/// What leads a libibumad program to the emulator behind `socket`. An empty `attach` is the server's default.
+/// The variables that connect a libibumad program to the emulator behind `socket`. An empty `attach` is the
+/// server's default. Throws InputError if the preload library is not found.
 Environment client_environment(const std::string& socket, const std::string& attach = "");
 
 }  // namespace weft::ib

@@ -13,8 +13,8 @@
 namespace weft::ib {
 
 struct DiscoveryOptions {
-  std::string
-      via;  // "sweep", "sa" or, live only, "ibnetdisc"; empty for the first when emulated, else the last
+  /// "sweep", "sa" or, live only, "ibnetdisc". Empty means "sweep" when emulated and "ibnetdisc" when live.
+  std::string via;
   RequestOptions requests;
   bool with_routing = false;
 };
@@ -28,8 +28,8 @@ struct DiscoveryRun {
   std::optional<Score> score;
   std::vector<std::string> faults;
 
-  /// Emulated, it may leave a part undecided, but not all; live, it may have no gap. No path record may
-  /// be missing.
+  /// An emulated run may leave part of the fabric undecided, but not all of it. A live run must have no gaps.
+  /// In both, no path record may be missing.
   bool passed() const;
 };
 
@@ -41,7 +41,7 @@ DiscoveryRun discover_emulated(const Fabric& fabric,
                                const DiscoveryOptions& options = {});
 DiscoveryRun discover_live(const LivePort& port, const DiscoveryOptions& options = {});
 
-/// No packet tells a generated switch's place in its structure, which some engines use.
+/// Adds the true fabric's name, family and switch coordinates, which no packet carries and some engines use.
 Fabric with_structure(const Fabric& found, const Fabric& truth);
 
 }  // namespace weft::ib

@@ -1,7 +1,6 @@
 // The "route" stage: a step for each engine, which computes tables and has the verifier judge them.
 
 #include "harness/stages/verdict_step.hpp"
-#include "harness/step_skipped.hpp"
 #include "support/error.hpp"
 
 namespace weft::harness {
