@@ -209,6 +209,13 @@ void Command::on_run(Fields fields, Action action) const {
   });
 }
 
+void Command::on_show(Fields fields, std::function<Rendered()> result) const {
+  on_run(std::move(fields), [make = std::move(result)](const Console& console) {
+    console.show(make());
+    return ExitStatus::Fine;
+  });
+}
+
 ExitStatus Command::execute(int argc, char** argv, void (*declare_all)(const Command&)) {
   set_log_sink([](LogLevel level, std::string_view message) {
     print_error_line(level == LogLevel::Warning ? "warning: " : "", message);

@@ -1,7 +1,6 @@
 // How a command declares its arguments. CLI11 does the parsing; only command.cpp pays for its header.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -47,6 +46,8 @@ class Command {
 
   /// Declares the arguments, to which it adds --json and --threads, and what the command does with them.
   void on_run(Fields fields, Action action) const;
+  /// The same for a command that has no verdict: it prints what `result` returns, and exits with status 0.
+  void on_show(Fields fields, std::function<Rendered()> result) const;
   /// Whether the command line has the field's flag.
   bool is_given(const Field& field) const;
 

@@ -5,6 +5,7 @@
 
 #include "support/input_guard.hpp"
 #include "support/output_file.hpp"
+#include "topologies/format.hpp"
 
 namespace weft::cli {
 
@@ -32,6 +33,18 @@ Field certificate_output(std::string& path) {
 Field folder_output(std::string key, std::string& path, std::string help,
                     std::vector<std::string_view> files) {
   return {std::move(key), &path, std::move(help), {.kind = "DIR", .output = true, .files = std::move(files)}};
+}
+
+Field format_field(std::string& format) {
+  return {"to",
+          &format,
+          "The format to write; json for a .json file, else ibnetdiscover",
+          {.kind = "FORMAT", .choices = formats::writable_formats()}};
+}
+
+std::string format_for(const std::string& path, const std::string& given) {
+  if (!given.empty()) return given;
+  return path.ends_with(".json") ? "json" : "ibnetdiscover";
 }
 
 void check_outputs(const Fields& fields) {

@@ -1,7 +1,6 @@
 #include "topologies/anonymize.hpp"
 
 #include "cli/command.hpp"
-#include "cli/fabric_format.hpp"
 #include "cli/outputs.hpp"
 #include "report/text/fabric_info.hpp"
 #include "topologies/load.hpp"
@@ -25,12 +24,11 @@ void declare_anonymize(const Command& weft) {
   command.examples(
       "  weft anonymize site.txt -o shared.txt\n"
       "  weft anonymize friday.txt --map private.json -o friday-shared.json\n");
-  command.on_run(fields, [arguments](const Console& console) {
+  command.on_show(fields, [arguments] {
     const auto& [source, given_format, output, map] = *arguments;
     const std::string format = format_for(output, given_format);
-    console.show(
-        render_written(formats::write_anonymized(load_fabric(source), format, output, map), format, output));
-    return ExitStatus::Fine;
+    return render_written(formats::write_anonymized(load_fabric(source), format, output, map), format,
+                          output);
   });
 }
 

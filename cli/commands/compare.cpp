@@ -27,14 +27,13 @@ void declare_compare(const Command& weft) {
   command.examples(
       "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
-  command.on_run(fields, [given](const Console& console) {
+  command.on_show(fields, [given] {
     const Fabric fabric = load_fabric(given->fabric);
     page::PageFile page(given->html);
     given->request.for_page = page.wanted();
     const std::vector<analysis::Contender> contenders = analysis::compare(fabric, given->request);
     if (page.wanted()) page.write({page::comparison_sheet(fabric, contenders)});
-    console.show(render(fabric, contenders));
-    return ExitStatus::Fine;
+    return render(fabric, contenders);
   });
 }
 

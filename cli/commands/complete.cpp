@@ -8,10 +8,7 @@ void declare_complete(const Command& weft) {
   const auto words = std::make_shared<std::vector<std::string>>();
   const Command command = weft.subcommand("complete", "");
   command.words_after_dashes(*words);
-  command.on_run({}, [weft, words](const Console& console) {
-    console.show(render_completion(complete(weft.usage(), *words)));
-    return ExitStatus::Fine;
-  });
+  command.on_show({}, [weft, words] { return render_completion(complete(weft.usage(), *words)); });
 }
 
 }  // namespace weft::cli

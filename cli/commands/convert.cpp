@@ -35,15 +35,14 @@ void declare_convert(const Command& weft) {
       "  weft convert site.txt --to slurm -o topology.conf\n");
   convert.notes(
       "With --engine, --tables or --counters, a format that can hold them gets their figures on its cables.");
-  convert.on_run(fields, [arguments](const Console& console) {
+  convert.on_show(fields, [arguments] {
     auto& [source, format, output, engine, request] = *arguments;
     if (!engine.empty()) request.engines = {engine};
     const Fabric fabric = load_fabric(source);
     std::string text = exports::convert_fabric(fabric, format, request);
     if (!output.empty()) write_file(output, text);
-    console.show(output.empty() ? render_file_text(std::move(text), format)
-                                : render_written(fabric, format, output));
-    return ExitStatus::Fine;
+    return output.empty() ? render_file_text(std::move(text), format)
+                          : render_written(fabric, format, output);
   });
 }
 

@@ -1,12 +1,12 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
-#include "cli/fabric_format.hpp"
 #include "cli/outputs.hpp"
 #include "harness/request_fields.hpp"
 #include "report/text/ib_discovery.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/error.hpp"
 #include "support/output_file.hpp"
+#include "topologies/format.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {

@@ -6,10 +6,7 @@ namespace weft::cli {
 void declare_engines(const Command& weft) {
   const Command command = weft.subcommand("engines", "List the routing engines");
   command.examples("  weft engines");
-  command.on_run({}, [](const Console& console) {
-    console.show(render(engines()));
-    return ExitStatus::Fine;
-  });
+  command.on_show({}, [] { return render(engines()); });
 }
 
 }  // namespace weft::cli

@@ -24,11 +24,10 @@ void declare_fault(const Command& weft) {
       "  weft fault --socket ib.sock down:port=leaf1/5\n"
       "  weft fault --socket ib.sock loss:rate=0.05\n"
       "  weft fault --socket ib.sock repair");
-  command.on_run(fields, [fault, socket](const Console& console) {
+  command.on_show(fields, [fault, socket] {
     const char* path = socket->empty() ? std::getenv(ib::socket_variable) : socket->c_str();
     if (path == nullptr) throw InputError("give the server's --socket");
-    console.show(render_faults(ib::send_fault(path, *fault)));
-    return ExitStatus::Fine;
+    return render_faults(ib::send_fault(path, *fault));
   });
 }
 

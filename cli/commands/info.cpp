@@ -19,9 +19,8 @@ void declare_info(const Command& weft) {
   for (const generators::Generator& generator : generators::generators())
     examples += fmt::format("  weft info {}\n", generator.example);
   info.examples(examples);
-  info.on_run(fields, [arguments](const Console& console) {
-    console.show(render(graphs::summarize(load_fabric(arguments->fabric)), arguments->all));
-    return ExitStatus::Fine;
+  info.on_show(fields, [arguments] {
+    return render(graphs::summarize(load_fabric(arguments->fabric)), arguments->all);
   });
 }
 

@@ -7,9 +7,8 @@ void declare_manual(const Command& weft) {
   const Command command =
       weft.subcommand("manual", "Print the manual page; with --json, every command and flag");
   command.examples("weft manual | man -l -\nweft manual --json");
-  command.on_run({}, [weft](const Console& console) {
-    console.show({manual_page(weft.usage()), usage_json(weft.usage())});
-    return ExitStatus::Fine;
+  command.on_show({}, [weft] {
+    return Rendered{manual_page(weft.usage(), version), usage_json(weft.usage())};
   });
 }
 

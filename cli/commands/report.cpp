@@ -15,13 +15,12 @@ struct ReportArguments {
   report::ViewRequest request;
 };
 
-ExitStatus run(ReportArguments given, const Console& console) {
+Rendered write_report(ReportArguments given) {
   report::ViewRequest& request = given.request;
   page::PageFile page(given.output);
   if (request.engines.empty() && request.tables.path.empty()) request.engines.emplace_back(default_engine);
   const page::Sheet sheet = page::fabric_sheet(report::view_fabric(load_fabric(given.fabric), request));
-  console.show(page::render_page_written(*sheet.view, given.output, page.write({sheet})));
-  return ExitStatus::Fine;
+  return page::render_page_written(*sheet.view, given.output, page.write({sheet}));
 }
 
 }  // namespace
@@ -47,7 +46,7 @@ void declare_report(const Command& weft) {
       "  weft report fattree:radix=12,levels=3 -o tree.html\n"
       "  weft report site.txt --tables opensm-lfts.dump --counters ports.csv -o site.html\n"
       "  weft report today.txt --expected last-week.txt --engines minhop,weave -o changes.html");
-  command.on_run(fields, [given](const Console& console) { return run(*given, console); });
+  command.on_show(fields, [given] { return write_report(*given); });
 }
 
 }  // namespace weft::cli

@@ -11,10 +11,8 @@ void declare_shrink(const Command& weft) {
   const Fields fields{{"SCENARIO", scenario.get(), "A scenario file that fails", {.required = true}},
                       main_output(*output, "The small scenario; its fabric goes beside it")};
   command.examples("  weft shrink failing.json -o small.json\n  weft run small.json");
-  command.on_run(fields, [scenario, output](const Console& console) {
-    console.show(render(harness::shrink_scenario(*scenario, *output)));
-    return ExitStatus::Fine;
-  });
+  command.on_show(fields,
+                  [scenario, output] { return render(harness::shrink_scenario(*scenario, *output)); });
 }
 
 }  // namespace weft::cli

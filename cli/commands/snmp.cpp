@@ -52,11 +52,10 @@ void declare_snmp_export(const Command& parent) {
   const Fields fields = Fields{fabric_argument(arguments->fabric), out} + agent_fields(arguments->agents) +
                         analysis::seed_field(arguments->seed);
   command.examples("  weft snmp export site.txt --profile mixed --out walks/");
-  command.on_run(fields, [arguments](const Console& console) {
+  command.on_show(fields, [arguments] {
     const auto agents = snmp::emulate(load_fabric(arguments->fabric).ethernet(),
                                       harness::emulation_settings(arguments->agents, arguments->seed));
-    console.show(render_export(harness::export_snmprec(agents, arguments->folder), arguments->folder));
-    return ExitStatus::Fine;
+    return render_export(harness::export_snmprec(agents, arguments->folder), arguments->folder);
   });
 }
 
@@ -70,16 +69,10 @@ void declare_snmp(const Command& weft) {
   parent.examples("  weft snmp export site.txt --out walks/\n  weft snmp quirks");
   const Command quirks = parent.subcommand("quirks", "List the quirks and profiles of emulated agents");
   quirks.examples("  weft snmp quirks");
-  quirks.on_run({}, [](const Console& console) {
-    console.show(render_quirks());
-    return ExitStatus::Fine;
-  });
+  quirks.on_show({}, [] { return render_quirks(); });
   const Command rules = parent.subcommand("rules", "List the rules of Ethernet discovery, in their order");
   rules.examples("  weft snmp rules");
-  rules.on_run({}, [](const Console& console) {
-    console.show(render(eth::RuleSet()));
-    return ExitStatus::Fine;
-  });
+  rules.on_show({}, [] { return render(eth::RuleSet()); });
 }
 
 }  // namespace weft::cli

@@ -26,12 +26,11 @@ Rendered conclude_study(const sweep::SweepResult& result, const std::string& fol
 }
 
 Rendered run_study(const SweepArguments& given) {
-  if (!given.merge.empty() && given.out.empty()) {
+  if (!given.merge.empty()) {
+    if (!given.out.empty()) return conclude_study(sweep::merge_shards(given.merge), given.out, given);
     for (const char* name : sweep_file_names) note_output(given.merge.front() + '/' + name);
+    return conclude_study(sweep::merge_shards(given.merge), given.merge.front(), given);
   }
-  if (!given.merge.empty())
-    return conclude_study(sweep::merge_shards(given.merge),
-                          given.out.empty() ? given.merge.front() : given.out, given);
   if (given.slurm) return render(sweep::write_job_array(given.study, given.out, *given.slurm));
   const sweep::SweepOutcome outcome =
       sweep::run_sweep(given.study, given.out, sweep::parse_shard(given.shard));
@@ -67,10 +66,7 @@ void declare_sweep(const Command& weft) {
       "  weft sweep site.txt --single-failures links,switches --out study\n"
       "  weft sweep site.txt --fail-switches 1,2,4 --seeds 100 --out big-study --slurm 20\n"
       "  weft sweep --merge study");
-  command.on_run(fields, [given](const Console& console) {
-    console.show(run_study(*given));
-    return ExitStatus::Fine;
-  });
+  command.on_show(fields, [given] { return run_study(*given); });
 }
 
 }  // namespace weft::cli
