@@ -180,8 +180,7 @@ class Shrinker {
   std::size_t trials = 0;
 
  private:
-  /// Returns the last stage's failures. Its steps are named as if it stood alone, so that names do not
-  /// change.
+  /// Returns the last stage's failures. Its steps are named as if it stood alone, to keep their names.
   std::vector<Failure> run(const Candidate& candidate) {
     ++trials;
     const QuietLog quiet;

@@ -38,8 +38,7 @@ LevelSet levels_in_use(const Fabric& fabric, const PathLevels& levels);
 /// The levels that the table maps to `drop_lane`.
 LevelSet dropped_levels(const LaneTable& table);
 
-/// The lane that OpenSM programs on a port with 1, 2, 4, 8 or 15 data lanes: a higher one loses its high
-/// bits.
+/// The VL that OpenSM programs on a port with 1, 2, 4, 8 or 15 data VLs: a higher VL loses its high bits.
 constexpr VirtualLane folded(VirtualLane lane, unsigned lanes) {
   return lane == drop_lane ? lane : static_cast<VirtualLane>(raw(lane) % lanes);
 }
@@ -105,8 +104,7 @@ void for_each_port_pair(const Fabric& fabric, NodeId node, const Visit& visit) {
   }
 }
 
-/// Whether some switch chooses a lane by the port that a packet came in by, as only a routing engine has it
-/// do.
+/// Whether some switch chooses the VL by a packet's input port. Only a routing engine sets such tables.
 bool depends_on_in_port(const Fabric& fabric, const LaneMap& lanes);
 
 }  // namespace weft

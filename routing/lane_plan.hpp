@@ -1,9 +1,9 @@
 // Joins an engine's SL-to-VL tables with a site's QoS options, as the OpenSM plug-in programs them.
 //
-// Where lanes go by turn, as weave's do, the routing is safe on any SL. Each VL of the site's table is then a
-// traffic class, and takes a copy of the engine's lanes on the links between switches; classes share a copy
-// when the lanes run out. A cycle on the copies would be one on the original, so every mix of SLs is safe.
-// Links to other nodes lie on no credit loop and keep the site's tables.
+// Where the VL depends on the input and output ports, as under weave, the routing is safe on any SL. Each VL
+// of the site's table is then a traffic class, and takes a copy of the engine's lanes on the links between
+// switches; classes share a copy when the lanes run out. A cycle on the copies would be one on the original,
+// so every mix of SLs is safe. Links to other nodes lie on no credit loop and keep the site's tables.
 //
 // Where routes have SLs of their own, those SLs take the engine's lanes on every port, and the rest the
 // site's.
@@ -37,7 +37,7 @@ class LanePlan {
   /// The engine's lanes. A routing on one is safe under any tables, and needs no plan.
   unsigned lanes_used() const { return used_; }
   bool has_route_levels() const { return levels_.count() > 1; }
-  /// How many classes can have lanes of their own, where lanes go by turn.
+  /// How many classes can have lanes of their own, where routes have no SLs of their own.
   unsigned copies() const { return std::max(lanes_ / used_, 1U); }
   /// The SLs of each class, in the order of the site's VLs. Class n takes copy n modulo `copies`.
   std::vector<LevelSet> classes(const LaneTable& site) const;

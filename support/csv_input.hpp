@@ -1,5 +1,5 @@
 // Tables as spreadsheets save them: split by commas, semicolons, tabs or bars, with title rows, empty rows,
-// "#" comments, Markdown's fences, and numbers such as 1,234.5, 1.234,5 or $1 200. Every fault is an
+// "#" comments, Markdown's fences, and numbers such as 1,234.5, 1.234,5 or $1 200. Every error is an
 // InputError with the line.
 #pragma once
 
@@ -37,8 +37,8 @@ class CsvRow {
   /// Whether the cell is there, blank or not; it is not in a row that is cut short.
   bool reaches(std::string_view column) const;
   bool has_column(std::string_view column) const;
-  /// 1,234 and 1.234 follow the file's other numbers. Failing that, they are refused unless commas split the
-  /// cells.
+  /// An ambiguous number such as 1,234 takes the decimal mark of the file's other numbers. If they do not
+  /// show one, it is refused, unless the separator is a comma.
   double number(std::string_view column, double least = 0,
                 double most = std::numeric_limits<double>::max()) const;
   unsigned integer(std::string_view column, unsigned least = 0, unsigned most = UINT32_MAX) const;

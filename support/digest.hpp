@@ -6,8 +6,7 @@
 
 namespace weft {
 
-/// The size and CRC-32 of some bytes: enough to notice that a file has changed, but no defence against
-/// forgery.
+/// The size and CRC-32 of some bytes: enough to notice a changed file, but no defence against forgery.
 class Digest {
  public:
   void add(std::string_view bytes);

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// Sets of the numbers 0 to size-1. Each goes by its smallest member, whatever the order of the joins.
+/// Sets of the numbers 0 to size-1. Each is named by its smallest member, whatever the order of the joins.
 class DisjointSets {
  public:
   explicit DisjointSets(std::size_t size);

@@ -19,7 +19,7 @@ class InputError : public std::runtime_error {
       : std::runtime_error(fmt::format("{}:{}: {}", file, line, message)) {}
 };
 
-/// Sound input on which the job cannot be done, such as too few lanes. The command exits with status 1.
+/// Valid input on which the job cannot be done, such as too few lanes. The command exits with status 1.
 class JobFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

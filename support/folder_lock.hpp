@@ -5,8 +5,8 @@
 
 namespace weft {
 
-/// Keeps other runs from writing to a folder, and a writer also keeps them from reading it. It waits its
-/// turn. It does nothing if `folder` is no folder, or its file system has no locks.
+/// Keeps other runs from writing to a folder, and a writer also keeps them from reading it. It blocks until
+/// it has the lock. It does nothing if `folder` is not a folder, or its file system has no locks.
 class FolderLock {
  public:
   enum class Access : std::uint8_t { Read, Write };

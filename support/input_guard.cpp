@@ -21,7 +21,7 @@ std::mutex noted_mutex;
 std::optional<Noted> noted;
 thread_local unsigned unnoted_depth = 0;
 
-/// Calls `use` with the file's own path, if a guard lives.
+/// Calls `use` with the file's canonical path, if a guard exists.
 template <class Use>
 void with_own_path(const std::string& path, const Use& use) {
   const std::scoped_lock lock(noted_mutex);

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// The functions below do nothing unless one lives. One may live at a time.
+/// The functions below do nothing unless an InputGuard exists. Only one may exist at a time.
 class InputGuard {
  public:
   InputGuard();
@@ -14,8 +14,7 @@ class InputGuard {
   ~InputGuard();
 };
 
-/// While it lives, this thread's reads do not count: for a file that is only looked into, or read to be
-/// extended.
+/// While it exists, this thread's reads are not noted: for a file that is only probed, or is to be extended.
 class UnnotedReads {
  public:
   UnnotedReads();

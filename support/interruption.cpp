@@ -42,7 +42,7 @@ void end_by_signal(int number) {
   ::_exit(128 + number);  // the first process of a container outlives its own signals
 }
 
-/// Unlike a signal that is ignored, one that is handled is as usual again in a child.
+/// A child process inherits an ignored signal, but gets the default action back for a handled one.
 void handle_unless_ignored(int number, void (*handler)(int)) {
   struct sigaction action {};
   if (::sigaction(number, nullptr, &action) != 0 || action.sa_handler == SIG_IGN) return;

@@ -10,7 +10,7 @@ namespace weft {
 /// file that is opened later takes the place of a closed standard stream.
 void clean_up_when_interrupted();
 
-/// While one lives, on any thread, those signals wait. They may nest, and must not span anything slow.
+/// While one exists on any thread, those signals are deferred. It may nest, and must not span anything slow.
 class Uninterrupted {
  public:
   Uninterrupted();

@@ -1,4 +1,4 @@
-// The one way in for users' JSON files. Every failure is an InputError such as
+// All JSON files from users are read here. Every failure is an InputError such as
 //   ring.json:7: stages[1].lanes: expected a whole number from 1 to 15, found 20
 #pragma once
 

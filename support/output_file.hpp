@@ -8,8 +8,7 @@
 namespace weft {
 
 /// A file that appears whole, on `commit`, or not at all; what was there before stays until then.
-/// A device, a pipe or standard output is written to directly. Every failure is an InputError that names the
-/// file.
+/// A device, a pipe or standard output is written to directly. A failure is an InputError naming the file.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);

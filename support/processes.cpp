@@ -72,7 +72,7 @@ std::vector<std::string> environment_with(const Environment& additions) {
 StopSignals::StopSignals() {
   if (pipe_ends[0] < 0 && ::pipe2(pipe_ends.data(), O_CLOEXEC | O_NONBLOCK) != 0)
     throw std::system_error(errno, std::generic_category());
-  while (next_signal(0)) {  // meant for an earlier one
+  while (next_signal(0)) {  // discard those meant for an earlier StopSignals
   }
   struct sigaction action {};
   action.sa_sigaction = note_signal;

@@ -10,7 +10,7 @@ namespace weft {
 /// Variables to set, as name and value.
 using Environment = std::vector<std::pair<std::string, std::string>>;
 
-/// While it lives, the signals that would end the program wait for it to ask. There can be one at a time.
+/// While it exists, signals that would end the program are queued for `wait` and `run`. Only one may exist.
 class StopSignals {
  public:
   StopSignals();

@@ -1,4 +1,4 @@
-// The one way in for users' text files. Readers get valid UTF-8 without a byte-order mark.
+// All text files from users are read here. Readers get valid UTF-8 without a byte-order mark.
 #pragma once
 
 #include <cstddef>

@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// While it lives, a warning that repeats an earlier one is dropped: for work that routes many times over.
+/// While it exists, a warning that repeats an earlier one is dropped: for work that routes many times over.
 class WarnOnce {
  public:
   WarnOnce() {

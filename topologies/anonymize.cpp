@@ -57,7 +57,7 @@ class Namer {
   std::size_t last_ = names_.size();
 };
 
-/// Keeps the model and a director's slot, which tie its chips together, and a role that tiers go by.
+/// Keeps the model and a director's slot, which tie its chips together, and a role that `switch_tiers` reads.
 std::string switch_description(const std::string& description, Namer& switches) {
   static const RE2 managed(R"(MF0;(.*)(:(?:[A-Z]{2,4}\d{4}[A-Z]?|NA)(?:/[LS]\d{1,2})?/U\d))");
   std::string name;

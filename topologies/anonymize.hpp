@@ -7,7 +7,7 @@
 
 namespace weft::formats {
 
-/// What stands for what. It undoes the anonymizing, so it stays at the site.
+/// The pseudonym of each real value. This map undoes the anonymizing, so it must not leave the site.
 struct Pseudonyms {
   std::map<Guid, Guid> guids;
   std::map<std::string, std::string> hosts;
@@ -20,7 +20,7 @@ struct Pseudonyms {
 Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms);
 
 /// Writes the anonymized fabric to `path` and returns it. Unless `map_path` is empty, the pseudonyms are read
-/// from there if the file exists, and written back for its owner's eyes only. Both files are written, or
+/// from there if the file exists, and written back, readable only by its owner. Both files are written, or
 /// neither.
 Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std::string& path,
                         const std::string& map_path);

@@ -8,8 +8,8 @@ namespace weft {
 namespace {
 
 /// Tells whether a switch's neighbours still reach each other without it. A search starts from each, all
-/// advance together, and they stop when all have met or one group has run out. So the time goes by the
-/// smaller side of a split, or by the way round the switch, and not by the fabric.
+/// advance together, and they stop when all have met or one group has run out. So the time depends on the
+/// smaller side of a split, or on the detour around the switch, and not on the fabric's size.
 class SplitTest {
  public:
   explicit SplitTest(const SwitchGraph& graph) : graph_(graph), search_of_(graph.switch_count(), unvisited) {}
@@ -84,7 +84,7 @@ IdVector<SwitchId, bool> choose_switches(const Fabric& fabric, const Failures& f
     failed[id] = !passed_over[id];
     if (passed_over[id]) continue;
     ++chosen;
-    // A switch that held a branch on may fail once the last of that branch has.
+    // A switch that was kept to connect a branch may fail once the whole branch has failed.
     for (const ChannelId channel : graph.channels_from(id)) {
       const SwitchId neighbour = graph.channels()[channel].to;
       if (passed_over[neighbour]) order.push_back(neighbour);

@@ -15,8 +15,9 @@ struct Failures {
   bool keep_connected = false;  // pass over a failure that would split the fabric
 };
 
-/// The fabric after random failures. They depend on GUIDs and the seed, not on a file's order, and with one
-/// seed more failures of one kind include the fewer. Throws InputError if there are too few to choose from.
+/// The fabric after random failures. They depend on GUIDs and the seed, not on a file's order, and with the
+/// same seed a larger count includes the failures of a smaller one. Throws InputError if there are too few to
+/// choose from.
 Fabric with_failures(const Fabric& fabric, const Failures& failures);
 
 /// The fabric as a scan would find it without these nodes and cables: an adapter that loses its last cable

@@ -33,8 +33,7 @@ struct QosOptions {
   PortQos adapters;      // qos_ca_
   PortQos switch_ports;  // qos_swe_
   PortQos routers;       // qos_rtr_
-  /// What the OpenSM plug-in lets an engine use: the lanes of `max_op_vls`, within `max_vls` for switch
-  /// ports.
+  /// The VLs that the OpenSM plug-in gives an engine: those of `max_op_vls`, up to the switches' `max_vls`.
   unsigned lane_budget = max_lanes;
   /// Where the plug-in has moved the weights of `switch_ports` to an engine's lanes.
   std::optional<PortQos> between_switches;

@@ -32,8 +32,7 @@ struct TableDump {
 };
 
 /// Adds a file's tables to `dump`, and any multicast tables to `multicast`. Prompts and error messages are
-/// passed over. Throws InputError for a row that cannot be read, and for two tables of one switch that
-/// differ.
+/// passed over. Throws InputError for an unreadable row, and for two different tables of one switch.
 void read_table_dump(const std::string& path, TableDump& dump, MulticastReader& multicast);
 
 }  // namespace weft::dumps

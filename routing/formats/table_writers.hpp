@@ -9,8 +9,7 @@
 
 namespace weft::dumps {
 
-/// opensm-lfts.dump. Rows name the port GUID, by which OpenSM finds the destination if it gave it another
-/// LID.
+/// opensm-lfts.dump. Rows name the port GUID, so OpenSM finds a destination whose LID has changed.
 void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables);
 
 /// opensm.fdbs, with the hops that each entry takes and whether that is the least possible.

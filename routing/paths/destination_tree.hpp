@@ -7,8 +7,7 @@
 
 namespace weft::paths {
 
-/// The entries of all switches for one LID, read as a tree. Scratch state that one thread uses again and
-/// again.
+/// The entries of all switches for one LID, read as a tree. It is scratch state that one thread reuses.
 class DestinationTree {
  public:
   explicit DestinationTree(const Forwarding& forwarding);

@@ -56,7 +56,7 @@ class Forwarding {
   const SwitchGraph& graph() const { return *graph_; }
   const Routing& routing() const { return *routing_; }
 
-  /// Turns any entry, sound or not, into its exit with one read and no branch.
+  /// Turns any entry, valid or not, into its exit with one read and no branch.
   Exit exit(SwitchId at, PortNumber port) const { return exits_[slot(at, port)]; }
   VirtualLane lane(SwitchId at, PortNumber in, PortNumber out, ServiceLevel level) const {
     return routing_->lanes.lane(graph_->node_of(at), in, out, level);
@@ -73,8 +73,8 @@ class Forwarding {
   std::vector<Exit> exits_;
 };
 
-/// The SL-to-VL table of an endpoint's own port. A switch has no cable before its own, and so loses nothing
-/// there.
+/// The SL-to-VL table of an endpoint's own port. A switch's own packets cross no cable before they are
+/// forwarded, so it has the default table, which drops none.
 inline const LaneTable& own_table(const LaneMap& lanes, const Endpoint& endpoint) {
   if (endpoint.kind == NodeKind::Switch) return default_lane_table;
   return lanes.table(endpoint.port.node, management_port, endpoint.port.port);

@@ -199,7 +199,7 @@ class PartBounds {
   const std::vector<SwitchId>& part_;
   const graphs::DemandGraph& graph_;
   std::vector<LoadBound>& bounds_;
-  std::uint64_t multiple_ = 1;  // of which every load is one
+  std::uint64_t multiple_ = 1;  // every load is a multiple of this
   std::vector<graphs::Cut> cuts_;
 };
 

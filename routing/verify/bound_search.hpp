@@ -5,8 +5,7 @@
 
 namespace weft::verifier {
 
-/// The best bound of each kind in each connected part, for the routes between the subject's hosts that
-/// arrive.
+/// The best bound of each kind in each connected part, for the host-to-host routes that arrive.
 std::vector<LoadBound> load_bounds(const Subject& subject, const RouteTotals& totals);
 
 /// The highest, then the highest before rounding, then the first.

@@ -1,5 +1,4 @@
-// Decides which routes are free of deadlock under each use of SLs, and finds a loop to show where they are
-// not.
+// Decides which routes are free of deadlock under each use of SLs, and shows a credit loop if one exists.
 //
 // Each use has a dependency graph of its own, and so a pass. Where every route has SL 0 the three are one.
 

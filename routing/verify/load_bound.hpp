@@ -1,4 +1,4 @@
-// A load that no forwarding tables for the same routes can get their busiest channel below.
+// A lower bound on the load of the busiest channel, under any forwarding tables for the same routes.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,7 @@ struct LoadBound {
   std::uint64_t other_hosts = 0;
 
   // Where `load` is above the rounded mean of the channels, one of these says why.
-  std::uint64_t multiple_of = 1;  // so are the hosts of every switch, which share its entries
+  std::uint64_t multiple_of = 1;  // this divides every switch's host count, and so every load
   SwitchId gate = no_switch;      // all the channels leave it, and it has one entry for each LID beyond them
   std::uint64_t gate_lids = 0;
 };

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -10,7 +9,7 @@ namespace weft::verifier {
 namespace {
 
 /// The ports by which a group's packets come into a switch: those of its members, and those to which a
-/// neighbour sends them. In a sound table the second are among the first.
+/// neighbour sends them. In a consistent table the latter are among the former.
 MulticastGroup ways_in(const Fabric& fabric, const MulticastGroup& group) {
   const SwitchGraph& graph = fabric.graph();
   MulticastGroup in{group.lid};

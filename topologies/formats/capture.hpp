@@ -43,8 +43,7 @@ void add_listed_port(Node& node, PortNumber port, Guid port_guid, Lid lid);
 
 /// The widest of a PortInfo width mask.
 LinkWidth width_in_mask(std::uint64_t mask);
-/// The fastest of a mask with SDR to QDR from bit 0, FDR to NDR from bit 8, FDR10 at bit 16 and XDR at
-/// bit 24.
+/// The fastest in a mask: SDR to QDR from bit 0, FDR to NDR from bit 8, FDR10 at bit 16, XDR at bit 24.
 LinkSpeed speed_in_mask(std::uint64_t mask);
 
 /// Counts the error messages that a scan left between the lines of its output.

@@ -37,8 +37,8 @@ std::optional<std::pair<NodeKind, std::uint64_t>> take_record_opening(Scanner& l
   return std::pair(kind, *ports);
 }
 
-/// Also one that is cut short or, in a net file, mistyped, so that it is refused. A shell's "[1]+ Done" is
-/// none.
+/// Also true for a port line that is cut short or, in a net file, mistyped, so that it gets an error. A
+/// shell's "[1]+ Done" is not a port line.
 bool is_port_line(std::string_view text, bool hand_written) {
   static const RE2 job(R"(\s*\[\d+\](?:[-+]\s+[A-Z].*|\s+\d+\s*|\s+(?:Done|Exit|Running|Stopped).*))");
   static const RE2 mistyped(R"(^\s*[[({]?\s*\d+\s*[])}]?\s*")");
@@ -215,8 +215,7 @@ class RecordReader {
   }
 
   void read_port(Scanner& line) {
-    // A mistyped header would hand its ports to the node before, and a net file has no second listing to show
-    // it.
+    // A mistyped header would give its ports to the node before it, and in a net file nothing shows that.
     if (hand_written_ && stray_line_ != 0) {
       lines_->fail(fmt::format("this port follows line {}, which is no header such as Switch 36 \"name\"",
                                stray_line_));
@@ -255,7 +254,7 @@ class RecordReader {
     sightings_.push_back(std::move(sighting));
   }
 
-  /// The cuts that leave every cable with both its ends.
+  /// Looks for the signs of a cut-off file in which every cable still has both its ends.
   void check_ending() const {
     if (preamble_.line != 0)
       report_incomplete(file(), preamble_.line, "the last record has no header", options_);

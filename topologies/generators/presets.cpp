@@ -1,5 +1,4 @@
-// Fabrics modelled on machines of Moscow State University. docs/fabrics.md says what is published and what
-// assumed.
+// Fabrics modelled on machines of Moscow State University. docs/fabrics.md says which facts are assumed.
 #include "topologies/ethernet/management.hpp"
 #include "topologies/generators/generators.hpp"
 #include "topologies/generators/grid.hpp"
@@ -16,8 +15,7 @@ struct Partition {
   unsigned switches_per_chassis;
 };
 
-/// The chassis switches are the leaves; the two levels above them are the chips of one director for each
-/// uplink.
+/// The chassis switches are the leaves; the two levels above are the chips of one director per uplink.
 FabricDraft chassis_under_directors(const Spec& spec, const std::vector<Partition>& partitions, Tree tree,
                                     LinkSpeed speed) {
   for (const Partition& part : partitions)

@@ -23,8 +23,8 @@ struct SlowCable {
   double usual_gbps = 0;
 };
 
-/// Generations mix in a fabric, so a cable is judged by the like cables (to switches, or to hosts) of its
-/// switches.
+/// A fabric may mix generations, so a cable is compared only with the cables of the same kind (to switches,
+/// or to hosts) on its own switches.
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric);
 
 }  // namespace weft::graphs

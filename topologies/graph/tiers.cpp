@@ -1,7 +1,6 @@
 // Tiers count up from the switches that are well filled with hosts. That would put a branch without hosts on
 // top of the tree, so a switch that is cabled like one two tiers below is folded down beside it, and takes
-// its branch along. Where cabling cannot tell, as in a tree of one pod, the names that Weft's generators give
-// do.
+// its branch along. Where the cabling is ambiguous, as in a tree of one pod, generated switch names decide.
 #include "topologies/graph/tiers.hpp"
 
 #include <algorithm>
@@ -29,7 +28,8 @@ std::vector<SwitchId> evident_leaves(const Fabric& fabric) {
   return leaves;
 }
 
-/// Whether one switch of `tier` is cabled to over two thirds of `peers`. A core's lie in different pods.
+/// Whether one switch of `tier` is cabled to over two thirds of `peers`. That never holds for the peers of a
+/// core, because they lie in different pods.
 bool has_twin(const Neighbours& neighbours, const Tiers& tiers, unsigned tier,
               const std::vector<SwitchId>& peers) {
   // Such a switch is cabled to one of any third of them.
