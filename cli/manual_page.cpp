@@ -111,7 +111,7 @@ std::string roff_values(const ValueKind& kind) {
 
 }  // namespace
 
-std::string manual_page(const CommandUsage& weft) {
+std::string manual_page(const CommandUsage& weft, const std::string& release) {
   std::string commands;
   std::string common;
   for (const CommandUsage* command : weft.all()) {
@@ -128,7 +128,7 @@ std::string manual_page(const CommandUsage& weft) {
       ".TH WEFT 1 \"\" \"Weft {}\" \"User Commands\"\n.nh\n.ad l\n"
       ".SH NAME\nweft \\- fabric simulator and routing test harness\n"
       ".SH SYNOPSIS\n{}{}{}.SH OPTIONS\n{}Every command takes these:\n{}.SH COMMANDS\n{}.SH VALUES\n{}{}",
-      version, roff_line('`' + weft.synopsis() + '`'), manual_opening, roff_examples(weft),
+      release, roff_line('`' + weft.synopsis() + '`'), manual_opening, roff_examples(weft),
       roff_arguments(weft, false) + ".PP\n", common, commands, values, manual_ending);
 }
 

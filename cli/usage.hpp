@@ -56,7 +56,7 @@ std::string help_text(const CommandUsage& command);
 /// look.
 std::string advice_on(std::string_view word, const CommandUsage& command);
 /// weft(1), in the man macros of roff.
-std::string manual_page(const CommandUsage& weft);
+std::string manual_page(const CommandUsage& weft, const std::string& release);
 std::string usage_json(const CommandUsage& weft);
 
 }  // namespace weft::cli

@@ -42,8 +42,8 @@ void note_signal(int number, siginfo_t* info, void* /*context*/) {
 
 /// Nothing if none comes in time; by default it waits for ever.
 std::optional<Caught> next_signal(int timeout_ms = -1) {
-  pollfd watched{pipe_ends[0], POLLIN};
-  if (TEMP_FAILURE_RETRY(::poll(&watched, 1, timeout_ms)) == 0) return std::nullopt;
+  pollfd readable{pipe_ends[0], POLLIN};
+  if (TEMP_FAILURE_RETRY(::poll(&readable, 1, timeout_ms)) == 0) return std::nullopt;
   Caught caught{};
   if (::read(pipe_ends[0], &caught, sizeof caught) < 0)
     throw std::system_error(errno, std::generic_category());

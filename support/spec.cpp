@@ -14,9 +14,9 @@
 namespace weft {
 namespace {
 
-std::vector<std::string> split(std::string_view text, const char* marks) {
+std::vector<std::string> split(std::string_view text, const char* delimiters) {
   std::vector<std::string> parts;
-  boost::split(parts, text, boost::is_any_of(marks));
+  boost::split(parts, text, boost::is_any_of(delimiters));
   return parts;
 }
 

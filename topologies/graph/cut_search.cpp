@@ -15,7 +15,7 @@ namespace {
 
 using Edge = DemandGraph::Edge;
 
-constexpr std::size_t seeds = 6;
+constexpr std::size_t max_seeds = 6;
 constexpr unsigned max_rounds = 12;
 constexpr std::size_t losing_moves = 12;
 
@@ -142,7 +142,7 @@ Cut search_cut(const DemandGraph& graph, const std::vector<Cut>& known) {
     improve(std::move(side));
   }
   improve(spectral_start(graph));
-  const std::size_t count = std::min(seeds, graph.size());
+  const std::size_t count = std::min(max_seeds, graph.size());
   for (std::size_t i = 0; i < count; ++i)
     improve(grown_start(graph, graph.vertices()[i * graph.size() / count]));
   return best;
