@@ -90,7 +90,7 @@ Rendered render(const compare::FabricDiff& difference, bool all) {
   const auto add = [&](std::string key, const auto& items, auto spell) {
     json[key] = transformed(items, [](const auto& item) { return json_of(item); });
     std::ranges::replace(key, '_', ' ');
-    text += case_list(key, transformed(items, spell), cases_shown, all);
+    text += case_list(key, transformed(items, spell), changes_shown, all);
   };
   const auto label_text = [](const auto& label) { return to_string(label); };
   add("missing_nodes", difference.missing_nodes, label_text);
