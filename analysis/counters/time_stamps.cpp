@@ -89,7 +89,7 @@ std::vector<double> read_dates(const CounterTable& table) {
     day_first = day_first && entry->second.day_first != no_date;
     month_first = month_first && entry->second.month_first != no_date;
     if (!day_first && !month_first)
-      row.fail(fmt::format("expected a Unix time or one like 2025-03-14 09:30:00, found '{:.80}'",
+      row.fail(fmt::format("'{:.80}' is no date; write it as 2025-03-14 09:30:00, or as a Unix time",
                            stamp_of(table, row)));
     stamps.emplace_back(&entry->second, seconds);
   }

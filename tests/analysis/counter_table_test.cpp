@@ -42,7 +42,7 @@ TEST(CounterTimes, EverySpellingOfTwoMinutesGivesOneRate) {
             5);
   EXPECT_INPUT_ERROR(rate_between("25-01-30 23:59", "25-01-31 00:01"),
                      "c.csv:3: '25-01-31 00:01' may have the year");
-  EXPECT_INPUT_ERROR(rate_between("1 Foo 2025", "2 Foo 2025"), "found '1 Foo 2025'");
+  EXPECT_INPUT_ERROR(rate_between("1 Foo 2025", "2 Foo 2025"), "'1 Foo 2025' is no date");
 }
 
 TEST(CounterUnits, AreTakenFromHeadingsAndFromARowBelowThem) {
