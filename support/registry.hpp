@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/error.hpp"
+#include "support/spelling.hpp"
 
 namespace weft {
 
@@ -15,13 +16,15 @@ std::string registered_names(const Registry& registry) {
   return names;
 }
 
-/// Throws an InputError that lists the choices when no entry has that name. `kind` is "engine" or the like.
+/// Throws an InputError that suggests a name when no entry has that name. `kind` is "engine" or the like.
 template <class Registry>
 const auto& find_registered(const Registry& registry, std::string_view name, std::string_view kind) {
+  std::vector<std::string_view> names;
   for (const auto& entry : registry) {
     if (entry.name == name) return entry;
+    names.emplace_back(entry.name);
   }
-  throw InputError(fmt::format("unknown {} '{}'; choose from {}", kind, name, registered_names(registry)));
+  throw InputError(fmt::format("unknown {} '{}'; {}", kind, name, suggest(name, names)));
 }
 
 }  // namespace weft

@@ -75,7 +75,7 @@ TEST(ScenarioFile, MistakesShowBeforeAnythingRuns) {
       {R"({"stage": "route", "lane": 2})", "did you mean 'lanes'?"},
       {R"({"stage": "route", "lanes": 16})", "from 1 to 15, found 16"},
       {R"({"stage": "route", "engines": ["dfssp"]})", "did you mean 'dfsssp'?"},
-      {R"({"stage": "route", "engines": []})", "at least one engine"},
+      {R"({"stage": "route", "engines": []})", "engines: name at least one"},
       {R"({"stage": "route", "engines": ["absent.so"]})", "stages[0].engines[0]: cannot load an engine"},
       {R"({"stage": "route", "expect": {"maxload": 1}})", "no figure 'maxload'; did you mean 'max_load'?"},
       {R"({"stage": "route", "expect": {"maxload": null}})", "no figure 'maxload'"},
