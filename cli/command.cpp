@@ -40,13 +40,6 @@ std::string require_decimal(std::string& text) {
   return {};
 }
 
-std::string percent_to_share(const std::string& text) {
-  double percent = 0;
-  const bool is_percent =
-      text.ends_with('%') && CLI::detail::lexical_cast(text.substr(0, text.size() - 1), percent);
-  return is_percent ? fmt::format("{}", percent / 100) : text;
-}
-
 /// The last one that the command line names.
 const CommandUsage& named_command(const CLI::App& app, const CommandUsage& usage) {
   const std::vector<CLI::App*> named = app.get_subcommands();
@@ -70,11 +63,18 @@ constexpr bool holds_whole_number = std::is_integral_v<T>;
 template <class T>
 constexpr bool holds_whole_number<std::optional<T>> = std::is_integral_v<T>;
 
-void require_range(CLI::Option& option, ValueRange range) {
-  option.check([range](const std::string& text) {
+/// A share may also be given in percent.
+void require_range(CLI::Option& option, ValueRange range, bool is_share) {
+  option.transform([=](const std::string& text) {
+    const bool in_percent = is_share && text.ends_with('%');
+    const double unit = in_percent ? 100 : 1;
     double value = 0;
-    const bool within = CLI::detail::lexical_cast(text, value) && value >= range.least && value <= range.most;
-    return within ? std::string() : fmt::format("{} is not between {} and {}", text, range.least, range.most);
+    if (!CLI::detail::lexical_cast(text.substr(0, text.size() - (in_percent ? 1 : 0)), value))
+      return text;  // which its type then refuses
+    if (!(value / unit >= range.least && value / unit <= range.most))
+      throw CLI::ValidationError(fmt::format("{0} is not between {1:.10g}{3} and {2:.10g}{3}", text,
+                                             range.least * unit, range.most * unit, in_percent ? "%" : ""));
+    return in_percent ? fmt::format("{}", value / unit) : text;
   });
 }
 
@@ -172,11 +172,10 @@ void Command::declare(const Field& field, bool common) const {
   if (usage.repeatable && !field.is_positional())
     option.allow_extra_args(false);  // so positionals may follow
   if (form.commas) option.delimiter(',');
-  if (form.kind == "SHARE") option.transform(percent_to_share);
   if (!form.choices.empty()) require_choice(option, form.choices);
   if (form.range == ValueRange{}) return;
   usage.range = {form.range.least, form.range.most};
-  require_range(option, form.range);
+  require_range(option, form.range, form.kind == "SHARE");
 }
 
 bool Command::is_given(const Field& field) const { return app_->count(last_name(field)) > 0; }
