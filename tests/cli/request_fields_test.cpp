@@ -46,7 +46,7 @@ TEST_F(RequestFields, TheEthernetStageTakesQuirksAndRulesToSwitchOff) {
     return sh("weft run s.json", status);
   };
   run(R"("quirks": "lldp-off")", 0);
-  run(R"("quirks": "lldp-off", "aged": 1, "expect": {"found": 0, "missing": null, "undecided": null})", 0);
+  run(R"("quirks": "lldp-off", "aged": 1, "expect": {"found": 4, "missing": null, "undecided": null})", 0);
   EXPECT_THAT(run(R"("disable": ["lcp"])", 2), HasSubstr("s.json:1: stages[0].disable"));
 }
 

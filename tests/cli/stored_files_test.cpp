@@ -1,5 +1,8 @@
 // What users stored with a release opens whole. stored/ has a folder for each release.
 
+#include <regex>
+#include <set>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/cli/shell_test.hpp"
@@ -21,11 +24,18 @@ class StoredBy010 : public ShellTest {
   }
 };
 
+/// The path of each value, without its positions in lists.
+std::set<std::string> keys_of(const json& document) {
+  const json leaves = document.flatten();
+  std::set<std::string> keys;
+  for (const auto& leaf : leaves.items())
+    keys.insert(std::regex_replace(leaf.key(), std::regex(R"(/\d+)"), ""));
+  return keys;
+}
+
 /// Results are only written, so it is programs that read them: every key must still be there.
 void expect_keys_of(const json& earlier, const json& now) {
-  const json leaves = earlier.flatten();
-  for (const auto& leaf : leaves.items())
-    EXPECT_TRUE(now.contains(json::json_pointer(leaf.key()))) << leaf.key();
+  EXPECT_THAT(keys_of(now), ::testing::IsSupersetOf(keys_of(earlier)));
 }
 
 TEST_F(StoredBy010, AFabricKeepsAllThatItHolds) {

@@ -8,6 +8,7 @@ import copy
 import json
 import re
 import unittest
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -72,6 +73,8 @@ def places(value: Any, schema: Any, file: str, place: Place = ()) -> Iterator[tu
     for key, part in schema.get("properties", {}).items():
         if key in value:
             yield from places(value[key], part, file, (*place, key))
+        elif "minimum" in part or "enum" in part:  # so that a new setting needs no place in a sample
+            yield (*place, key), None, part
     for index, item in enumerate(value if "items" in schema else []):
         yield from places(item, schema["items"], file, (*place, index))
 
@@ -102,18 +105,17 @@ class Schemas(ScratchTest):
         self.assertTrue(message, "Weft takes it")
         return message
 
-    def probe_keys(self, kind: str, place: Place, value: Any, schema: Any) -> None:
+    def probe_keys(self, kind: str, place: Place, value: Any, schema: Any) -> set[str]:
+        """Returns the keys that Weft takes at this place."""
         whole = sample(kind)
         message = self.refused_by_both(kind, changed(whole, (*place, NONSENSE), 1))
-        if kind != "snmp-credentials":  # whose messages quote nothing, lest they show a password
-            known = set(message.partition("choose from ")[2].split(", "))
-            self.assertEqual(known, set(schema["properties"]) - {"$schema"}, "Weft's keys, then the schema's")
         required = schema.get("required", [])
         for key in required:
             self.refused_by_both(kind, changed(whole, (*place, key), ABSENT))
         least = changed(whole, place, {key: value[key] for key in required})
         if validator(kind).is_valid(least):
             self.assertNotRegex(self.refusal(kind, least), "the key .* is missing")
+        return set(message.partition("choose from ")[2].split(", "))
 
     def probe_choices(self, kind: str, place: Place, schema: Any) -> None:
         message = self.refused_by_both(kind, changed(sample(kind), place, NONSENSE))
@@ -144,12 +146,13 @@ class Schemas(ScratchTest):
 
     def test_schemas_take_the_same_keys_and_values_as_weft(self) -> None:
         probed: set[int] = set()
+        keys: dict[int, set[str]] = defaultdict(set)  # a stage's figures depend on its settings
         for kind in READERS:
             validator(kind).validate(sample(kind))
             self.assertEqual(self.refusal(kind, sample(kind)), "")
             file = f"{kind}.schema.json"
             for place, value, schema in places(sample(kind), SCHEMAS[file], file):
-                if id(schema) in probed or not is_probed(schema):
+                if (id(schema) in probed and "expect" not in place[-1:]) or not is_probed(schema):
                     continue
                 probed.add(id(schema))
                 with self.subTest(kind=kind, place=place):
@@ -158,7 +161,11 @@ class Schemas(ScratchTest):
                     elif "minimum" in schema:
                         self.probe_range(kind, place, schema)
                     else:
-                        self.probe_keys(kind, place, value, schema)
+                        keys[id(schema)] |= self.probe_keys(kind, place, value, schema)
+        # Messages about credentials quote nothing, lest they show a password.
+        for part in parts({**SCHEMAS, "snmp-credentials.schema.json": None}):
+            if id(part) in keys:
+                self.assertEqual(keys[id(part)], set(part["properties"]) - {"$schema"})
         left_out = [part for part in parts(SCHEMAS) if is_probed(part) and id(part) not in probed]
         self.assertEqual(left_out, [], "no sample reaches these")
 

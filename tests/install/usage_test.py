@@ -21,6 +21,9 @@ EXCEPTIONS = {
     ("--seeds", "range"): "a plan draws them for each of its designs",
     ("--in-flight", "default"): "InfiniBand management and SNMP are different protocols",
     ("--retries", "default"): "likewise",
+    ("--timeout-ms", "default"): "likewise",
+    ("--fail-switches", "value"): "a sweep tries several counts, and a plan requires one",
+    ("--fail-switches", "comma_separated"): "likewise",
     ("--to", "choices"): "only convert has routes and counters to export",
 }
 
