@@ -23,4 +23,16 @@ MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<Chann
   return group;
 }
 
+std::vector<MulticastGroup> common_ports(const std::vector<MulticastGroup>& a,
+                                         const std::vector<MulticastGroup>& b) {
+  std::vector<MulticastGroup> common;
+  for (const MulticastGroup& group : a) {
+    const auto other = std::ranges::lower_bound(b, group.lid, {}, &MulticastGroup::lid);
+    if (other == b.end() || other->lid != group.lid) continue;
+    common.push_back({group.lid});
+    std::ranges::set_intersection(group.ports, other->ports, std::back_inserter(common.back().ports));
+  }
+  return common;
+}
+
 }  // namespace weft

@@ -34,4 +34,8 @@ struct MulticastGroup {
 /// the branches that lead to no host, so that the tree of any other group can be cut from it.
 MulticastGroup broadcast_group(const SwitchGraph& graph, const std::vector<ChannelId>& tree);
 
+/// For each group that is in both lists, the ports that it has in both.
+std::vector<MulticastGroup> common_ports(const std::vector<MulticastGroup>& a,
+                                         const std::vector<MulticastGroup>& b);
+
 }  // namespace weft

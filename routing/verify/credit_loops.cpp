@@ -74,7 +74,8 @@ class LoopFinder {
   const Subject& in_;
   const std::optional<ChannelOrder>& certificate_;
   const SwitchGraph& graph_ = in_.fabric.graph();
-  const std::vector<Dependency> trees_ = multicast_dependencies(in_.fabric, in_.routing);
+  const std::vector<Dependency> trees_ =
+      multicast_dependencies(in_.fabric, in_.routing.multicast, {&in_.routing.lanes});
 };
 
 }  // namespace

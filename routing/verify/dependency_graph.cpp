@@ -1,27 +1,8 @@
 #include "routing/verify/dependency_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace weft::verifier {
-
-DependencyGraph::DependencyGraph(const SwitchGraph& graph, const Dependencies& dependencies)
-    : channels_(graph.channels().size()), first_(1) {
-  dependencies.for_each([&](ChannelLane from, ChannelLane to) {
-    if (const std::size_t vertices = channels_ * (raw(std::max(from.lane, to.lane)) + 1);
-        vertices > waiting_.size()) {
-      waiting_.resize(vertices);
-      first_.resize(vertices + 1);
-    }
-    ++first_[raw(vertex(from))];
-    ++waiting_[vertex(to)];
-  });
-  std::partial_sum(first_.begin(), first_.end(), first_.begin());
-  successors_.resize(first_.back());
-  dependencies.for_each(
-      [&](ChannelLane from, ChannelLane to) { successors_[--first_[raw(vertex(from))]] = vertex(to); });
-  sort();
-}
 
 /// Kahn's algorithm. What stays waiting lies on a cycle or behind one.
 void DependencyGraph::sort() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -26,7 +28,25 @@ struct Dependencies {
 /// The channel dependency graph. A routing is free of deadlock if it has no cycle (Dally and Seitz 1987).
 class DependencyGraph {
  public:
-  DependencyGraph(const SwitchGraph& graph, const Dependencies& dependencies);
+  /// `dependencies.for_each(visit)` calls `visit(from, to)` for each.
+  template <class Source = Dependencies>
+  DependencyGraph(const SwitchGraph& graph, const Source& dependencies)
+      : channels_(graph.channels().size()), first_(1) {
+    dependencies.for_each([&](ChannelLane from, ChannelLane to) {
+      if (const std::size_t vertices = channels_ * (raw(std::max(from.lane, to.lane)) + 1);
+          vertices > waiting_.size()) {
+        waiting_.resize(vertices);
+        first_.resize(vertices + 1);
+      }
+      ++first_[raw(vertex(from))];
+      ++waiting_[vertex(to)];
+    });
+    std::partial_sum(first_.begin(), first_.end(), first_.begin());
+    successors_.resize(first_.back());
+    dependencies.for_each(
+        [&](ChannelLane from, ChannelLane to) { successors_[--first_[raw(vertex(from))]] = vertex(to); });
+    sort();
+  }
 
   bool cyclic() const { return sorted_.size() < waiting_.size(); }
   /// For a graph without cycles: the channel lanes that have a dependency, each before those it waits for.

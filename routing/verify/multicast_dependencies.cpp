@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <tuple>
 
@@ -25,30 +24,34 @@ MulticastGroup ways_in(const Fabric& fabric, const MulticastGroup& group) {
 
 }  // namespace
 
-std::vector<Dependency> multicast_dependencies(const Fabric& fabric, const Routing& routing) {
+std::vector<Dependency> multicast_dependencies(const Fabric& fabric,
+                                               const std::vector<MulticastGroup>& groups,
+                                               std::initializer_list<const LaneMap*> maps) {
   const SwitchGraph& graph = fabric.graph();
-  const auto lane = [&](SwitchId at, PortNumber in, PortNumber out) {
-    return routing.lanes.lane(graph.node_of(at), in, out, ServiceLevel{0});
+  const auto lanes = [&](SwitchId at, PortNumber in, PortNumber out) {
+    unsigned any = 0;
+    for (const LaneMap* map : maps) any |= 1U << raw(map->lane(graph.node_of(at), in, out, ServiceLevel{0}));
+    return any & ~(1U << raw(drop_lane));
   };
   std::map<std::tuple<ChannelId, VirtualLane, ChannelId, VirtualLane>, Lid> found;
-  for (const MulticastGroup& group : routing.multicast) {
+  for (const MulticastGroup& group : groups) {
     const MulticastGroup entries = ways_in(fabric, group);
     for (const auto [at, port] : group.ports) {
       const ChannelId held = graph.channel_at(at, port);
       if (held == no_channel) continue;
       unsigned held_lanes = 0;
       for (const SwitchPort entry : entries.ports_at(at))
-        held_lanes |= entry.port == port ? 0 : 1U << raw(lane(at, entry.port, port));
-      held_lanes &= ~(1U << raw(drop_lane));
+        held_lanes |= entry.port == port ? 0 : lanes(at, entry.port, port);
 
       const Channel& back = graph.channels()[graph.channels()[held].reverse];
       for (const SwitchPort out : group.ports_at(back.from)) {
         const ChannelId wanted = graph.channel_at(out.at, out.port);
-        const VirtualLane wanted_lane = lane(out.at, back.port, out.port);
-        if (wanted == no_channel || out.port == back.port || wanted_lane == drop_lane) continue;
-        for (unsigned rest = held_lanes; rest != 0; rest &= rest - 1)
-          found.try_emplace({held, static_cast<VirtualLane>(std::countr_zero(rest)), wanted, wanted_lane},
-                            group.lid);
+        if (wanted == no_channel || out.port == back.port) continue;
+        for_each_lane(held_lanes, [&](VirtualLane held_lane) {
+          for_each_lane(lanes(out.at, back.port, out.port), [&](VirtualLane next) {
+            found.try_emplace({held, held_lane, wanted, next}, group.lid);
+          });
+        });
       }
     }
   }

@@ -17,9 +17,11 @@ Bandwidth bisection_bandwidth(const Subject& subject, const RouteTotals& totals,
 void judge_credit_loops(const Subject& subject, const RoutePass& own,
                         const std::optional<ChannelOrder>& certificate, Verdict& verdict);
 
-/// The dependencies of the routing's multicast tables on SL 0, each once, under the lowest group that makes
-/// it. The tables need not be trees: a cycle in them is a cycle of dependencies.
-std::vector<Dependency> multicast_dependencies(const Fabric& fabric, const Routing& routing);
+/// The dependencies of multicast tables on SL 0, with each turn on its VL in any of `maps`: each once, under
+/// the lowest group that makes it. The tables need not be trees: a cycle in them is a cycle of dependencies.
+std::vector<Dependency> multicast_dependencies(const Fabric& fabric,
+                                               const std::vector<MulticastGroup>& groups,
+                                               std::initializer_list<const LaneMap*> maps);
 
 /// A route among `routes` that arrives and makes this dependency, which the pass for `use` must have found.
 Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, ChannelLane from,

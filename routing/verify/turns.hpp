@@ -22,6 +22,11 @@ constexpr unsigned lanes_in(LaneBits bits, Routes routes) { return (bits >> raw(
 /// What is left of `bits` for routes to an endpoint that is a host, or is not.
 constexpr LaneBits toward(bool host, LaneBits bits) { return host ? bits : lanes_in(bits, Routes::All); }
 
+template <class Visit>
+void for_each_lane(unsigned lanes, const Visit& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<VirtualLane>(std::countr_zero(lanes)));
+}
+
 /// A turn holds the lanes that routes come in on. By default they leave on the same lane. Under SL-to-VL
 /// tables the turn and the level decide the lane out, so each level in use has an array of turns to itself.
 class Turns {
@@ -44,11 +49,10 @@ class Turns {
     for (std::size_t index = 0; index < cells_.size();) {
       for (const ChannelId out : graph_->channels().ids()) {
         for (const ChannelId back : graph_->channels_from(graph_->channels()[out].from)) {
-          for (unsigned lanes = lanes_in(cells_[index], routes); lanes != 0; lanes &= lanes - 1) {
-            const auto lane = static_cast<VirtualLane>(std::countr_zero(lanes));
+          for_each_lane(lanes_in(cells_[index], routes), [&](VirtualLane lane) {
             visit(ChannelLane{graph_->channels()[back].reverse, lane},
                   ChannelLane{out, lanes_out_.empty() ? lane : lanes_out_[index]});
-          }
+          });
           ++index;
         }
       }
