@@ -65,6 +65,7 @@ class LaneGraph {
   void clear();
 
   bool has_lane(Turn turn) const { return lane_[turns_->id(turn)] != no_lane; }
+  bool is_taken(Turn turn) const { return admitted_[turns_->id(turn)] != 0; }
   /// 0 for a turn that no route may take.
   unsigned lane(Turn turn) const { return admitted_[turns_->id(turn)] == 0 ? 0 : lane_[turns_->id(turn)]; }
   unsigned lanes_used() const;

@@ -21,7 +21,10 @@ LaneMap lane_tables(const Problem& problem, const LaneGraph* lanes) {
   for (const ChannelId out : turns.graph.channels().ids()) {
     const SwitchId at = turns.from(out);
     for (const ChannelId back : turns.leaving(at)) {
-      if (const unsigned lane = lanes->lane({turns.reverse(back), out}); lane != 0)
+      // A turn that no route takes is left to repairs, which find the most room on the highest lane.
+      const Turn turn{turns.reverse(back), out};
+      if (const unsigned lane = lanes->is_taken(turn) ? lanes->lane(turn) : used - 1;
+          lane != 0 && back != out)
         map.set(fabric, turns.graph.node_of(at), turns.port(back), turns.port(out), tables[lane]);
     }
   }
