@@ -53,6 +53,13 @@ void LaneMap::set(const Fabric& fabric, NodeId node, PortNumber in, PortNumber o
   own.by_ports[raw(in) * own.ports + raw(out)] = intern(table);
 }
 
+void LaneMap::copy(NodeId node, const LaneMap& other, NodeId theirs) {
+  NodeTables copied = raw(theirs) < other.nodes_.size() ? other.nodes_[theirs] : NodeTables{};
+  copied.common = intern(other.tables_[copied.common]);
+  for (TableId& id : copied.by_ports) id = intern(other.tables_[id]);
+  tables_of(node) = std::move(copied);
+}
+
 void LaneMap::fold(const Fabric& fabric, unsigned lanes) {
   if (lanes == max_lanes) return;
   nodes_.resize(fabric.nodes().size());

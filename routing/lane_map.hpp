@@ -61,6 +61,8 @@ class LaneMap {
   void set(NodeId node, const LaneTable& table);
   /// Throws JobFailure unless the node and both ports exist.
   void set(const Fabric& fabric, NodeId node, PortNumber in, PortNumber out, const LaneTable& table);
+  /// Gives a node the tables that one with as many ports has in another map.
+  void copy(NodeId node, const LaneMap& other, NodeId theirs);
   /// Fits every table to ports that have only so many data lanes.
   void fold(const Fabric& fabric, unsigned lanes);
 

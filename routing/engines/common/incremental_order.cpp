@@ -33,7 +33,7 @@ void IncrementalOrder::finish(bool acyclic) {
   const Rank sign = &side == &sides_[forward] ? 1 : -1;
   const Rank step =
       std::min(rank_spacing, (side.nearest_beyond - side.limit) / Rank(side.reached.size() + 1));
-  if (step == 0) return rank_evenly();
+  if (step == 0) return rank_evenly(sorted());
   std::ranges::sort(side.reached, {}, [&](Vertex vertex) { return std::pair(sign * rank_[vertex], vertex); });
   for (const Vertex vertex : side.reached) rank_[vertex] = sign * (side.limit += step);
 }
@@ -45,9 +45,9 @@ std::vector<IncrementalOrder::Vertex> IncrementalOrder::sorted() const {
   return order;
 }
 
-void IncrementalOrder::rank_evenly() {
+void IncrementalOrder::rank_evenly(const std::vector<Vertex>& order) {
   Rank next = 0;
-  for (const Vertex vertex : sorted()) rank_[vertex] = next += rank_spacing;
+  for (const Vertex vertex : order) rank_[vertex] = next += rank_spacing;
 }
 
 }  // namespace weft

@@ -24,6 +24,8 @@ class IncrementalOrder {
   Rank rank(Vertex vertex) const { return rank_[vertex]; }
   /// All vertices, by rank.
   std::vector<Vertex> sorted() const;
+  /// Ranks these vertices in this order.
+  void rank_evenly(const std::vector<Vertex>& order);
 
   /// Ranks `from` below `to`; false if edges lead from `to` to `from`, or if a search of `most_searched`
   /// vertices cannot rule that out.
@@ -79,7 +81,6 @@ class IncrementalOrder {
 
   void start(Vertex from, Vertex to);
   void finish(bool acyclic);
-  void rank_evenly();
 
   std::vector<Rank> rank_;
   std::vector<std::uint8_t> reached_by_;  // 0, or 1 + the direction

@@ -9,22 +9,30 @@
 
 namespace weft::algorithms::weave {
 
-std::vector<std::vector<CableId>> degraded_cables(const Problem& problem) {
-  constexpr float least_slowdown = 3.9F;  // a quarter, whatever the line coding
-  constexpr std::size_t most_sets = 3;
-  const SwitchGraph& graph = problem.graph;
+IdVector<ChannelId, float> slowdowns(const SwitchGraph& graph, const ChannelWeights& weights) {
   IdVector<SwitchId, float> least_weight(graph.switch_count(), std::numeric_limits<float>::max());
   for (const ChannelId id : graph.channels().ids()) {
     float& least = least_weight[graph.channels()[id].from];
-    least = std::min(least, problem.weights[id]);
+    least = std::min(least, weights[id]);
   }
+  IdVector<ChannelId, float> ratios;
+  for (const ChannelId id : graph.channels().ids()) {
+    const Channel& channel = graph.channels()[id];
+    ratios.push_back(weights[id] / std::max(least_weight[channel.from], least_weight[channel.to]));
+  }
+  return ratios;
+}
+
+std::vector<std::vector<CableId>> degraded_cables(const Problem& problem) {
+  constexpr std::size_t most_sets = 3;
+  const SwitchGraph& graph = problem.graph;
+  const IdVector<ChannelId, float> ratios = slowdowns(graph, problem.weights);
   DisjointSets joined(graph.switch_count());
   std::map<float, std::vector<ChannelId>> by_slowdown;
   for (const ChannelId id : graph.channels().ids()) {
     const Channel& channel = graph.channels()[id];
-    const float slowdown =
-        problem.weights[id] / std::max(least_weight[channel.from], least_weight[channel.to]);
-    if (slowdown < least_slowdown) {
+    const float slowdown = ratios[id];
+    if (slowdown < degraded_slowdown) {
       joined.join(raw(channel.from), raw(channel.to));
     } else if (channel.from < channel.to) {
       by_slowdown[slowdown].push_back(id);

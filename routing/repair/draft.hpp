@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+
+#include "routing/change_over.hpp"
+#include "routing/repair/rebalancer.hpp"
+#include "routing/repair/regrowth.hpp"
+#include "routing/repair/survey.hpp"
+
+namespace weft::repairing {
+
+/// The new tables while a repair works on them. It changes one LID at a time, and keeps a change only if its
+/// dependencies fit. Targets are named by their place in the site's list.
+class Draft {
+ public:
+  /// Takes the routes of more switches away, by clearing their exits.
+  using Opening = std::function<void(RouteRow&)>;
+
+  Draft(const Site& site, const ForwardingTables& before, const Survey& survey, Dependencies& dependencies);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  /// Gives every switch a route. The change may have to wait for later steps.
+  bool mend(std::size_t target, const Opening& open);
+  /// Regrows the host routes that a returned cable would make shorter, or that cross a shunned one.
+  void shorten();
+  /// One round of moves to where load has fallen. Returns whether there were any.
+  bool rebalance();
+
+  /// The steps of the LIDs that need not wait.
+  ChangeOver first_steps() const;
+  /// The targets whose changes are not among those.
+  std::vector<std::size_t> waiting() const;
+
+  /// Of the hosts' base LIDs.
+  const ChannelPrices& prices() const { return prices_.front(); }
+
+  ForwardingTables tables;
+
+ private:
+  using Edit = std::function<bool(RouteRow&)>;
+
+  bool regrow(std::size_t target, const Opening& open, bool may_wait);
+  bool improve(std::size_t target, RouteRow& row);
+  bool change(std::size_t target, const Edit& edit, bool may_wait);
+
+  const Site& site_;
+  const ForwardingTables& before_;
+  Dependencies& dependencies_;
+  std::vector<ChannelPrices> prices_;               // by LID offset
+  std::vector<std::optional<ChangeOver>> changes_;  // by target; nothing while it waits
+  Regrowth regrowth_;
+  Rebalancer rebalancer_;
+  RouteRow row_;
+};
+
+}  // namespace weft::repairing
