@@ -114,7 +114,7 @@ std::string pretty(const Json& value, std::size_t indent = 0) {
     members.push_back((value.is_object() ? Json(member.key()).dump() + ": " : "") +
                       pretty(member.value(), indent + 2));
   const auto [open, close] = value.is_object() ? std::pair('{', '}') : std::pair('[', ']');
-  const std::string line = fmt::format("{}{}{}", open, fmt::join(members, ", "), close);
+  std::string line = fmt::format("{}{}{}", open, fmt::join(members, ", "), close);
   constexpr std::size_t short_line = 160;
   if (line.find('\n') == std::string::npos && (line.size() < short_line || line.rfind('{') == 0)) return line;
   const std::string next_line = '\n' + std::string(indent + 2, ' ');

@@ -65,7 +65,7 @@ TEST_F(RequestFields, EverySettingOfASweepChangesItsFingerprintAndReachesItsShar
                                                                          : "=3";
     const std::string sweep = "weft sweep torus:dims=3 --out d ",
                       flag = field.flag().substr(field.flag().rfind(',') + 1) + value;
-    sh("rm -rf d; " + sweep + flag + " --slurm 1; SLURM_ARRAY_TASK_ID=1 bash d/shards.sbatch");
+    sh(fmt::format("rm -rf d; {}{} --slurm 1; SLURM_ARRAY_TASK_ID=1 bash d/shards.sbatch", sweep, flag));
     EXPECT_THAT(sh(sweep + flag), HasSubstr(" 0 to do")) << flag;
     EXPECT_THAT(sh(sweep, 2), HasSubstr("other settings")) << flag;
   }
