@@ -27,6 +27,7 @@ ChannelPrices::ChannelPrices(const algorithms::ChannelWeights& weights, Counts r
   const auto place = used.begin() + std::ssize(used) / one_in;
   std::ranges::nth_element(used, place, std::greater{});
   ceiling_ = *place;
+  least_gain_ = std::max(least_gain_, least_gain_share * ceiling_);
   for (float& load : start_) load = std::min(load, tolerated_excess * ceiling_);
 }
 
@@ -43,8 +44,6 @@ float ChannelPrices::peak() const {
 }
 
 double ChannelPrices::hops() const { return std::accumulate(routes_.begin(), routes_.end(), 0.0); }
-
-float ChannelPrices::least_gain() const { return std::max(0.5F, least_gain_share * ceiling_); }
 
 float ChannelPrices::price(ChannelId id, float others, float own, float moved) const {
   const float weight = (*weights_)[id];

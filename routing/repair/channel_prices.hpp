@@ -29,7 +29,7 @@ class ChannelPrices {
   /// The load that all but the busiest few channels kept within.
   float ceiling() const { return ceiling_; }
   /// A change of load, or a gain in price, below this is not worth a changed entry.
-  float least_gain() const;
+  float least_gain() const { return least_gain_; }
 
   /// What each of `moved` routes pays for a channel that has `others` routes to other LIDs and `own` to
   /// theirs.
@@ -41,6 +41,7 @@ class ChannelPrices {
   Counts routes_;
   IdVector<ChannelId, float> start_;
   float ceiling_ = 0;
+  float least_gain_ = 0.5F;
 };
 
 }  // namespace weft::repairing

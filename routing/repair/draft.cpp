@@ -64,6 +64,13 @@ bool Draft::rebalance() {
     Rebalancer rebalancer;
     RouteRow row;
   };
+  std::vector least_drifts(prices_.size(), IdVector<SwitchId, float>(site_.graph.switch_count()));
+  for (std::size_t offset = 0; offset < prices_.size(); ++offset) {
+    for (const ChannelId id : site_.graph.channels().ids()) {
+      float& least = least_drifts[offset][site_.turns.from(id)];
+      least = std::min(least, prices_[offset].drift(id));
+    }
+  }
   std::vector<float> gains(site_.targets.size());
   PerWorker<Scratch> scratch;
   run_tasks(gains.size(), [&](std::size_t i, std::size_t worker) {
@@ -71,7 +78,8 @@ bool Draft::rebalance() {
     if (!target.is_host || !changes_[i]) return;
     auto& [rebalancer, row] = scratch.get(worker, site_);
     row.read(site_.turns, target, tables.toward(target.lid));
-    gains[i] = rebalancer.best_gain(before_.toward(target.lid), prices_[target.offset], row);
+    gains[i] = rebalancer.best_gain(before_.toward(target.lid), prices_[target.offset],
+                                    least_drifts[target.offset], row);
   });
   std::vector<std::size_t> order(gains.size());
   std::iota(order.begin(), order.end(), 0);

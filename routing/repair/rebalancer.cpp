@@ -58,10 +58,18 @@ void Rebalancer::find_moves(SwitchId at, PortNumber before, const ChannelPrices&
 }
 
 float Rebalancer::best_gain(std::span<const PortNumber> before, const ChannelPrices& prices,
-                            const RouteRow& row) {
+                            const IdVector<SwitchId, float>& least_drift, const RouteRow& row) {
   sum_drifts(prices, row);
+  least_by_hops_.assign(row.exits.size(), 0);
+  for (const SwitchId at : row.order) {
+    if (row.arrives(at)) least_by_hops_[row.hops[at]] = std::min(least_by_hops_[row.hops[at]], drift_[at]);
+  }
   float best = 0;
   for (const SwitchId at : row.order) {
+    if (row.routes[at] == 0 || row.exits[at] == no_channel) continue;
+    // Most switches are far from all drift, and need no look at their other channels.
+    const float most_relief = drift_[at] - least_by_hops_[row.hops[at] - 1] - least_drift[at];
+    if (most_relief < prices.least_gain() && turns_.port(row.exits[at]) == before[raw(at)]) continue;
     find_moves(at, before[raw(at)], prices, row);
     if (!moves_.empty()) best = std::max(best, moves_.front().gain);
   }

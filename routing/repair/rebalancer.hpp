@@ -13,8 +13,10 @@ class Rebalancer {
  public:
   explicit Rebalancer(const Site& site) : site_(site), turns_(site.turns) {}
 
-  /// The most that a route would gain by one move. `prices` must count the row.
-  float best_gain(std::span<const PortNumber> before, const ChannelPrices& prices, const RouteRow& row);
+  /// The most that a route would gain by one move. `prices` must count the row, and `least_drift` is that of
+  /// the channels that leave each switch.
+  float best_gain(std::span<const PortNumber> before, const ChannelPrices& prices,
+                  const IdVector<SwitchId, float>& least_drift, const RouteRow& row);
 
   /// Makes the moves whose dependencies fit, and keeps `prices` up to date. Returns whether there were any.
   bool improve(const Target& target, std::span<const PortNumber> before, Dependencies& dependencies,
@@ -34,8 +36,9 @@ class Rebalancer {
 
   const Site& site_;
   const Turns& turns_;
-  IdVector<SwitchId, float> drift_;  // along the path from each switch
-  std::vector<Move> moves_;          // of one switch, the best first
+  IdVector<SwitchId, float> drift_;   // along the path from each switch
+  std::vector<float> least_by_hops_;  // of those drifts
+  std::vector<Move> moves_;           // of one switch, the best first
 };
 
 }  // namespace weft::repairing

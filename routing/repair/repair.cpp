@@ -35,35 +35,38 @@ LaneMap lanes_for_new_ports(const Fabric& fabric, const Routing& before,
   return lanes;
 }
 
-/// The origin, repaired for the cables that are still missing, if a safe order leads there.
+/// The origin, repaired for the cables that are still missing.
 std::optional<repairing::Repaired> repair_origin(const Fabric& fabric, const Routing& origin,
-                                                 bool ignore_rates, const repairing::Repairer& present) {
+                                                 bool ignore_rates, repairing::Cover cover) {
   repairing::Repairer repairer(fabric, origin, ignore_rates);
-  if (repairer.cover() != present.cover()) return std::nullopt;
-  std::optional<repairing::Repaired> goal = repairer.run();
-  return goal && present.lead_to(*goal) ? std::move(goal) : std::nullopt;
+  return repairer.cover() == cover ? repairer.run() : std::nullopt;
 }
 
-/// The way back is taken if it is clearly better, or else if it is no worse and changes few more entries.
-bool is_worth_going_back(const repairing::Repaired& back, const repairing::Repaired& onward) {
+bool is_clearly_better(const repairing::Repaired& a, const repairing::Repaired& b) {
   constexpr float clear_peak = 1.05F;
   constexpr double clear_hops = 1.001;
-  if (back.peak > clear_peak * onward.peak) return false;
-  return clear_peak * back.peak < onward.peak || clear_hops * back.hops < onward.hops ||
-         back.change_over.size() <= 2 * onward.change_over.size();
+  return clear_peak * a.peak < b.peak || (a.peak <= clear_peak * b.peak && clear_hops * a.hops < b.hops);
+}
+
+bool is_worth_going_back(const repairing::Repaired& back, const repairing::Repaired& onward) {
+  return is_clearly_better(back, onward) ||
+         (!is_clearly_better(onward, back) && back.change_over.size() <= 2 * onward.change_over.size());
 }
 
 }  // namespace
 
 std::optional<Repair> try_repair(const Fabric& fabric, const Routing& before, const RepairOptions& options) {
   repairing::Repairer repairer(fabric, before, options.ignore_rates);
-  std::optional<repairing::Repaired> best;
-  if (options.origin != nullptr && repairer.has_returned_cables())
-    best = repair_origin(fabric, *options.origin, options.ignore_rates, repairer);
-  if (!best || best->tables != options.origin->tables) {
-    std::optional<repairing::Repaired> onward = repairer.run();
-    if (onward && !(best && is_worth_going_back(*best, *onward))) best = std::move(onward);
-  }
+  const Routing* origin = options.origin != nullptr ? options.origin : &before;
+  std::optional<repairing::Repaired> back, best;
+  if (origin != &before && repairer.has_returned_cables())
+    back = repair_origin(fabric, *origin, options.ignore_rates, repairer.cover());
+  const bool is_whole = back && back->tables == origin->tables;
+  const bool leads_back = back && repairer.lead_to(*back);
+  if (!leads_back || !is_whole) best = repairer.run();
+  // Where no safe order leads back, a routing that is as good becomes the origin.
+  const bool is_new_origin = is_whole && best && !is_clearly_better(*back, *best);
+  if (leads_back && (!best || is_worth_going_back(*back, *best))) best = std::move(back);
   if (!best) return std::nullopt;
   const repairing::Cover cover = repairer.cover();
   const bool is_safe = cover.management && (cover.multicast || before.multicast.empty());
@@ -72,8 +75,7 @@ std::optional<Repair> try_repair(const Fabric& fabric, const Routing& before, co
                 .change_over = std::move(best->change_over),
                 .stays_deadlock_free = is_safe,
                 .stays_safe_for_connections = is_safe && cover.connections};
-  repair.displaced =
-      displaced_entries(fabric, options.origin != nullptr ? *options.origin : before, repair.routing);
+  if (!is_new_origin) repair.displaced = displaced_entries(fabric, *origin, repair.routing);
   return repair;
 }
 

@@ -26,7 +26,10 @@ namespace weft::repairing {
 namespace {
 
 constexpr int most_rebalancing_rounds = 3;
-constexpr int most_evictions = 24;
+/// Evictions that succeed after single failures ban dependencies of up to some 20 LIDs.
+constexpr std::size_t most_lids_evicted = 100;
+/// Each attempt reads all tables a few times. This bounds the entries of all attempts together.
+constexpr std::size_t eviction_budget = 300'000'000;
 
 /// From the widest to none.
 std::vector<Cover> covers_for(const Routing& routing, LevelSet levels) {
@@ -187,7 +190,9 @@ bool Repairer::add_later_steps(std::vector<std::size_t> waiting, Repaired& goal)
 std::optional<Repaired> Repairer::evict() {
   const std::vector<Usage> usage = count_usage(site_, before_.tables, old_);
   std::size_t many = 2;
-  for (int attempt = 0; attempt < most_evictions && many <= 2 * site_.targets.size(); ++attempt) {
+  const std::size_t entries = site_.targets.size() * site_.graph.switch_count();
+  const std::size_t attempts = std::clamp<std::size_t>(eviction_budget / entries, 2, 16);
+  for (std::size_t attempt = 0; attempt < attempts && many <= most_lids_evicted; ++attempt) {
     const auto rare = std::ranges::partition_point(usage, [&](const Usage& use) { return use.lids >= many; });
     Dependencies dependencies = with_trees(before_.multicast, cover());
     dependencies.meanwhile = old_.at_end;
