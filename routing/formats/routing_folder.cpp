@@ -5,6 +5,7 @@
 
 #include "routing/formats/folder_record.hpp"
 #include "routing/formats/qos_options.hpp"
+#include "routing/formats/repair_files.hpp"
 #include "routing/formats/routing_files.hpp"
 #include "routing/formats/table_writers.hpp"
 #include "support/error.hpp"
@@ -48,9 +49,10 @@ FileDigests written_earlier(const fs::path& folder) {
   }
 }
 
-/// Opens and fills the lane files that the routing needs.
-FileDigests write_lane_files(OutputSet& files, const fs::path& folder, const Fabric& fabric,
-                             const Routing& routing, const UnknownLevels& unknown) {
+/// Opens and fills the lane files that the routing needs, and those of a repair.
+FileDigests write_optional_files(OutputSet& files, const fs::path& folder, const Fabric& fabric,
+                                 const Routing& routing, const UnknownLevels& unknown,
+                                 const ChangeOver* change_over, const std::vector<OriginEntry>& displaced) {
   FileDigests written;
   const auto write = [&](std::string_view name, const auto& fill) {
     OutputFile& file = files.open(folder / name);
@@ -68,14 +70,19 @@ FileDigests write_lane_files(OutputSet& files, const fs::path& folder, const Fab
   } else if (levels.count() > 1) {  // the options put level n on lane n, and can say nothing else about lanes
     write(file_names::qos, [&](OutputFile& file) { file.write(write_qos_options(levels)); });
   }
+  if (change_over != nullptr)
+    write(file_names::change_over, [&](OutputFile& file) { write_change_over(file, fabric, *change_over); });
+  if (!displaced.empty())
+    write(file_names::displaced, [&](OutputFile& file) { write_displaced(file, fabric, displaced); });
   return written;
 }
 
-/// Removes the lane files of an earlier run that `written` does not replace, and returns those of others.
-FileDigests clear_lane_files(OutputSet& files, const fs::path& folder, const FileDigests& earlier,
-                             const FileDigests& written) {
+/// Removes the optional files of an earlier run that `written` does not replace, and returns those of others.
+FileDigests clear_optional_files(OutputSet& files, const fs::path& folder, const FileDigests& earlier,
+                                 const FileDigests& written) {
   std::set<std::string> settled{std::string(file_names::multicast)};
-  for (const std::string_view name : {file_names::path_levels, file_names::sl2vl, file_names::qos}) {
+  for (const std::string_view name : {file_names::path_levels, file_names::sl2vl, file_names::qos,
+                                      file_names::change_over, file_names::displaced}) {
     std::error_code error;
     const bool replaced = written.contains(std::string(name));
     const bool stale =
@@ -99,13 +106,14 @@ FileDigests clear_lane_files(OutputSet& files, const fs::path& folder, const Fil
 }  // namespace
 
 void write_routing_folder(const std::string& folder, const Fabric& fabric, const Routing& routing,
-                          const UnknownLevels& unknown) {
+                          const UnknownLevels& unknown, const ChangeOver* change_over,
+                          const std::vector<OriginEntry>& displaced) {
   make_folder(folder);
   const FolderLock lock(folder, FolderLock::Access::Write);
   const fs::path root(folder);
   OutputSet files;
-  FolderRecord record{write_lane_files(files, root, fabric, routing, unknown)};
-  record.left_over = clear_lane_files(files, root, written_earlier(root), record.written);
+  FolderRecord record{write_optional_files(files, root, fabric, routing, unknown, change_over, displaced)};
+  record.left_over = clear_optional_files(files, root, written_earlier(root), record.written);
   if (!record.written.empty() || !record.left_over.empty()) {
     files.add(root / folder_record_name, write_folder_record(record));
   } else {

@@ -83,7 +83,7 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
     auto entry = dump.tables.extract(node.guid);
     if (!entry) entry = dump.tables.extract(node.address(management_port).guid);
     if (!entry) {
-      result.damaged.push_back({id, "the dump has no table for it"});
+      result.damaged.push_back({id, "the dump has no table for it", true});
       continue;
     }
     const DumpedTable& table = entry.mapped();

@@ -16,6 +16,7 @@ using LidTranslation = IdVector<Lid, Lid>;
 struct DamagedTable {
   SwitchId id{};
   std::string reason;
+  bool is_absent = false;
 };
 
 struct ReadTables {

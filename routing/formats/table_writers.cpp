@@ -214,13 +214,24 @@ void write_lane_map(OutputFile& file, const Fabric& fabric, const LaneMap& lanes
   write_blocks(file, nodes.size(), [&](std::size_t index, std::string& text) {
     constexpr std::string_view digits = "0123456789abcdef";
     const std::string guid = to_string(fabric.node(nodes[index]).guid);
-    for_each_port_pair(fabric, nodes[index], [&](PortNumber in, PortNumber out) {
+    const auto write_row = [&](PortNumber in, PortNumber out) {
       text += fmt::format("{} {} {}", guid, in, out);
       const LaneTable& table = lanes.table(nodes[index], in, out);
       for (std::size_t level = 0; level < table.size(); level += 2)
         text += {' ', '0', 'x', digits[raw(table[level])], digits[raw(table[level + 1])]};
       text += '\n';
-    });
+    };
+    for_each_port_pair(fabric, nodes[index], write_row);
+    // The turns of a failed cable keep their VLs, for when it returns.
+    const Node& node = fabric.node(nodes[index]);
+    for (const PortNumber in : node.is_switch() ? node.external_ports() : IdRange<PortNumber>(0, 0)) {
+      for (const PortNumber out : node.external_ports()) {
+        if (lanes.table(nodes[index], in, out)[0] != lanes.table(nodes[index], management_port, out)[0] &&
+            !(fabric.cable_at({nodes[index], in}) && fabric.cable_at({nodes[index], out}))) {
+          write_row(in, out);
+        }
+      }
+    }
   });
 }
 
