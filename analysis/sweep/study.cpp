@@ -15,8 +15,12 @@
 
 #include "analysis/cable_values.hpp"
 #include "analysis/request_fields.hpp"
+#include "analysis/routing_change.hpp"
 #include "analysis/verdict_figures.hpp"
+#include "routing/formats/routing_files.hpp"
 #include "routing/plugin.hpp"
+#include "routing/repair/carry_over.hpp"
+#include "routing/repair/repair.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -81,23 +85,33 @@ std::string describe_link(const Fabric& fabric, ChannelId id) {
   return describe(fabric.node(a.node), a.port) + " - " + describe(fabric.node(b.node), b.port);
 }
 
-void count_changes(const Fabric& intact, const Routing& before, const Fabric& damaged, const Routing& after,
+void count_changes(const Fabric& damaged, const ForwardingTables& before, const ForwardingTables& after,
                    Run& run) {
-  std::vector<SwitchId> was;
-  for (const SwitchId id : damaged.graph().switches())
-    was.push_back(intact.graph().switch_of(*intact.find_node(damaged.node(id).guid)));
   std::uint64_t entries = 0;
   for (const Endpoint& endpoint : damaged.graph().endpoints()) {
     for (const Lid lid : endpoint.lids()) {
-      const auto old_ports = before.tables.toward(lid);
-      const auto new_ports = after.tables.toward(lid);
-      for (std::size_t i = 0; i < was.size(); ++i)
-        run.changed_entries += old_ports[raw(was[i])] != new_ports[i] ? 1 : 0;
-      entries += was.size();
+      const auto old_ports = before.toward(lid), new_ports = after.toward(lid);
+      for (std::size_t i = 0; i < old_ports.size(); ++i)
+        run.changed_entries += old_ports[i] != new_ports[i] ? 1 : 0;
+      entries += old_ports.size();
     }
   }
   if (entries > 0)
     run.changed_share = static_cast<double>(run.changed_entries) / static_cast<double>(entries);
+}
+
+/// Of a plain file, or of the files that a routing is read from in a folder.
+std::string digest_of_input(const Field& field, const std::string& path) {
+  if (field.key == "tables" && std::filesystem::is_directory(path)) {
+    std::vector<std::string> files = dumps::find_routing_files(path).tables;
+    std::ranges::copy(dumps::files_beside_tables(path), std::back_inserter(files));
+    std::string digests;
+    for (const std::string& file : files) digests += digest_of_file(file);
+    return digests;
+  }
+  if (!std::filesystem::is_regular_file(path))
+    throw InputError(path, "a sweep that is kept in a folder must read this again; give a plain file");
+  return digest_of_file(path);
 }
 
 }  // namespace
@@ -119,6 +133,9 @@ Fields fields_of(StudyRequest& request) {
        "Fail each in turn, and rank them",
        {.kind = "KIND", .choices = {"links", "switches"}, .commas = true}},
       {"keep_connected", &request.keep_connected, "Skip random failures that would split the fabric"},
+      {"repair", &request.repair,
+       "Also repair each engine's routing of the intact fabric, and judge the change-overs"},
+      {"tables", &request.tables, "Also repair these tables of the intact fabric", {"PATH"}},
       {"seeds",
        &request.seeds,
        "Draws of failures at each level, with seeds from --seed on",
@@ -145,13 +162,23 @@ std::string Run::deadlock_freedom() const {
 Study::Study(StudyRequest request) : request_(std::move(request)) {
   refuse_repeats(request_.fabrics, "fabric");
   refuse_repeats(request_.engines, "engine");
-  for (const std::string& engine : request_.engines) find_engine(engine);
+  for (const std::string& engine : request_.engines) {
+    find_engine(engine);
+    methods_.push_back({engine, engine});
+    if (request_.repair) methods_.push_back({engine + "+repair", engine, true});
+  }
+  if (!request_.tables.empty()) {
+    if (request_.fabrics.size() > 1) throw InputError("--tables are those of one fabric; give only that one");
+    methods_.push_back({"tables+repair", request_.engines.front(), true, true});
+  }
   for (const Fabric& fabric : load_with_distinct_names(request_.fabrics)) {
     subjects_.push_back({fabric, analysis::engine_options(fabric, request_.routing, {}), cases_for(fabric)});
-    run_count_ += subjects_.back().cases.size() * request_.engines.size();
+    run_count_ += subjects_.back().cases.size() * methods_.size();
     if (run_count_ > max_runs)
       throw InputError(fmt::format("the sweep has more than the limit of {} runs", max_runs));
   }
+  if (!request_.tables.empty())
+    tables_ = analysis::read_earlier_routing(subjects_.front().fabric, request_.tables, {}).routing;
 }
 
 std::vector<Study::Case> Study::cases_for(const Fabric& fabric) const {
@@ -200,11 +227,8 @@ std::string Study::fingerprint() const {
   StudyRequest request = request_;
   request.fabrics.clear();
   for (const Field& field : fields_of(request)) {
-    for (const std::string& word : field.words()) {
-      if (field.names_file() && !std::filesystem::is_regular_file(word))
-        throw InputError(word, "a sweep that is kept in a folder must read this again; give a plain file");
-      add(field.key + '=' + (field.names_file() ? digest_of_file(word) : word));
-    }
+    for (const std::string& word : field.words())
+      add(field.key + '=' + (field.names_file() ? digest_of_input(field, word) : word));
   }
   return fmt::format("{:016x}", sum.checksum());
 }
@@ -218,11 +242,11 @@ std::string Study::engine_versions() const {
   return fmt::format("{}", fmt::join(versions, ", "));
 }
 
-Run Study::run_case(const Subject& subject, const std::string& engine, const Case& what,
+Run Study::run_case(const Subject& subject, const Method& method, const Case& what,
                     const Routing* intact) const {
   const Fabric& fabric = subject.fabric;
   Run run{.fabric = fabric.name(),
-          .engine = engine,
+          .engine = method.name,
           .failure = what.failure,
           .failed = what.failed,
           .seed = what.seed};
@@ -235,15 +259,27 @@ Run Study::run_case(const Subject& subject, const std::string& engine, const Cas
     run.element = describe(fabric.node(static_cast<SwitchId>(what.element)));
 
   const Fabric damaged = damage(fabric, what);
-  std::optional<Routing> fresh;
-  try {
-    if (what.failed > 0 && intact != nullptr) fresh = route(damaged, find_engine(engine), subject.options);
-  } catch (const JobFailure& failure) {
-    run.error = failure.what();
+  if (intact == nullptr) return run;
+  std::optional<Routing> changed;
+  if (what.failed > 0) {
+    const Routing before = carry_over(fabric, *intact, damaged);
+    const Engine& engine = find_engine(method.engine);
+    try {
+      const bool judges_change = request_.repair || tables_;
+      Repair result = method.repairs  ? repair(damaged, before, engine, subject.options)
+                      : judges_change ? replace(damaged, before, engine, subject.options)
+                                      : Repair{route(damaged, engine, subject.options)};
+      if (judges_change)
+        run.change_over_safe = verify_change_over(damaged, before, result.routing, result.change_over).safe();
+      count_changes(damaged, before.tables, result.routing.tables, run);
+      changed = std::move(result.routing);
+    } catch (const JobFailure& failure) {
+      run.error = failure.what();
+      return run;
+    }
   }
-  if (intact == nullptr || !run.error.empty()) return run;
 
-  const Verdict verdict = verify(damaged, fresh ? *fresh : *intact, {what.seed, request_.bisections});
+  const Verdict verdict = verify(damaged, changed ? *changed : *intact, {what.seed, request_.bisections});
   const std::uint64_t hosts = fabric.graph().host_count();
   run.ebb = verdict.ebb.mean;
   run.ebb_margin = verdict.ebb.margin;
@@ -255,7 +291,6 @@ Run Study::run_case(const Subject& subject, const std::string& engine, const Cas
   run.max_load_bound = verdict.bound.load;
   run.max_load_gap = analysis::load_gap(verdict);
   run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
-  if (fresh) count_changes(fabric, *intact, damaged, *fresh, run);
   return run;
 }
 
@@ -264,7 +299,7 @@ void Study::run(const std::function<bool(std::size_t)>& wanted,
   std::size_t first = 0;
   std::mutex reporting;
   for (const Subject& subject : subjects_) {
-    for (const std::string& engine : request_.engines) {
+    for (const Method& method : methods_) {
       std::vector<std::size_t> pending;
       for (std::size_t i = 0; i < subject.cases.size(); ++i) {
         if (wanted(first + i)) pending.push_back(i);
@@ -272,13 +307,15 @@ void Study::run(const std::function<bool(std::size_t)>& wanted,
       std::optional<Routing> intact;
       std::string refusal;
       try {
-        if (!pending.empty()) intact = route(subject.fabric, find_engine(engine), subject.options);
+        if (!pending.empty())
+          intact = method.reads_tables ? tables_
+                                       : route(subject.fabric, find_engine(method.engine), subject.options);
       } catch (const JobFailure& failure) {
         refusal = fmt::format("on the intact fabric: {}", failure.what());
       }
       const auto run_one = [&](std::size_t at) {
         Run run = tbb::this_task_arena::isolate([&] {
-          return run_case(subject, engine, subject.cases[pending[at]], intact ? &*intact : nullptr);
+          return run_case(subject, method, subject.cases[pending[at]], intact ? &*intact : nullptr);
         });
         run.number = first + pending[at];
         if (!intact) run.error = refusal;

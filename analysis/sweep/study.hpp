@@ -30,6 +30,8 @@ struct StudyRequest {
   std::vector<std::string> fail_switches;
   std::vector<std::string> single_failures;  // "links", "switches"
   bool keep_connected = false;
+  bool repair = false;  // each engine also has its intact routing repaired
+  std::string tables;   // of the one fabric, to be repaired
   unsigned seeds = 5;
   std::uint64_t seed = 1;  // the first
   unsigned bisections = 200;
@@ -63,7 +65,10 @@ struct Run {
   std::uint64_t lost_pairs = 0;       // ordered host pairs of the intact fabric without a route
   std::uint64_t changed_entries = 0;  // against the intact fabric's tables, over what is left of them
   double changed_share = 0;
+  std::optional<bool> change_over_safe;  // from those tables; only in a study of repairs
 
+  /// The element, and a note if its change-over is not safe.
+  std::string label() const { return element + (change_over_safe == false ? "; no safe change-over" : ""); }
   /// How many of the three verdicts are known to hold.
   unsigned verdicts_held() const;
   /// "yes", "NO", or the traffic under which it is known to be free of deadlock.
@@ -95,6 +100,7 @@ void for_each_field(AnyRun& run, const Visit& visit) {
   visit("deadlock_free_level0", run.deadlock_free_level0);
   visit("max_load_bound", run.max_load_bound);
   visit("max_load_gap", run.max_load_gap);
+  visit("change_over_safe", run.change_over_safe);
 }
 
 class Study {
@@ -120,6 +126,12 @@ class Study {
     std::uint64_t seed;
     std::size_t element = 0;  // a ChannelId or a SwitchId
   };
+  struct Method {
+    std::string name;
+    std::string engine;  // for tables, the one that routes from scratch if there is no repair
+    bool repairs = false;
+    bool reads_tables = false;
+  };
   struct Subject {
     Fabric fabric;
     EngineOptions options;
@@ -128,10 +140,11 @@ class Study {
 
   std::vector<Case> cases_for(const Fabric& fabric) const;
   Fabric damage(const Fabric& fabric, const Case& what) const;
-  Run run_case(const Subject& subject, const std::string& engine, const Case& what,
-               const Routing* intact) const;
+  Run run_case(const Subject& subject, const Method& method, const Case& what, const Routing* intact) const;
 
   StudyRequest request_;
+  std::vector<Method> methods_;
+  std::optional<Routing> tables_;
   std::vector<Subject> subjects_;
   std::size_t run_count_ = 0;
 };

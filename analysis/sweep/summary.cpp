@@ -70,7 +70,10 @@ Point point_of(std::span<const Run> runs) {
           over(&Run::changed_entries),
           over(&Run::changed_share),
           estimate_if_known(runs, &Run::max_load_bound),
-          estimate_if_known(runs, &Run::max_load_gap)};
+          estimate_if_known(runs, &Run::max_load_gap),
+          runs.front().failed > 0 && std::ranges::count(runs, "", &Run::error) > 0
+              ? count_safe(runs, &Run::change_over_safe)
+              : std::nullopt};
 }
 
 Ranking ranking_of(std::span<const Run> runs, double intact_ebb) {

@@ -32,6 +32,7 @@ struct Point {
   // Unknown unless there are routed runs, and all have them.
   std::optional<Estimate> max_load_bound;
   std::optional<Estimate> max_load_gap;
+  std::optional<std::size_t> change_over_safe;  // runs; only in a study of repairs
 
   std::optional<double> mean_gap() const {
     return max_load_gap ? std::optional(max_load_gap->mean) : std::nullopt;

@@ -44,6 +44,9 @@ PageTable points_table(const sweep::SweepResult& result) {
   PageTable table{"Levels of failure",
                   {"Fabric", "Engine", "Failure", "Failed", "Runs", "Not routed", "Deadlock-free",
                    "Bandwidth (%)", "Lanes", "Lost pairs", "Changed entries", "Max load", "Gap"}};
+  if (std::ranges::any_of(result.points,
+                          [](const sweep::Point& point) { return point.change_over_safe.has_value(); }))
+    table.columns.emplace_back("Safe change-overs");
   for (const sweep::Point& point : result.points) {
     Row& row = table.rows.emplace_back(Row{point.fabric, point.engine, std::string(to_string(point.failure)),
                                            count(point.failed), count(point.runs), count(point.errors),
@@ -52,6 +55,7 @@ PageTable points_table(const sweep::SweepResult& result) {
       row.insert(row.end(),
                  {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean,
                   point.max_load.mean, analysis::gap_text(point.mean_gap())});
+    if (point.change_over_safe) row.emplace_back(count(*point.change_over_safe));
     row.resize(table.columns.size());
   }
   return table;
@@ -63,7 +67,7 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
                   {worst.failure == sweep::FailureKind::OneLink ? "Link" : "Switch", "Deadlock-free",
                    "Lost pairs", "Bandwidth (%)", "Change", "Max load", "Gap", "Changed entries"}};
   for (const sweep::Run& run : ranking.runs) {
-    Row row{run.element,
+    Row row{run.label(),
             run.deadlock_freedom(),
             count(run.lost_pairs),
             100 * run.ebb,

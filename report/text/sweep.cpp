@@ -52,6 +52,7 @@ Json point_json(const Point& point) {
   entry["deadlock_free_level0_runs"] = or_null(point.deadlock_free_level0);
   entry["max_load_bound"] = estimate_or_nulls(point.max_load_bound);
   entry["max_load_gap"] = estimate_or_nulls(point.max_load_gap);
+  entry["change_over_safe_runs"] = or_null(point.change_over_safe);
   return entry;
 }
 
@@ -110,6 +111,7 @@ TextRow point_row(const Point& point) {
                          fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
                                      100 * point.changed_share.mean),
                          estimate_text(point.max_load, 0), analysis::gap_text(point.mean_gap())});
+  if (point.change_over_safe) row.push_back(fmt::format("{}/{}", *point.change_over_safe, routed));
   return row;
 }
 
@@ -119,6 +121,8 @@ std::string fabric_text(const SweepResult& result, const std::string& fabric) {
   for (const Point& point : result.points) {
     if (point.fabric == fabric) rows.push_back(point_row(point));
   }
+  if (std::ranges::any_of(rows, [&](const TextRow& row) { return row.size() > rows[0].size(); }))
+    rows[0].emplace_back("safe change-over");
   std::string text = fabric + "\n" + text_table(rows, "  ");
   std::string explained;
   for (const Run& run : result.runs) {
@@ -140,7 +144,7 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
         run.error.empty()
             ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(), fmt::format("{:.4f}", run.ebb),
                       fmt::format("{:+.4f}", run.ebb - ranking.intact_ebb), with_commas(run.max_load),
-                      analysis::gap_text(run.max_load_gap), with_commas(run.changed_entries), run.element}
+                      analysis::gap_text(run.max_load_gap), with_commas(run.changed_entries), run.label()}
             : TextRow{"not routed", "", "", "", "", "", "", run.element});
   }
   return fmt::format("The worst of {} single {} failures under {}\n{}\n", with_commas(ranking.runs.size()),

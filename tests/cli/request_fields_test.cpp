@@ -52,7 +52,7 @@ TEST_F(RequestFields, TheEthernetStageTakesQuirksAndRulesToSwitchOff) {
 
 TEST_F(RequestFields, EverySettingOfASweepChangesItsFingerprintAndReachesItsShards) {
   sh("echo 0x0200000100000100 >top; weft convert torus:dims=3 --to json | grep -m2 -o 0x020000020[0-9a-f]* | "
-     "head -1 >host");
+     "head -1 >host; weft route torus:dims=3 --out tables");
   sweep::StudyRequest request;
   for (const Field& field : fields_of(request)) {
     if (field.is_positional()) continue;
@@ -60,6 +60,7 @@ TEST_F(RequestFields, EverySettingOfASweepChangesItsFingerprintAndReachesItsShar
                               : field.key == "engines"                   ? "=updn"
                               : field.key == "single_failures"           ? "=links"
                               : field.key == "root_switches"             ? "=top"
+                              : field.key == "tables"                    ? "=tables"
                               : field.names_file()                       ? "=host"
                               : field.key.starts_with("fail_")           ? "=1"
                                                                          : "=3";
