@@ -7,7 +7,8 @@ if(NOT WEFT_OPENSM_PLUGIN OR NOT OPENSM_INCLUDE_DIR)
   return()
 endif()
 
-add_library(weft_opensm MODULE group_trees.cpp lane_programmer.cpp plugin.cpp site_qos.cpp subnet_view.cpp)
+add_library(weft_opensm MODULE group_trees.cpp lane_programmer.cpp plugin.cpp site_qos.cpp subnet_view.cpp
+  table_programmer.cpp)
 target_include_directories(weft_opensm SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
 target_link_libraries(weft_opensm PRIVATE weft::discovery)
 set_target_properties(weft_opensm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)

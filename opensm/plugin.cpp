@@ -12,7 +12,8 @@
 
 #include "opensm/group_trees.hpp"
 #include "opensm/lane_programmer.hpp"
-#include "routing/engine.hpp"
+#include "opensm/table_programmer.hpp"
+#include "routing/repair/rerouting.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
 
@@ -28,10 +29,10 @@ struct OfferedEngine {
   std::vector<osm_routing_engine*> hooks;  // one for each time that routing_engine names it
 };
 
-struct Routed {
-  Fabric fabric;
-  PathLevels levels;
+struct Routed : RoutedFabric {
   std::optional<MulticastTree> tree;
+  const Engine* engine = nullptr;
+  unsigned budget = 0;
 };
 
 struct Plugin {
@@ -39,6 +40,7 @@ struct Plugin {
   LaneProgrammer lanes{opensm};
   std::list<OfferedEngine> offers;
   std::optional<Routed> routed;  // by the last engine that succeeded
+  bool is_sweeping = false;      // otherwise a routing is the console's `reroute`
 };
 
 Plugin& plugin_of(void* offer) { return static_cast<OfferedEngine*>(offer)->plugin; }
@@ -59,7 +61,7 @@ std::uint8_t path_level(void* context, std::uint8_t hint, const ib_net16_t sourc
                         const ib_net16_t destination) {
   const auto& routed = plugin_of(context).routed;
   const auto from = routed ? routed->fabric.find_endpoint(Lid{cl_ntoh16(source)}) : std::nullopt;
-  return routed && from ? raw(routed->levels.level(*from, Lid{cl_ntoh16(destination)})) : hint;
+  return routed && from ? raw(routed->routing.levels.level(*from, Lid{cl_ntoh16(destination)})) : hint;
 }
 
 void map_levels(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t /*out*/,
@@ -99,13 +101,25 @@ bool is_symmetric(const Fabric& fabric, const PathLevels& levels) {
   return true;
 }
 
-void hand_over(osm_subn_t& subnet, const Fabric& fabric, const ForwardingTables& tables) {
-  for (const SwitchId id : fabric.graph().switches()) {
-    osm_switch_t* target = osm_get_switch_by_guid(&subnet, cl_hton64(raw(fabric.node(id).guid)));
-    if (target == nullptr) continue;
-    for (unsigned lid = 0; lid <= target->max_lid_ho; ++lid)
-      target->new_lft[lid] = raw(tables.port(id, static_cast<Lid>(lid)));
+/// The routing that the switches hold, if this sweep should repair it.
+const Routed* routing_to_repair(const OfferedEngine& offer, unsigned budget) {
+  const Plugin& plugin = offer.plugin;
+  const osm_subn_t& subnet = plugin.opensm.subn;
+  const char* options = subnet.opt.event_plugin_options;
+  if (!plugin.is_sweeping || subnet.first_time_master_sweep || subnet.coming_out_of_standby ||
+      (options != nullptr && std::string_view(options).find("weft_no_repair") != std::string_view::npos)) {
+    return nullptr;
   }
+  const std::optional<Routed>& routed = plugin.routed;
+  return routed && routed->engine == &offer.engine && routed->budget == budget ? &*routed : nullptr;
+}
+
+/// Takes the cables that leave the spanning tree out of all groups. OpenSM adds the new ones after the LFTs.
+void shrink_trees(Plugin& plugin, const Fabric& fabric, const Routing& before, const Routing& after) {
+  const std::vector<MulticastGroup> common = common_ports(before.multicast, after.multicast);
+  if (common.empty() || common == before.multicast || plugin.opensm.subn.opt.disable_multicast) return;
+  plugin.routed = Routed{{fabric, before}, MulticastTree(fabric.graph(), common.front())};
+  send_group_trees(plugin.opensm);
 }
 
 void deploy(OfferedEngine& offer) {
@@ -114,11 +128,18 @@ void deploy(OfferedEngine& offer) {
   const Stopwatch stopwatch;
   const Fabric fabric = fabric_of(opensm.subn);
   const unsigned lanes = lanes_of(opensm, fabric), budget = lane_budget(opensm.subn.opt, lanes);
-  Routing routing = route(fabric, offer.engine, {.lanes = budget});
+  std::optional<Rerouting> change;
+  if (const Routed* earlier = routing_to_repair(offer, budget))
+    change = reroute(*earlier, fabric, offer.engine, {.lanes = budget});
+  Routing routing = change ? std::move(change->routing) : route(fabric, offer.engine, {.lanes = budget});
   LanePlan plan(fabric, routing, lanes);
   log_line(opensm, OSM_LOG_INFO,
            fmt::format("{} routed {} switches on {} of {} lanes in {:.3f} s", offer.engine.name,
                        fabric.graph().switch_count(), plan.lanes_used(), budget, stopwatch.seconds()));
+  if (change) {
+    log_line(opensm, change->afresh ? OSM_LOG_ERROR : OSM_LOG_INFO,
+             fmt::format("{}: {}", change->afresh ? "routed from scratch" : "repaired", describe(*change)));
+  }
   const bool sets_lanes = plan.lanes_used() > 1, sets_levels = plan.has_route_levels();
   if (sets_levels && !offer.engine.promises_connections && !is_symmetric(fabric, routing.levels)) {
     log_line(opensm, OSM_LOG_INFO,
@@ -138,14 +159,26 @@ void deploy(OfferedEngine& offer) {
   } else {
     plugin.lanes.withdraw();
   }
-  hand_over(opensm.subn, fabric, routing.tables);
+  if (change) {
+    // While the lock is released, OpenSM must find the hooks for path records and multicast.
+    opensm.routing_engine_used = offer.hooks.front();
+    hand_over(opensm, fabric, change->before.tables);
+    shrink_trees(plugin, fabric, change->before, routing);
+    change_in_steps(opensm, fabric, change->change_over);
+  } else {
+    hand_over(opensm, fabric, routing.tables);
+  }
   for (osm_routing_engine* hooks : offer.hooks) {
     hooks->path_sl = sets_levels ? path_level : nullptr;
     hooks->update_sl2vl = sets_lanes ? map_levels : nullptr;  // this also turns optimised programming off
     hooks->update_vlarb = sets_lanes ? weigh_lanes : nullptr;
     hooks->mcast_build_stree = tree ? build_tree : nullptr;
   }
-  plugin.routed = Routed{fabric, std::move(routing.levels), std::move(tree)};
+  plugin.routed =
+      Routed{{fabric, std::move(routing), change ? std::move(change->displaced) : std::vector<OriginEntry>()},
+             std::move(tree),
+             &offer.engine,
+             budget};
 }
 
 int build_tables(void* context) {
@@ -161,7 +194,11 @@ int set_up(osm_routing_engine* hooks, osm_opensm_t* /*opensm*/) {
 void after_routing(Plugin& plugin, bool reroute_only) {
   const osm_routing_engine* used = plugin.opensm.routing_engine_used;
   const bool ours = used != nullptr && used->ucast_build_fwd_tables == build_tables;
-  if (!ours) plugin.lanes.withdraw();
+  if (!ours) {
+    plugin.lanes.withdraw();
+    if (plugin.routed) plugin.routed->engine = nullptr;
+  }
+  plugin.is_sweeping = false;
   plugin.lanes.after_routing();
   // The console's `reroute` leaves multicast as it was.
   if (reroute_only && plugin.routed) rebuild_group_trees(plugin.opensm);
@@ -171,7 +208,10 @@ void after_routing(Plugin& plugin, bool reroute_only) {
 void report(void* context, osm_epi_event_id_t event, void* data) {
   auto& plugin = *static_cast<Plugin*>(context);
   succeeds(plugin, [&] {
-    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) plugin.lanes.after_discovery();
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
+      plugin.is_sweeping = true;
+      plugin.lanes.after_discovery();
+    }
     if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE)
       after_routing(plugin, reinterpret_cast<std::uintptr_t>(data) == UCAST_ROUTING_REROUTE);
     if (event == OSM_EVENT_ID_SUBNET_UP) plugin.lanes.after_sweep();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "routing/repair/rerouting.hpp"
 #include "sim/ib/administrator.hpp"
 #include "sim/ib/programming.hpp"
 #include "support/error.hpp"
@@ -82,6 +83,8 @@ Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef p
   });
 }
 
+Manager::~Manager() = default;
+
 ManagedFabric Manager::sweep() {
   ManagedFabric managed{reached_fabric(subnet_, port_)};
   for (const Node& node : managed.fabric.nodes()) {
@@ -102,15 +105,25 @@ void Manager::start_routing(const Engine& engine, std::launch when) {
   const std::size_t switches = managed_.fabric.graph().switch_count();
   if (switches > switches_routed_quickly)
     progress(fmt::format("routing {} switches with {}", switches, engine.name));
-  routing_ = std::async(when, route, managed_.fabric, engine, options_);
+  is_falling_back_ = engine.route != engine_.route;
+  if (is_falling_back_) programmed_.reset();
+  routing_ = std::async(
+      when, [earlier = programmed_, fabric = managed_.fabric, engine, options = options_]() -> Repair {
+        if (earlier) return reroute(*earlier, fabric, engine, options);
+        return {route(fabric, engine, options)};
+      });
 }
 
 void Manager::route_or_fail() {
   if (routed_) return;
   if (!routing_.valid()) start_routing(engine_, std::launch::deferred);
-  Routing routing = routing_.get();
-  program_tables(subnet_, managed_, routing);
-  managed_.levels = std::move(routing.levels);
+  Repair result = routing_.get();
+  if (result.afresh) warn("the subnet manager routed from scratch: " + describe(result));
+  program_tables(subnet_, managed_, result.routing);
+  managed_.levels = result.routing.levels;
+  if (!is_falling_back_)
+    programmed_ = std::make_shared<RoutedFabric>(
+        RoutedFabric{managed_.fabric, std::move(result.routing), std::move(result.displaced)});
   program_ports(subnet_, managed_, port_);  // for the level at which each reaches the manager
   routed_ = true;
 }

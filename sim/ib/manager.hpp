@@ -3,10 +3,16 @@
 #pragma once
 
 #include <future>
+#include <memory>
 #include <optional>
 
 #include "routing/engine.hpp"
 #include "sim/ib/driver.hpp"
+
+namespace weft {
+struct Repair;
+struct RoutedFabric;
+}  // namespace weft
 
 namespace weft::ib {
 
@@ -22,11 +28,12 @@ struct ManagedFabric {
 class Manager {
  public:
   /// Gives ports their LIDs and makes links active; the tables follow by one of the calls below. Shortly
-  /// after each change of a link, it does all of that again by itself.
+  /// after each change of a link, it does all of that again by itself, and repairs the routing.
   Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef port, const Engine& engine,
           EngineOptions options);
   Manager(const Manager&) = delete;
   Manager& operator=(const Manager&) = delete;
+  ~Manager();
 
   /// Programs the tables. Throws JobFailure if the engine cannot route. The calls below fall back to minhop.
   void route_or_fail();
@@ -52,7 +59,9 @@ class Manager {
   std::optional<Scheduler::Timer> next_sweep_;
   bool routed_ = false;
   ManagedFabric managed_;
-  std::future<Routing> routing_;
+  std::future<Repair> routing_;
+  std::shared_ptr<const RoutedFabric> programmed_;  // by `engine_`
+  bool is_falling_back_ = false;
 };
 
 }  // namespace weft::ib

@@ -71,6 +71,9 @@ class Subnet {
   /// Called when an end port becomes Active, or is told while Active to register with its manager again.
   using ClientObserver = std::function<void(PortRef)>;
 
+  /// Called when a packet has changed a block of a switch's LFT, with the LIDs whose entries it changed.
+  using TableObserver = std::function<void(NodeId, const std::vector<Lid>&)>;
+
   /// As after power-on: links are trained, and nothing has a LID or a route.
   Subnet(Fabric design, unsigned lanes);
 
@@ -106,6 +109,10 @@ class Subnet {
   void wake_clients(PortRef end_port) const {
     if (client_observer_) client_observer_(end_port);
   }
+  void observe_tables(TableObserver observer) { table_observer_ = std::move(observer); }
+  void announce_entries(NodeId at, const std::vector<Lid>& lids) const {
+    if (table_observer_ && !lids.empty()) table_observer_(at, lids);
+  }
 
  private:
   void take_down(PortRef at);
@@ -117,6 +124,7 @@ class Subnet {
   IdVector<NodeId, Device> devices_;
   std::vector<LinkObserver> observers_;
   ClientObserver client_observer_;
+  TableObserver table_observer_;
 };
 
 }  // namespace weft::ib

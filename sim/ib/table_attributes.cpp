@@ -1,5 +1,6 @@
 // The attributes that are tables, read and written a block at a time.
 #include <algorithm>
+#include <utility>
 
 #include "sim/ib/node_agent.hpp"
 #include "sim/ib/power_on.hpp"
@@ -39,10 +40,14 @@ Status linear_table(Access& access) {
   if (first >= capacity::linear_entries) return Status::BadValue;
   std::vector<PortNumber>& table = access.device().forwarding;
   if (access.write && table.size() < first + size) table.resize(first + size, no_route);
+  std::vector<Lid> changed;
   for (std::size_t i = 0; i < size; ++i) {
-    if (access.write) table[first + i] = PortNumber{access.block[i]};
+    const PortNumber port{access.block[i]};
+    if (access.write && std::exchange(table[first + i], port) != port)
+      changed.push_back(static_cast<Lid>(first + i));
     access.block[i] = raw(first + i < table.size() ? table[first + i] : no_route);
   }
+  access.subnet.announce_entries(access.arrival.node, changed);
   return Status::Ok;
 }
 

@@ -15,6 +15,7 @@ using ::testing::Not;
 
 /// weave takes two lanes on it, and one when a link is down.
 const std::string five_ring = "torus:dims=5,hosts=1";
+const std::string no_repair = "event_plugin_options weft_no_repair\n";
 const std::string level_2_policy = "qos-ulps\ndefault : 2\nend-qos-ulps\n";
 
 class OpenSmPlugin : public OpenSm {
@@ -61,6 +62,7 @@ stdbuf -o0 ibdmchk -a -M -s opensm-subnet.lst -f opensm.fdbs -m opensm.mcfdbs -d
 }
 
 TEST_F(OpenSmPlugin, ALinkFailureLeavesTablesAndTreesSafe) {
+  configure(no_repair);
   // The first switch keeps one of its four links, so its place in the tree must change.
   const std::string out = run("torus:dims=5x5,hosts=1", "-R weave,no_fallback", R"(await tree_has 73
 renewed() { sweep; as_routed; cmp routed/opensm.mcfdbs read/opensm.mcfdbs; }
@@ -71,6 +73,7 @@ renewed; weft fault repair; renewed)");
 }
 
 TEST_F(OpenSmPlugin, GoesFromSeveralLanesToOneAndBackWithQosOff) {
+  configure(no_repair);
   configure("use_optimized_slvl TRUE\nqos_sl2vl 15,15\nqos_vlarb_low 0:0\nqos_policy_file policy\n");
   folder_.write("policy", level_2_policy);
   const std::string out = run(five_ring, "-R weave,no_fallback",
@@ -82,6 +85,7 @@ TEST_F(OpenSmPlugin, GoesFromSeveralLanesToOneAndBackWithQosOff) {
 }
 
 TEST_F(OpenSmPlugin, GoesFromOneLaneToSeveralAndBackUnderOptimisedProgramming) {
+  configure(no_repair);
   // On two lanes the first switch's table is all zeros, as is OpenSM's copy for in port 0 after optimised
   // programming.
   configure("use_optimized_slvl TRUE\nqos TRUE\nqos_sl2vl 1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n");

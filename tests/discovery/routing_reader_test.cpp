@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "routing/repair/rerouting.hpp"
 #include "sim/ib/local_transport.hpp"
 #include "sim/ib/node_agent.hpp"
 #include "support/error.hpp"
@@ -52,13 +53,14 @@ TEST(RoutingReader, FindsWhatTheEngineGave) {
   }
 }
 
-TEST(RoutingReader, FindsNothingOfTheRoutingBeforeALinkFailed) {
+TEST(RoutingReader, FindsTheRepairedRoutingAfterALinkFailed) {
   Served ring("torus:dims=5,hosts=1");
+  const Engine& weave = find_engine("weave");
+  const RoutedFabric whole{ring.found.fabric, route(ring.found.fabric, weave)};
   ring.emulator.inject("down:port=sw-2/2");
   ring.found = discover_by_sweep(ring.transport);
-  const Routing on_one_lane = route(ring.found.fabric, find_engine("weave"));
-  ASSERT_TRUE(on_one_lane.lanes.is_default());
-  expect_same(ring.found.fabric, on_one_lane, ring.read().routing);
+  const Routing repaired = reroute(whole, ring.found.fabric, weave, {}).routing;
+  expect_same(ring.found.fabric, repaired, ring.read().routing);
 }
 
 TEST(RoutingReader, APortWithOneLaneOrNoMappingIsNotAskedAndHasEveryLevelOnLane0) {
