@@ -5,7 +5,8 @@
 namespace weft::analysis {
 
 bool CheckedRouting::passed(CheckScope scope) const {
-  if (!damaged.empty() || !starved_lanes.empty() || verdict.certificate == CertificateStatus::Refused)
+  if (has_unsafe_change() || !damaged.empty() || !starved_lanes.empty() ||
+      verdict.certificate == CertificateStatus::Refused)
     return false;
   if ((scope.hosts_only ? unknown_levels.between_hosts : unknown_levels.all) > 0) return false;
   if (scope.sl0 && verdict.safe.level0 < scope.routes()) return false;
@@ -14,7 +15,7 @@ bool CheckedRouting::passed(CheckScope scope) const {
 }
 
 CheckedRouting judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request,
-                     std::optional<ChannelOrder> certificate) {
+                     std::optional<ChannelOrder> certificate, CheckScope scope) {
   const Stopwatch stopwatch;
   CheckedRouting result{routing,
                         verify(fabric, routing.routing,
@@ -23,6 +24,14 @@ CheckedRouting judge(const Fabric& fabric, const SourcedRouting& routing, const 
                                 .certificate = std::move(certificate),
                                 .compute_nodes = routing.compute_nodes}),
                         stopwatch.seconds()};
+  if (const auto& change = routing.change) {
+    const auto verdict_for = [&](LevelUse use) {
+      return verify_change_over(fabric, change->before, routing.routing, change->order, use, scope.routes());
+    };
+    result.change_over = verdict_for(scope.use());
+    if (scope.sl0 && !result.has_unsafe_change()) result.change_over = verdict_for(LevelUse::Level0);
+    result.verify_seconds = stopwatch.seconds();
+  }
   if (routing.qos) {
     result.starved_lanes = dumps::starved_lanes(fabric, *routing.qos, routing.routing.lanes,
                                                 levels_in_use(fabric, routing.routing.levels));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/routing_source.hpp"
+#include "routing/verify/change_over_verdict.hpp"
 
 namespace weft::analysis {
 
@@ -31,14 +32,17 @@ struct CheckRequest {
 struct CheckedRouting : RoutingOrigin {
   Verdict verdict;
   double verify_seconds = 0;
-  std::vector<VirtualLane> starved_lanes;  // in use, but never served under the QoS options
-  std::vector<std::string> written;        // files and folders
+  std::vector<VirtualLane> starved_lanes;        // in use, but never served under the QoS options
+  std::vector<std::string> written;              // files and folders
+  std::optional<ChangeOverVerdict> change_over;  // if it replaces other tables
 
   bool broke_promise() const { return promises_deadlock_freedom && !verdict.deadlock_free(); }
+  bool has_unsafe_change() const { return change_over && !change_over->safe(); }
   bool passed(CheckScope scope = {}) const;
 };
 
+/// `scope` applies to the change-over, if there is one.
 CheckedRouting judge(const Fabric& fabric, const SourcedRouting& routing, const JudgeRequest& request,
-                     std::optional<ChannelOrder> certificate = {});
+                     std::optional<ChannelOrder> certificate = {}, CheckScope scope = {});
 
 }  // namespace weft::analysis

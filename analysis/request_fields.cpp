@@ -18,6 +18,12 @@ std::string read_engine(const JsonValue& value) {
   return name;
 }
 
+Fields scope_fields(CheckScope& scope) {
+  return {{"hosts_only", &scope.hosts_only, "Pass if host-to-host routes arrive and cannot deadlock"},
+          {"own_sl", &scope.own_sl,
+           "State that each route keeps its own SL, so that loops of connections do not count"}};
+}
+
 }  // namespace
 
 Field seed_field(std::uint64_t& seed) { return {"seed", &seed, "Seed of the random choices"}; }
@@ -93,18 +99,28 @@ Fields fields_of(JudgeRequest& request) {
            {.range = {0, max_bisections}}}};
 }
 
+Fields repair_fields(CheckRequest& request) {
+  return Fields{{"from",
+                 &request.source.from,
+                 "Repair these tables, and route from scratch only if that fails",
+                 {"PATH"}}} +
+         needing("from", scope_fields(request.scope));
+}
+
 Fields fields_of(CheckRequest& request) {
   TablesRequest& tables = request.source.tables;
-  CheckScope& scope = request.scope;
   const Fields own{
       multicast_field(tables),
-      {"hosts_only", &scope.hosts_only, "Pass if host-to-host routes arrive and cannot deadlock"},
-      {"own_sl", &scope.own_sl,
-       "State that each route keeps its own SL, so that loops of connections do not count"},
-      {"sl0", &scope.sl0, "Fail if traffic on SL 0, as from UCX and NCCL, can deadlock"},
+      {"sl0", &request.scope.sl0, "Fail if traffic on SL 0, as from UCX and NCCL, can deadlock"},
       {"compute_nodes", &tables.compute_nodes, "GUIDs, one a line, of hosts to also measure alone", {"FILE"}},
-      {"certificate", &request.certificate, "Confirm this proof of deadlock freedom", {"FILE"}}};
-  Fields fields = fields_of(tables) + own + fields_of(request.judging) + fields_of(request.source.site);
+      {"certificate", &request.certificate, "Confirm this proof of deadlock freedom", {"FILE"}},
+      {"from", &request.source.from, "Also verify the change to the tables from these older ones", {"PATH"}},
+      {"change_over",
+       &request.source.change_over,
+       "The steps of that change, in place of the change-over.csv beside the tables",
+       {.kind = "FILE", .needs = {"from"}}}};
+  Fields fields = fields_of(tables) + scope_fields(request.scope) + own + fields_of(request.judging) +
+                  fields_of(request.source.site);
   field_of(fields, "tables").form.required = true;
   return fields;
 }

@@ -20,6 +20,8 @@ Fields fields_of(SiteLanesRequest& request);
 Fields fields_of(RoutingRequest& request);
 Fields fields_of(JudgeRequest& request);
 Fields fields_of(CheckRequest& request);
+/// What an engine's request needs to start from earlier tables.
+Fields repair_fields(CheckRequest& request);
 Fields fields_of(WorkloadRequest& request);
 Fields fields_of(TrafficRequest& request);
 

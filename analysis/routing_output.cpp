@@ -15,20 +15,22 @@ void write_certificate(const Fabric& fabric, const std::string& path, CheckedRou
   checked.written.push_back(path);
 }
 
-void write_routing(const Fabric& fabric, const Routing& routing, const std::string& folder,
+void write_routing(const Fabric& fabric, const SourcedRouting& routing, const std::string& folder,
                    const std::string& certificate, CheckedRouting& checked) {
   if (checked.broke_promise()) return;
   if (!folder.empty()) make_folder(folder);  // the certificate may go there
   write_certificate(fabric, certificate, checked);
   if (folder.empty()) return;
   announce(fabric, "writing " + folder);
-  dumps::write_routing_folder(folder, fabric, routing);
+  dumps::write_routing_folder(folder, fabric, routing.routing, {},
+                              routing.change ? &routing.change->order : nullptr, routing.displaced);
   checked.written.push_back(folder);
   progress(
       checked.verdict.lanes > 1
-          ? "note: `opensm -R file` loads no lanes, so the verdict holds only with the OpenSM plug-in"
+          ? "note: `opensm -R file` cannot set SL-to-VL tables, so the verdict holds only with the OpenSM "
+            "plug-in"
           : "note: `opensm -R file` loads no multicast trees, and OpenSM's own can close a credit loop; the "
-            "OpenSM plug-in loads all");
+            "OpenSM plug-in loads the trees too");
 }
 
 }  // namespace weft::analysis

@@ -9,7 +9,7 @@ namespace weft::analysis {
 void write_certificate(const Fabric& fabric, const std::string& path, CheckedRouting& checked);
 
 /// The tables and the certificate, unless the engine has broken its promise.
-void write_routing(const Fabric& fabric, const Routing& routing, const std::string& folder,
+void write_routing(const Fabric& fabric, const SourcedRouting& routing, const std::string& folder,
                    const std::string& certificate, CheckedRouting& checked);
 
 }  // namespace weft::analysis

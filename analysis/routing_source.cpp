@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "analysis/routing_change.hpp"
 #include "routing/formats/certificate.hpp"
 #include "routing/formats/guid_list.hpp"
 #include "routing/formats/lane_files.hpp"
@@ -129,8 +130,15 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
 
 SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request) {
   const SiteLanes site = read_site_lanes(fabric, request.site);
-  if (!request.tables.path.empty()) return read_routing(fabric, request.tables, site);
-  return run_engine(fabric, find_engine(request.engine), engine_options(fabric, request.routing, site), site);
+  if (!request.tables.path.empty()) {
+    SourcedRouting routing = read_routing(fabric, request.tables, site);
+    if (!request.from.empty()) add_change(fabric, request, site, routing);
+    return routing;
+  }
+  const Engine& engine = find_engine(request.engine);
+  const EngineOptions options = engine_options(fabric, request.routing, site);
+  if (request.from.empty()) return run_engine(fabric, engine, options, site);
+  return run_repair(fabric, read_earlier_routing(fabric, request.from, site), engine, options, site);
 }
 
 std::optional<ChannelOrder> read_certificate(const Fabric& fabric, const std::string& path) {

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "routing/change_over.hpp"
 #include "routing/engine.hpp"
 #include "routing/formats/qos_options.hpp"
 #include "routing/formats/table_readers.hpp"
+#include "routing/repair/origin.hpp"
 #include "routing/unknown_levels.hpp"
 #include "routing/verify/verify.hpp"
 
@@ -47,6 +49,8 @@ struct RoutingRequest {
   std::string engine{default_engine};
   EngineRequest routing;
   SiteLanesRequest site;
+  std::string from;         // the tables that the switches hold now; without `tables`, they are repaired
+  std::string change_over;  // the order of the change to `tables`, in place of any that their folder has
 };
 
 struct RoutingOrigin {
@@ -57,12 +61,22 @@ struct RoutingOrigin {
   std::vector<std::string> files;          // those that were read
   std::vector<dumps::DamagedTable> damaged;
   RouteCount unknown_levels;  // routes that had no path record, and are given SL 0
+  std::string from;           // the path of the tables that it replaces
+  bool is_repair = false;     // of those tables
+};
+
+/// How the switches get from an earlier routing to a new one.
+struct RoutingChange {
+  Routing before;
+  ChangeOver order;
 };
 
 struct SourcedRouting : RoutingOrigin {
   Routing routing;
   std::optional<dumps::QosOptions> qos;  // the site's, for their arbitration tables
   std::vector<Guid> compute_nodes;       // if there are any, it is also judged among these alone
+  std::optional<RoutingChange> change;
+  std::vector<OriginEntry> displaced;  // by repairs
 };
 
 /// Says that a step has begun, on fabrics where it takes a while.

@@ -181,7 +181,7 @@ std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
 
 std::string Workload::levels_text() const {
   std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
-  if (assumes_one_lane && !sl0) text += " (no path levels were given)";
+  if (assumes_one_lane && !sl0) text += " (no path SLs were given)";
   return std::ranges::any_of(jobs, &PlacedJob::sets_level) ? text + " unless a job sets its level" : text;
 }
 

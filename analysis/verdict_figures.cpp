@@ -65,6 +65,18 @@ std::vector<Figure> safety_figures(const CheckedRouting& checked) {
                            fmt::format("deadlock-free{}, {}", among, traffic[use]), worded);
     }
   }
+  if (const auto& change = checked.change_over) {
+    const std::vector<Figure> more{
+        {"changed_entries", change->changed_entries, "LFT entries that differ from those of `from`",
+         "changed entries", worded},
+        {"change_over_steps", change->steps, "The steps in which they change", "steps of the change-over",
+         worded},
+        {"change_over_safe", change->safe(), "No forwarding loop or credit loop can form in any step",
+         "change-over safe", worded},
+        {"repaired", checked.is_repair, "Whether Weft made the tables by a repair of those of `from`",
+         "repaired", worded}};
+    figures.insert(figures.end(), more.begin(), more.end());
+  }
   return figures;
 }
 

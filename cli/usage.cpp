@@ -116,9 +116,12 @@ std::string advice_on(std::string_view word, const CommandUsage& command) {
     if (!argument.is_positional() && (word.starts_with('-') || !command.commands.empty()))
       names.emplace_back(argument.name());
   }
-  const bool writes =
-      std::ranges::any_of(names, [](std::string_view name) { return name.starts_with("--out"); });
-  if (!writes && (word == "-o" || word == "--output")) return "redirect the output, with --json for JSON";
+  if (word == "-o" || word == "--output") {
+    const auto out =
+        std::ranges::find_if(names, [](std::string_view name) { return name.starts_with("--out"); });
+    return out == names.end() ? "redirect the output, with --json for JSON"
+                              : fmt::format("did you mean '{}'?", *out);
+  }
   const std::string_view stem = without_dashes(word.substr(0, word.find('=')));
   const auto shares_stem = [&](std::string_view name) {
     return without_dashes(name).starts_with(stem) || stem.starts_with(without_dashes(name));

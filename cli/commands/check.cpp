@@ -22,15 +22,15 @@ void declare_check(const Command& weft) {
       "  weft check /var/log/opensm-subnet.lst --tables /var/log/opensm-lfts.dump --mcfdbs "
       "/var/log/opensm.mcfdbs\n"
       "  weft check site.txt --tables ibroute-dumps --hosts-only\n"
+      "  weft check site.txt --tables new-tables --from old-tables\n"
       "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
   command.on_run(fields, [given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     const analysis::CheckRequest& request = given->request;
     const auto certificate = analysis::read_certificate(fabric, request.certificate);
-    const analysis::SourcedRouting routing =
-        read_routing(fabric, request.source.tables, read_site_lanes(fabric, request.source.site));
+    const analysis::SourcedRouting routing = read_or_route(fabric, request.source);
     analysis::announce(fabric, "verifying");
-    analysis::CheckedRouting checked = judge(fabric, routing, request.judging, certificate);
+    analysis::CheckedRouting checked = judge(fabric, routing, request.judging, certificate, request.scope);
     write_certificate(fabric, given->certificate, checked);
     console.show(render_check(fabric, checked, request.scope));
     return status_if(checked.passed(request.scope));

@@ -11,8 +11,8 @@ namespace weft::cli {
 void declare_route(const Command& weft) {
   struct Arguments {
     std::string fabric;
-    analysis::RoutingRequest source;
-    analysis::JudgeRequest judging;
+    analysis::CheckRequest request;
+    bool accept_unsafe = false;
     std::string out;
     std::string certificate;
   };
@@ -21,23 +21,31 @@ void declare_route(const Command& weft) {
   const Fields outputs{folder_output("out", given->out, "Write the tables there, in OpenSM's formats",
                                      {dumps::file_names::all.begin(), dumps::file_names::all.end()}),
                        certificate_output(given->certificate)};
-  const Fields fields = Fields{fabric_argument(given->fabric), analysis::engine_field(given->source.engine)} +
-                        fields_of(given->source.routing) + outputs +
-                        analysis::seed_field(given->judging.seed) + fields_of(given->judging) +
-                        fields_of(given->source.site);
+  const Fields fields =
+      Fields{fabric_argument(given->fabric), analysis::engine_field(given->request.source.engine)} +
+      fields_of(given->request.source.routing) + outputs + analysis::seed_field(given->request.judging.seed) +
+      fields_of(given->request.judging) + fields_of(given->request.source.site) +
+      repair_fields(given->request) +
+      Field{"accept_unsafe",
+            &given->accept_unsafe,
+            "Write the tables even if a loop can form while they change",
+            {.needs = {"from"}}};
   command.examples(
       "  weft route torus:dims=6x6x6,hosts=4 --lanes 4\n"
       "  weft route site.txt --engine dfsssp --out tables\n"
+      "  weft route site.txt:fail_links=1 --from tables --out repaired\n"
       "  weft route site.txt --qos /etc/opensm/opensm.conf --json");
   command.on_run(fields, [given](const Console& console) {
-    find_engine(given->source.engine);  // a wrong name shows before a large fabric is loaded
+    find_engine(given->request.source.engine);  // a wrong name shows before a large fabric is loaded
     const Fabric fabric = load_fabric(given->fabric);
-    const analysis::SourcedRouting routing = read_or_route(fabric, given->source);
+    const analysis::SourcedRouting routing = read_or_route(fabric, given->request.source);
     analysis::announce(fabric, "verifying");
-    analysis::CheckedRouting checked = judge(fabric, routing, given->judging);
-    write_routing(fabric, routing.routing, given->out, given->certificate, checked);
-    console.show(render(fabric, checked));
-    return status_if(!checked.broke_promise());
+    analysis::CheckedRouting checked =
+        judge(fabric, routing, given->request.judging, {}, given->request.scope);
+    const bool is_refused = checked.has_unsafe_change() && !given->accept_unsafe;
+    if (!is_refused) write_routing(fabric, routing, given->out, given->certificate, checked);
+    console.show(render(fabric, checked, is_refused));
+    return status_if(!checked.broke_promise() && !is_refused);
   });
 }
 

@@ -20,14 +20,17 @@ void skip_if_it_gives_up(Step& step) {
 class RouteStage : public Stage {
   Fields fields() override {
     return Fields{analysis::engines_field(engines_)} + fields_of(request_.source.routing) +
-           fields_of(request_.judging) + fields_of(request_.source.site);
+           fields_of(request_.judging) + fields_of(request_.source.site) + repair_fields(request_);
   }
   std::vector<Figure> figures() const override { return verdict_step_figures(true); }
 
   std::vector<Step> plan(const JsonValue& entry) const override {
     const bool unasked = !entry.find("engines") && !entry.find("expect") && !entry.find("fails");
     std::vector<Step> steps;
+    // A repair is the same for every engine.
+    const bool repairs_once = !request_.source.from.empty() && !entry.find("engines");
     for (analysis::CheckRequest request = request_; const std::string& name : engines_) {
+      if (repairs_once && name != default_engine) continue;
       const Engine& engine = find_engine(request.source.engine = name);
       Step& step = steps.emplace_back(verdict_step(fmt::format("route {}", engine.name), request));
       step.expectations.push_back({"lanes", Comparison::AtMost, 1.0 * request.source.routing.options.lanes});

@@ -27,10 +27,11 @@ std::vector<Figure> figures_of(const analysis::CheckedRouting& checked,
   return figures;
 }
 
-analysis::CheckedRouting blank_result(bool by_engine, bool has_compute_nodes) {
+analysis::CheckedRouting blank_result(bool by_engine, bool has_compute_nodes, bool has_change) {
   analysis::CheckedRouting blank;
   if (by_engine) blank.route_seconds = 0;
   if (has_compute_nodes) blank.verdict.among_compute_nodes.emplace();
+  if (has_change) blank.change_over.emplace();
   return blank;
 }
 
@@ -98,7 +99,7 @@ std::string details_of(const Fabric& fabric, const analysis::CheckedRouting& che
 }  // namespace
 
 std::vector<Figure> verdict_step_figures(bool by_engine) {
-  return figures_of(blank_result(by_engine, true), {});
+  return figures_of(blank_result(by_engine, true, true), {});
 }
 
 Step verdict_step(std::string name, const analysis::CheckRequest& request) {
@@ -106,8 +107,10 @@ Step verdict_step(std::string name, const analysis::CheckRequest& request) {
   const bool has_compute_nodes =
       !source.tables.compute_nodes.empty() || !source.routing.compute_nodes.empty();
   Step step{std::move(name),
-            figures_of(blank_result(source.tables.path.empty(), has_compute_nodes), request.judging)};
+            figures_of(blank_result(source.tables.path.empty(), has_compute_nodes, !source.from.empty()),
+                       request.judging)};
   if (!request.certificate.empty()) step.expectations.push_back(expect_equal("certificate_refused", false));
+  if (!source.from.empty()) step.expectations.push_back(expect_equal("change_over_safe", true));
   for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
                             "damaged_tables", "unknown_sls"}) {
     step.expectations.push_back(expect_equal(fault, 0));
@@ -118,10 +121,15 @@ Step verdict_step(std::string name, const analysis::CheckRequest& request) {
     seeded.seed = context.seed;
     const auto certificate = analysis::read_certificate(fabric, request.certificate);
     const analysis::SourcedRouting routing = read_or_route(fabric, request.source);
-    const analysis::CheckedRouting checked = judge(fabric, routing, seeded, certificate);
+    const analysis::CheckedRouting checked = judge(fabric, routing, seeded, certificate, request.scope);
     std::string summary = summary_of(checked.verdict);
     if (checked.assumes_one_lane)
       summary += checked.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
+    if (const auto& change = checked.change_over) {
+      summary +=
+          fmt::format("; {} entries change, {}", fmt::group_digits(change->changed_entries),
+                      change->loop ? fmt::format("with a loop in step {}", change->loop->step) : "safely");
+    }
     if (const std::size_t all = context.truth.nodes().size(); fabric.nodes().size() < all)
       summary += fmt::format("; on the {} of {} nodes that were found", fabric.nodes().size(), all);
     return StepResult{figures_of(checked, seeded), summary, details_of(fabric, checked),

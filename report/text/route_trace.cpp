@@ -51,6 +51,14 @@ Json port_json(const Fabric& fabric, PortRef port) {
   return json;
 }
 
+Json channel_json(const Fabric& fabric, ChannelId id) {
+  if (id == no_channel) return {};
+  const Channel& channel = fabric.graph().channels()[id];
+  Json json = port_json(fabric, {fabric.graph().node_of(channel.from), channel.port});
+  json["to"] = node_json(fabric.node(channel.to));
+  return json;
+}
+
 Json route_json(const Fabric& fabric, Route route) {
   return {{"source_lid", raw(source_lid(fabric, route))},
           {"destination_lid", raw(route.destination)},
@@ -93,7 +101,7 @@ Rendered render(const Fabric& fabric, const RouteTrace& trace, bool assumes_one_
 
   std::string text =
       fmt::format("{}, service level {}{}\n\n{}\n", describe(fabric, trace.route), raw(trace.level),
-                  assumes_one_lane ? " (assumed: no path levels were given)" : "", text_table(rows, "  "));
+                  assumes_one_lane ? " (assumed: no path SLs were given)" : "", text_table(rows, "  "));
   text += trace.end == RouteEnd::Delivered ? fmt::format("Delivered. Cables crossed: {}.\n", rows.size() - 2)
                                            : fmt::format("Not delivered: {} at {}.\n", end_words(trace.end),
                                                          describe(fabric.node(last.node)));

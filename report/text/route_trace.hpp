@@ -17,6 +17,8 @@ Json node_json(const Node& node);
 /// The same, and "port".
 Json port_json(const Fabric& fabric, PortRef port);
 /// {"source_lid", "destination_lid", "source", "destination"}
+/// Null for `no_channel`.
+Json channel_json(const Fabric& fabric, ChannelId id);
 Json route_json(const Fabric& fabric, Route route);
 Json trace_json(const Fabric& fabric, const RouteTrace& trace);
 

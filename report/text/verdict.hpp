@@ -21,8 +21,8 @@ std::string verdict_details(const Fabric& fabric, const Verdict& verdict);
 std::string fabric_summary(const Fabric& fabric);
 std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRouting& checked);
 
-/// For `route`.
-Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked);
+/// For `route`, which may have refused an unsafe change-over.
+Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked, bool is_refused = false);
 /// For `check`, which also says whether the tables passed.
 Rendered render_check(const Fabric& fabric, const analysis::CheckedRouting& checked,
                       analysis::CheckScope scope);

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/verdict_figures.hpp"
+#include "report/text/change_over.hpp"
 #include "report/text/figures.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
@@ -8,14 +9,6 @@
 
 namespace weft {
 namespace {
-
-Json channel_json(const Fabric& fabric, ChannelId id) {
-  if (id == no_channel) return {};
-  const Channel& channel = fabric.graph().channels()[id];
-  Json json = port_json(fabric, {fabric.graph().node_of(channel.from), channel.port});
-  json["to"] = node_json(fabric.node(channel.to));
-  return json;
-}
 
 Json dependency_json(const Fabric& fabric, const Dependency& step) {
   return {{"channel", channel_json(fabric, step.from.channel)},
@@ -47,6 +40,8 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
 
 /// The last line of `check`.
 std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckScope scope) {
+  if (checked.has_unsafe_change())
+    return "Failed: a loop can form while the switches change to these tables.";
   if (!checked.passed(scope)) {
     if (checked.passed({true, scope.own_sl, scope.sl0}))
       return "Failed, though host-to-host routes alone pass (--hosts-only).";
@@ -98,6 +93,7 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
   json["switch_cables"] = fabric.graph().channels().size() / 2;
   json.update(report::figures_json(analysis::verdict_figures(checked)));
   add_details(json, fabric, checked.verdict);
+  report::add_change_over_json(json, fabric, checked);
   // In place of their counts.
   json["starved_lanes"] = checked.starved_lanes;
   Json& damaged = json["damaged_tables"] = Json::array();
@@ -108,12 +104,16 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
   return json;
 }
 
-Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked) {
+Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked, bool is_refused) {
   std::string text = checked_routing_text(fabric, checked);
   if (checked.broke_promise()) {
     text += fmt::format(
         "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
         checked.name);
+  } else if (is_refused) {
+    text += checked.is_repair ? "\nFailed: no order is safe, because the old tables allow a loop already."
+                              : "\nFailed: no safe order was found.";
+    text += " Nothing is written; --accept-unsafe writes the tables all the same.\n";
   }
   Json json = checked_routing_json(fabric, checked);
   json["broken_promise"] = checked.broke_promise();

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "analysis/verdict_figures.hpp"
+#include "report/text/change_over.hpp"
 #include "report/text/figures.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
@@ -230,11 +231,12 @@ std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRo
   }
   if (!checked.files.empty()) rows.push_back({"read", file_list(checked.files)});
   add_safety_rows(rows, checked);
+  report::add_change_over_rows(rows, checked);
   add_balance_rows(rows, fabric, checked.verdict, "");
   if (const auto& compute = checked.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
   if (!checked.written.empty()) rows.push_back({"wrote", file_list(checked.written)});
   return text_table(rows) + histogram(checked.verdict) + damage_list(fabric, checked.damaged) +
-         verdict_details(fabric, checked.verdict);
+         verdict_details(fabric, checked.verdict) + report::change_over_details(fabric, checked);
 }
 
 }  // namespace weft

@@ -134,9 +134,10 @@ Routing route_lash(const Fabric& fabric, const EngineOptions& options) {
       std::size_t lane = 0;
       for (;; ++lane) {
         if (lane == options.lanes) {
-          throw JobFailure(fmt::format("lash is out of lanes: the paths between {} and {} fit none of the {}",
-                                       describe(fabric.node(groups[a].switches.front())),
-                                       describe(fabric.node(groups[b].switches.front())), options.lanes));
+          throw JobFailure(
+              fmt::format("lash is out of lanes: the paths between {} and {} fit on none of the {} VLs",
+                          describe(fabric.node(groups[a].switches.front())),
+                          describe(fabric.node(groups[b].switches.front())), options.lanes));
         }
         if (lane == layers.size()) layers.emplace_back(fabric, routing.tables);
         if (layers[lane].admit(groups[a].switches, groups[b].switches)) break;

@@ -25,7 +25,7 @@ class RouteUnderQos : public ::testing::Test {
     const analysis::SiteLanes site = read_site_lanes(ring, under(options));
     const analysis::SourcedRouting routing = run_engine(ring, engine, engine_options(ring, {}, site), site);
     analysis::CheckedRouting checked = judge(ring, routing, {});
-    write_routing(ring, routing.routing, folder.path("out"), folder.path("out/proof"), checked);
+    write_routing(ring, routing, folder.path("out"), folder.path("out/proof"), checked);
     return checked;
   }
   analysis::CheckedRouting check(const analysis::SiteLanesRequest& site) const {

@@ -100,7 +100,7 @@ TEST_F(Verdicts, ExportsAreFitToLoad) {
   folder_.write("b.net",
                 "Switch 4 \"top\"\n[1] \"n.east\"\n[2] \"n.west\"\nHca 1 \"n.east\"\nHca 1 \"n.west\"\n");
   EXPECT_THAT(sh("weft convert b.net --to slurm"), HasSubstr("Nodes=n.east,n.west\n"));
-  EXPECT_THAT(sh("weft route torus:dims=5 --engine dfsssp --out t"), HasSubstr("loads no lanes"));
+  EXPECT_THAT(sh("weft route torus:dims=5 --engine dfsssp --out t"), HasSubstr("cannot set SL-to-VL tables"));
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ weft convert fattree:radix=8,rate=HDR --to ibnetdiscover | sed s/leaf000/leaf/ >
 for copy in monday friday today last-week; do cp site.txt $copy.txt; done
 cp site.txt plan.net
 weft route site.txt --engine updn --out ibroute-dumps
+weft route site.txt --from ibroute-dumps --out new-tables; cp -r ibroute-dumps old-tables
 cp ibroute-dumps/opensm-* ibroute-dumps/opensm.mcfdbs .
 weft route site.txt --engine dfsssp --spread-lanes --out lanes
 cp lanes/opensm.fdbs ibdiagnet2.fdbs; cp lanes/opensm.psl ibdiagnet2.psl; cp lanes/opensm-qos.conf opensm.conf

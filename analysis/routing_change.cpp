@@ -1,0 +1,99 @@
+#include "analysis/routing_change.hpp"
+
+#include <filesystem>
+
+#include "routing/formats/repair_files.hpp"
+#include "routing/formats/routing_folder.hpp"
+#include "routing/repair/carry_over.hpp"
+#include "routing/repair/repair.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/stopwatch.hpp"
+#include "topologies/format.hpp"
+
+namespace weft::analysis {
+namespace {
+
+/// Empty unless `folder` is one and has that file.
+std::string file_in(const std::string& folder, std::string_view name) {
+  const std::filesystem::path path = std::filesystem::path(folder) / name;
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) ? path.string() : "";
+}
+
+}  // namespace
+
+EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& path, const SiteLanes& site) {
+  const std::string subnet = file_in(path, dumps::file_names::subnet);
+  const bool has_own_fabric = !subnet.empty() && fabric.graph().switch_count() > 0;
+  const Fabric old = has_own_fabric ? Fabric(formats::read_fabric(read_text_file(subnet), {})) : fabric;
+  EarlierRouting earlier{read_routing(old, {.path = path}, site.tables ? SiteLanes{} : site)};
+  for (const dumps::DamagedTable& table : std::exchange(earlier.damaged, {})) {
+    const std::string message =
+        fmt::format("the old table of {} is unknown: {}", describe(old.node(table.id)), table.reason);
+    if (has_own_fabric || !table.is_absent) throw InputError(path, message);
+    warn(fmt::format("{}: {}; it is taken as a new switch", path, message));
+  }
+  if (has_own_fabric) {
+    const auto is_shared = [&](const Node& node) { return node.is_switch() && old.find_node(node.guid); };
+    if (std::ranges::none_of(fabric.nodes(), is_shared))
+      throw InputError(subnet, "has no switch of this fabric; are the tables of another fabric?");
+    if (!keeps_lids(old, fabric)) {
+      warn(
+          subnet +
+          ": some ports have other LIDs here than in the fabric. They are matched by GUID, but a change-over "
+          "holds only while LIDs stay as they are");
+    }
+    if (const std::string displaced = file_in(path, dumps::file_names::displaced); !displaced.empty()) {
+      earlier.origin = carry_origin(old, earlier.routing, dumps::read_displaced(displaced, old), fabric);
+      earlier.files.push_back(displaced);
+    }
+    earlier.routing = carry_over(old, earlier.routing, fabric);
+  }
+  if (site.tables) earlier.routing.lanes = *site.tables;
+  if (earlier.origin) earlier.origin->lanes = earlier.routing.lanes;
+  return earlier;
+}
+
+SourcedRouting run_repair(const Fabric& fabric, EarlierRouting earlier, const Engine& engine,
+                          const EngineOptions& options, const SiteLanes& site) {
+  announce(fabric, "repairing " + earlier.name);
+  const Stopwatch stopwatch;
+  std::optional<Repair> repaired = try_repair(
+      fabric, earlier.routing, {options.ignore_rates, earlier.origin ? &*earlier.origin : nullptr});
+  SourcedRouting result = repaired
+                              ? SourcedRouting{{.name = "repair",
+                                                .promises_deadlock_freedom = repaired->stays_deadlock_free,
+                                                .assumes_one_lane = earlier.assumes_one_lane &&
+                                                                    earlier.routing.lanes.is_default(),
+                                                .unknown_levels = earlier.unknown_levels},
+                                               std::move(repaired->routing),
+                                               earlier.qos,
+                                               options.compute_nodes}
+                              : run_engine(fabric, engine, options, site);
+  ChangeOver order = repaired ? std::move(repaired->change_over)
+                              : order_nearest_first(fabric, earlier.routing.tables, result.routing.tables);
+  result.route_seconds = stopwatch.seconds();
+  result.files.insert(result.files.begin(), earlier.files.begin(), earlier.files.end());
+  result.from = earlier.name;
+  result.is_repair = repaired.has_value();
+  result.change = {std::move(earlier.routing), std::move(order)};
+  if (repaired) result.displaced = std::move(repaired->displaced);
+  return result;
+}
+
+void add_change(const Fabric& fabric, const RoutingRequest& request, const SiteLanes& site,
+                SourcedRouting& routing) {
+  EarlierRouting earlier = read_earlier_routing(fabric, request.from, site);
+  routing.from = request.from;
+  routing.files.insert(routing.files.end(), earlier.files.begin(), earlier.files.end());
+  const std::string order = request.change_over.empty()
+                                ? file_in(request.tables.path, dumps::file_names::change_over)
+                                : request.change_over;
+  routing.change = {
+      std::move(earlier.routing),
+      order.empty() ? ChangeOver() : dumps::read_change_over(order, fabric, routing.routing.tables)};
+  if (!order.empty()) routing.files.push_back(order);
+}
+
+}  // namespace weft::analysis
