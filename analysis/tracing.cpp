@@ -1,26 +1,28 @@
 #include "analysis/tracing.hpp"
 
-#include <algorithm>
-
 #include "routing/formats/guid_index.hpp"
-#include "sim/ib/locate.hpp"
 #include "support/error.hpp"
+#include "topologies/locate.hpp"
 #include "topologies/scanner.hpp"
 
 namespace weft::analysis {
 namespace {
 
-std::vector<EndpointId> described_as(const Fabric& fabric, std::string_view name) {
-  const std::vector<NodeId> nodes = ib::nodes_described_as(fabric, name);
+/// The addressed ports of a node, or the one that NODE/PORT names.
+std::vector<EndpointId> ports_called(const Fabric& fabric, std::string_view name) {
+  const NodeNames names(fabric.draft());
+  const std::optional<PortRef> port = named_port(fabric, names, name);
+  if (!port && names.find(name).empty()) return {};
+  const NodeId node = port ? port->node : names.node(name);
   std::vector<EndpointId> ports;
   for (const EndpointId id : fabric.graph().endpoints().ids()) {
-    if (std::ranges::binary_search(nodes, fabric.graph().endpoints()[id].port.node)) ports.push_back(id);
+    const PortRef at = fabric.graph().endpoints()[id].port;
+    if (at.node == node && (!port || at == *port || at.port == management_port)) ports.push_back(id);
   }
   return ports;
 }
 
-/// The LID that a user means by a LID, a node or port GUID, a description, or a description's first word.
-/// Throws InputError if nothing matches, or several ports do.
+/// The LID that a user means by a LID or a name. Throws InputError if nothing matches, or several ports do.
 Lid find_lid(const Fabric& fabric, const std::string& name) {
   std::vector<EndpointId> matches;
   Scanner fields(name);
@@ -31,7 +33,7 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
     const auto owners = index.port(Guid{*number});
     matches.assign(owners.begin(), owners.end());
   }
-  if (matches.empty()) matches = described_as(fabric, name);
+  if (matches.empty()) matches = ports_called(fabric, name);
   if (matches.empty())
     throw InputError(fmt::format("no port of {} has the LID, GUID or name '{}'", fabric.name(), name));
   const auto lid = [&](std::size_t index) { return fabric.graph().endpoints()[matches[index]].address.lid; };

@@ -78,8 +78,8 @@ void add_default_stages(Scenario& scenario) {
 
 std::function<Fabric()> fabric_loader(const JsonValue& value) {
   const bool captured = value.text().starts_with('$');
-  const std::string fabric = captured ? path_in(value) : value.text();
-  const std::string folder = captured ? fs::path() : fs::path(value.file_name()).parent_path();
+  const std::string fabric = captured ? fs::absolute(path_in(value)).string() : value.text();
+  const std::string folder = fs::path(value.file_name()).parent_path();
   return [=] {
     try {
       return load_fabric(fabric, folder);

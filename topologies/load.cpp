@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <unistd.h>
 
 #include "support/log.hpp"
@@ -11,11 +13,13 @@
 #include "topologies/format.hpp"
 #include "topologies/formats/node_name_map.hpp"
 #include "topologies/generator.hpp"
+#include "topologies/named_failures.hpp"
 
 namespace weft {
 namespace {
 
-constexpr std::string_view common_keys = "rate lmc fail_links fail_switches fail_seed keep_connected seed";
+constexpr std::string_view common_keys =
+    "rate lmc fail fail_file fail_links fail_switches fail_seed keep_connected seed";
 constexpr std::string_view file_keys = "names partial";
 
 std::string path_in(const std::string& folder, const std::string& path) {
@@ -81,16 +85,35 @@ void set_lmc(FabricDraft& draft, const Spec& spec) {
   for (PortAddress* address : addresses) address->lid = no_lid;
 }
 
-Fabric complete(FabricDraft draft, const Spec& spec) {
+Fabric with_named_failures(const Fabric& fabric, const Spec& spec, const std::string& folder) {
+  const auto given = spec.text("fail"), file = spec.text("fail_file");
+  if (!given && !file) return fabric;
+  NamedFailures failures(fabric);
+  std::vector<std::string> names;
+  if (given) boost::split(names, *given, boost::is_any_of("+"));
+  for (const std::string& name : names) {
+    if (name.empty()) spec.refuse("fail", "names joined by '+', such as leaf1/19+spine2");
+    try {
+      failures.add(name);
+    } catch (const InputError& error) {
+      spec.fail(fmt::format("fail: {}", error.what()));
+    }
+  }
+  if (file && file->empty()) spec.refuse("fail_file", "a path");
+  if (file) failures.add_list(read_text_file(path_in(folder, *file)));
+  return failures.remainder();
+}
+
+Fabric complete(FabricDraft draft, const Spec& spec, const std::string& folder) {
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
   if (draft.ethernet.empty()) draft.ethernet = eth::generate_management_network(draft);
-  const Fabric whole(std::move(draft));
-  return with_failures(whole, {.links = spec.part_of("fail_links", whole.graph().channels().size() / 2),
-                               .switches = spec.part_of("fail_switches", whole.graph().switch_count()),
-                               .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
-                               .keep_connected = spec.flag("keep_connected")});
+  const Fabric rest = with_named_failures(Fabric(std::move(draft)), spec, folder);
+  return with_failures(rest, {.links = spec.part_of("fail_links", rest.graph().channels().size() / 2),
+                              .switches = spec.part_of("fail_switches", rest.graph().switch_count()),
+                              .seed = spec.seed("fail_seed", spec.seed("seed", 1)),
+                              .keep_connected = spec.flag("keep_connected")});
 }
 
 }  // namespace
@@ -102,7 +125,7 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
     spec.allow_only(fmt::format("{} {}", generator->keys, common_keys));
     FabricDraft draft = generator->generate(spec);
     draft.name = file_or_spec;
-    return complete(std::move(draft), spec);
+    return complete(std::move(draft), spec, folder);
   }
   const Spec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
@@ -110,7 +133,7 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   if (!spec.settings().empty()) draft.name += ':' + spec.settings();
   if (const auto names = spec.text("names"))
     formats::apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
-  return complete(std::move(draft), spec);
+  return complete(std::move(draft), spec, folder);
 }
 
 }  // namespace weft

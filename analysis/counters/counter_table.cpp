@@ -19,7 +19,8 @@ using Cells = std::vector<std::string>;
 
 constexpr std::size_t max_columns = 2000;
 
-const Names guid_headings{"guid", "nodeguid", "portguid", "switchguid", "ibguid", "srcguid", "sourceguid"};
+const Names guid_headings{"guid",       "nodeguid", "portguid", "switchguid", "ibguid", "srcguid",
+                          "sourceguid", "node",     "nodename", "nodedesc",   "switch"};
 const Names port_headings{"port", "portnum", "portnumber", "portno", "ibportnum", "srcport", "sourceport"};
 const Names time_headings{"timestamp",   "time",        "datetime",    "date",        "epoch",   "ts",
                           "times",       "timems",      "timeus",      "timens",      "timeutc", "timestamps",
@@ -68,7 +69,8 @@ class TableReader {
 
  private:
   bool is_data(const CsvRow& row) const {
-    return !guid_readings(cell_at(row, table_.guid)).empty() &&
+    const std::string_view node = cell_at(row, table_.guid);
+    return (columns_.guid.empty() ? !guid_readings(node).empty() : !node.empty()) &&
            (row.number_at(table_.port) || plain_name(cell_at(row, table_.port)) == "all");
   }
 

@@ -9,6 +9,7 @@
 #include "routing/formats/guid_index.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "topologies/node_names.hpp"
 
 namespace weft::analysis {
 namespace {
@@ -24,19 +25,44 @@ struct Sample {
 };
 using Samples = std::vector<Sample>;
 
-std::vector<Guid> read_guid(const CsvRow& row, std::size_t column) {
-  const std::string_view cell = cell_at(row, column);
-  std::vector<Guid> readings = guid_readings(cell);
-  if (!readings.empty()) return readings;
-  row.fail(fmt::format(
-      "expected a GUID, found '{:.80}'{}", cell,
-      row.number_at(column) ? "; a spreadsheet has rounded it, so import that column as text" : ""));
-}
+/// Finds the node that a row is about, by its GUID or else by its name.
+class RowNodes {
+ public:
+  RowNodes(const Fabric& fabric, const CounterTable& table)
+      : fabric_(fabric), column_(table.guid), index_(fabric), names_(fabric.draft()) {
+    has_names_ = std::ranges::any_of(table.rows, [&](const CsvRow& row) {
+      return guid_readings(cell_at(row, column_)).empty() && !names_.find(cell_at(row, column_)).empty();
+    });
+  }
+
+  std::optional<NodeId> find(const CsvRow& row) const {
+    const std::string_view cell = cell_at(row, column_);
+    const std::vector<Guid> readings = guid_readings(cell);
+    for (const Guid guid : readings) {
+      if (const auto owners = index_.node(guid); !owners.empty())
+        return fabric_.graph().endpoints()[owners[0]].port.node;
+    }
+    const std::span<const NodeId> named = names_.find(cell);
+    if (named.size() > 1) row.fail(names_.complaint(cell));
+    if (!named.empty()) return named[0];
+    const bool rounded = row.number_at(column_).has_value();
+    if (!readings.empty() || (has_names_ && !rounded && !cell.empty())) return std::nullopt;
+    row.fail(fmt::format("expected a GUID, found '{:.80}'{}", cell,
+                         rounded ? "; a spreadsheet has rounded it, so import that column as text" : ""));
+  }
+
+ private:
+  const Fabric& fabric_;
+  std::size_t column_;
+  dumps::GuidIndex index_;
+  NodeNames names_;
+  bool has_names_ = false;  // if none has, a cell that is no GUID is a mistake and not an absent node
+};
 
 /// Counts a row that matches no cable in `join`.
 std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& table, const Fabric& fabric,
-                                     const dumps::GuidIndex& index, CounterJoin& join) {
-  const std::vector<Guid> readings = read_guid(row, table.guid);
+                                     const RowNodes& nodes, CounterJoin& join) {
+  const std::optional<NodeId> node = nodes.find(row);
   const std::string_view port_cell = cell_at(row, table.port);
   const double port = plain_name(port_cell) == "all" ? all_ports : row.number_at(table.port).value_or(-1);
   if (port < 0 || port > all_ports || port != std::floor(port))
@@ -46,18 +72,15 @@ std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& tabl
     return std::nullopt;
   }
   const auto number = static_cast<PortNumber>(static_cast<unsigned>(port));
-  for (const Guid guid : readings) {
-    const auto owners = index.node(guid);
-    if (owners.empty()) continue;
-    const NodeId node = fabric.graph().endpoints()[owners[0]].port.node;
-    const auto direction = direction_from(fabric, {node, number});
-    if (!direction)
-      join.uncabled_ports.push_back(
-          fmt::format("line {}: {}", row.line(), describe(fabric.node(node), number)));
-    return direction;
+  if (!node) {
+    join.unknown_guids.push_back(fmt::format("line {}: {}", row.line(), cell_at(row, table.guid)));
+    return std::nullopt;
   }
-  join.unknown_guids.push_back(fmt::format("line {}: {}", row.line(), cell_at(row, table.guid)));
-  return std::nullopt;
+  const auto direction = direction_from(fabric, {*node, number});
+  if (!direction)
+    join.uncabled_ports.push_back(
+        fmt::format("line {}: {}", row.line(), describe(fabric.node(*node), number)));
+  return direction;
 }
 
 std::optional<double> value_of(const CsvRow& row, const CounterTable::Metric& metric) {
@@ -186,10 +209,10 @@ Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns
   const CounterTable table = read_counter_table(std::move(file), columns);
   const std::vector<double> times =
       table.time ? read_time_stamps(table) : std::vector<double>(table.rows.size());
-  const dumps::GuidIndex index(fabric);
+  const RowNodes nodes(fabric, table);
   ByDirection<Samples> samples(directions(fabric).size());
   for (const CsvRow& row : table.rows) {
-    if (const auto direction = match_row(row, table, fabric, index, join)) {
+    if (const auto direction = match_row(row, table, fabric, nodes, join)) {
       samples[*direction].push_back({times[join.rows], &row});
       ++join.matched;
     }

@@ -14,12 +14,10 @@ void declare_trace(const Command& weft) {
   const auto given = std::make_shared<Arguments>();
   analysis::TraceRequest& request = given->request;
   const Command command = weft.subcommand("trace", "Follow one route hop by hop");
-  const Fields own{fabric_argument(given->fabric),
-                   {"FROM",
-                    &request.from,
-                    "The source: a LID, a GUID, a description or its first word",
-                    {.required = true}},
-                   {"TO", &request.to, "The destination, likewise", {.required = true}}};
+  const Fields own{
+      fabric_argument(given->fabric),
+      {"FROM", &request.from, "The source: a LID, a GUID, a description or a short name", {.required = true}},
+      {"TO", &request.to, "The destination, likewise", {.required = true}}};
   const Fields fields = own + fields_of(request.source);
   command.examples(
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"

@@ -13,6 +13,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/machines.hpp"
+#include "topologies/node_names.hpp"
 
 namespace weft::exports {
 namespace {
@@ -50,13 +51,6 @@ std::string safe_name(std::string name) {
   RE2::GlobalReplace(&name, unsafe, "_");
   RE2::GlobalReplace(&name, ends, "");
   return name.empty() ? "unnamed" : name;
-}
-
-/// Slurm knows a node by its short host name.
-std::string without_domain(std::string name) {
-  static const RE2 domain(R"((?i)\.[a-z].*)");
-  RE2::Replace(&name, domain, "");
-  return name;
 }
 
 /// For each node or line that is cabled to something, the number of cables.
@@ -98,14 +92,14 @@ class TopologyWriter {
  public:
   explicit TopologyWriter(const Fabric& fabric) : fabric_(fabric), graph_(fabric.graph()) {
     const std::vector<Machine> all = machines(fabric.draft());
-    std::map<std::string, unsigned> uses;
+    std::map<std::string_view, unsigned> uses;  // Slurm knows a node by its short host name
     for (const Machine& machine : all) ++uses[without_domain(machine.name)];
     for (const Machine& machine : all) {
       if (machine.nameless) {
         ++nameless_;
         continue;
       }
-      const std::string name = without_domain(machine.name);
+      const std::string name(without_domain(machine.name));
       for (const Guid adapter : machine.adapters)
         machine_of_[adapter] = safe_name(uses[name] == 1 ? name : machine.name);
     }

@@ -1,6 +1,6 @@
 #include "sim/ib/emulator.hpp"
 
-#include "sim/ib/locate.hpp"
+#include "topologies/locate.hpp"
 
 namespace weft::ib {
 

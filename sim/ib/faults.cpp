@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/ib/locate.hpp"
 #include "support/registry.hpp"
 #include "support/spec.hpp"
+#include "topologies/locate.hpp"
 
 namespace weft::ib {
 namespace {
@@ -51,7 +51,7 @@ std::vector<NodeId> chosen_nodes(FaultTarget& target, const Spec& spec,
                                  const std::vector<std::string_view>& keys) {
   const Fabric& design = target.subnet.design();
   std::vector<NodeId> nodes;
-  for (const std::string& name : named(spec, keys)) nodes.push_back(locate_node(design, name));
+  for (const std::string& name : named(spec, keys)) nodes.push_back(NodeNames(design.draft()).node(name));
   if (!nodes.empty()) return nodes;
   for (const NodeId id : design.nodes().ids()) {
     if (id != target.spared.node) nodes.push_back(id);

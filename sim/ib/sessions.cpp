@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include "sim/ib/locate.hpp"
 #include "sim/ib/node_agent.hpp"
 #include "support/error.hpp"
+#include "topologies/locate.hpp"
 #include "wire/ib/link_codes.hpp"
 #include "wire/ib/socket_client.hpp"
 

@@ -88,7 +88,7 @@ Names expand_host_list(std::string_view list) {
 }
 
 HostPool::HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_seed, unsigned ports_per_host)
-    : taken_(fabric.graph().endpoints().size()) {
+    : fabric_(fabric), taken_(fabric.graph().endpoints().size()) {
   const auto& endpoints = fabric.graph().endpoints();
   std::map<Guid, std::vector<EndpointId>> by_adapter;
   for (const EndpointId id : endpoints.ids()) {
@@ -105,8 +105,10 @@ HostPool::HostPool(const Fabric& fabric, std::optional<std::uint64_t> shuffle_se
   }
   for (const Machine& machine : all) {
     std::vector<EndpointId> own;
-    for (const Guid adapter : machine.adapters)
+    for (const Guid adapter : machine.adapters) {
       own.insert(own.end(), by_adapter[adapter].begin(), by_adapter[adapter].end());
+      machine_of_[adapter] = machine.name;
+    }
     if (own.empty()) continue;
     std::ranges::sort(own, [&](EndpointId a, EndpointId b) {
       return description(a) == description(b) ? endpoints[a].port < endpoints[b].port
@@ -135,8 +137,22 @@ std::vector<EndpointId> HostPool::take(std::size_t count) {
   return chosen;
 }
 
+/// The key of `by_name_` that a name stands for, or else the name itself.
+std::string HostPool::full_name(const std::string& name) {
+  if (by_name_.contains(name)) return name;
+  if (!names_) names_.emplace(fabric_.draft());
+  if (names_->find(name).empty()) return name;
+  const std::span<const NodeId> nodes = names_->node_or_machine(name);
+  const Node& first = fabric_.node(nodes[0]);
+  if (first.kind != NodeKind::Adapter) return name;
+  const std::string& machine = machine_of_.at(first.guid);
+  const bool one_adapter = (guid_in(name) || name.find(' ') != std::string::npos) &&
+                           !machine.ends_with(to_string(first.guid).substr(2));
+  return one_adapter ? std::string(trimmed(first.description)) : machine;
+}
+
 std::vector<EndpointId> HostPool::take(const std::string& name) {
-  const auto found = by_name_.find(name);
+  const auto found = by_name_.find(full_name(name));
   if (found == by_name_.end()) {
     auto near = by_name_.lower_bound(name);
     if (near == by_name_.end()) near = by_name_.begin();

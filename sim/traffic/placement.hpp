@@ -8,6 +8,7 @@
 
 #include "sim/traffic/network.hpp"
 #include "sim/traffic/patterns.hpp"
+#include "topologies/node_names.hpp"
 
 namespace weft::traffic {
 
@@ -32,10 +33,16 @@ class HostPool {
 
   std::size_t free_count() const;
   std::vector<EndpointId> take(std::size_t count);
-  /// A machine's name stands for its ports, and an adapter's whole description for that adapter's.
+  /// A machine's name stands for its ports, and an adapter's whole description for that adapter's. Short
+  /// names do the same.
   std::vector<EndpointId> take(const std::string& name);
 
  private:
+  std::string full_name(const std::string& name);
+
+  Fabric fabric_;
+  std::optional<NodeNames> names_;          // made on first use
+  std::map<Guid, std::string> machine_of_;  // by adapter
   std::vector<EndpointId> ports_;
   std::map<std::string, std::vector<EndpointId>> by_name_;
   IdVector<EndpointId, bool> taken_;

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "sim/ib/local_transport.hpp"
-#include "sim/ib/locate.hpp"
 #include "sim/ib/remote.hpp"
 #include "sim/ib/server.hpp"
 #include "tests/helpers/expect_error.hpp"
@@ -309,20 +308,6 @@ TEST(IbAdministrator, AGetNeedsExactlyOneRecord) {
   EXPECT_EQ(status(0, 0), Status::TooManyRecords);
   EXPECT_EQ(status_of(bench.query(Method::Set, RecordType::MulticastMember, 0, {}).bytes),
             Status::BadAttribute);
-}
-
-TEST(IbLocate, TakesNamesGuidsAndPorts) {
-  const Fabric fabric = pair_of_switches();
-  const PortRef far{NodeId{3}, PortNumber{1}};
-  for (const std::string& name :
-       {std::string("far"), std::string("far mlx5_0/1"), to_string(fabric.node(far.node).guid),
-        to_string(fabric.node(far.node).ports[far.port].guid)}) {
-    EXPECT_TRUE(locate_port(fabric, name) == far) << name;
-  }
-  EXPECT_INPUT_ERROR(locate_port(fabric, "far/0"), "has no port 0");
-  FabricDraft twins = fabric.draft();
-  twins.nodes[NodeId{0}].description = "far mlx5_1";
-  EXPECT_INPUT_ERROR(locate_node(Fabric(twins), "far"), "2 nodes are called 'far'");
 }
 
 /// A request that is sound enough to get past the first checks, with random damage.

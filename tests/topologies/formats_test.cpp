@@ -283,7 +283,7 @@ TEST(Json, APlanNeedsNoGuids) {
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"port\": 5", "\"port\": 9")),
                      "input:3: cables[0].a.port");
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"node\": \"n1", "\"node\": \"n2")), "n2");
-  EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"n1\"", "\"top\"")), "several nodes are called");
+  EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"n1\"", "\"top\"")), "2 nodes are called 'top'");
 }
 
 TEST(PortReport, AnExcerptLoadsWithAWarning) {

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
-#include "topologies/scanner.hpp"
+#include "topologies/node_names.hpp"
 
 namespace weft::compare {
 namespace {
@@ -42,19 +42,14 @@ void pair_by_place(const Fabric& from, const Fabric& to, IdVector<NodeId, std::o
   }
 }
 
-std::string full_name(const Node& node) {
-  std::string name = boost::to_lower_copy(std::string(trimmed(node.description)));
-  if (!node.is_switch() || !name.starts_with("mf0;")) return name;
-  if (name.ends_with("/u1")) name.resize(name.size() - 3);
-  const std::size_t model = name.rfind(':');
-  if (model != std::string::npos) name.erase(model, name.find('/', model) - model);
-  return name.substr(4);
-}
+std::string full_name(const Node& node) { return boost::to_lower_copy(short_name(node)); }
 
 std::string host_name(const Node& node) {
   const std::string name = full_name(node);
   return node.is_switch() ? name : name.substr(0, name.find(' '));
 }
+
+std::string short_host_name(const Node& node) { return std::string(without_domain(host_name(node))); }
 
 using NameIndex = std::unordered_map<std::string, std::optional<NodeId>>;
 
@@ -83,7 +78,7 @@ Matching match_by_guid(const Fabric& expected, const Fabric& actual) {
 
 Matching match_by_name(const Fabric& expected, const Fabric& actual) {
   Matching matching(expected, actual);
-  for (const auto name_of : {full_name, host_name}) {
+  for (const auto name_of : {full_name, host_name, short_host_name}) {
     const NameIndex actual_names = index_names(actual, name_of);
     for (const auto& [name, id] : index_names(expected, name_of)) {
       const auto found = actual_names.find(name);

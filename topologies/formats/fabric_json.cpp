@@ -9,6 +9,7 @@
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
 #include "topologies/node_kind.hpp"
+#include "topologies/node_names.hpp"
 #include "topologies/scanner.hpp"
 
 namespace weft::formats {
@@ -66,8 +67,6 @@ class FabricJsonReader {
     Node& node = draft_.nodes[id];
     if (!node_by_guid_.emplace(guid, id).second)
       value.fail(fmt::format("an earlier node has the GUID {}", to_string(guid)));
-    if (const auto [entry, fresh] = node_by_name_.emplace(node.description, id); !fresh)
-      entry->second.reset();
 
     if (const auto system = value.find("system_guid")) node.system_guid = read_guid_value(*system);
     if (const auto vendor = value.find("vendor_id")) node.vendor_id = vendor->integer(0U, 0xFFFFFFU);
@@ -86,10 +85,11 @@ class FabricJsonReader {
     const std::string text = value.text();
     if (const auto guid = parse_guid_text(text); guid && node_by_guid_.contains(*guid))
       return node_by_guid_.at(*guid);
-    const auto found = node_by_name_.find(text);
-    if (found == node_by_name_.end()) value.expected("the GUID or the description of a node");
-    if (!found->second) value.fail(fmt::format("several nodes are called \"{}\"; give the GUID", text));
-    return *found->second;
+    if (!names_) names_.emplace(draft_);
+    const std::span<const NodeId> found = names_->find(text);
+    if (found.empty()) value.expected("the GUID or the description of a node");
+    if (found.size() > 1) value.fail(names_->complaint(text));
+    return found[0];
   }
 
   PortRef read_port(const JsonValue& value) const {
@@ -112,7 +112,7 @@ class FabricJsonReader {
 
   FabricDraft draft_;
   std::unordered_map<Guid, NodeId> node_by_guid_;
-  std::unordered_map<std::string, std::optional<NodeId>> node_by_name_;
+  mutable std::optional<NodeNames> names_;  // made on first use, as most files give GUIDs
 };
 
 std::string compact(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
