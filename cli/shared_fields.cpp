@@ -5,19 +5,6 @@
 
 namespace weft::cli {
 
-Fields counter_fields(report::ViewRequest& request) {
-  const std::string column = "The heading, or the number from 1, of the column of ";
-  const Fields columns{{"guid_column", &request.columns.guid, column + "GUIDs", {"COLUMN"}},
-                       {"port_column", &request.columns.port, column + "ports", {"COLUMN"}},
-                       {"time_column", &request.columns.time, column + "time stamps", {"COLUMN"}},
-                       {"metrics",
-                        &request.columns.metrics,
-                        "The columns to take, as COLUMN or NAME=COLUMN; all by default",
-                        {.kind = "COLUMN", .commas = true}}};
-  return Fields{{"counters", &request.counters, "Port counters in CSV, joined by GUID and port", {"FILE"}}} +
-         needing("counters", columns);
-}
-
 Fields agent_fields(harness::AgentOptions& options) {
   return fields_of(options) +
          Field{"devices", &options.devices_file, "A JSON file of such settings, device by device", {"FILE"}};

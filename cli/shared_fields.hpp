@@ -2,12 +2,10 @@
 #pragma once
 
 #include "harness/serving.hpp"
-#include "report/fabric_view.hpp"
 #include "support/fields.hpp"
 
 namespace weft::cli {
 
-Fields counter_fields(report::ViewRequest& request);
 /// Those of the emulated SNMP agents, with their file of devices.
 Fields agent_fields(harness::AgentOptions& options);
 Field credentials_field(std::string& file);

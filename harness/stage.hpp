@@ -21,6 +21,9 @@ namespace weft {
 namespace analysis {
 struct RoutingView;
 }
+namespace diagnosis {
+struct Diagnosis;
+}
 namespace eth {
 struct Score;
 }
@@ -38,8 +41,9 @@ struct StepResult {
   std::vector<Figure> figures;
   std::string summary;  // one short line
   std::string details;  // lines that explain a failure, such as the missing links
-  std::shared_ptr<const analysis::RoutingView> routing;  // only `for_page`
-  std::shared_ptr<const eth::Score> ethernet_score;      // the same
+  std::shared_ptr<const analysis::RoutingView> routing;   // only `for_page`
+  std::shared_ptr<const eth::Score> ethernet_score;       // the same
+  std::shared_ptr<const diagnosis::Diagnosis> diagnosis;  // the same
 };
 
 /// For `details`: a line for each of the first few entries.

@@ -82,8 +82,8 @@ void price(const Blueprint& blueprint, const Requirements& needs, const Catalogu
   const Structure& structure = design.structure = structure_of(blueprint.fabric, summary);
   if (design.family == proposal_family) {
     for (const graphs::Anomaly& anomaly : summary.anomalies)
-      design.notes.push_back(
-          fmt::format("{} ({}), such as {}", anomaly.summary, anomaly.cases.size(), anomaly.cases.front()));
+      design.notes.push_back(fmt::format("{} ({}), such as {}", anomaly.summary, anomaly.cases.size(),
+                                         anomaly.cases.front().text));
     check_size(blueprint, needs, design);
   }
   const Constraints& limits = needs.constraints;

@@ -1,5 +1,6 @@
 #include "report/fabric_view.hpp"
 
+#include "analysis/diagnosis/diagnosis.hpp"
 #include "harness/ib/discovery_run.hpp"
 #include "support/error.hpp"
 #include "topologies/load.hpp"
@@ -24,16 +25,19 @@ FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   for (const std::string& name : request.engines) find_engine(name);
   FabricView view = request.discover ? discover(fabric, request) : FabricView{fabric};
   if (!request.expected.empty()) view.expected = load_fabric(request.expected);
-  if (!request.counters.empty())
-    view.counters = analysis::read_counters(read_text_file(request.counters), view.fabric, request.columns);
+  view.counters = analysis::read_counters(view.fabric, request.counters);
+  const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.site);
+  const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);
   const auto add = [&](const std::string& name, const analysis::SourcedRouting& routing) {
     analysis::announce(view.fabric, "verifying");
     view.routings.push_back(
         {name, analysis::view_routing(view.fabric, routing.routing,
                                       analysis::judge(view.fabric, routing, request.judging))});
+    if (!request.diagnose || view.diagnosis) return;
+    const Engine& engine = find_engine(routing.route_seconds ? name : default_engine);
+    view.diagnosis = std::make_shared<const diagnosis::Diagnosis>(diagnosis::diagnose(
+        view.fabric, routing, engine, options, view.counters, {.seed = request.judging.seed}));
   };
-  const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.site);
-  const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);
   if (!request.tables.path.empty())
     add("tables", analysis::read_routing(view.fabric, request.tables, site, options));
   for (const std::string& name : request.engines) {

@@ -6,6 +6,10 @@
 #include "analysis/counters/counters.hpp"
 #include "analysis/routing_view.hpp"
 
+namespace weft::diagnosis {
+struct Diagnosis;
+}
+
 namespace weft::report {
 
 struct NamedRouting {
@@ -27,6 +31,7 @@ struct FabricView {
   std::vector<NamedRouting> routings;
   std::vector<DiscoveryScore> discoveries;
   std::optional<analysis::Counters> counters;
+  std::shared_ptr<const diagnosis::Diagnosis> diagnosis;
 };
 
 /// An empty path means that there is no such file.
@@ -36,11 +41,11 @@ struct ViewRequest {
   analysis::EngineRequest routing;
   analysis::JudgeRequest judging;
   analysis::SiteLanesRequest site;
-  std::string counters;
-  analysis::CounterColumns columns;
+  analysis::CounterRequest counters;
   std::string expected;             // a fabric file or spec
   bool discover = false;            // emulate the fabric, and view what discovery finds
   std::vector<std::string> faults;  // for the emulator
+  bool diagnose = false;
 };
 
 /// The tables come before the engines in `routings`.

@@ -8,6 +8,7 @@
 
 #include "support/log.hpp"
 #include "support/registry.hpp"
+#include "topologies/capture_folder.hpp"
 #include "topologies/ethernet/management.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
@@ -118,6 +119,11 @@ Fabric complete(FabricDraft draft, const Spec& spec, const std::string& folder) 
 
 }  // namespace
 
+std::optional<std::string> fabric_path(const std::string& file_or_spec) {
+  if (find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) return std::nullopt;
+  return parse_file_spec(file_or_spec, "").name();
+}
+
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   if (const generators::Generator* generator =
           find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
@@ -129,7 +135,8 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   }
   const Spec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
-  FabricDraft draft = formats::read_fabric(read_text_file(spec.name()), {.partial = spec.flag("partial")});
+  FabricDraft draft =
+      formats::read_fabric(read_text_file(capture_in(spec.name())), {.partial = spec.flag("partial")});
   if (!spec.settings().empty()) draft.name += ':' + spec.settings();
   if (const auto names = spec.text("names"))
     formats::apply_node_name_map(read_text_file(path_in(folder, *names)), draft);

@@ -11,4 +11,7 @@ namespace weft {
 /// `folder` if one is given. Missing LIDs and a missing management Ethernet are filled in. Throws InputError.
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder = "");
 
+/// The file or the folder that it would read; nothing for a generator.
+std::optional<std::string> fabric_path(const std::string& file_or_spec);
+
 }  // namespace weft

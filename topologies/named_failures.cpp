@@ -1,6 +1,7 @@
 #include "topologies/named_failures.hpp"
 
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/locate.hpp"
 #include "topologies/scanner.hpp"
@@ -41,6 +42,7 @@ void NamedFailures::add(std::string_view name) {
 }
 
 void NamedFailures::add_list(TextFile file) {
+  const std::size_t before = nodes_.size() + cables_.size();
   LineReader lines(std::move(file));
   while (const auto line = lines.next()) {
     try {
@@ -49,6 +51,7 @@ void NamedFailures::add_list(TextFile file) {
       lines.fail(error.what());
     }
   }
+  if (nodes_.size() + cables_.size() == before) warn(lines.file_name() + ": names no cable or node");
 }
 
 Fabric NamedFailures::remainder() const { return without(*fabric_, nodes_, cables_); }

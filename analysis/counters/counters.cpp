@@ -6,9 +6,11 @@
 #include <re2/re2.h>
 
 #include "analysis/counters/counter_table.hpp"
+#include "analysis/counters/pm_info.hpp"
 #include "routing/formats/guid_index.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "topologies/capture_folder.hpp"
 #include "topologies/node_names.hpp"
 
 namespace weft::analysis {
@@ -164,15 +166,19 @@ CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<
       (headed_bytes || (RE2::FullMatch(name, byte_counter) && !RE2::FullMatch(heading, data_counter)));
   const bool in_words =
       !scaled && !in_bytes && (RE2::FullMatch(heading, data_counter) || RE2::FullMatch(name, data_counter));
-  const double ceiling = ceiling_of(name + ' ' + heading);
+  const bool extended = heading.ends_with("ext") || heading.ends_with("extended");  // to 64 bits
+  const double ceiling = extended ? UINT32_MAX : ceiling_of(name + ' ' + heading);
   CounterMetric metric{column.name,
                        fmt::format("{}{}", in_bytes || in_words ? "B" : "", as_rate ? "/s" : "")};
+  const bool can_fill = metric.counts_errors();
   for (const Samples& port : samples) {
     std::optional<double> value;
     if (!port.empty())
       value = as_rate ? rate_of(port, column, ceiling, join) : value_of(*port[0].row, column);
     if (value && in_words) *value *= bytes_per_data_unit;
     metric.values.push_back(value);
+    const double last = port.empty() ? 0 : value_of(*port.back().row, column).value_or(0);
+    metric.full.push_back(can_fill && (last == ceiling || last == UINT32_MAX));
   }
   return metric;
 }
@@ -206,7 +212,8 @@ bool CounterMetric::counts_errors() const {
 Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns& columns) {
   Counters counters{file.name};
   CounterJoin& join = counters.join;
-  const CounterTable table = read_counter_table(std::move(file), columns);
+  const CounterTable table =
+      read_counter_table(has_pm_info(file) ? pm_info_table(std::move(file)) : std::move(file), columns);
   const std::vector<double> times =
       table.time ? read_time_stamps(table) : std::vector<double>(table.rows.size());
   const RowNodes nodes(fabric, table);
@@ -225,6 +232,11 @@ Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns
     counters.metrics.push_back(read_metric(metric, samples, as_rates, join));
   report_join(counters.file, join);
   return counters;
+}
+
+std::optional<Counters> read_counters(const Fabric& fabric, const CounterRequest& request) {
+  if (request.path.empty()) return std::nullopt;
+  return read_counters(read_text_file(capture_in(request.path)), fabric, request.columns);
 }
 
 }  // namespace weft::analysis

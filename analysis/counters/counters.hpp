@@ -20,10 +20,16 @@ struct CounterColumns {
   std::vector<std::string> metrics;  // "COLUMN" or "NAME=COLUMN"; all columns of numbers if empty
 };
 
+struct CounterRequest {
+  std::string path;  // a CSV file, a db_csv file or its folder; empty for none
+  CounterColumns columns;
+};
+
 struct CounterMetric {
   std::string name;
   std::string unit;                           // "B", "B/s", "/s" or none
   ByDirection<std::optional<double>> values;  // a port's value is on the direction that leaves it
+  ByDirection<bool> full;                     // an error counter that is at its ceiling in the last sample
 
   /// Whether the name is that of a counter of errors, discards or lost links.
   bool counts_errors() const;
@@ -51,5 +57,6 @@ struct Counters {
 /// Ports with several time stamps give rates per second. Data counters are turned from four-byte units into
 /// bytes. Warns of rows that match no cable, and throws InputError if none does.
 Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns& columns = {});
+std::optional<Counters> read_counters(const Fabric& fabric, const CounterRequest& request);
 
 }  // namespace weft::analysis

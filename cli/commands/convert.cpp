@@ -1,7 +1,7 @@
+#include "analysis/counters/counter_fields.hpp"
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
-#include "cli/shared_fields.hpp"
 #include "report/exports/exports.hpp"
 #include "report/text/fabric_info.hpp"
 #include "support/output_file.hpp"
@@ -27,7 +27,7 @@ void declare_convert(const Command& weft) {
                    main_output(arguments->output, "The file to write; standard output by default")};
   const Fields fields = own + fields_of(arguments->request.tables) +
                         excluding("tables", {analysis::engine_field(arguments->engine)}) +
-                        fields_of(arguments->request.routing) + counter_fields(arguments->request);
+                        fields_of(arguments->request.routing) + fields_of(arguments->request.counters);
   convert.examples(
       "  weft convert site.txt --to json -o site.json\n"
       "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n"

@@ -1,7 +1,7 @@
+#include "analysis/counters/counter_fields.hpp"
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
-#include "cli/shared_fields.hpp"
 #include "harness/request_fields.hpp"
 #include "report/page/page.hpp"
 #include "topologies/load.hpp"
@@ -34,12 +34,13 @@ void declare_report(const Command& weft) {
                                            fmt::format("; without tables, {} by default", default_engine))};
   const Fields discovery{
       {"discover", &request.discover, "Emulate the fabric, and show and score what discovery finds"},
+      {"diagnose", &request.diagnose, "Mark and list what `weft diagnose` finds, under the first routing"},
       {"expected",
        &request.expected,
        "Mark the cables that differ from this fabric's, matching by GUID",
        {.kind = "FABRIC", .excludes = {"discover"}}}};
   const Fields fields =
-      own + fields_of(request.tables) + multicast_field(request.tables) + counter_fields(request) +
+      own + fields_of(request.tables) + multicast_field(request.tables) + fields_of(request.counters) +
       discovery + needing("discover", {harness::faults_field(request.faults)}) + fields_of(request.routing) +
       analysis::seed_field(request.judging.seed) + fields_of(request.judging) + fields_of(request.site);
   command.examples(

@@ -29,7 +29,8 @@ std::vector<std::string> conversion_formats() {
 std::string convert_fabric(const Fabric& fabric, std::string_view format, report::ViewRequest request) {
   const std::span<const Export> all = exports();
   const auto found = std::ranges::find(all, format, &Export::name);
-  const bool has_data = !request.tables.path.empty() || !request.engines.empty() || !request.counters.empty();
+  const bool has_data =
+      !request.tables.path.empty() || !request.engines.empty() || !request.counters.path.empty();
   if (has_data && (found == all.end() || !found->carries_data))
     throw InputError(fmt::format("the {} format has no place for routes or counters", format));
   if (found == all.end()) return formats::write_fabric(fabric, format);

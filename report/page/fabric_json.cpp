@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/verdict_figures.hpp"
+#include "report/text/diagnosis.hpp"
 #include "report/text/figures.hpp"
 #include "report/text/text_table.hpp"
 #include "report/text/verdict.hpp"
@@ -106,6 +107,34 @@ Json differences_json(const report::FabricView& view, const Map& map) {
   for (const compare::CableChange& change : found.degraded_cables)
     add("degraded", change.actual)["expectedRate"] = to_string(change.expected.rate);
   return marks;
+}
+
+/// Only the cables that the fabric's pattern implies are drawn as missing, and not those that are advised.
+Json findings_json(const Fabric& fabric, const diagnosis::Findings& findings, const Map& map) {
+  using enum diagnosis::Kind;
+  Json list = Json::array();
+  for (const diagnosis::Finding& finding : findings) {
+    Json marks = Json::array();
+    const auto mark = [&](const char* kind, const Cable& cable) {
+      marks.push_back(map.cable(fabric.node(cable.a.node).guid, cable.a.port, fabric.node(cable.b.node).guid,
+                                cable.b.port, cable.rate));
+      marks.back()["kind"] = kind;
+    };
+    const diagnosis::Kind kind = finding.kind;
+    const bool misplaced = kind == MiswiredCable || kind == WrongRail;
+    const bool degraded = kind == SlowCable || kind == PortErrors || kind == LinkDowns;
+    for (const CableId id : finding.cables)
+      mark(misplaced ? "wrong" : degraded ? "degraded" : "weak", fabric.cables()[id]);
+    for (const Cable& cable : finding.mend.added) {
+      if (misplaced || kind == MissingCable) mark("missing", cable);
+    }
+    list.push_back({{"kind", info_of(kind).name},
+                    {"text", finding_text(finding)},
+                    {"gain", finding.gain ? gain_text(*finding.gain) : ""},
+                    {"nodes", transformed(finding.nodes, [](NodeId id) { return raw(id); })},
+                    {"marks", marks}});
+  }
+  return list;
 }
 
 Json loop_json(const Fabric& fabric, const analysis::NamedLoop& loop) {
@@ -225,7 +254,7 @@ Json view_json(const report::FabricView& view, std::size_t& table_budget) {
     rates[to_string(cable.rate)] = data_rate_gbps(cable.rate);
   }
   for (const graphs::SlowCable& slow : graphs::find_slow_cables(fabric))
-    cables[raw(slow.cable)]["usualGbps"] = slow.usual_gbps;
+    cables[raw(slow.cable)]["usualGbps"] = data_rate_gbps(slow.usual);
   for (const SwitchId id : fabric.graph().switches()) switches.push_back(raw(fabric.graph().node_of(id)));
   for (const Endpoint& endpoint : fabric.graph().endpoints()) {
     endpoints.push_back({{"node", raw(endpoint.port.node)},
@@ -246,6 +275,7 @@ Json view_json(const report::FabricView& view, std::size_t& table_budget) {
             {"switches", switches},
             {"failures", failures},
             {"discoveries", transformed(view.discoveries, discovery_json)}};
+  if (view.diagnosis) json["findings"] = findings_json(fabric, view.diagnosis->findings, map);
   json["nodes"] = map.take_nodes();
   json["cables"] = std::move(cables);
   json["endpoints"] = std::move(endpoints);

@@ -52,6 +52,7 @@ std::vector<Sheet> infiniband_sheets(const ScenarioReport& scenario) {
       sheets.back().title = step.name;
     }
     report::FabricView& view = *sheets.back().view;
+    if (step.result.diagnosis) view.diagnosis = step.result.diagnosis;
     if (step.result.routing)
       view.routings.push_back(
           {step.name.substr(step.name.starts_with("route ") ? 6 : 0), step.result.routing});

@@ -14,6 +14,10 @@ std::string listed(const Items& items, Spell spell) {
   return fmt::format("{}", fmt::join(transformed(items, spell), ", "));
 }
 
+std::vector<std::string> case_texts(const graphs::Anomaly& anomaly) {
+  return transformed(anomaly.cases, [](const graphs::AnomalyCase& one) { return one.text; });
+}
+
 std::vector<TextRow> count_rows(const graphs::FabricSummary& summary) {
   const graphs::FabricCounts& counts = summary.counts;
   const auto sizes = [](const auto& entry) {
@@ -59,7 +63,7 @@ std::string info_text(const graphs::FabricSummary& summary, bool all) {
                     "at the worst switch with hosts"});
   std::string text = summary.name + '\n' + text_table(rows, "  ");
   for (const graphs::Anomaly& anomaly : summary.anomalies)
-    text += case_list(anomaly.summary, anomaly.cases, examples_shown, all);
+    text += case_list(anomaly.summary, case_texts(anomaly), examples_shown, all);
   return summary.anomalies.empty() ? text + "\nno anomalies\n" : text;
 }
 
@@ -74,7 +78,7 @@ Json info_json(const graphs::FabricSummary& summary) {
     anomalies.push_back({{"kind", anomaly.kind},
                          {"summary", anomaly.summary},
                          {"count", anomaly.cases.size()},
-                         {"cases", anomaly.cases}});
+                         {"cases", case_texts(anomaly)}});
   }
   return {{"name", summary.name},
           {"family", summary.family.empty() ? Json() : Json(summary.family)},

@@ -9,8 +9,8 @@ using ::testing::HasSubstr;
 class ShortNames : public ShellTest {
  protected:
   void SetUp() override {
-    sh(R"(weft convert rail:radix=4,rails=2,nodes=4 --to ibnetdiscover |
-          sed -E 's/"(node[0-9]+) /"\1.example.org /g; s/"((leaf|spine)[0-9]+)"/"MF0;\1:MQM8700\/U1"/g' > site.txt)");
+    sh(R"sh(weft convert rail:radix=4,rails=2,nodes=4 --to ibnetdiscover |
+      sed -E 's/"(node[0-9]+) /"\1.example.org /g; s|"([a-z]+000.)"|"MF0;\1:MQM8700/U1"|g' > site.txt)sh");
   }
 };
 
@@ -31,10 +31,10 @@ TEST_F(ShortNames, NameFailuresInSweepsAndTheirSlurmScripts) {
   folder_.write("down", "leaf0002/4\n");
   const std::string sweep =
       "weft sweep 'site.txt:fail=MF0;leaf0001:MQM8700/U1/3+node00004,fail_file=down' --seeds 1 ";
-  EXPECT_THAT(sh(sweep + "--out whole --json"), HasSubstr("\"hosts\": 6"));
-  sh(sweep +
-     "--out split --slurm 1; d=$PWD/split; cd /; SLURM_ARRAY_TASK_ID=1 bash $d/shards.sbatch; bash "
-     "$d/merge.sbatch");
+  sh(sweep + "--out whole >direct");
+  sh(sweep + R"(--out split --slurm 1; d=$PWD; cd /; SLURM_ARRAY_TASK_ID=1 bash $d/split/shards.sbatch
+                bash $d/split/merge.sbatch >$d/merged)");
+  EXPECT_EQ(sh("grep weave merged"), sh("grep weave direct"));
   sh("echo leaf0003/4 > down; " + sweep + "--out whole", 2);
 }
 
@@ -42,7 +42,7 @@ TEST_F(ShortNames, NameFailuresInAScenarioThatShrinks) {
   sh("mkdir s; mv site.txt s; printf 'leaf0001/3\\nleaf0001/4\\n' > s/down");
   folder_.write("s/cut.json",
                 R"({"format": "weft-scenario", "version": 1, "fabric": "site.txt:fail_file=down",
-      "stages": [{"stage": "info", "expect": {"parts": 1}}]})");
+      "stages": [{"stage": "route", "engines": ["minhop"]}]})");
   sh("weft run s/cut.json", 1);
   sh("weft shrink s/cut.json -o small.json; rm -r s");
   sh("weft run small.json", 1);

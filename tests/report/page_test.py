@@ -259,6 +259,17 @@ class PageTest(unittest.TestCase):
         self.enter("#to", "node00002")
         self.assertRegex(self.find("#arrival").text, r"Does not arrive: sw-0 .* has no cable")
 
+    def test_findings_are_listed_and_marked(self) -> None:
+        damaged = "fattree:radix=8,fail=leaf0001/5"
+        self.open("diagnose", damaged, status=1)
+        self.assertEqual(self.column("#findings", 2), ["missing_cable"])
+        self.assertTrue(self.is_marked_in(VERMILION))
+        self.find("#findings tbody tr").click()
+        self.assertRegex(self.find("#panel").text, r"(?s)leaf0001/5 to spine0001/1.*Once mended")
+        listed = self.find("#findings").text
+        self.open("report", damaged, "--diagnose")
+        self.assertEqual(self.find("#findings").text, listed)
+
     def test_descriptions_stay_text(self) -> None:
         names = ["</script><script>window.ran=1</script>", "<!--<script>",
                  "=1+1 \"a\" 'b' <img src=x onerror=window.ran=1>"]
@@ -274,6 +285,9 @@ class PageTest(unittest.TestCase):
         for name in names:
             self.enter("#search", name)
             self.assertEqual(self.find("#panel h3").text, name)
+        self.assertEqual(self.browser.evaluate("[window.ran, document.images.length]"), [None, 0])
+        self.open("diagnose", "f.json:fail_links=1", status=1)
+        self.assertTrue(all(name in self.find("#findings").text for name in names))
         self.assertEqual(self.browser.evaluate("[window.ran, document.images.length]"), [None, 0])
 
     def test_a_fabric_without_switches(self) -> None:

@@ -41,4 +41,19 @@ inline PortRef port_of(const Fabric& fabric, std::string_view description, unsig
   return {node_called(fabric, description), static_cast<PortNumber>(port)};
 }
 
+/// An island of two switches with one name and a loopback, adapters back to back with one port GUID, and an
+/// adapter without a cable.
+inline void add_odd_nodes(FabricDraft& draft) {
+  const NodeId island = draft.add_node(NodeKind::Switch, Guid{0x10}, "twin", 4);
+  const NodeId islet = draft.add_node(NodeKind::Switch, Guid{0x20}, "twin", 4);
+  const NodeId a = draft.add_node(NodeKind::Adapter, Guid{0x30}, "a", 1);
+  const NodeId b = draft.add_node(NodeKind::Adapter, Guid{0x40}, "b", 1);
+  draft.add_node(NodeKind::Adapter, Guid{0x50}, "alone", 1);
+  draft.nodes[b].ports.back().guid = Guid{0x31};
+  draft.cables.push_back({{island, PortNumber{1}}, {islet, PortNumber{1}}});
+  draft.cables.push_back({{island, PortNumber{2}}, {island, PortNumber{3}}});
+  draft.cables.push_back({{a, PortNumber{1}}, {b, PortNumber{1}}});
+  assign_missing_lids(draft);
+}
+
 }  // namespace weft::test

@@ -41,19 +41,10 @@ TEST(Summary, NamesEachAnomaly) {
   FabricDraft draft = load_fabric("fattree:radix=8").draft();
   draft.cables.back().rate = {LinkWidth::X1, LinkSpeed::Sdr};
   draft.cables.erase(draft.cables.end() - 2);
-  const NodeId island = draft.add_node(NodeKind::Switch, Guid{0x10}, "twin", 4);
-  const NodeId islet = draft.add_node(NodeKind::Switch, Guid{0x20}, "twin", 4);
-  const NodeId a = draft.add_node(NodeKind::Adapter, Guid{0x30}, "a", 1);
-  const NodeId b = draft.add_node(NodeKind::Adapter, Guid{0x40}, "b", 1);
-  draft.add_node(NodeKind::Adapter, Guid{0x50}, "alone", 1);
-  draft.nodes[b].ports.back().guid = Guid{0x31};
-  draft.cables.push_back({{island, PortNumber{1}}, {islet, PortNumber{1}}});
-  draft.cables.push_back({{island, PortNumber{2}}, {island, PortNumber{3}}});
-  draft.cables.push_back({{a, PortNumber{1}}, {b, PortNumber{1}}});
-  assign_missing_lids(draft);
+  add_odd_nodes(draft);
   std::vector<std::string> found;
   for (const graphs::Anomaly& anomaly : graphs::find_anomalies(Fabric(draft))) {
-    found.push_back(fmt::format("{} {} {}", anomaly.kind, anomaly.cases.size(), anomaly.cases.front()));
+    found.push_back(fmt::format("{} {} {}", anomaly.kind, anomaly.cases.size(), anomaly.cases.front().text));
   }
   EXPECT_THAT(
       found, ElementsAre(HasSubstr("split 1 \"twin\""), HasSubstr("duplicate_port_guid 1 0x0000000000000031"),

@@ -10,18 +10,23 @@
 namespace weft::graphs {
 namespace {
 
-using Cases = std::vector<std::string>;
+using Cases = std::vector<AnomalyCase>;
 
-std::string describe(const Fabric& fabric, const Cable& cable) {
-  return describe(fabric.node(cable.a.node), cable.a.port) + " - " +
-         describe(fabric.node(cable.b.node), cable.b.port);
+AnomalyCase cable_case(const Fabric& fabric, CableId id) {
+  const Cable& cable = fabric.cables()[id];
+  AnomalyCase one{describe(fabric.node(cable.a.node), cable.a.port) + " - " +
+                      describe(fabric.node(cable.b.node), cable.b.port),
+                  {cable.a.node},
+                  id};
+  if (cable.b.node != cable.a.node) one.nodes.push_back(cable.b.node);
+  return one;
 }
 
 template <class Test>
 Cases cables_where(const Fabric& fabric, Test test) {
   Cases cases;
-  for (const Cable& cable : fabric.cables()) {
-    if (test(cable)) cases.push_back(describe(fabric, cable));
+  for (const CableId id : fabric.cables().ids()) {
+    if (test(fabric.cables()[id])) cases.push_back(cable_case(fabric, id));
   }
   return cases;
 }
@@ -38,8 +43,9 @@ Cases split_parts(const Fabric& fabric) {
   const auto parts = connected_parts(fabric.graph());
   Cases cases;
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    cases.push_back(
-        fmt::format("{} and {} more switches", describe(fabric.node(parts[i].front())), parts[i].size() - 1));
+    cases.push_back({fmt::format("{} and {} more switches", describe(fabric.node(parts[i].front())),
+                                 parts[i].size() - 1)});
+    for (const SwitchId id : parts[i]) cases.back().nodes.push_back(fabric.graph().node_of(id));
   }
   return cases;
 }
@@ -50,9 +56,10 @@ Cases duplicate_port_guids(const Fabric& fabric) {
   for (const Endpoint& endpoint : fabric.graph().endpoints()) {
     const auto [owner, fresh] = owners.emplace(endpoint.address.guid, endpoint.port);
     if (fresh) continue;
-    cases.push_back(fmt::format("{} on {} and {}", to_string(owner->first),
-                                describe(fabric.node(owner->second.node), owner->second.port),
-                                describe(fabric.node(endpoint.port.node), endpoint.port.port)));
+    cases.push_back({fmt::format("{} on {} and {}", to_string(owner->first),
+                                 describe(fabric.node(owner->second.node), owner->second.port),
+                                 describe(fabric.node(endpoint.port.node), endpoint.port.port)),
+                     {owner->second.node, endpoint.port.node}});
   }
   return cases;
 }
@@ -61,8 +68,9 @@ Cases slow_cables(const Fabric& fabric) {
   Cases cases;
   for (const SlowCable& slow : find_slow_cables(fabric)) {
     const Cable& cable = fabric.cables()[slow.cable];
-    cases.push_back(fmt::format("{}: {}, {:.0f} Gbit/s where {:.0f} is usual", describe(fabric, cable),
-                                to_string(cable.rate), data_rate_gbps(cable.rate), slow.usual_gbps));
+    cases.emplace_back(cable_case(fabric, slow.cable)).text +=
+        fmt::format(": {}, {:.0f} Gbit/s where {:.0f} is usual", to_string(cable.rate),
+                    data_rate_gbps(cable.rate), data_rate_gbps(slow.usual));
   }
   return cases;
 }
@@ -71,8 +79,8 @@ Cases single_cables(const Fabric& fabric) {
   Cases cases;
   for (const ChannelId id : bridge_channels(fabric.graph())) {
     const Channel& channel = fabric.graph().channels()[id];
-    cases.push_back(describe(
-        fabric, fabric.cables()[*fabric.cable_at({fabric.graph().node_of(channel.from), channel.port})]));
+    cases.push_back(
+        cable_case(fabric, *fabric.cable_at({fabric.graph().node_of(channel.from), channel.port})));
   }
   return cases;
 }
@@ -91,8 +99,11 @@ Cases short_of_cables(const Fabric& fabric) {
     if (4 * degrees[usual] < 3 * members.size()) continue;
     for (const SwitchId id : members) {
       const std::size_t degree = graph.channels_from(id).size();
-      if (degree < usual)
-        cases.push_back(fmt::format("{}: {} where {} is usual", describe(fabric.node(id)), degree, usual));
+      if (degree >= usual) continue;
+      cases.push_back(
+          {.text = fmt::format("{}: {} where {} is usual", describe(fabric.node(id)), degree, usual),
+           .nodes = {graph.node_of(id)},
+           .lacking = static_cast<unsigned>(usual - degree)});
     }
   }
   return cases;
@@ -113,18 +124,20 @@ Cases uncabled_nodes(const Fabric& fabric) {
   for (const Cable& cable : fabric.cables()) cabled[cable.a.node] = cabled[cable.b.node] = true;
   Cases cases;
   for (const NodeId id : cabled.ids()) {
-    if (!cabled[id]) cases.push_back(describe(fabric.node(id)));
+    if (!cabled[id]) cases.push_back({describe(fabric.node(id)), {id}});
   }
   return cases;
 }
 
 Cases shared_descriptions(const Fabric& fabric) {
-  std::map<std::string_view, std::size_t> uses;
-  for (const Node& node : fabric.nodes())
-    uses[node.description] += node.kind == NodeKind::Aggregation ? 0 : 1;
+  std::map<std::string_view, std::vector<NodeId>> uses;
+  for (const NodeId id : fabric.nodes().ids()) {
+    if (fabric.node(id).kind != NodeKind::Aggregation) uses[fabric.node(id).description].push_back(id);
+  }
   Cases cases;
-  for (const auto& [description, count] : uses) {
-    if (count > 1) cases.push_back(fmt::format("\"{}\" on {} nodes", description, count));
+  for (const auto& [description, nodes] : uses) {
+    if (nodes.size() > 1)
+      cases.push_back({fmt::format("\"{}\" on {} nodes", description, nodes.size()), nodes});
   }
   return cases;
 }
@@ -151,22 +164,24 @@ constexpr auto checks = std::to_array<Check>({
 
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
   std::map<std::pair<NodeId, NodeKind>, std::map<double, std::size_t>> rates;
+  std::map<std::pair<NodeId, double>, LinkRate> spelled;
   for (const Cable& cable : fabric.cables()) {
+    for (const PortRef end : {cable.a, cable.b}) spelled[{end.node, data_rate_gbps(cable.rate)}] = cable.rate;
     ++rates[{cable.a.node, fabric.node(cable.b.node).kind}][data_rate_gbps(cable.rate)];
     ++rates[{cable.b.node, fabric.node(cable.a.node).kind}][data_rate_gbps(cable.rate)];
   }
   std::vector<SlowCable> slow;
   for (const CableId id : fabric.cables().ids()) {
     const Cable& cable = fabric.cables()[id];
-    std::optional<double> usual;
+    std::optional<LinkRate> usual;
     for (const auto& [here, there] :
          {std::pair(cable.a.node, cable.b.node), std::pair(cable.b.node, cable.a.node)}) {
       if (!fabric.node(here).is_switch()) continue;
-      const double common = commonest(rates[{here, fabric.node(there).kind}]);
-      usual = std::min(usual.value_or(common), common);
+      const LinkRate common = spelled[{here, commonest(rates[{here, fabric.node(there).kind}])}];
+      usual = std::ranges::min(usual.value_or(common), common, {}, data_rate_gbps);
     }
     const double rate = data_rate_gbps(cable.rate);
-    if (rate > 0 && rate < usual.value_or(0)) slow.push_back({id, *usual});
+    if (rate > 0 && usual && rate < data_rate_gbps(*usual)) slow.push_back({id, *usual});
   }
   return slow;
 }

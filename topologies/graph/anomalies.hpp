@@ -9,10 +9,17 @@
 
 namespace weft::graphs {
 
+struct AnomalyCase {
+  std::string text;
+  std::vector<NodeId> nodes;
+  std::optional<CableId> cable;
+  unsigned lacking = 0;  // cables, for "few_switch_cables"
+};
+
 struct Anomaly {
   std::string_view kind;  // a fixed word, such as "slow_cable"
   std::string_view summary;
-  std::vector<std::string> cases;
+  std::vector<AnomalyCase> cases;
 };
 
 /// Only the kinds that have cases, the gravest first.
@@ -20,7 +27,7 @@ std::vector<Anomaly> find_anomalies(const Fabric& fabric);
 
 struct SlowCable {
   CableId cable{};
-  double usual_gbps = 0;
+  LinkRate usual;
 };
 
 /// A fabric may mix generations, so a cable is compared only with the cables of the same kind (to switches,

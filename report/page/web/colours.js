@@ -25,6 +25,7 @@ export const markColours = {
   wrong: "#b0307c",
   undecided: "#e69f00",
   degraded: "#e69f00",
+  weak: "#000000",
 };
 
 /** Viridis from light to dark, less its palest end, so that high values stand out on white. */

@@ -16,12 +16,18 @@ const brokenLines = {
   undecided: { style: "dotted", dashes: [3, 3] },
 };
 
+/** @param {Difference} cable @returns {Mark} */
+function markOf(cable) {
+  return { cable, colour: markColours[cable.kind], ...brokenLines[cable.kind] };
+}
+
 export class Explorer {
   /** @param {import("./fabric.js").Fabric} fabric @param {(routing: Routing | undefined) => void} onRouting */
   constructor(fabric, onRouting) {
     const { view } = fabric;
     this.fabric = fabric;
     this.onRouting = onRouting;
+    this.marked = [...view.differences, ...(view.findings || []).flatMap(({ marks }) => marks)];
     /** @type {Routing | undefined} */
     this.routing = view.routings[0];
     this.metrics = metricsOf(fabric, this.routing);
@@ -132,7 +138,7 @@ export class Explorer {
   }
 
   faultKeys() {
-    const kinds = new Set(this.fabric.view.differences.map(({ kind }) => kind));
+    const kinds = new Set(this.marked.map(({ kind }) => kind));
     const keys = [...kinds].map((kind) => {
       const { style = "" } = brokenLines[kind] || {};
       return key(markColours[kind], `${kind} link`, `line ${style}`);
@@ -152,14 +158,7 @@ export class Explorer {
     if (!this.faultsBox.checked) return [];
     const [first] = this.routing ? this.routing.creditLoops : [];
     const loop = first ? first.steps : [];
-    return [
-      ...this.fabric.view.differences.map((cable) => ({
-        cable,
-        colour: markColours[cable.kind],
-        ...brokenLines[cable.kind],
-      })),
-      ...loop.map(({ direction }) => this.arrow(direction, markColours.loop)),
-    ];
+    return [...this.marked.map(markOf), ...loop.map(({ direction }) => this.arrow(direction, markColours.loop))];
   }
 
   /** @param {(Node | string)[]} content */
@@ -200,6 +199,20 @@ export class Explorer {
     this.reselect = () => this.showNode(ends[0]);
     this.map.fit();
     this.map.setMarks([{ cable, colour: markColours.route }], ends);
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Finding} finding */
+  showFinding(finding) {
+    const { kind, text, gain, nodes, marks } = finding;
+    const mostNamed = 8;
+    this.reselect = () => this.showFinding(finding);
+    this.setPanel([element("h3", {}, kind), element("p", {}, text), gain ? note(`Once mended: ${gain}`) : ""]);
+    this.map.fit();
+    this.map.setMarks(
+      marks.map(markOf),
+      nodes.slice(0, mostNamed).map((node) => ({ node, port: [...this.fabric.exits[node].keys()][0] || 0 })),
+    );
     this.element.scrollIntoView({ block: "nearest" });
   }
 

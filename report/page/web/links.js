@@ -68,6 +68,7 @@ function degradedCard(explorer) {
     wrong: view.compared ? "not expected" : "wrong",
     undecided: "undecided",
     degraded: "slower than the expected ",
+    weak: "weak",
   };
   const rows = view.differences.map((cable) =>
     cableRow(explorer, cable, [cable.rate, problems[cable.kind] + (cable.expectedRate || "")]),

@@ -3,6 +3,7 @@ import { computeNodeCards } from "./balance.js";
 import { byId, card, element, setOptions } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Fabric } from "./fabric.js";
+import { findingsCard } from "./findings.js";
 import { destroyCharts, histogramCards, plotCard } from "./plots.js";
 import { sortableTable } from "./table.js";
 import { figuresCard, routingsCard, tileElements, viewTiles } from "./verdict.js";
@@ -20,6 +21,7 @@ function viewSections(sheet, view, verdict) {
     several ? routingsCard(view, (index) => explorer.setRouting(index)) : "",
     ...computeNodeCards(view),
     explorer.element,
+    view.findings ? findingsCard(explorer, view.findings) : "",
     element("div", { className: "histograms" }, ...histogramCards(fabric)),
     explorer.links,
     figures,

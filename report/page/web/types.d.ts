@@ -39,8 +39,17 @@ interface Cable {
 }
 
 interface Difference extends Cable {
-  kind: "missing" | "wrong" | "undecided" | "degraded";
+  kind: "missing" | "wrong" | "undecided" | "degraded" | "weak";
   expectedRate?: string;
+}
+
+interface Finding {
+  kind: string;
+  text: string;
+  /** In words; empty if it was not measured. */
+  gain: string;
+  nodes: number[];
+  marks: Difference[];
 }
 
 interface Endpoint { node: number; port: number; guid: string; lid?: number; lids?: number; ip?: string }
@@ -119,6 +128,8 @@ interface View {
   rates: Record<string, number>;
   compared: boolean;
   differences: Difference[];
+  /** The worst first. Absent without a diagnosis. */
+  findings?: Finding[];
   routings: Routing[];
   failures: { name: string; reason: string }[];
   discoveries: { name: string; missing: number; wrong: number; undecided: number }[];

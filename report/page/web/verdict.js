@@ -86,6 +86,11 @@ export function viewTiles(view, routing) {
       ),
     );
   }
+  if (view.findings) {
+    const [worst] = view.findings;
+    const detail = worst ? `the worst is ${worst.kind.replace(/_/g, " ")}` : "nothing to mend";
+    tiles.push(tile("Diagnosis", counted(view.findings.length, "finding"), detail, worst ? "bad" : "good"));
+  }
   if (view.counters) {
     const { matched, unmatched } = view.counters;
     tiles.push(
