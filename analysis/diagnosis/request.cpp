@@ -15,10 +15,12 @@ Fields fields_of(Request& request) {
   Thresholds& most = options.thresholds;
   std::vector<std::string> names;
   for (const KindInfo& kind : kinds()) names.emplace_back(kind.name);
+  const FieldForm threshold{.range = {0, 1e12}};
   const Fields own{
-      {"max_errors", &most.errors, "The most that an error counter may show, or rise by in an hour"},
-      {"max_discards", &most.discards, "The same for counters of discarded packets"},
-      {"max_link_downs", &most.link_downs, "The same for the times that a link went down"},
+      {"max_errors", &most.errors, "The most that an error counter may show, or rise by in an hour",
+       threshold},
+      {"max_discards", &most.discards, "The same for counters of discarded packets", threshold},
+      {"max_link_downs", &most.link_downs, "The same for the times that a link went down", threshold},
       {"gains", &options.gains, "The most findings whose gain is measured; each takes a repair"},
       {"ignore",
        &options.ignored,

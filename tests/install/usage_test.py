@@ -55,7 +55,8 @@ weft plan needs.json --out offer; cp offer/cables.csv vendor-cables.csv
 
 # Examples whose verdict on these files is status 1.
 FAILING = ("weft diff fattree", "weft run small.json", "weft traffic torus",
-           "weft discover eth --emulate site.txt --links")
+           "weft discover eth --emulate site.txt --links", "weft diagnose fattree",
+           "weft diagnose site.txt --tables")
 
 
 def emulated(example: str) -> str:
