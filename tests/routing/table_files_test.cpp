@@ -259,6 +259,12 @@ TEST_F(TableFiles, ReadsGuidLists) {
                      "no GUID of this fabric");
 }
 
+TEST_F(TableFiles, ReadsNamesInGuidLists) {
+  EXPECT_THAT(dumps::read_guid_list(file("LEFT # by name\nretired\n"), fabric, dumps::Listed::Switches),
+              ElementsAre(Guid{0x10}));
+  EXPECT_THAT(warnings, HasSubstr("'retired' on line 2"));
+}
+
 TEST_F(TableFiles, ReadsOnlyWholeCertificatesOfThisFabric) {
   const ChannelOrder order{{ChannelId{1}, VirtualLane{0}}, {ChannelId{0}, VirtualLane{3}}};
   EXPECT_EQ(dumps::read_certificate(file(dumps::write_certificate(fabric, order)), fabric), order);
