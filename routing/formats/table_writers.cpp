@@ -226,7 +226,8 @@ void write_lane_map(OutputFile& file, const Fabric& fabric, const LaneMap& lanes
     const Node& node = fabric.node(nodes[index]);
     for (const PortNumber in : node.is_switch() ? node.external_ports() : IdRange<PortNumber>(0, 0)) {
       for (const PortNumber out : node.external_ports()) {
-        if (lanes.table(nodes[index], in, out)[0] != lanes.table(nodes[index], management_port, out)[0] &&
+        const LaneTable& table = lanes.table(nodes[index], in, out);
+        if (table != default_lane_table && table[0] != lanes.table(nodes[index], management_port, out)[0] &&
             !(fabric.cable_at({nodes[index], in}) && fabric.cable_at({nodes[index], out}))) {
           write_row(in, out);
         }

@@ -47,10 +47,11 @@ double ChannelPrices::hops() const { return std::accumulate(routes_.begin(), rou
 
 float ChannelPrices::price(ChannelId id, float others, float own, float moved) const {
   const float weight = (*weights_)[id];
+  const float shared = weight * (others + own_share * (own + moved / 2));
+  if (weight * (others + own + moved) <= ceiling_) return shared;
   const float from = std::max(0.F, weight * (others + own) - ceiling_);
   const float to = std::max(0.F, weight * (others + own + moved) - ceiling_);
-  return weight * (others + own_share * (own + moved / 2)) +
-         excess_price * (to - from) * (to + from) / (2 * moved * weight);
+  return shared + excess_price * (to - from) * (to + from) / (2 * moved * weight);
 }
 
 }  // namespace weft::repairing

@@ -15,6 +15,7 @@ Draft::Draft(const Site& site, const ForwardingTables& before, const Survey& sur
       before_(before),
       dependencies_(dependencies),
       changes_(site.targets.size(), ChangeOver()),
+      is_at_rest_(site.targets.size()),
       regrowth_(site, dependencies),
       rebalancer_(site) {
   for (const ChannelPrices::Counts& routes : survey.routes) {
@@ -75,12 +76,16 @@ bool Draft::rebalance() {
   PerWorker<Scratch> scratch;
   run_tasks(gains.size(), [&](std::size_t i, std::size_t worker) {
     const Target& target = site_.targets[i];
-    if (!target.is_host || !changes_[i]) return;
+    if (!target.is_host || !changes_[i] || is_at_rest_[i] != 0) return;
     auto& [rebalancer, row] = scratch.get(worker, site_);
     row.read(site_.turns, target, tables.toward(target.lid));
     gains[i] = rebalancer.best_gain(before_.toward(target.lid), prices_[target.offset],
                                     least_drifts[target.offset], row);
   });
+  // In a tree, the moves of one round seldom make work for other LIDs, and a look at all takes most of the
+  // time.
+  if (std::ranges::count(site_.tiers, 0U) < std::ssize(site_.tiers))
+    std::ranges::transform(gains, is_at_rest_.begin(), [](float gain) { return gain == 0; });
   std::vector<std::size_t> order(gains.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::size_t i) { return gains[i] == 0; });

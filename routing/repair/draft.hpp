@@ -49,6 +49,7 @@ class Draft {
   Dependencies& dependencies_;
   std::vector<ChannelPrices> prices_;               // by LID offset
   std::vector<std::optional<ChangeOver>> changes_;  // by target; nothing while it waits
+  std::vector<std::uint8_t> is_at_rest_;            // by target
   Regrowth regrowth_;
   Rebalancer rebalancer_;
   RouteRow row_;

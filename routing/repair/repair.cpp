@@ -9,8 +9,9 @@
 namespace weft {
 namespace {
 
-/// Where the VL depends on the ports, a port that is new takes the table by which packets start at other
-/// switches. The default table would put SL 0 on the same VL, but the other SLs on VLs that are not safe.
+/// Where the VL depends on the ports, a new link between switches takes the table by which packets start at
+/// other switches. The default table would put SL 0 on the same VL, but the other SLs on VLs that are not
+/// safe.
 LaneMap lanes_for_new_ports(const Fabric& fabric, const Routing& before,
                             const repairing::Repairer& repairer) {
   LaneMap lanes = before.lanes;
@@ -25,11 +26,15 @@ LaneMap lanes_for_new_ports(const Fabric& fabric, const Routing& before,
   const auto& channels = fabric.graph().channels();
   const auto model = std::ranges::find_if(
       channels, [&](const Channel& out) { return entry_table(out) != default_lane_table; });
-  if (model == channels.end() || entry_table(*model)[0] != default_lane_table[0]) return lanes;
-  for (const NodeId node : fabric.nodes().ids()) {
+  if (model == channels.end()) return lanes;
+  for (const SwitchId at : fabric.graph().switches()) {
+    const NodeId node = fabric.graph().node_of(at);
     for_each_port_pair(fabric, node, [&](PortNumber in, PortNumber out) {
-      if (lanes.table(node, in, out) == default_lane_table)
-        lanes.set(fabric, node, in, out, entry_table(*model));
+      // Links to hosts lie on no credit loop, and may have a site's own tables.
+      const bool leads_to_switch = fabric.graph().channel_at(at, out) != no_channel;
+      const LaneTable table = leads_to_switch ? entry_table(*model) : lanes.table(node, management_port, out);
+      if (lanes.table(node, in, out) == default_lane_table && table[0] == default_lane_table[0])
+        lanes.set(fabric, node, in, out, table);
     });
   }
   return lanes;

@@ -83,8 +83,6 @@ Manager::Manager(Subnet& subnet, Scheduler& scheduler, Driver& driver, PortRef p
   });
 }
 
-Manager::~Manager() = default;
-
 ManagedFabric Manager::sweep() {
   ManagedFabric managed{reached_fabric(subnet_, port_)};
   for (const Node& node : managed.fabric.nodes()) {
@@ -107,17 +105,16 @@ void Manager::start_routing(const Engine& engine, std::launch when) {
     progress(fmt::format("routing {} switches with {}", switches, engine.name));
   is_falling_back_ = engine.route != engine_.route;
   if (is_falling_back_) programmed_.reset();
-  routing_ = std::async(
-      when, [earlier = programmed_, fabric = managed_.fabric, engine, options = options_]() -> Repair {
-        if (earlier) return reroute(*earlier, fabric, engine, options);
-        return {route(fabric, engine, options)};
-      });
+  routing_ = std::async(when, [earlier = programmed_, fabric = managed_.fabric, engine, options = options_] {
+    if (earlier) return std::make_shared<Repair>(reroute(*earlier, fabric, engine, options));
+    return std::make_shared<Repair>(Repair{route(fabric, engine, options)});
+  });
 }
 
 void Manager::route_or_fail() {
   if (routed_) return;
   if (!routing_.valid()) start_routing(engine_, std::launch::deferred);
-  Repair result = routing_.get();
+  Repair result = std::move(*routing_.get());
   if (result.afresh) warn("the subnet manager routed from scratch: " + describe(result));
   program_tables(subnet_, managed_, result.routing);
   managed_.levels = result.routing.levels;

@@ -33,7 +33,6 @@ class Manager {
           EngineOptions options);
   Manager(const Manager&) = delete;
   Manager& operator=(const Manager&) = delete;
-  ~Manager();
 
   /// Programs the tables. Throws JobFailure if the engine cannot route. The calls below fall back to minhop.
   void route_or_fail();
@@ -59,7 +58,7 @@ class Manager {
   std::optional<Scheduler::Timer> next_sweep_;
   bool routed_ = false;
   ManagedFabric managed_;
-  std::future<Repair> routing_;
+  std::future<std::shared_ptr<Repair>> routing_;
   std::shared_ptr<const RoutedFabric> programmed_;  // by `engine_`
   bool is_falling_back_ = false;
 };
