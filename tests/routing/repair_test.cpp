@@ -52,9 +52,10 @@ class Managed {
   static void expect_no_route_is_lost_meanwhile(const Fabric& fabric, const Rerouting& change) {
     Routing state = change.before;
     for (const EntryChange& entry : change.change_over) {
-      state.tables.set_port(entry.at, entry.lid, entry.port);
       const Route route{fabric.graph().endpoints_at(entry.at)[0], entry.lid};
-      ASSERT_TRUE(entry.port == no_route || trace_route(fabric, state, route).end == RouteEnd::Delivered);
+      const RouteEnd earlier = trace_route(fabric, state, route).end;
+      state.tables.set_port(entry.at, entry.lid, entry.port);
+      ASSERT_TRUE(earlier != RouteEnd::Delivered || trace_route(fabric, state, route).end == earlier);
     }
   }
 
@@ -209,7 +210,7 @@ TEST(Repair, QualityDoesNotDecayOverManyFailuresAndReturns) {
       } else {
         down.erase(down.begin() + static_cast<std::ptrdiff_t>(random() % down.size()));
       }
-      managed.change_to(without(whole, {}, down));
+      EXPECT_FALSE(managed.change_to(without(whole, {}, down)).afresh) << spec < < < < failures;
     }
     const Verdict last = quick_verdict(whole, managed.now.routing, 200);
     EXPECT_GE(last.ebb.mean, 0.99 * fresh.ebb.mean) << spec;
