@@ -9,6 +9,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "tests/cli/signal_shell.hpp"
 #include "tests/helpers/ethernet_lab.hpp"
 #include "tests/helpers/ib_tools.hpp"
 
@@ -42,24 +43,6 @@ constexpr WritingCommand writing_commands[] = {
     {"record", "discover eth --emulate \"$2\" --record out"},
     {"octotron", "discover eth --emulate \"$2\" --octotron out"},
     {"export", "snmp export \"$2\" --out out"}};
-
-/// The script starts in the folder, with `weft` as $1, and with signals as they are in a terminal.
-std::vector<std::string> shell_in(const ScratchFolder& folder, const std::string& script) {
-  return {"env",
-          "--default-signal",
-          "-C",
-          folder.path(),
-          "sh",
-          "-c",
-          script,
-          "sh",
-          build_path("weft"),
-          lab_path(),
-          source_path("examples/planning/cluster.json")};
-}
-
-/// Leaves descriptor 4 as a pipe that nobody reads.
-const std::string close_a_pipe = "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; rm pipe; ";
 
 class WritingCommands : public ::testing::TestWithParam<WritingCommand> {
  protected:

@@ -14,20 +14,6 @@ namespace {
 
 using ::testing::ElementsAre;
 
-/// Two switches with a double cable and a loopback; a two-port adapter on both, and an aggregation node.
-FabricDraft odd_draft() {
-  generators::FabricBuilder builder("odd");
-  const NodeId left = builder.add_switch("left", 8);
-  const NodeId right = builder.add_switch("right", 8);
-  const NodeId dual = builder.add_adapter("dual HCA-1");
-  builder.connect(left, right, 2);
-  builder.connect(left, left);
-  builder.connect(dual, left);
-  builder.connect(dual, right);
-  builder.connect(builder.add_adapter("Aggregation Node", NodeKind::Aggregation), right);
-  return std::move(builder).finish().draft();
-}
-
 TEST(Model, GraphHasEveryCableAndEndpoint) {
   const Fabric fabric(odd_draft());
   const SwitchGraph& graph = fabric.graph();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/log.hpp"
+#include "topologies/builder.hpp"
 #include "topologies/format.hpp"
 
 namespace weft::test {
@@ -54,6 +55,20 @@ inline void add_odd_nodes(FabricDraft& draft) {
   draft.cables.push_back({{island, PortNumber{2}}, {island, PortNumber{3}}});
   draft.cables.push_back({{a, PortNumber{1}}, {b, PortNumber{1}}});
   assign_missing_lids(draft);
+}
+
+/// Two switches with a double cable and a loopback; a two-port adapter on both, and an aggregation node.
+inline FabricDraft odd_draft() {
+  generators::FabricBuilder builder("odd");
+  const NodeId left = builder.add_switch("left", 8);
+  const NodeId right = builder.add_switch("right", 8);
+  const NodeId dual = builder.add_adapter("dual HCA-1");
+  builder.connect(left, right, 2);
+  builder.connect(left, left);
+  builder.connect(dual, left);
+  builder.connect(dual, right);
+  builder.connect(builder.add_adapter("Aggregation Node", NodeKind::Aggregation), right);
+  return std::move(builder).finish().draft();
 }
 
 }  // namespace weft::test
