@@ -11,28 +11,33 @@ extern "C" int osm_mcast_mgr_process(osm_sm_t* manager, boolean_t all_groups);
 namespace weft::ib {
 namespace {
 
-constexpr unsigned most_sends = 4;
+constexpr unsigned most_sends = 2;
 
 osm_switch_t* switch_of(osm_opensm_t& opensm, const Fabric& fabric, SwitchId id) {
   return osm_get_switch_by_guid(&opensm.subn, cl_hton64(raw(fabric.node(id).guid)));
 }
 
-/// False if some switch has not answered with its new table. OpenSM keeps the answers as its copy.
-bool send_tables(osm_opensm_t& opensm, const Fabric& fabric) {
+/// Sends the new LFTs and waits for the answers, which OpenSM keeps as its copies. Returns the switches that
+/// have not confirmed theirs. Those in `silent` are passed over, as each wait for them would take seconds.
+std::vector<osm_switch_t*> send_tables(osm_opensm_t& opensm, const Fabric& fabric,
+                                       const std::vector<osm_switch_t*>& silent) {
+  for (osm_switch_t* target : silent) std::copy_n(target->new_lft, target->lft_size, target->lft);
+  std::vector<osm_switch_t*> unconfirmed;
   for (unsigned sends = 0; sends < most_sends; ++sends) {
     osm_ucast_mgr_set_fwd_tables(&opensm.sm.ucast_mgr);
     cl_plock_release(&opensm.lock);  // the threads that receive need it
     const bool is_exiting = wait_for_pending_transactions(&opensm.stats) != 0;
     cl_plock_excl_acquire(&opensm.lock);
-    bool is_confirmed = true;
+    unconfirmed.clear();
     for (const SwitchId id : fabric.graph().switches()) {
-      const osm_switch_t* target = switch_of(opensm, fabric, id);
-      is_confirmed &=
-          target == nullptr || std::equal(target->lft, target->lft + target->max_lid_ho + 1, target->new_lft);
+      osm_switch_t* target = switch_of(opensm, fabric, id);
+      if (target != nullptr &&
+          !std::equal(target->lft, target->lft + target->max_lid_ho + 1, target->new_lft))
+        unconfirmed.push_back(target);
     }
-    if (is_confirmed || is_exiting) return is_confirmed;
+    if (unconfirmed.empty() || is_exiting) break;
   }
-  return false;
+  return unconfirmed;
 }
 
 }  // namespace
@@ -55,11 +60,15 @@ void send_group_trees(osm_opensm_t& opensm) {
 
 void change_in_steps(osm_opensm_t& opensm, const Fabric& fabric, const ChangeOver& change_over) {
   std::uint32_t step = 0;
+  std::vector<osm_switch_t*> silent;
   const auto finish_step = [&] {
-    if (send_tables(opensm, fabric)) return;
-    log_line(
-        opensm, OSM_LOG_ERROR,
-        fmt::format("some switches have not confirmed step {} of the change-over, so loops can form", step));
+    for (osm_switch_t* target : send_tables(opensm, fabric, silent)) {
+      if (std::ranges::count(silent, target) > 0) continue;
+      silent.push_back(target);
+      log_line(opensm, OSM_LOG_ERROR,
+               fmt::format("switch {:#018x} has not confirmed step {} of the change-over, so loops can form",
+                           cl_ntoh64(osm_node_get_node_guid(target->p_node)), step));
+    }
   };
   for (const EntryChange& change : change_over) {
     if (change.step != step) finish_step();
@@ -69,6 +78,8 @@ void change_in_steps(osm_opensm_t& opensm, const Fabric& fabric, const ChangeOve
       target->new_lft[raw(change.lid)] = raw(change.port);
   }
   if (step > 0) finish_step();
+  // With a zeroed copy, OpenSM sends the whole table when the hook returns.
+  for (osm_switch_t* target : silent) std::fill_n(target->lft, target->lft_size, 0);
 }
 
 }  // namespace weft::ib

@@ -18,8 +18,8 @@ void hand_over(osm_opensm_t& opensm, const Fabric& fabric, const ForwardingTable
 void send_group_trees(osm_opensm_t& opensm);
 
 /// Sends the tables that were handed over, which clears the entries of LIDs that are gone, and then takes the
-/// steps. It releases the lock while it waits. A step that a switch does not confirm is logged, and the later
-/// ones are taken all the same.
+/// steps. It releases the lock while it waits. A switch that does not confirm a step is logged, and the later
+/// steps are taken all the same.
 void change_in_steps(osm_opensm_t& opensm, const Fabric& fabric, const ChangeOver& change_over);
 
 }  // namespace weft::ib
