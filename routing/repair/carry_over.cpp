@@ -38,13 +38,40 @@ struct Earlier {
   IdVector<EndpointId, std::optional<EndpointId>> endpoints;
 };
 
-/// SL 0 everywhere. Each new endpoint is in one further group, which has no earlier SLs.
-PathLevels regrouped(const Fabric& to, const PathLevels& levels, const Earlier& earlier) {
+/// The earlier endpoint whose SLs an endpoint takes: itself, else a host on its switch, else that switch.
+std::optional<EndpointId> model_of(const Fabric& to, EndpointId id, const Earlier& earlier) {
+  const SwitchId at = to.graph().endpoints()[id].attached;
+  if (earlier.endpoints[id] || at == no_switch) return earlier.endpoints[id];
+  std::optional<EndpointId> model;
+  for (const EndpointId other : to.graph().endpoints_at(at)) {
+    if (earlier.endpoints[other] && (!model || to.graph().endpoints()[other].is_host()))
+      model = earlier.endpoints[other];
+  }
+  return model;
+}
+
+/// Endpoints without a model are in one further group, and have SL 0 both ways.
+PathLevels carry_levels(const Fabric& from, const PathLevels& levels, const Fabric& to,
+                        const Earlier& earlier) {
+  if (!levels.assigned()) return {};
   const auto groups = static_cast<std::uint32_t>(levels.toward(no_lid).size());
+  IdVector<EndpointId, std::optional<EndpointId>> models;
   IdVector<EndpointId, std::uint32_t> group_of;
-  for (const auto same : earlier.endpoints) group_of.push_back(same ? levels.group_of(*same) : groups);
+  for (const EndpointId id : earlier.endpoints.ids()) {
+    const auto model = models.emplace_back(model_of(to, id, earlier));
+    group_of.push_back(model ? levels.group_of(*model) : groups);
+  }
   const std::uint32_t count = groups + (std::ranges::count(group_of, groups) > 0 ? 1 : 0);
-  return {to, std::move(group_of), count};
+  PathLevels carried(to, std::move(group_of), count);
+  for (const EndpointId id : models.ids()) {
+    const auto model = models[id];
+    if (!model) continue;
+    const IdRange<Lid> old_lids = from.graph().endpoints()[*model].lids(),
+                       lids = to.graph().endpoints()[id].lids();
+    for (std::size_t i = 0; i < lids.size(); ++i)
+      std::ranges::copy(levels.toward(old_lids[i % old_lids.size()]), carried.toward(lids[i]).begin());
+  }
+  return carried;
 }
 
 LaneMap carry_lanes(const Fabric& to, const LaneMap& lanes, const Earlier& earlier) {
@@ -75,7 +102,7 @@ std::vector<MulticastGroup> carry_multicast(const Fabric& from, std::vector<Mult
 Routing carry_over(const Fabric& from, const Routing& routing, const Fabric& to) {
   const Earlier earlier(from, to);
   Routing carried{.tables = ForwardingTables(to),
-                  .levels = routing.levels.assigned() ? regrouped(to, routing.levels, earlier) : PathLevels(),
+                  .levels = carry_levels(from, routing.levels, to, earlier),
                   .lanes = carry_lanes(to, routing.lanes, earlier),
                   .multicast = carry_multicast(from, routing.multicast, earlier)};
   run_tasks(earlier.endpoints.size(), [&](std::size_t index, std::size_t /*worker*/) {
@@ -88,8 +115,6 @@ Routing carry_over(const Fabric& from, const Routing& routing, const Fabric& to)
       const std::span<const PortNumber> row = routing.tables.toward(old_lids[i]);
       std::ranges::transform(earlier.switches, carried.tables.toward(lids[i]).begin(),
                              [&](SwitchId at) { return at == no_switch ? no_route : row[raw(at)]; });
-      if (routing.levels.assigned())
-        std::ranges::copy(routing.levels.toward(old_lids[i]), carried.levels.toward(lids[i]).begin());
     }
   });
   return carried;

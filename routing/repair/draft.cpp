@@ -58,8 +58,21 @@ void Draft::shorten() {
   }
 }
 
+/// Each move shifts load and so invites more. On uneven tables that would go on until all is rewritten, so
+/// the changes are kept in proportion to the mending, and to the entries that the returned cables should
+/// have.
+void Draft::rebalance() {
+  constexpr int most_rounds = 3;
+  const std::size_t per_channel =
+      site_.targets.size() * site_.graph.switch_count() / (1 + site_.weights.size());
+  const std::size_t returned = std::count(site_.is_returned.begin(), site_.is_returned.end(), true);
+  const std::size_t most_changes = 3 * changed_ + 6 * (1 + per_channel) * std::max<std::size_t>(2, returned);
+  for (int round = 0; round < most_rounds && changed_ < most_changes && rebalance_once(most_changes);)
+    ++round;
+}
+
 /// The LIDs that gain most go first, so that free capacity goes to the routes that it was taken from.
-bool Draft::rebalance() {
+bool Draft::rebalance_once(std::size_t most_changes) {
   struct Scratch {
     explicit Scratch(const Site& site) : rebalancer(site) {}
     Rebalancer rebalancer;
@@ -91,9 +104,10 @@ bool Draft::rebalance() {
   std::erase_if(order, [&](std::size_t i) { return gains[i] == 0; });
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return gains[i]; });
   bool has_moved = false;
-  for (const std::size_t i : order)
-    has_moved |= change(
-        i, [&](RouteRow& row) { return improve(i, row); }, false);
+  for (const std::size_t i : order) {
+    const auto move = [&](RouteRow& row) { return improve(i, row); };
+    has_moved |= changed_ < most_changes && change(i, move, false);
+  }
   return has_moved;
 }
 
@@ -157,6 +171,7 @@ bool Draft::change(std::size_t target, const Edit& edit, bool may_wait) {
     ChangeOver changes = order_changes(site_.turns, to, reached, edited, &dependencies_,
                                        may_wait ? When::AtEnd : When::Meanwhile);
     if (!may_wait && reached != edited) return false;
+    changed_ += (may_wait ? 0 : changes.size()) - changes_[target].value_or(ChangeOver()).size();
     changes_[target] = may_wait ? std::nullopt : std::optional(std::move(changes));
     std::ranges::copy(edited, ports.begin());
     return true;

@@ -24,8 +24,8 @@ class Draft {
   bool mend(std::size_t target, const Opening& open);
   /// Regrows the host routes that a returned cable would make shorter, or that cross a shunned one.
   void shorten();
-  /// One round of moves to where load has fallen. Returns whether there were any.
-  bool rebalance();
+  /// Moves routes to where load has fallen, in a few rounds.
+  void rebalance();
 
   /// The steps of the LIDs that need not wait.
   ChangeOver first_steps() const;
@@ -40,6 +40,7 @@ class Draft {
  private:
   using Edit = std::function<bool(RouteRow&)>;
 
+  bool rebalance_once(std::size_t most_changes);
   bool regrow(std::size_t target, const Opening& open, bool may_wait);
   bool improve(std::size_t target, RouteRow& row);
   bool change(std::size_t target, const Edit& edit, bool may_wait);
@@ -50,6 +51,7 @@ class Draft {
   std::vector<ChannelPrices> prices_;               // by LID offset
   std::vector<std::optional<ChangeOver>> changes_;  // by target; nothing while it waits
   std::vector<std::uint8_t> is_at_rest_;            // by target
+  std::size_t changed_ = 0;                         // the entries in `changes_`
   Regrowth regrowth_;
   Rebalancer rebalancer_;
   RouteRow row_;

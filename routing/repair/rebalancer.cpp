@@ -25,19 +25,24 @@ void Rebalancer::walk_until_merged(ChannelId out, const RouteRow& row, const Lea
   }
 }
 
+/// A move that would raise the peak gains nothing.
 float Rebalancer::gain_of(ChannelId out, const ChannelPrices& prices, const RouteRow& row) const {
   const auto moved = static_cast<float>(row.routes[turns_.from(out)]);
   const auto own_on = [&](ChannelId id) {
     return row.exits[turns_.from(id)] == id ? static_cast<float>(row.routes[turns_.from(id)]) : 0;
   };
-  float gain = 0;
+  float gain = 0, left_peak = 0, entered_peak = 0;
   walk_until_merged(
       out, row,
       [&](ChannelId id) {
         gain += prices.price(id, prices.routes(id) - own_on(id), own_on(id) - moved, moved);
+        left_peak = std::max(left_peak, prices.load(id));
       },
-      [&](ChannelId id) { gain -= prices.price(id, prices.routes(id) - own_on(id), own_on(id), moved); });
-  return gain;
+      [&](ChannelId id) {
+        gain -= prices.price(id, prices.routes(id) - own_on(id), own_on(id), moved);
+        entered_peak = std::max(entered_peak, prices.load(id) + moved * site_.weights[id]);
+      });
+  return entered_peak > std::max(left_peak, prices.ceiling()) ? 0 : gain;
 }
 
 void Rebalancer::find_moves(SwitchId at, PortNumber before, const ChannelPrices& prices,

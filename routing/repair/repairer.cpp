@@ -25,7 +25,6 @@
 namespace weft::repairing {
 namespace {
 
-constexpr int most_rebalancing_rounds = 3;
 /// Evictions that succeed after single failures ban dependencies of up to some 20 LIDs.
 constexpr std::size_t most_lids_evicted = 100;
 /// Each attempt reads all tables a few times. This bounds the entries of all attempts together.
@@ -77,10 +76,15 @@ Dependencies Repairer::survey_old_routing() {
 void Repairer::sort_out_cables() {
   const ChannelPrices prices(site_.weights, survey_.routes[0]);
   const IdVector<ChannelId, float> slowdowns = algorithms::weave::slowdowns(site_.graph, site_.weights);
+  float healthy_peak = 0;
+  for (const ChannelId id : slowdowns.ids()) {
+    if (slowdowns[id] < algorithms::weave::degraded_slowdown)
+      healthy_peak = std::max(healthy_peak, prices.load(id));
+  }
+  const float congestion = 2 * std::min(healthy_peak, prices.ceiling());
   for (const ChannelId id : slowdowns.ids()) {
     if (slowdowns[id] >= algorithms::weave::degraded_slowdown) {
-      const bool is_congested =
-          std::max(prices.load(id), prices.load(site_.turns.reverse(id))) > 2 * prices.ceiling();
+      const bool is_congested = std::max(prices.load(id), prices.load(site_.turns.reverse(id))) > congestion;
       site_.is_shunned[id] = survey_.is_idle[id] || is_congested;
       has_better_paths_ |= is_congested;
     } else if (survey_.is_idle[id] && site_.turns.from(id) != site_.turns.to(id)) {
@@ -148,8 +152,7 @@ std::optional<Repaired> Repairer::mend_unicast(Dependencies& dependencies, bool 
   }
   if (!is_viable) return std::nullopt;
   if (has_better_paths_) draft.shorten();
-  const int rounds = has_better_paths_ || survey_.lost_cables ? most_rebalancing_rounds : 0;
-  for (int round = 0; round < rounds && draft.rebalance();) ++round;
+  if (has_better_paths_ || survey_.lost_cables) draft.rebalance();
   Repaired repaired{std::move(draft.tables), groups_, draft.first_steps(), draft.prices().peak(),
                     draft.prices().hops()};
   if (!add_later_steps(draft.waiting(), repaired)) return std::nullopt;

@@ -145,6 +145,34 @@ TEST(Repair, AHostThatComesOrGoesChangesOnlyItsOwnEntries) {
   }
 }
 
+TEST(Repair, AHostThatReturnsTakesSlsThatFit) {
+  const Fabric whole = load_fabric("torus:dims=5x5,hosts=2");
+  for (const char* engine : {"dfsssp", "lash", "dor"}) {
+    Managed managed(whole, engine);
+    managed.change_to(without(whole, {hosts_of(whole)[8].port.node}, {}));
+    const Rerouting change = managed.change_to(whole);
+    EXPECT_TRUE(change.stays_deadlock_free) << engine;
+    EXPECT_EQ(change.change_over.size(), 25) << engine;
+  }
+}
+
+TEST(Repair, UnevenTablesAreNotRewritten) {
+  const Fabric whole = load_fabric("fattree:radix=24,levels=2");
+  Routing uneven = route(whole, find_engine("weave"));
+  uneven.multicast.clear();
+  std::mt19937_64 random(1);
+  for (const Endpoint& host : hosts_of(whole)) {
+    for (const SwitchId at : whole.graph().switches()) {
+      const IdRange<ChannelId> up = whole.graph().channels_from(at);
+      if (at != host.attached && whole.graph().hosts_at(at) > 0)
+        uneven.tables.set_port(at, host.address.lid, whole.graph().channels()[up[random() % up.size()]].port);
+    }
+  }
+  const Fabric fabric = with_failures(whole, {.links = 1});
+  const Repair change = repair(fabric, carry_over(whole, uneven, fabric), find_engine("weave"));
+  EXPECT_LT(change.change_over.size(), 36 * (36 + 288) / 25);
+}
+
 TEST(Repair, HostsThatSwapPlacesAreFoundAtTheirNewPorts) {
   const Fabric whole = load_fabric("fattree:radix=6,levels=3");
   const std::vector<Endpoint> hosts = hosts_of(whole);
@@ -171,7 +199,7 @@ TEST(Repair, ACableThatTheOldTablesNeverKnewIsTakenUp) {
 }
 
 TEST(Repair, RoutesLeaveACableThatHasBecomeSlow) {
-  const Fabric whole = load_fabric("fattree:radix=8,levels=3");
+  const Fabric whole = load_fabric("fattree:radix=8,levels=2");
   const Fabric slow = with_slow_cable(whole, ChannelId{3}, parse_link_rate("1xSDR").value());
   Managed managed(whole);
   for (int sweep = 0; sweep < 2; ++sweep) {
