@@ -117,7 +117,7 @@ Fields fields_of(CheckRequest& request) {
       {"from", &request.source.from, "Also verify the change to the tables from these older ones", {"PATH"}},
       {"change_over",
        &request.source.change_over,
-       "The steps of that change, in place of the change-over.csv beside the tables",
+       "The steps of that change, in place of the change-over.csv in a folder of tables",
        {.kind = "FILE", .needs = {"from"}}}};
   Fields fields = fields_of(tables) + scope_fields(request.scope) + own + fields_of(request.judging) +
                   fields_of(request.source.site);

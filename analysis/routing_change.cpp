@@ -21,12 +21,49 @@ std::string file_in(const std::string& folder, std::string_view name) {
   return std::filesystem::is_regular_file(path, absent) ? path.string() : "";
 }
 
+/// A subnet.lst has no LMCs, so its ports take those of the present fabric, if their LIDs leave room.
+Fabric read_earlier_fabric(const std::string& path, const Fabric& present) {
+  const FabricDraft listed = formats::read_fabric(read_text_file(path), {});
+  std::uint8_t usual = 0;
+  for (const Endpoint& endpoint : present.graph().endpoints()) usual = std::max(usual, endpoint.address.lmc);
+  FabricDraft draft = listed;
+  for (const PortRef port : addressed_ports(draft)) {
+    Node& node = draft.nodes[port.node];
+    const auto same = present.find_node(node.guid);
+    const bool is_known = same && raw(port.port) <= present.node(*same).port_count() &&
+                          (node.is_switch() || present.cable_at({*same, port.port}));
+    node.ports[port.port].lmc = is_known           ? present.node(*same).address(port.port).lmc
+                                : node.is_switch() ? 0
+                                                   : usual;
+  }
+  return Fabric(assign_missing_lids(draft) == 0 ? draft : listed);
+}
+
+/// Generated fabrics share their GUIDs, so the cables must tell.
+bool is_same_site(const Fabric& old, const Fabric& present) {
+  std::size_t between_switches = 0, kept = 0;
+  for (const auto& [a, b, rate] : old.cables()) {
+    const auto near = present.find_node(old.node(a.node).guid),
+               far = present.find_node(old.node(b.node).guid);
+    if (!old.node(a.node).is_switch() || !old.node(b.node).is_switch() || !near || !far) continue;
+    const auto peer = present.peer({*near, a.port});
+    between_switches += peer ? 1 : 0;
+    kept += peer == PortRef{*far, b.port} ? 1 : 0;
+  }
+  const auto is_shared = [&](const Node& node) {
+    const auto same = old.find_node(node.guid);
+    return node.is_switch() && same && old.node(*same).port_count() == node.port_count();
+  };
+  return std::ranges::any_of(present.nodes(), is_shared) &&
+         (between_switches < 4 || 2 * kept >= between_switches);
+}
+
 }  // namespace
 
 EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& path, const SiteLanes& site) {
   const std::string subnet = file_in(path, dumps::file_names::subnet);
   const bool has_own_fabric = !subnet.empty() && fabric.graph().switch_count() > 0;
-  const Fabric old = has_own_fabric ? Fabric(formats::read_fabric(read_text_file(subnet), {})) : fabric;
+  const Fabric old = has_own_fabric ? read_earlier_fabric(subnet, fabric) : fabric;
   EarlierRouting earlier{read_routing(old, {.path = path}, site.tables ? SiteLanes{} : site)};
   for (const dumps::DamagedTable& table : std::exchange(earlier.damaged, {})) {
     const std::string message =
@@ -35,9 +72,9 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
     warn(fmt::format("{}: {}; it is taken as a new switch", path, message));
   }
   if (has_own_fabric) {
-    const auto is_shared = [&](const Node& node) { return node.is_switch() && old.find_node(node.guid); };
-    if (std::ranges::none_of(fabric.nodes(), is_shared))
-      throw InputError(subnet, "has no switch of this fabric; are the tables of another fabric?");
+    if (!is_same_site(old, fabric))
+      throw InputError(subnet,
+                       "has other switches or mostly other cables; are the tables of another fabric?");
     if (!keeps_lids(old, fabric)) {
       warn(
           subnet +
@@ -93,7 +130,16 @@ void add_change(const Fabric& fabric, const RoutingRequest& request, const SiteL
   routing.change = {
       std::move(earlier.routing),
       order.empty() ? ChangeOver() : dumps::read_change_over(order, fabric, routing.routing.tables)};
-  if (!order.empty()) routing.files.push_back(order);
+  if (order.empty()) return;
+  routing.files.push_back(order);
+  const RoutingChange& change = *routing.change;
+  const auto idle = std::ranges::count_if(change.order, [&](const EntryChange& entry) {
+    return change.before.tables.port(entry.at, entry.lid) == entry.port;
+  });
+  if (idle > 0) {
+    warn(fmt::format("{}: rows whose entry is the same in {}: {}; was it made from other tables?", order,
+                     request.from, idle));
+  }
 }
 
 }  // namespace weft::analysis

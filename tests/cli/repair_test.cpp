@@ -65,6 +65,18 @@ TEST_F(RepairCommands, TablesWithSlsNeedTheStatementThatRoutesKeepThem) {
   sh(repair + " --own-sl; cmp sls/opensm.psl mended/opensm.psl");
 }
 
+TEST_F(RepairCommands, AllLidsOfAPortComeFromAFolder) {
+  const std::string out =
+      sh("weft route fattree:radix=4,lmc=1 --out lmc >/dev/null\n"
+         "weft route fattree:radix=4,lmc=1,fail=node00003 --from lmc --json");
+  EXPECT_THAT(out, AllOf(HasSubstr("\"changed_entries\": 0,"), Not(HasSubstr("warning"))));
+}
+
+TEST_F(RepairCommands, WarnsOfAChangeOverThatStartsFromOtherTables) {
+  EXPECT_THAT(sh("weft check f.json:fail_links=1 --tables new --from new"),
+              HasSubstr("made from other tables?"));
+}
+
 TEST_F(RepairCommands, ALoneDumpIsRepairedWithoutItsFabric) {
   EXPECT_THAT(sh("weft route fattree:radix=6 --out tree >/dev/null\n"
                  "weft route fattree:radix=6,fail_links=1 --from tree/opensm-lfts.dump"),
@@ -78,6 +90,7 @@ TEST_F(RepairCommands, RefusesOldTablesThatAreCutOffOrOfAnotherFabric) {
               HasSubstr("is unknown"));
   EXPECT_THAT(sh("sed s/0x02000001/0x03000001/g f.json >g.json; weft route g.json --from new", 2),
               HasSubstr("another fabric"));
+  EXPECT_THAT(sh("weft route fattree:radix=6 --from new", 2), HasSubstr("another fabric"));
 }
 
 TEST_F(RepairCommands, AChangeOverIsReadAsSpreadsheetsSaveItAndMustFitTheTables) {
