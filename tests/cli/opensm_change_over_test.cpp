@@ -78,7 +78,7 @@ class OpenSmChangeOver : public OpenSm {
       for (const Lid lid : write.lids) order.push_back({step, at, lid, after.tables.port(at, lid)});
       ++step;
     }
-    const ChangeOverVerdict verdict = verify_change_over(fabric, before, after, order);
+    ChangeOverVerdict verdict = verify_change_over(fabric, before, after, order);
     EXPECT_EQ(verdict.changed_entries, order.size()) << "each entry is written once";
     return verdict;
   }

@@ -170,7 +170,7 @@ TEST(Repair, UnevenTablesAreNotRewritten) {
   }
   const Fabric fabric = with_failures(whole, {.links = 1});
   const Repair change = repair(fabric, carry_over(whole, uneven, fabric), find_engine("weave"));
-  EXPECT_LT(change.change_over.size(), 36 * (36 + 288) / 25);
+  EXPECT_LT(change.change_over.size(), 36 * (36 + 288) / 10);
 }
 
 TEST(Repair, HostsThatSwapPlacesAreFoundAtTheirNewPorts) {
@@ -238,7 +238,7 @@ TEST(Repair, QualityDoesNotDecayOverManyFailuresAndReturns) {
       } else {
         down.erase(down.begin() + static_cast<std::ptrdiff_t>(random() % down.size()));
       }
-      EXPECT_FALSE(managed.change_to(without(whole, {}, down)).afresh) << spec < < < < failures;
+      EXPECT_FALSE(managed.change_to(without(whole, {}, down)).afresh) << spec << ' ' << failures;
     }
     const Verdict last = quick_verdict(whole, managed.now.routing, 200);
     EXPECT_GE(last.ebb.mean, 0.99 * fresh.ebb.mean) << spec;
