@@ -71,9 +71,15 @@ class Reader {
     if (fields.take("OSU")) {
       const OsuBenchmark* benchmark = benchmark_titled(fields);
       open_ = benchmark != nullptr;
+      last_bytes_.reset();
       if (open_) tables_.push_back({.benchmark = benchmark, .origin = place()});
       if (!open_)
         warn(fmt::format("{}: passed over, as Weft does not predict 'OSU {:.80}'", place(), fields.rest()));
+    } else if (open_ && fields.take("Datatype:")) {
+      // With several types, the sizes start again for each under the one title.
+      const OsuTable& before = tables_.back();
+      if (last_bytes_) tables_.push_back({before.benchmark, before.window, before.ranks, {}, place()});
+      last_bytes_.reset();
     } else if (open_ && take_words(fields, "[ pairs:")) {
       OsuTable& table = tables_.back();
       table.ranks = 2 * fields.number("a number of pairs", max_unicast_lid);
@@ -108,9 +114,10 @@ class Reader {
     if (!figure.substr(0, figure.size() - std::min<std::size_t>(2, figure.size())).ends_with('.'))
       short_row_line_ = fields.rest().empty() ? lines_.line_number() : 0;
     OsuTable& table = tables_.back();
-    if (!table.rows.empty() && row.bytes <= table.rows.back().bytes)
-      lines_.fail(fmt::format("size {} follows {} with no '# OSU' title between", row.bytes,
-                              table.rows.back().bytes));
+    if (last_bytes_ && row.bytes <= *last_bytes_)
+      lines_.fail(fmt::format("size {} follows {} with no '# OSU' title or '# Datatype:' line between",
+                              row.bytes, *last_bytes_));
+    last_bytes_ = row.bytes;
     if (++rows_ > max_rows) lines_.fail(fmt::format("more than {} rows", max_rows));
     if (row.value > 0 && (row.bytes > 0 || table.benchmark->gives_time)) table.rows.push_back(row);
   }
@@ -119,6 +126,7 @@ class Reader {
   LineReader lines_;
   std::vector<OsuTable> tables_;
   bool open_ = false;
+  std::optional<std::uint64_t> last_bytes_;  // of the open table
   std::size_t rows_ = 0;
   std::size_t short_row_line_ = 0;  // the last row that lacked its two decimals
 };
