@@ -140,7 +140,9 @@ Fields fields_of(WorkloadRequest& request) {
        &request.ranks,
        "How many ranks run; one on each port by default",
        {.range = {2, max_unicast_lid}}},
-      {"ports_per_host", &request.ports_per_host, "Use only so many ports of a machine; 0 for all"}};
+      {"ports_per_host", &request.ports_per_host, "Use only so many ports of a machine; 0 for all"},
+      {"through_fabric", &request.through_fabric,
+       "Also send traffic between the ports of one machine over the fabric"}};
   return fields_of(request.source) + own;
 }
 
@@ -162,6 +164,10 @@ Fields fields_of(TrafficRequest& request) {
       {"bottlenecks", &request.flows.bottlenecks, "The most bottleneck links to name"}};
   traffic::PacketOptions& options = request.packets;
   const Fields packets{
+      {"queues",
+       &request.queues,
+       "Virtual output queues in the switches, or first-in, first-out buffers",
+       {.kind = "MODEL", .choices = {"voq", "fifo"}}},
       {"loads",
        &request.loads,
        "Offered loads, as shares of the link rate",

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "sim/traffic/matrix.hpp"
+#include "sim/traffic/osu_placement.hpp"
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/stopwatch.hpp"
@@ -122,14 +123,15 @@ SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request)
   return result;
 }
 
-traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing) {
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
+                             const WorkloadRequest& request) {
   const auto unrated =
       std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
   if (unrated > 0)
     warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
   if (!routing.damaged.empty())
     warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing};
+  return {fabric, routing.routing, request.through_fabric};
 }
 
 Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
@@ -138,28 +140,19 @@ Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& reque
                     request.hosts.empty() ? request.placement : "listed"};
   for (const Job& job : jobs)
     workload.jobs.push_back(
-        {job.name, job.hosts.size(), job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+        {job.name, job.hosts, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
   return workload;
 }
 
-std::optional<traffic::LoadPoint> provoke_deadlock(const traffic::Network& network,
-                                                   traffic::PacketOptions options) {
-  const Verdict verdict = verify(network.fabric(), network.routing(), {.bisections = 0, .bound = false});
-  if (!verdict.credit_loop_hosts) return std::nullopt;
-  Job job;
-  const auto rank = [&](EndpointId host) -> traffic::Rank {
-    if (std::ranges::count(job.hosts, host) == 0) job.hosts.push_back(host);
-    return std::ranges::find(job.hosts, host) - job.hosts.begin();
-  };
-  std::vector<traffic::Transfer> transfers;
-  for (const Dependency& step : verdict.credit_loops.own) {
-    const Route route = step.route.value();
-    transfers.push_back(
-        {rank(route.source), rank(network.fabric().find_endpoint(route.destination).value())});
-  }
-  job.pattern.phase = [&](std::size_t) { return transfers; };
-  options.duration = 20'000;
-  return simulate_packets(network, std::span(&job, 1), std::vector{1.0}, options)[0];
+std::vector<EndpointId> osu_ranks(const Fabric& fabric, const WorkloadRequest& workload, unsigned per_port) {
+  if (workload.ranks % per_port != 0)
+    throw InputError(fmt::format("{} ranks cannot be placed with {} on each port", workload.ranks, per_port));
+  const std::vector<EndpointId> ports =
+      place(fabric, workload, {job_request({}, "osu", workload.hosts, workload.ranks / per_port)})[0];
+  if (ports.size() * per_port > max_unicast_lid)
+    throw InputError(
+        fmt::format("{} ranks are past the limit of {}", ports.size() * per_port, max_unicast_lid));
+  return traffic::in_blocks(ports, per_port);
 }
 
 std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
@@ -197,11 +190,8 @@ bool PacketStudy::passed() const {
 }
 
 const traffic::LoadPoint* PacketStudy::first_deadlock() const {
-  const traffic::LoadPoint* first = nullptr;
-  for (const traffic::LoadPoint& point : curve) {
-    if (point.deadlock && (first == nullptr || point.offered < first->offered)) first = &point;
-  }
-  return first == nullptr && provoked && provoked->deadlock ? &*provoked : first;
+  const traffic::LoadPoint* first = traffic::lowest_deadlock(curve);
+  return first == nullptr && provoked && provoked->point.deadlock ? &provoked->point : first;
 }
 
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request) {
@@ -209,7 +199,7 @@ FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const
   traffic::FlowOptions options = request.flows;
   options.max_min = !request.congestion_only;
   return {workload_of(routing, request.workload, jobs), options,
-          simulate_flows(network_for(fabric, routing), jobs, options),
+          simulate_flows(network_for(fabric, routing, request.workload), jobs, options),
           options.max_min ? graphs::bisection_bounds(fabric) : std::nullopt};
 }
 
@@ -220,14 +210,15 @@ PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
   PacketStudy study{workload_of(routing, request.workload, jobs), request.packets};
   study.options.seed = request.workload.seed;
   study.options.qos = routing.qos;
-  const traffic::Network network = network_for(fabric, routing);
+  study.options.queues = request.queues == "fifo" ? traffic::Queues::Fifo : traffic::Queues::VirtualOutput;
+  const traffic::Network network = network_for(fabric, routing, request.workload);
   const Stopwatch stopwatch;
   study.curve = simulate_packets(network, jobs, request.loads, study.options);
   study.seconds = stopwatch.seconds();
   const bool left_open = request.pattern.empty() && request.matrix.empty() && request.jobs.empty() &&
                          jobs[0].hosts.size() == fabric.graph().host_count();
-  if (left_open && study.first_deadlock() == nullptr)
-    study.provoked = provoke_deadlock(network, study.options);
+  if (study.first_deadlock() == nullptr)
+    study.provoked = provoke_deadlock(network, jobs, request.loads, study.options, left_open);
   return study;
 }
 
@@ -252,21 +243,23 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
     std::ranges::move(traffic::read_osu_output(read_text_file(path)), std::back_inserter(measured));
 
   const WorkloadRequest& workload = request.workload;
-  const std::vector<EndpointId> hosts =
-      place(fabric, workload, {job_request({}, "osu", workload.hosts, workload.ranks)})[0];
+  const std::vector<EndpointId> hosts = osu_ranks(fabric, workload, request.ranks_per_port.value_or(1));
+  const bool placed = !workload.hosts.empty() || workload.ranks > 0;
   for (const traffic::OsuTable& table : measured) {
-    if (!table.benchmark->two_ranks && table.ranks == 0 && workload.hosts.empty() && workload.ranks == 0)
+    if (!table.benchmark->two_ranks && table.ranks == 0 && !placed)
       throw InputError(table.origin,
                        "the output does not say how many ranks ran; give --host-list or --ranks");
   }
   const SourcedRouting routing = routing_for(fabric, workload);
-  const traffic::Network network = network_for(fabric, routing);
+  const traffic::Network network = network_for(fabric, routing, workload);
   study.workload = workload_of(routing, workload, {{"osu", {}, hosts}});
   if (!measured.empty()) {
-    study.fit = fit_osu(network, hosts, measured, request.parameters);
+    study.fit = fit_osu(network, hosts, measured, request.parameters, placed || request.ranks_per_port);
     study.parameters = study.fit->parameters;
-    if (study.parameters.wire_factor < 0.95)
+    if (study.parameters.wire_factor < traffic::least_wire_factor)
       warn("the fit makes bytes travel faster than the links allow; was the output measured on these hosts?");
+    if (study.parameters.wire_factor > std::max(traffic::shared_wire_factor, request.parameters.wire_factor))
+      warn("the fit makes bytes far slower than the links; if ranks shared a port, give --ranks-per-port");
   }
   for (traffic::OsuTable& table : study.predictions) {
     const traffic::OsuModel model(network, hosts, *table.benchmark, table.window);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/judging.hpp"
+#include "analysis/provoking.hpp"
 #include "sim/traffic/flows.hpp"
 #include "sim/traffic/osu_fit.hpp"
 #include "sim/traffic/packets.hpp"
@@ -22,6 +23,7 @@ struct WorkloadRequest {
   unsigned ports_per_host = 0;       // 0 for all
   std::string hosts;                 // a Slurm host list
   unsigned ranks = 0;                // 0 for as many as there are
+  bool through_fabric = false;       // also between the ports of one machine
 };
 
 struct TrafficRequest {
@@ -40,11 +42,12 @@ struct TrafficRequest {
   bool with_packets = false;
   std::vector<double> loads{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1};
   traffic::PacketOptions packets;  // the seed and the QoS options come from the workload
+  std::string queues = "voq";      // or "fifo"; it sets those of `packets`
 };
 
 struct PlacedJob {
   std::string name;
-  std::size_t ranks = 0;
+  std::vector<EndpointId> hosts;  // by rank
   std::size_t phases = 0;
   bool sampled = false;
   bool sets_level = false;
@@ -75,9 +78,7 @@ struct PacketStudy {
   traffic::PacketOptions options;
   traffic::LoadCurve curve;
   double seconds = 0;  // of simulating the curve
-  /// The routes of a credit loop alone, at full load. It is run if the request names no traffic, and
-  /// the routing has a credit loop although no load deadlocked.
-  std::optional<traffic::LoadPoint> provoked;
+  std::optional<ProvokedRun> provoked;
 
   /// Every packet arrived.
   bool passed() const;
@@ -95,6 +96,7 @@ struct OsuRequest {
   std::vector<std::string> benchmarks;  // all if empty; "osu_" may be left out
   std::string sizes;                    // "[MIN:]MAX" in bytes; each benchmark's own if empty
   unsigned window = traffic::default_window;
+  std::optional<unsigned> ranks_per_port;  // 1 by default, but a fit may then find more in a log
   traffic::OsuParameters parameters;
   std::vector<std::string> fit;  // files of output measured on this fabric and placement
 };

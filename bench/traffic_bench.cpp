@@ -21,13 +21,15 @@ void traffic_flows(benchmark::State& state, const char* spec, bool max_min) {
   state.SetItemsProcessed(flows);
 }
 
-void traffic_packets(benchmark::State& state, const char* spec, const char* engine) {
+void traffic_packets(benchmark::State& state, const char* spec, const char* engine,
+                     Queues queues = Queues::VirtualOutput) {
   const RoutedFabric routed(spec, engine);
   const std::vector jobs{routed.job("all-to-all")};
   std::uint64_t hops = 0;
   with_threads(1, [&] {
     while (state.KeepRunning())
-      hops += simulate_packets(routed.network, jobs, std::vector{0.5}, {.duration = 400})[0].hops;
+      hops += simulate_packets(routed.network, jobs, std::vector{0.5}, {.duration = 400, .queues = queues})[0]
+                  .hops;
   });
   state.SetItemsProcessed(hops);
 }
@@ -38,6 +40,7 @@ TRAFFIC_BENCHMARK(traffic_flows, congestion_fattree_3456, "fattree:radix=24,leve
 TRAFFIC_BENCHMARK(traffic_flows, max_min_fattree_3456, "fattree:radix=24,levels=3", true);
 TRAFFIC_BENCHMARK(traffic_packets, fattree_648, "fattree:radix=36,levels=2", "ftree");
 TRAFFIC_BENCHMARK(traffic_packets, fattree_3456, "fattree:radix=24,levels=3", "ftree");
+TRAFFIC_BENCHMARK(traffic_packets, fifo_fattree_3456, "fattree:radix=24,levels=3", "ftree", Queues::Fifo);
 TRAFFIC_BENCHMARK(traffic_packets, torus_6x6x6, "torus:dims=6x6x6,hosts=4", "weave");
 
 }  // namespace

@@ -16,9 +16,12 @@ void declare_traffic(const Command& weft) {
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("traffic", "Load a routed fabric with flows or packets");
+  const Field flow_rates{"flow_rates",
+                         &given->request.flows.flow_rates,
+                         "List the rate of every flow in the JSON output",
+                         {.excludes = {"packets", "congestion_only"}}};
   Fields fields = Fields{fabric_argument(given->fabric)} + fields_of(given->request) +
-                  analysis::seed_field(given->request.workload.seed) +
-                  needing("packets", {html_output(given->html)});
+                  analysis::seed_field(given->request.workload.seed) + flow_rates + html_output(given->html);
   field_of(fields, "host_list").form.excludes.emplace_back("placement");
   command.examples(
       "  weft traffic fattree:radix=36,levels=2 --pattern bisection-both\n"
@@ -28,15 +31,15 @@ void declare_traffic(const Command& weft) {
   command.on_run(fields, [given](const Console& console) {
     const analysis::TrafficRequest& request = given->request;
     const Fabric fabric = load_fabric(given->fabric);
+    page::PageFile page(given->html);
     if (request.with_packets) {
-      page::PageFile page(given->html);
       const analysis::PacketStudy study = analysis::study_packets(fabric, request);
-      if (page.wanted())
-        page.write({page::load_curve_sheet(fabric, study.curve, study.workload.levels_text())});
+      if (page.wanted()) page.write({page::load_curve_sheet(fabric, study)});
       console.show(render(fabric, study));
       return status_if(study.passed());
     }
     const analysis::FlowStudy study = analysis::study_flows(fabric, request);
+    if (page.wanted()) page.write({page::flow_sheet(fabric, study)});
     console.show(render(fabric, study));
     return status_if(study.lost() == 0);
   });

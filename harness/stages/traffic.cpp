@@ -10,25 +10,35 @@
 namespace weft::harness {
 namespace {
 
-/// With several jobs, each figure is that of the job that fares worst.
+/// With several jobs, each figure is that of the job that fares worst, of those that use the fabric.
 StepResult flow_result(const analysis::FlowStudy& study) {
+  std::vector<traffic::JobFlows> jobs = study.result.jobs;
+  std::erase_if(jobs, [](const auto& job) { return !job.uses_fabric(); });
   const auto least = [&](const auto& figure) {
-    const auto& jobs = study.result.jobs;
     return jobs.empty() ? 0.0 : figure(std::ranges::min(jobs, {}, figure));
   };
   const double congestion = least([](const auto& job) { return job.congestion.mean; });
   const double mean = least([](const auto& job) { return job.max_min.mean_gbps.mean; });
   const double bound = least([](const auto& job) { return job.bound.mean_gbps.mean; });
   const graphs::BisectionBounds cut = study.bisection.value_or(graphs::BisectionBounds{});
+  std::uint64_t inside = 0;
+  for (const traffic::JobFlows& job : study.result.jobs) inside += job.inside;
   StepResult result{{{"lost", study.lost(), "Flows or packets without a route"},
+                     {"inside_machines", inside, "Flows between ranks of one machine"},
                      {"congestion", congestion, "The mean share of a link that a flow gets"}},
                     fmt::format("congestion {:.3f}", congestion)};
   if (study.options.max_min) {
     const double slowest = least([](const auto& job) { return job.max_min.slowest_gbps; });
     const double slowdown = -least([](const auto& job) { return -job.slowdown; });
+    const double throughput = least([](const auto& job) { return job.max_min.throughput.mean; });
+    const double host_gbps = least([](const auto& job) { return job.max_min.throughput_gbps; });
+    const double limit = least([](const auto& job) { return job.bound.throughput.mean; });
     result.figures.insert(
         result.figures.end(),
-        {{"mean_gbps", mean, "A flow's mean rate"},
+        {{"throughput", throughput, "The share of line rate when all of a phase's flows keep one pace"},
+         {"throughput_gbps", host_gbps, "The same as a rate for each sending host"},
+         {"throughput_bound", limit, "The throughput that no routing could beat"},
+         {"mean_gbps", mean, "A flow's mean rate"},
          {"slowest_gbps", slowest, "The slowest flow's rate"},
          {"share", least([](const auto& job) { return job.max_min.share; }),
           "The mean rate over the link rate"},
@@ -36,8 +46,10 @@ StepResult flow_result(const analysis::FlowStudy& study) {
          {"slowdown", slowdown, "A job's time with the others over its time alone"},
          {"bisection_lower_gbps", cut.lower_gbps, "A lower bound on the cabling's bisection"},
          {"bisection_upper_gbps", cut.upper_gbps, "An upper bound on it"}});
-    result.summary += fmt::format(", {:.1f} Gbit/s a flow (multipath bound {:.1f})", mean, bound);
+    result.summary = fmt::format("throughput {:.3f} (bound {:.3f}), {:.1f} Gbit/s a host, {}", throughput,
+                                 limit, host_gbps, result.summary);
   }
+  if (jobs.empty()) result.summary = "all flows stay inside machines";
   result.summary += "; " + study.workload.levels_text();
   return result;
 }
@@ -53,7 +65,8 @@ StepResult packet_result(const analysis::PacketStudy& study) {
   }
   const traffic::LoadPoint* deadlocked = study.first_deadlock();
   const std::string outcome = deadlocked != nullptr
-                                  ? fmt::format("deadlocked at load {}", deadlocked->offered)
+                                  ? fmt::format("deadlocked at load {}{}", deadlocked->offered,
+                                                study.provoked ? " when provoked" : "")
                                   : fmt::format("{}, accepted load up to {:.3f}",
                                                 most.drained() ? "drained" : "packets stuck", most.accepted);
   return {{{"lost", most.lost, "Flows or packets without a route"},

@@ -3,10 +3,10 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/sweep/summary.hpp"
+#include "analysis/traffic.hpp"
 #include "harness/runner.hpp"
 #include "planning/planning.hpp"
 #include "report/page/page.hpp"
-#include "sim/traffic/packets.hpp"
 
 namespace weft::page {
 
@@ -22,7 +22,7 @@ std::vector<Sheet> run_sheets(const RunReport& run);
 
 Sheet sweep_sheet(const sweep::SweepResult& result);
 Sheet plan_sheet(const plan::Plan& plan);
-/// `levels` says which SLs the packets took.
-Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve, std::string_view levels);
+Sheet flow_sheet(const Fabric& fabric, const analysis::FlowStudy& study);
+Sheet load_curve_sheet(const Fabric& fabric, const analysis::PacketStudy& study);
 
 }  // namespace weft::page

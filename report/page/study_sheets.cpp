@@ -7,6 +7,7 @@
 #include "analysis/verdict_figures.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/text_table.hpp"
+#include "report/text/traffic.hpp"
 
 namespace weft::page {
 namespace {
@@ -212,7 +213,8 @@ Sheet plan_sheet(const plan::Plan& plan) {
   return sheet;
 }
 
-Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> curve, std::string_view levels) {
+Sheet load_curve_sheet(const Fabric& fabric, const analysis::PacketStudy& study) {
+  traffic::LoadCurve curve = study.curve;
   const std::string offered = "Offered load (% of link rate)";
   Plot latency{"Latency against load",
                offered,
@@ -224,6 +226,11 @@ Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> cur
                   {"Offered (%)", "Accepted (%)", "Mean (µs)", "Median (µs)", "99th percentile (µs)",
                    "Delivered", "Lost", "Stuck"}};
   Tile deadlock{"Deadlock", "None", "at the loads that were tried", Standing::Good};
+  if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
+    deadlock = {"Deadlock",
+                study.provoked ? "When provoked" : fmt::format("At {:.3g}% load", 100 * point->offered),
+                fmt::format("a cycle of {} buffers", point->deadlock->cycle.size()), Standing::Bad};
+  }
   double peak = 0;
   std::uint64_t lost = 0;
   std::ranges::stable_sort(curve, {}, &traffic::LoadPoint::offered);
@@ -235,16 +242,14 @@ Sheet load_curve_sheet(const Fabric& fabric, std::vector<traffic::LoadPoint> cur
     throughput.series[0].points.push_back({load, 100 * point.accepted});
     peak = std::max(peak, 100 * point.accepted);
     lost += point.lost;
-    if (point.deadlock && deadlock.standing == Standing::Good)
-      deadlock = {"Deadlock", fmt::format("At {:.3g}% load", load),
-                  fmt::format("a cycle of {} buffers", point.deadlock->cycle.size()), Standing::Bad};
     if (point.deadlock || point.mean_latency_us == 0) continue;
     latency.series[0].points.push_back({load, point.mean_latency_us});
     latency.series[1].points.push_back({load, point.median_latency_us});
     latency.series[2].points.push_back({load, point.p99_latency_us});
   }
   return {.title = fabric.name(),
-          .subtitle = fmt::format("Packet simulation, {}", levels),
+          .subtitle = fmt::format("Packet simulation with {}, {}", queues_text(study.options.queues),
+                                  study.workload.levels_text()),
           .tiles = {deadlock,
                     {"Lost packets", with_commas(lost), "for want of a route",
                      lost == 0 ? Standing::Good : Standing::Bad},

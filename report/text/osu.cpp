@@ -56,9 +56,11 @@ std::string add_parameters(const analysis::OsuStudy& study, Json& json) {
 std::string add_fit_errors(const traffic::OsuFit& fit, Json& json) {
   std::vector<TextRow> rows{{"Fit error", "rows", "rms", "worst", "at bytes", "read from"}};
   const auto add = [&](const std::string& name, const traffic::FitError& error) -> Json {
-    rows.push_back({name, std::to_string(error.rows), fmt::format("{:.1f}%", 100 * error.rms),
-                    fmt::format("{:.1f}%", 100 * error.worst), std::to_string(error.worst_bytes),
-                    error.origin});
+    rows.push_back(
+        {name, std::to_string(error.rows), fmt::format("{:.1f}%", 100 * error.rms),
+         fmt::format("{:.1f}%", 100 * error.worst), std::to_string(error.worst_bytes),
+         error.origin +
+             (error.ranks_per_port > 1 ? fmt::format(", with {} ranks a port", error.ranks_per_port) : "")});
     return {{"rows", error.rows},
             {"rms_error", error.rms},
             {"worst_error", error.worst},
@@ -67,7 +69,9 @@ std::string add_fit_errors(const traffic::OsuFit& fit, Json& json) {
   for (const traffic::FitError& error : fit.tables)
     json["tables"]
         .emplace_back(add(error.benchmark, error))
-        .update({{"benchmark", error.benchmark}, {"origin", error.origin}});
+        .update({{"benchmark", error.benchmark},
+                 {"origin", error.origin},
+                 {"ranks_per_port", error.ranks_per_port}});
   json.update(add("all", fit.overall));
   return "#\n" + text_table(rows, "# ");
 }

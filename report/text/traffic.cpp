@@ -2,96 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/text/figures.hpp"
 #include "report/text/route_trace.hpp"
 #include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {
 
-std::string link_text(const Fabric& fabric, PortRef from) {
-  const PortRef to = fabric.peer(from).value_or(from);
-  return fmt::format("\"{}\" port {} -> \"{}\" port {}", fabric.node(from.node).description, from.port,
-                     fabric.node(to.node).description, to.port);
-}
-
-Json link_json(const Fabric& fabric, PortRef from) {
-  return {{"from", port_json(fabric, from)}, {"to", port_json(fabric, fabric.peer(from).value_or(from))}};
-}
-
-/// A margin that is only rounding noise is left out.
-std::string figure_text(traffic::Estimate figure, int decimals) {
-  return report::estimate_text({figure.mean, figure.margin > 1e-9 ? figure.margin : 0}, decimals);
-}
-
-std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
-  const analysis::PlacedJob& placed = study.workload.jobs[index];
-  const traffic::JobFlows& job = study.result.jobs[index];
-  const bool several = study.result.jobs.size() > 1;
-  std::string text =
-      fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n", several ? fmt::format("Job {}, ", index + 1) : "",
-                  placed.name, with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
-                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
-  if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
-  text += fmt::format("  Congestion score: {}\n", figure_text(job.congestion, 4));
-  json.update({{"flows", job.flows},
-               {"lost", job.lost},
-               {"congestion", job.congestion.mean},
-               {"congestion_margin", job.congestion.margin}});
-  if (!study.options.max_min) return text + "\n";
-  if (several) text += fmt::format("  Slowdown by the other jobs: {:.2f}x\n", job.slowdown);
-  json["slowdown"] = job.slowdown;
-  std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
-  const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
-    rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
-                    fmt::format("{:.1f}%", 100 * rates.share)});
-    json[key] = {{"mean_gbps", rates.mean_gbps.mean},
-                 {"margin_gbps", rates.mean_gbps.margin},
-                 {"slowest_gbps", rates.slowest_gbps},
-                 {"share", rates.share}};
-  };
-  add("static routes, max-min fair", "max_min", job.max_min);
-  if (several) add("the same, alone", "alone", job.alone);
-  if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
-  return text + text_table(rows, "  ") + "\n";
-}
-
-std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& study, Json& json) {
-  json = Json::array();
-  std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
-  for (const traffic::Bottleneck& link : study.result.bottlenecks) {
-    rows.push_back({link_text(fabric, link.port), fmt::format("{:.4g}", link.gbps),
-                    with_commas(link.most_flows), fmt::format("{:.2f}", link.lowest_gbps),
-                    with_commas(link.flows_held)});
-    json.emplace_back(link_json(fabric, link.port))
-        .update({{"gbps", link.gbps},
-                 {"most_flows", link.most_flows},
-                 {"lowest_gbps", link.lowest_gbps},
-                 {"flows_held", link.flows_held}});
-  }
-  if (study.options.bottlenecks == 0) return "";
-  return json.empty() ? "No link holds a flow below its hosts' rate.\n\n"
-                      : "Bottlenecks\n" + text_table(rows, "  ") + "\n";
-}
-
-std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
-  json = {{"lower_gbps", cut.lower_gbps},
-          {"upper_gbps", cut.upper_gbps},
-          {"full_gbps", cut.full_gbps},
-          {"cut_cables", cut.cut_cables},
-          {"hosts", {cut.side_hosts, cut.other_hosts}}};
-  const auto row = [&](const char* label, double gbps, const std::string& source) {
-    return TextRow{label, with_commas(std::llround(gbps)) + " Gbit/s",
-                   fmt::format("{:.1f}% of full", 100 * gbps / cut.full_gbps), source};
-  };
-  return "Bisection of the cables, one way\n" +
-         text_table(
-             {row("at least", cut.lower_gbps, "spectral bound"),
-              row("at most", cut.upper_gbps,
-                  fmt::format("a cut of {} cables between {} and {} hosts", with_commas(cut.cut_cables),
-                              with_commas(cut.side_hosts), with_commas(cut.other_hosts)))},
-             "  ");
-}
+const char* queues_key(traffic::Queues queues) { return queues == traffic::Queues::Fifo ? "fifo" : "voq"; }
 
 Json load_point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
   Json json{{"offered", point.offered},
@@ -130,17 +47,18 @@ TextRow point_row(const traffic::LoadPoint& point) {
   return row;
 }
 
-std::string add_provoked(const Fabric& fabric, const traffic::LoadPoint& point, Json& json) {
-  json = load_point_json(fabric, point);
+std::string add_provoked(const Fabric& fabric, const analysis::ProvokedRun& run, Json& json) {
+  json = load_point_json(fabric, run.point);
+  json.update({{"queues", queues_key(run.queues)}, {"loop_routes", run.loop_routes}});
   return fmt::format(
-      "These loads did not deadlock, but the routing has a credit loop.\nIts routes alone, at load 1: "
-      "{}.\n\n",
-      point_row(point).back());
+      "These loads did not deadlock, but the routing has a credit loop.\n{}, at load {}, with {}: {}.\n\n",
+      run.loop_routes ? "Its routes alone" : "The same traffic", run.point.offered, queues_text(run.queues),
+      point_row(run.point).back());
 }
 
 std::string ending_text(const Fabric& fabric, const analysis::PacketStudy& study) {
   if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
-    std::vector<TextRow> rows{{"full buffer at the end of", "lane", "its first packet"}};
+    std::vector<TextRow> rows{{"full buffer at the end of", "lane", "a packet in it"}};
     for (const traffic::BlockedBuffer& buffer : point->deadlock->cycle)
       rows.push_back(
           {link_text(fabric, buffer.port), std::to_string(raw(buffer.lane)), describe(fabric, buffer.route)});
@@ -162,6 +80,20 @@ std::string ending_text(const Fabric& fabric, const analysis::PacketStudy& study
 
 }  // namespace
 
+std::string link_text(const Fabric& fabric, PortRef from) {
+  const PortRef to = fabric.peer(from).value_or(from);
+  return fmt::format("\"{}\" port {} -> \"{}\" port {}", fabric.node(from.node).description, from.port,
+                     fabric.node(to.node).description, to.port);
+}
+
+Json link_json(const Fabric& fabric, PortRef from) {
+  return {{"from", port_json(fabric, from)}, {"to", port_json(fabric, fabric.peer(from).value_or(from))}};
+}
+
+std::string_view queues_text(traffic::Queues queues) {
+  return queues == traffic::Queues::Fifo ? "first-in, first-out queues" : "virtual output queues";
+}
+
 std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload) {
   return fmt::format("{}, routed by {}, {} placement, {}\n\n", fabric.name(), workload.routing,
                      workload.placement, workload.levels_text());
@@ -170,25 +102,13 @@ std::string workload_heading(const Fabric& fabric, const analysis::Workload& wor
 Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
   Json jobs = Json::array();
   for (const analysis::PlacedJob& job : workload.jobs)
-    jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
+    jobs.push_back({{"pattern", job.name}, {"ranks", job.hosts.size()}, {"phases", job.phases}});
   return {{"fabric", fabric.name()},
           {"routing", workload.routing},
           {"assumes_one_lane", workload.assumes_one_lane},
           {"sl0", workload.sl0},
           {"placement", workload.placement},
           {"jobs", jobs}};
-}
-
-Rendered render(const Fabric& fabric, const analysis::FlowStudy& study) {
-  std::string text = workload_heading(fabric, study.workload);
-  Json json = workload_json(fabric, study.workload);
-  json["lost"] = study.lost();
-  for (std::size_t job = 0; job < study.result.jobs.size(); ++job)
-    text += add_job(study, job, json["jobs"][job]);
-  if (study.options.max_min) text += add_bottlenecks(fabric, study, json["bottlenecks"]);
-  if (study.bisection) text += add_bisection(*study.bisection, json["bisection"]);
-  if (text.ends_with("\n\n")) text.pop_back();
-  return {text, json_text(json)};
 }
 
 Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
@@ -199,13 +119,14 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (jobs.size() > 1) rows[0].push_back(fmt::format("job {}", job + 1));
     text += fmt::format("{}{}: {} ranks\n", jobs.size() > 1 ? fmt::format("Job {}, ", job + 1) : "",
-                        jobs[job].name, with_commas(jobs[job].ranks));
+                        jobs[job].name, with_commas(jobs[job].hosts.size()));
   }
   rows[0].insert(rows[0].end(), {"mean us", "median us", "99% us", "end"});
   json.update({{"passed", study.passed()},
                {"deadlock", study.first_deadlock() != nullptr},
                {"packet_bytes", study.options.packet_bytes},
-               {"buffer_bytes", study.options.buffer_bytes}});
+               {"buffer_bytes", study.options.buffer_bytes},
+               {"queues", queues_key(study.options.queues)}});
   std::uint64_t hops = 0;
   for (const traffic::LoadPoint& point : study.curve) {
     rows.push_back(point_row(point));
@@ -214,9 +135,9 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   }
   json.update({{"hops", hops}, {"simulation_seconds", study.seconds}});
   text += fmt::format(
-      "Packets of {} bytes, buffers of {} a lane. Loads are shares of the senders' link rates.\n\n{}\n",
+      "Packets of {} bytes, buffers of {} a lane, {}.\nLoads are shares of the senders' link rates.\n\n{}\n",
       with_commas(study.options.packet_bytes), with_commas(study.options.buffer_bytes),
-      text_table(rows, "  "));
+      queues_text(study.options.queues), text_table(rows, "  "));
   if (study.provoked) text += add_provoked(fabric, *study.provoked, json["provoked"]);
   text += ending_text(fabric, study);
   return {text, json_text(json)};

@@ -11,6 +11,13 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study);
 /// The text is laid out as the benchmarks print it; all else is in comment lines.
 Rendered render(const Fabric& fabric, const analysis::OsuStudy& study);
 
+/// The link on which the port sends.
+std::string link_text(const Fabric& fabric, PortRef from);
+Json link_json(const Fabric& fabric, PortRef from);
+/// The first few, as `"a" -> "b", "c" -> "d" and 7 more`.
+std::string held_flows_text(const Fabric& fabric, const traffic::Bottleneck& link);
+std::string_view queues_text(traffic::Queues queues);
+
 // What all three begin with.
 std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload);
 Json workload_json(const Fabric& fabric, const analysis::Workload& workload);

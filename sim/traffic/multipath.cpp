@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <deque>
 #include <map>
 #include <utility>
@@ -102,7 +103,7 @@ MultipathBound::ChannelClass MultipathBound::measure(const Membership& member) c
   return result;
 }
 
-MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool sending) const {
+PhaseRates MultipathBound::limit_at_edge(std::span<const Flow> flows, bool sending) const {
   struct Use {
     double volume = 0;
     double remote_volume = 0;
@@ -115,13 +116,13 @@ MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool s
     host.volume += flow.volume;
     if (leaf_of_[flow.source] != leaf_of_[flow.destination]) host.remote_volume += flow.volume;
   }
-  MultipathLimit limit;
+  PhaseRates limit;
   std::vector<Use> leaves(leaves_.size());
   for (const Flow& flow : flows) {
     const EndpointId id = sending ? flow.source : flow.destination;
     const Use host = std::exchange(hosts[id], {});
     if (host.volume == 0) continue;
-    const double gbps = network_->rates()[network_->link_from(id)];
+    const double gbps = network_->host_gbps(id);
     limit.time = std::max(limit.time, host.volume / gbps);
     leaves[leaf_of_[id]].remote_volume += host.remote_volume;
     (host.remote_volume == host.volume ? leaves[leaf_of_[id]].gbps : limit.total_gbps) += gbps;
@@ -134,30 +135,62 @@ MultipathLimit MultipathBound::limit_at_edge(std::span<const Flow> flows, bool s
   return limit;
 }
 
-MultipathLimit MultipathBound::limit(std::span<const Flow> flows) const {
-  const MultipathLimit out = limit_at_edge(flows, true);
-  const MultipathLimit in = limit_at_edge(flows, false);
-  MultipathLimit limit{std::min(out.total_gbps, in.total_gbps), std::max(out.time, in.time)};
-  for (const ChannelClass& channels : classes_) {
-    double work = 0;
-    std::array<double, farthest + 1> wanted{};  // Gbit/s, by crossings
-    for (const Flow& flow : flows) {
-      const unsigned crossings =
-          channels.crossings[leaf_of_[flow.source] * leaves_.size() + leaf_of_[flow.destination]];
-      work += flow.volume * crossings;
-      wanted[crossings] += network_->rates()[network_->link_from(flow.source)];
-    }
-    if (work == 0) continue;
-    limit.time = std::max(limit.time, work / channels.gbps);
-    // The most gets through if the flows with the fewest crossings are served first.
-    double total = wanted[0];
-    double room = channels.gbps;
-    for (unsigned crossings = 1; crossings <= farthest && room > 0; ++crossings) {
-      total += std::min(wanted[crossings], room / crossings);
-      room -= wanted[crossings] * crossings;
-    }
-    limit.total_gbps = std::min(limit.total_gbps, total);
+/// The most gets through if the senders with the fewest crossings for their volume are served first. Instead
+/// of being sorted, they are banded by that number, and the band that fills the class counts at its least.
+PhaseRates MultipathBound::limit_in(const ChannelClass& channels, std::span<const Flow> flows) const {
+  const auto crossings_of = [&](const Flow& flow) {
+    return channels.crossings[leaf_of_[flow.source] * leaves_.size() + leaf_of_[flow.destination]];
+  };
+  double work = 0;       // volume times crossings
+  double most_load = 0;  // if every flow ran at its sender's rate
+  for (const Flow& flow : flows) {
+    work += flow.volume * crossings_of(flow);
+    most_load += network_->host_gbps(flow.source) * crossings_of(flow);
   }
+  const double time = work > 0 ? work / channels.gbps : 0;
+  if (most_load <= channels.gbps) return {HUGE_VAL, time};
+
+  struct Sent {
+    double volume = 0;
+    double work = 0;
+  };
+  thread_local IdVector<EndpointId, Sent> senders;  // all zero between calls
+  senders.resize(leaf_of_.size());
+  for (const Flow& flow : flows) {
+    Sent& sent = senders[flow.source];
+    sent = {sent.volume + flow.volume, sent.work + flow.volume * crossings_of(flow)};
+  }
+  struct Band {
+    double gbps = 0;  // of its senders' cables
+    double load = 0;  // on the class, at that rate
+    double least = farthest;
+  };
+  std::array<Band, farthest + 1> bands;
+  for (const Flow& flow : flows) {
+    const Sent sent = std::exchange(senders[flow.source], {});
+    if (sent.volume == 0) continue;
+    const double crossings = sent.work / sent.volume;
+    const double gbps = network_->host_gbps(flow.source);
+    Band& band = bands[static_cast<unsigned>(crossings)];
+    band = {band.gbps + gbps, band.load + gbps * crossings, std::min(band.least, crossings)};
+  }
+  PhaseRates limit{0, time};
+  double room = channels.gbps;
+  for (const Band& band : bands) {
+    limit.total_gbps += band.least > 0 ? std::min(band.gbps, room / band.least) : band.gbps;
+    room -= band.load;
+    if (room < 0) break;
+  }
+  return limit;
+}
+
+PhaseRates MultipathBound::limit(std::span<const Flow> flows) const {
+  PhaseRates limit = limit_at_edge(flows, true);
+  const auto tighten = [&](PhaseRates other) {
+    limit = {std::min(limit.total_gbps, other.total_gbps), std::max(limit.time, other.time)};
+  };
+  tighten(limit_at_edge(flows, false));
+  for (const ChannelClass& channels : classes_) tighten(limit_in(channels, flows));
   return limit;
 }
 

@@ -4,19 +4,18 @@
 
 namespace weft::traffic {
 
-/// What no routing can beat, however it splits flows over paths.
-struct MultipathLimit {
-  double total_gbps = 0;  // of all flows together
+struct PhaseRates {
+  double total_gbps = 0;  // of all flows together, when each sender keeps its own at one pace
   double time = 0;        // until the last ends, in volume over Gbit/s
 };
 
-/// `network` must outlive it.
+/// What no routing can beat, however it splits flows over paths. `network` must outlive it.
 class MultipathBound {
  public:
   explicit MultipathBound(const Network& network);
 
   /// Cables must join each flow's ends. Threads may call it at once.
-  MultipathLimit limit(std::span<const Flow> flows) const;
+  PhaseRates limit(std::span<const Flow> flows) const;
 
  private:
   /// A set of channels, and how few of them a path between two leaves can cross.
@@ -25,7 +24,8 @@ class MultipathBound {
     std::vector<std::uint8_t> crossings;
   };
   ChannelClass measure(const IdVector<ChannelId, std::uint8_t>& member) const;
-  MultipathLimit limit_at_edge(std::span<const Flow> flows, bool sending) const;
+  PhaseRates limit_at_edge(std::span<const Flow> flows, bool sending) const;
+  PhaseRates limit_in(const ChannelClass& channels, std::span<const Flow> flows) const;
 
   const Network* network_;
   std::vector<SwitchId> leaves_;   // switches with hosts, then `no_switch`

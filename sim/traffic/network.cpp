@@ -1,20 +1,44 @@
 #include "sim/traffic/network.hpp"
 
 #include <array>
+#include <map>
 #include <numeric>
 
 #include "routing/paths/trace.hpp"
 #include "topologies/graph/bisection_bounds.hpp"
+#include "topologies/machines.hpp"
 
 namespace weft::traffic {
+namespace {
 
 static_assert(raw(no_link) == raw(no_channel));
 
-Network::Network(Fabric fabric, const Routing& routing)
+IdVector<EndpointId, EndpointId> first_ports_of_machines(const Fabric& fabric, bool each_alone) {
+  const auto& endpoints = fabric.graph().endpoints();
+  IdVector<EndpointId, EndpointId> firsts;
+  for (const EndpointId id : endpoints.ids()) firsts.push_back(id);
+  if (each_alone) return firsts;
+  IdVector<NodeId, Guid> first_adapter(fabric.draft().nodes.size());
+  for (const Machine& machine : machines(fabric.draft())) {
+    for (const Guid adapter : machine.adapters)
+      first_adapter[fabric.find_node(adapter).value()] = machine.adapters[0];
+  }
+  std::map<Guid, EndpointId> first_port;
+  for (const EndpointId id : endpoints.ids()) {
+    if (endpoints[id].is_host())
+      firsts[id] = first_port.try_emplace(first_adapter[endpoints[id].port.node], id).first->second;
+  }
+  return firsts;
+}
+
+}  // namespace
+
+Network::Network(Fabric fabric, const Routing& routing, bool through_fabric)
     : fabric_(std::move(fabric)),
       forwarding_(fabric_.graph(), routing),
       drops_((routing.lanes.dropped_levels() & levels_in_use(fabric_, routing.levels)).any()),
-      channels_(graph().channels().size()) {
+      channels_(graph().channels().size()),
+      machine_of_(first_ports_of_machines(fabric_, through_fabric)) {
   for (const Endpoint& endpoint : graph().endpoints())
     hosts_.emplace_back(routing, endpoint, endpoint.address.lid);
   const IdVector<CableId, double> by_cable = graphs::cable_rates(fabric_);

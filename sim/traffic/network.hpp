@@ -34,7 +34,8 @@ struct Paths {
 /// `routing` must outlive it. Traffic goes to a host's base LID.
 class Network {
  public:
-  Network(Fabric fabric, const Routing& routing);
+  /// With `through_fabric`, each port counts as a machine of its own.
+  Network(Fabric fabric, const Routing& routing, bool through_fabric = false);
 
   const Fabric& fabric() const { return fabric_; }
   const SwitchGraph& graph() const { return forwarding_.graph(); }
@@ -48,6 +49,10 @@ class Network {
   bool is_channel(LinkId link) const { return raw(link) < channels_; }
   LinkId link_from(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host)); }
   LinkId link_to(EndpointId host) const { return static_cast<LinkId>(channels_ + 2 * raw(host) + 1); }
+  double host_gbps(EndpointId host) const { return rates_[link_from(host)]; }
+
+  /// One port of the host's machine, the same for all of them.
+  EndpointId machine_of(EndpointId host) const { return machine_of_[host]; }
 
   PortNumber entry(SwitchId at, EndpointId destination) const {
     return hosts_[destination].entries.port_at(at);
@@ -75,6 +80,7 @@ class Network {
   std::size_t channels_;
   IdVector<EndpointId, paths::Target> hosts_;  // their base LIDs
   IdVector<LinkId, double> rates_;
+  IdVector<EndpointId, EndpointId> machine_of_;
 };
 
 }  // namespace weft::traffic

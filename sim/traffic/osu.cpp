@@ -41,13 +41,14 @@ class StepMeter {
 
   OsuModel::Step measure(const Job& job, std::size_t phase) {
     flows_.clear();
-    job.append_flows(phase, flows_);
+    job.append_flows(network_, phase, flows_);
     network_.find_paths(flows_, paths_);
     sharing_.load(paths_);
     OsuModel::Step step;
     for (last_ = 0; last_ < flows_.size(); ++last_) {
       if (paths_[last_].empty()) return {.switches = no_route};
       step.switches = std::max(step.switches, paths_[last_].size() - 1.0);
+      step.port_flows = std::max<double>(step.port_flows, sharing_.flows_on(paths_[last_][0]));
       for (const LinkId link : paths_[last_])
         step.us_per_byte =
             std::max(step.us_per_byte, 8e-3 * sharing_.flows_on(link) / network_.rates()[link]);
@@ -76,11 +77,16 @@ void count_message(OsuModel::Step step, double bytes, OsuParameters& counts) {
   counts.latency_us += 1;
   counts.switch_us += step.switches;
   counts.wire_factor += bytes * step.us_per_byte;
-  if (bytes > counts.eager_bytes) {
-    counts.rendezvous_us += 1;
-  } else {
-    counts.copy_ns += bytes / 1000;
-  }
+  if (bytes > counts.eager_bytes) counts.rendezvous_us += 1;
+  if (bytes <= counts.eager_bytes || step.port_flows == 0) counts.copy_ns += bytes / 1000;
+}
+
+std::vector<EndpointId> hosts_used(const Network& network, std::span<const EndpointId> hosts,
+                                   bool two_ranks) {
+  if (!two_ranks) return {hosts.begin(), hosts.end()};
+  const auto other = std::ranges::find_if(
+      hosts, [&](EndpointId host) { return network.machine_of(host) != network.machine_of(hosts[0]); });
+  return {hosts[0], other == hosts.end() ? hosts[1] : *other};
 }
 
 }  // namespace
@@ -89,7 +95,7 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
                    unsigned window)
     : benchmark_(&benchmark), window_(window), ranks_(benchmark.two_ranks ? 2 : hosts.size()) {
   if (benchmark.test == OsuTest::MbwMr) ranks_ -= ranks_ % 2;
-  const Job job{"", pattern_of(benchmark.test, ranks_), {hosts.begin(), hosts.end()}};
+  const Job job{"", pattern_of(benchmark.test, ranks_), hosts_used(network, hosts, benchmark.two_ranks)};
   steps_.resize(job.pattern.phases);
   tbb::enumerable_thread_specific<StepMeter> meters(std::cref(network));
   tbb::parallel_for(std::size_t{0}, steps_.size(),
@@ -102,10 +108,22 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
 }
 
 /// A window of messages, then the answer that ends it. Copying overlaps with sending.
-void OsuModel::count_stream(double bytes, OsuParameters& counts) const {
+void OsuModel::count_stream(double bytes, const OsuParameters& parameters, OsuParameters& counts) const {
   const bool one_sided = benchmark_->test == OsuTest::PutBw || benchmark_->test == OsuTest::GetBw;
   (one_sided ? counts.rma_gap_us : counts.gap_us) = window_ * (benchmark_->test == OsuTest::Bibw ? 2 : 1);
   counts.wire_factor = window_ * bytes * steps_[0].us_per_byte;
+  if (steps_[0].port_flows == 0) counts.copy_ns = window_ * bytes / 1000;
+  if (shares_ports()) {
+    // One rank sends during another's gap, so either the ranks or their port set the pace.
+    const double own = counts.wire_factor / steps_[0].port_flows;
+    const bool port_is_full =
+        (counts.wire_factor - own) * parameters.wire_factor > counts.gap_us * parameters.gap_us;
+    if (port_is_full) {
+      counts.gap_us = 0;
+    } else {
+      counts.wire_factor = own;
+    }
+  }
   counts.latency_us = 2;
   counts.switch_us = 2 * steps_[0].switches;
   counts.rendezvous_us = !one_sided && bytes > counts.eager_bytes ? 1 : 0;
@@ -121,7 +139,8 @@ void OsuModel::count_alltoall(double bytes, OsuParameters& counts) const {
   } else if (bytes <= max_scattered_bytes) {
     Step all;
     for (const Step step : steps_)
-      all = {all.us_per_byte + step.us_per_byte, std::max(all.switches, step.switches)};
+      all = {all.us_per_byte + step.us_per_byte, std::max(all.switches, step.switches),
+             std::max(all.port_flows, step.port_flows)};
     count_message(all, bytes, counts);
     counts.gap_us = 2.0 * (steps_.size() - 1);
   } else {
@@ -145,19 +164,19 @@ void OsuModel::count_allreduce(double bytes, OsuParameters& counts) const {
   }
 }
 
-OsuParameters OsuModel::counts(std::uint64_t bytes, std::uint64_t eager_bytes) const {
-  OsuParameters counts{.eager_bytes = eager_bytes};
+OsuParameters OsuModel::counts(std::uint64_t bytes, const OsuParameters& parameters) const {
+  OsuParameters counts{.eager_bytes = parameters.eager_bytes};
   for (const OsuCost& cost : osu_costs) counts.*cost.value = 0;
   if (benchmark_->test == OsuTest::Latency) {
-    count_message(
-        {(steps_[0].us_per_byte + steps_[1].us_per_byte) / 2, (steps_[0].switches + steps_[1].switches) / 2},
-        bytes, counts);
+    count_message({(steps_[0].us_per_byte + steps_[1].us_per_byte) / 2,
+                   (steps_[0].switches + steps_[1].switches) / 2, steps_[0].port_flows},
+                  bytes, counts);
   } else if (benchmark_->test == OsuTest::Alltoall) {
     count_alltoall(bytes, counts);
   } else if (benchmark_->test == OsuTest::Allreduce) {
     count_allreduce(bytes, counts);
   } else {
-    count_stream(bytes, counts);
+    count_stream(bytes, parameters, counts);
   }
   return counts;
 }
@@ -171,7 +190,7 @@ double OsuModel::convert(std::uint64_t bytes, double time_or_figure) const {
 double OsuModel::predict(std::uint64_t bytes, const OsuParameters& parameters) const {
   if (bytes > max_message_bytes)
     throw InputError(fmt::format("a message of {} bytes is past the limit of {}", bytes, max_message_bytes));
-  const OsuParameters paid = counts(bytes, parameters.eager_bytes);
+  const OsuParameters paid = counts(bytes, parameters);
   double time = 0;
   for (const OsuCost& cost : osu_costs) time += paid.*cost.value * parameters.*cost.value;
   return convert(bytes, time);

@@ -11,6 +11,10 @@ namespace weft::traffic {
 constexpr std::uint64_t max_message_bytes = std::uint64_t{1} << 30;
 constexpr unsigned default_window = 64;
 constexpr unsigned max_window = 1'000'000;
+/// No link is faster than its rate, but measurements are a little uncertain.
+constexpr double least_wire_factor = 0.95;
+/// Sharing a port at least halves a rank's bandwidth. A smaller loss is put down to the hosts.
+constexpr double shared_wire_factor = 1.8;
 
 /// The defaults are round figures for illustration, not measurements.
 struct OsuParameters {
@@ -19,7 +23,7 @@ struct OsuParameters {
   double rma_gap_us = 0.2;    // the same for puts and gets
   double wire_factor = 1.03;  // a byte's time over its time at the link's data rate
   double rendezvous_us = 2;   // added above `eager_bytes`
-  double copy_ns = 0.1;       // added for each byte up to `eager_bytes`
+  double copy_ns = 0.1;       // for each byte up to `eager_bytes`, and inside a machine
   double reduce_ns = 0.1;     // for each byte that is summed
   double switch_us = 0.125;   // for each switch on the path, with its cable; never fitted
   std::uint64_t eager_bytes = 8192;
@@ -39,7 +43,7 @@ inline constexpr std::array osu_costs{
     OsuCost{"wire_factor", "A byte's time over its time at the link's rate", &OsuParameters::wire_factor},
     OsuCost{"rendezvous_us", "Handshake before a message above the eager limit",
             &OsuParameters::rendezvous_us},
-    OsuCost{"copy_ns", "Copying one byte of an eager message", &OsuParameters::copy_ns},
+    OsuCost{"copy_ns", "Copying one byte of an eager message, or inside a machine", &OsuParameters::copy_ns},
     OsuCost{"reduce_ns", "Summing one byte", &OsuParameters::reduce_ns},
     OsuCost{"switch_us", "Crossing one switch and its cable", &OsuParameters::switch_us},
 };
@@ -86,14 +90,19 @@ struct OsuTable {
 /// One benchmark on one placement.
 class OsuModel {
  public:
-  /// Uses as many of `hosts`, at least two, as the benchmark does. Throws JobFailure if a route does not
+  /// `hosts` has the port of each rank, and at least two; ranks may share a port. A benchmark for two ranks
+  /// uses the first, and the first on another machine if there is one. Throws JobFailure if a route does not
   /// arrive.
   OsuModel(const Network& network, std::span<const EndpointId> hosts, const OsuBenchmark& benchmark,
            unsigned window = default_window);
 
   std::size_t ranks() const { return ranks_; }
-  /// How often an iteration pays each cost: its time is the sum of these times the parameters.
-  OsuParameters counts(std::uint64_t bytes, std::uint64_t eager_bytes) const;
+  /// How often an iteration pays each cost: its time is the sum of these times the parameters. The counts
+  /// depend on the eager limit and, if `shares_ports`, on whether the costs let the ranks fill their port.
+  OsuParameters counts(std::uint64_t bytes, const OsuParameters& parameters) const;
+  bool shares_ports() const { return steps_[0].port_flows > 1; }
+  /// The MB/s that a bandwidth test would reach at the links' data rates; infinite inside a machine.
+  double wire_limit() const { return convert(1, window_ * steps_[0].us_per_byte); }
   /// Turns an iteration's time into the benchmark's figure, and that figure back into the time.
   double convert(std::uint64_t bytes, double time_or_figure) const;
   /// Throws InputError past `max_message_bytes`.
@@ -103,10 +112,11 @@ class OsuModel {
   struct Step {
     double us_per_byte = 0;  // of the slowest, at the links' data rates
     double switches = 0;     // on the longest path
+    double port_flows = 0;   // the most that leave one port; 0 if all stay inside machines
   };
 
  private:
-  void count_stream(double bytes, OsuParameters& counts) const;
+  void count_stream(double bytes, const OsuParameters& parameters, OsuParameters& counts) const;
   void count_alltoall(double bytes, OsuParameters& counts) const;
   void count_allreduce(double bytes, OsuParameters& counts) const;
 

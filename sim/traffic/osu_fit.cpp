@@ -1,7 +1,9 @@
 // Returns the costs, none negative, with the least squared relative error in time, and the best eager limit.
 //
 // For a given limit the problem is linear. There are only seven costs, so every choice of those held at zero
-// is solved by the normal equations. Limits are tried at each power of two.
+// is solved by the normal equations. Limits are tried at each power of two. Where ranks share a port, the
+// costs also decide at which sizes they fill it, so the solution is repeated with its own result while it
+// improves.
 
 #include "sim/traffic/osu_fit.hpp"
 
@@ -10,6 +12,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "sim/traffic/osu_placement.hpp"
 #include "support/error.hpp"
 
 namespace weft::traffic {
@@ -22,6 +25,7 @@ using Vector = Eigen::Matrix<double, cost_count, 1>;
 /// A cost is fitted only if the columns before it leave at least this share of its column's sum of squares
 /// unexplained.
 constexpr double least_independence = 5e-3;
+constexpr unsigned most_passes = 8;
 constexpr std::uint64_t least_eager_bytes = 256;
 constexpr std::uint64_t most_eager_bytes = 256 << 10;
 
@@ -32,11 +36,11 @@ struct Solution {
 
 /// Each row is a measurement's counts over its time, so the right side is all ones.
 std::vector<Vector> scaled_rows(std::span<const OsuModel> models, std::span<const OsuTable> tables,
-                                std::uint64_t eager_bytes) {
+                                const OsuParameters& parameters) {
   std::vector<Vector> rows;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     for (const OsuRow row : tables[i].rows) {
-      const OsuParameters counts = models[i].counts(row.bytes, eager_bytes);
+      const OsuParameters counts = models[i].counts(row.bytes, parameters);
       Vector& scaled = rows.emplace_back();
       for (int cost = 0; cost < cost_count; ++cost)
         scaled[cost] = counts.*osu_costs[cost].value / models[i].convert(row.bytes, row.value);
@@ -104,6 +108,18 @@ Solution solve(const std::vector<Vector>& rows, const OsuParameters& start, bool
   return best;
 }
 
+Solution settle(std::span<const OsuModel> models, std::span<const OsuTable> tables,
+                const OsuParameters& start, bool has_times) {
+  Solution best = solve(scaled_rows(models, tables, start), start, has_times);
+  for (unsigned pass = 1; pass < most_passes && std::ranges::any_of(models, &OsuModel::shares_ports);
+       ++pass) {
+    Solution next = solve(scaled_rows(models, tables, best.fit.parameters), start, has_times);
+    if (next.squares >= best.squares) break;
+    best = std::move(next);
+  }
+  return best;
+}
+
 void measure_errors(std::span<const OsuModel> models, std::span<const OsuTable> tables, OsuFit& fit) {
   for (std::size_t i = 0; i < tables.size(); ++i) {
     FitError& own =
@@ -125,30 +141,29 @@ void measure_errors(std::span<const OsuModel> models, std::span<const OsuTable> 
 }  // namespace
 
 OsuFit fit_osu(const Network& network, std::span<const EndpointId> hosts, std::span<const OsuTable> tables,
-               const OsuParameters& start) {
+               const OsuParameters& start, bool certain) {
+  const std::vector<std::vector<EndpointId>> placed = placed_tables(network, hosts, tables, certain);
   std::vector<OsuModel> models;
   bool has_times = false;
   for (const OsuTable& table : tables) {
-    if (table.ranks > hosts.size()) {
-      throw InputError(table.origin,
-                       fmt::format("measured with {} ranks, but only {} are placed, one a host port",
-                                   table.ranks, hosts.size()));
-    }
-    models.emplace_back(network, table.ranks > 0 ? hosts.first(table.ranks) : hosts, *table.benchmark,
-                        table.window);
+    models.emplace_back(network, placed[models.size()], *table.benchmark, table.window);
     has_times = has_times || table.benchmark->gives_time;
   }
-  Solution best = solve(scaled_rows(models, tables, start.eager_bytes), start, has_times);
+  Solution best = settle(models, tables, start, has_times);
   bool eager_matters = false;
   OsuParameters trial = start;
   for (trial.eager_bytes = least_eager_bytes; has_times && trial.eager_bytes <= most_eager_bytes;
        trial.eager_bytes *= 2) {
-    Solution other = solve(scaled_rows(models, tables, trial.eager_bytes), trial, has_times);
+    Solution other = settle(models, tables, trial, has_times);
     eager_matters = eager_matters || std::abs(other.squares - best.squares) > 1e-9;
     if (other.squares < best.squares - 1e-9) best = std::move(other);
   }
   best.fit.eager_fitted = eager_matters;
   measure_errors(models, tables, best.fit);
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (!tables[i].benchmark->two_ranks)
+      best.fit.tables[i].ranks_per_port = std::ranges::count(placed[i], placed[i][0]);
+  }
   return std::move(best.fit);
 }
 

@@ -18,6 +18,7 @@ struct FitError {
   double rms = 0;
   double worst = 0;
   std::uint64_t worst_bytes = 0;
+  std::size_t ranks_per_port = 1;  // in the placement that the table was fitted with
 };
 
 struct OsuFit {
@@ -29,8 +30,9 @@ struct OsuFit {
   std::vector<FitError> tables;
 };
 
-/// `tables` were measured with their ranks on `hosts`, in order. Throws InputError if they need more.
+/// `tables` were measured with their ranks on `hosts`, in order. `placed_tables` in osu_placement.hpp says
+/// what happens if a table has more ranks, and what `certain` means.
 OsuFit fit_osu(const Network& network, std::span<const EndpointId> hosts, std::span<const OsuTable> tables,
-               const OsuParameters& start = {});
+               const OsuParameters& start = {}, bool certain = true);
 
 }  // namespace weft::traffic

@@ -7,6 +7,14 @@
 
 namespace weft::traffic {
 
+const LoadPoint* lowest_deadlock(const LoadCurve& curve) {
+  const LoadPoint* lowest = nullptr;
+  for (const LoadPoint& point : curve) {
+    if (point.deadlock && (lowest == nullptr || point.offered < lowest->offered)) lowest = &point;
+  }
+  return lowest;
+}
+
 LoadCurve simulate_packets(const Network& network, std::span<const Job> jobs, std::span<const double> loads,
                            const PacketOptions& options) {
   if (options.packet_bytes == 0 || options.buffer_bytes < options.packet_bytes) {
@@ -14,8 +22,9 @@ LoadCurve simulate_packets(const Network& network, std::span<const Job> jobs, st
                                  options.packet_bytes));
   }
   const credits::Setup setup = credits::set_up(network, jobs, options);
-  if (setup.senders.empty() || options.duration == 0 ||
-      setup.senders.size() * options.duration > max_packets_a_run) {
+  if (setup.senders.empty())
+    throw InputError("all traffic stays inside machines; --through-fabric sends it over the fabric");
+  if (options.duration == 0 || setup.senders.size() * options.duration > max_packets_a_run) {
     throw InputError(fmt::format("{} senders times a duration of {} is not between 1 and {} packets",
                                  setup.senders.size(), options.duration, max_packets_a_run));
   }

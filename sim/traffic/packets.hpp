@@ -10,6 +10,12 @@ namespace weft::traffic {
 
 constexpr std::uint64_t max_packets_a_run = 200'000'000;
 
+/// How a switch orders the packets in the buffer of one lane of an in port.
+enum class Queues : std::uint8_t {
+  VirtualOutput,  // a packet waits only behind those for the same out port and lane
+  Fifo,           // only the oldest may leave
+};
+
 struct PacketOptions {
   unsigned packet_bytes = 2048;
   unsigned buffer_bytes = 16384;  // for each lane of each switch port
@@ -19,13 +25,14 @@ struct PacketOptions {
   std::uint64_t seed = 1;
   /// For its arbitration tables; the routing has the mapping. Without it, all lanes weigh the same.
   std::optional<dumps::QosOptions> qos;
+  Queues queues = Queues::VirtualOutput;
 };
 
 /// The full buffer of one lane, at the far end of the cable that leaves `port`.
 struct BlockedBuffer {
   PortRef port;
   VirtualLane lane{};
-  Route route;  // of its first packet
+  Route route;  // of a packet in it that waits for the next
 };
 
 struct Deadlock {
@@ -59,9 +66,12 @@ struct LoadPoint {
 
 using LoadCurve = std::vector<LoadPoint>;
 
+/// The lowest load that deadlocked, or null.
+const LoadPoint* lowest_deadlock(const LoadCurve& curve);
+
 /// Runs each load, a share of the senders' link rates, until the duration is over and nothing moves any more.
 /// Loads run in parallel; the result is the same at any thread count. Throws InputError for a buffer smaller
-/// than a packet, or past `max_packets_a_run`.
+/// than a packet, if no traffic enters the fabric, or past `max_packets_a_run`.
 LoadCurve simulate_packets(const Network& network, std::span<const Job> jobs, std::span<const double> loads,
                            const PacketOptions& options = {});
 

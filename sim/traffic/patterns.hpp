@@ -11,7 +11,7 @@
 
 namespace weft::traffic {
 
-/// A process of a job. Each has a host port to itself.
+/// A process of a job.
 using Rank = std::uint32_t;
 
 struct Transfer {

@@ -49,12 +49,17 @@ bool naturally_before(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-void Job::append_flows(std::size_t phase, std::vector<Flow>& flows) const {
+std::size_t Job::append_flows(const Network& network, std::size_t phase, std::vector<Flow>& flows) const {
   const std::vector<Transfer> transfers = pattern.phase(phase);
-  flows.resize(flows.size() + transfers.size());
-  std::ranges::transform(transfers, flows.end() - transfers.size(), [&](const Transfer& transfer) {
-    return Flow{hosts[transfer.from], hosts[transfer.to], transfer.volume};
-  });
+  std::size_t end = flows.size();
+  flows.resize(end + transfers.size());
+  for (const Transfer& transfer : transfers) {
+    const Flow& flow = flows[end] = {hosts[transfer.from], hosts[transfer.to], transfer.volume};
+    end += network.machine_of(flow.source) != network.machine_of(flow.destination) ? 1 : 0;
+  }
+  const std::size_t inside = flows.size() - end;
+  flows.resize(end);
+  return inside;
 }
 
 Names expand_host_list(std::string_view list) {

@@ -18,7 +18,8 @@ struct Job {
   std::vector<EndpointId> hosts;      // by rank
   std::optional<ServiceLevel> level;  // for packets, in place of the routing's
 
-  void append_flows(std::size_t phase, std::vector<Flow>& flows) const;
+  /// Appends those that enter the fabric, and returns how many others stay inside a machine.
+  std::size_t append_flows(const Network& network, std::size_t phase, std::vector<Flow>& flows) const;
 };
 
 /// "gpu[01-03,7],login" as Slurm expands it. Commas and white space separate names. Throws InputError.

@@ -42,6 +42,40 @@ TEST(TrafficCommand, ReadsAMatrixOfRanksOrHosts) {
   }
 }
 
+TEST(TrafficCommand, LeadsWithThroughputAndNamesABottlenecksFlows) {
+  const ScratchFolder folder;
+  const Words words{"traffic", pair, "--flow-rates", "--matrix",
+                    folder.write("m.csv", "source,destination,bytes\n0,4,100\n1,5,300\n2,3,200\n")};
+  const JsonValue result = result_of(words);
+  const JsonValue job = result.at("jobs").items().at(0);
+  EXPECT_NEAR(job.at("throughput").number(), 0.5, 1e-9);  // 600 from three hosts while 400 cross the cable
+  EXPECT_NEAR(job.at("throughput_gbps").number(), 16, 1e-9);
+  EXPECT_NEAR(job.at("throughput_bound").number(), 0.5, 1e-9);
+  const std::vector<JsonValue> flows = job.at("flow_rates").items();
+  ASSERT_EQ(flows.size(), 3);
+  EXPECT_EQ(flows[1].at("destination").number(), 5);
+  EXPECT_NEAR(flows[1].at("gbps").number(), 24, 1e-9);
+  EXPECT_EQ(flows[1].at("bottleneck").number(), 0);
+  EXPECT_TRUE(flows[2].at("bottleneck").is_null());
+  const std::vector<JsonValue> held = result.at("bottlenecks").items().at(0).at("flows").items();
+  ASSERT_EQ(held.size(), 2);
+  EXPECT_EQ(held[0].at("source").at("description").text(),
+            job.at("hosts").items().at(1).at("description").text());
+  EXPECT_THAT(
+      run_weft(words).out,
+      ::testing::AllOf(::testing::ContainsRegex("phase\n  Throughput: +50.0% of line rate, 16.00 Gbit/s"),
+                       HasSubstr(R"("node00002 HCA-1" -> "node00006 HCA-1", "node00001 HCA-1" ->)")));
+}
+
+TEST(TrafficCommand, AJobInsideOneMachineHasNoThroughput) {
+  Words words{"traffic", "rail:radix=8,rails=4,nodes=8", "--job", "ring@4", "--job", "ring"};
+  const std::vector<JsonValue> jobs = result_of(words).at("jobs").items();
+  EXPECT_TRUE(jobs.at(0).at("throughput").is_null());
+  EXPECT_EQ(jobs.at(1).at("inside_machines").number(), 21);
+  words.emplace_back("--through-fabric");
+  EXPECT_GT(result_of(words).at("jobs").items().at(0).at("throughput").number(), 0);
+}
+
 TEST(TrafficCommand, RandomPlacementFollowsTheSeed) {
   const auto rate = [](const char* placement, const char* seed) {
     const JsonValue result = result_of(
@@ -71,6 +105,17 @@ TEST(TrafficCommand, ProvokesADeadlockThatUniformTrafficMisses) {
   EXPECT_TRUE(result.at("deadlock").boolean());
   EXPECT_EQ(result.at("provoked").at("deadlock").at("cycle").items().size(), 5);
   EXPECT_FALSE(result_of({"traffic", qdr_ring, "--packets", "--engine", "dfsssp"}).find("provoked"));
+}
+
+TEST(TrafficCommand, FifoBuffersShowADeadlockThatOutputQueuesMiss) {
+  Words words{"traffic",   "torus:dims=4x4x4", "--packets", "--engine", "sssp",
+              "--pattern", "all-to-all",       "--loads",   "1"};
+  const JsonValue result = result_of(words, 1);
+  EXPECT_EQ(result.at("queues").text(), "voq");
+  EXPECT_EQ(result.at("provoked").at("queues").text(), "fifo");
+  EXPECT_FALSE(result.at("provoked").at("deadlock").is_null());
+  words.insert(words.end(), {"--queues", "fifo"});
+  EXPECT_FALSE(result_of(words, 1).at("loads").items().at(0).at("deadlock").is_null());
 }
 
 TEST(TrafficCommand, DfssspDrainsOnItsOwnSlsAndDeadlocksOnSl0) {
@@ -127,6 +172,24 @@ TEST(OsuCommand, FitsItsOwnOutput) {
   EXPECT_LT(result.at("fit").at("rms_error").number(), 0.002);
 }
 
+TEST(OsuCommand, FitsPairsThatShareAPort) {
+  const ScratchFolder folder;
+  const char* tree = "fattree:radix=8,rate=EDR";
+  const std::string log = folder.write(
+      "mbw.out",
+      run_weft({"osu", tree, "mbw_mr", "--ranks", "8", "--ranks-per-port", "4", "--wire-factor", "1.1"}).out);
+  const auto fit = [&](const Words& more, double wire_factor) {
+    Words words{"osu", tree, "bw", "--fit", log};
+    words.insert(words.end(), more.begin(), more.end());
+    EXPECT_NEAR(result_of(words).at("parameters").at("wire_factor").number(), wire_factor, 0.1 * wire_factor);
+    return run_weft(words).err;
+  };
+  EXPECT_THAT(fit({}, 1.1), HasSubstr("as if 4 ranks shared each port; the fit assumes so"));
+  EXPECT_EQ(fit({"--host-list", "node0000[1-2]"}, 1.1), "");
+  EXPECT_EQ(fit({"--ranks-per-port", "4"}, 1.1), "");
+  EXPECT_THAT(fit({"--ranks-per-port", "1"}, 4.4), HasSubstr("if they did, give --ranks-per-port"));
+}
+
 TEST(TrafficCommands, RefuseBadInput) {
   for (const auto& [words, message] : std::vector<std::pair<Words, std::string>>{
            {{"traffic", qdr_ring, "--pattern", "spiral"}, "unknown pattern 'spiral'"},
@@ -137,6 +200,9 @@ TEST(TrafficCommands, RefuseBadInput) {
            {{"traffic", qdr_ring, "--job", "ring@4", "--job", "ring"}, "needs 2 host ports"},
            {{"traffic", qdr_ring, "--packets", "--loads", "150%"}, "150%"},
            {{"traffic", qdr_ring, "--packets", "--buffer-bytes", "1024"}, "cannot hold a packet"},
+           {{"traffic", "torus:dims=40,hosts=26", "--pattern", "all-to-all", "--flow-rates"}, "flow rates"},
+           {{"traffic", qdr_ring, "--packets", "--queues", "lifo"}, "lifo"},
+           {{"osu", qdr_ring, "--ranks", "5", "--ranks-per-port", "2"}, "cannot be placed"},
            {{"osu", qdr_ring, "-m", "1:1073741825"}, "limit of 1073741824"},
            {{"osu", qdr_ring, "osu_bcast"}, "unknown benchmark"}}) {
     const Finished run = run_weft(words);

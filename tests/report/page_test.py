@@ -251,6 +251,13 @@ class PageTest(unittest.TestCase):
         low, high = cast(list[float], self.plotted("chart.data.datasets[0].data.map(({y}) => y)")[0])
         self.assertTrue(0 < low < high)
 
+    def test_flows_show_the_throughput_of_the_json(self) -> None:
+        study = ["traffic", "mesh:dims=2,hosts=4", "--pattern", "shift:distance=3"]
+        self.open(*study)
+        throughput = json.loads(self.weft(*study, "--json"))["jobs"][0]["throughput"]
+        self.assertIn(f"{100 * throughput:.1f}%", self.find("#verdict").text)
+        self.assertIn('"node00002 HCA-1" -> "node00005 HCA-1"', self.find("main").text)
+
     def test_a_route_that_does_not_arrive_says_where_it_ends(self) -> None:
         self.weft("route", "mesh:dims=2", "--out", "tables")
         self.open("report", "mesh:dims=2,fail_links=1", "--tables", "tables", "--expected", "mesh:dims=2")

@@ -208,6 +208,8 @@ TEST(Flows, NoRoutingBeatsTheMultipathBound) {
         const JobFlows job = simulate_flows(routed.network, std::vector{routed.job(kind.name, 10)}).jobs[0];
         EXPECT_LE(job.max_min.mean_gbps.mean, job.bound.mean_gbps.mean + 1e-9) << spec << kind.name;
         EXPECT_LE(job.max_min.slowest_gbps, job.bound.slowest_gbps + 1e-9) << spec << kind.name;
+        EXPECT_LE(job.max_min.throughput.mean, job.bound.throughput.mean + 1e-9) << spec << kind.name;
+        EXPECT_LE(job.bound.throughput.mean, 1 + 1e-9) << spec << kind.name;
       }
     }
   }
@@ -218,6 +220,65 @@ TEST(Flows, TheBoundSeesTheLongDimensionOfATorus) {
   const JobFlows job = simulate_flows(torus.network, std::vector{torus.job("all-to-all")}).jobs[0];
   EXPECT_NEAR(job.bound.slowest_gbps, 32.0 / 120, 1e-9);  // 54 x 6 x 20 crossings on 54 channels
   EXPECT_NEAR(job.max_min.slowest_gbps, job.bound.slowest_gbps, 1e-9);
+}
+
+TEST(Flows, NoFigureOfAllToAllOnALargeTorusPassesHalfOfLineRate) {
+  const RoutedFabric torus("torus:dims=16x16,rate=4xQDR", "dor");
+  const JobFlows job = simulate_flows(torus.network, std::vector{torus.job("all-to-all")}).jobs[0];
+  const double limit = 255.0 / 512;  // a host has 255 flows, and a channel 512 on average
+  EXPECT_NEAR(job.bound.throughput.mean, limit, 1e-9);
+  EXPECT_NEAR(job.bound.throughput_gbps, 32 * limit, 1e-9);
+  EXPECT_NEAR(job.max_min.throughput.mean, 255.0 / verify(torus.fabric, torus.routing).max_load, 1e-9);
+  for (const Rates& rates : {job.max_min, job.bound}) {
+    EXPECT_LE(rates.share, limit + 1e-9);
+    EXPECT_LE(rates.mean_gbps.mean * 255, 32 * limit + 1e-9);
+  }
+}
+
+TEST(Flows, ThroughputWaitsForEachPhasesLastFlow) {
+  const RoutedFabric pair("mesh:dims=2,hosts=4,rate=4xQDR", "minhop");
+  const auto rates = [&](const char* pattern) {
+    return simulate_flows(pair.network, std::vector{pair.job(pattern)}).jobs[0].max_min;
+  };
+  // Shifts by 1 to 7 put 1, 2, 3, 4, 3, 2 and 1 flows on the cable.
+  EXPECT_NEAR(rates("shift").throughput.mean, 7.0 / 16, 1e-9);
+  EXPECT_NEAR(rates("shift").throughput_gbps, 14, 1e-9);
+  EXPECT_NEAR(rates("shift:distance=2").throughput.mean, 0.5, 1e-9);
+  EXPECT_NEAR(rates("shift:distance=2").share, 0.75, 1e-9);  // four senders do not use the cable
+  EXPECT_NEAR(rates("incast").throughput.mean, 1.0 / 7, 1e-9);
+}
+
+TEST(Flows, TheMarginOfThroughputCoversOtherSeeds) {
+  const RoutedFabric torus("torus:dims=4x4,hosts=2", "sssp");
+  const auto throughput = [&](unsigned samples, std::uint64_t seed) {
+    Job job = torus.job("ring");
+    job.pattern = make_pattern(Spec("permutation"), {32, samples, seed});
+    return simulate_flows(torus.network, std::vector{job}, {.bound = false}).jobs[0].max_min.throughput;
+  };
+  const double truth = throughput(20'000, 1).mean;
+  unsigned covered = 0;
+  for (std::uint64_t seed = 2; seed < 202; ++seed) {
+    const Estimate few = throughput(50, seed);
+    covered += std::abs(few.mean - truth) <= few.margin ? 1 : 0;
+  }
+  EXPECT_THAT(covered, ::testing::AllOf(::testing::Ge(180U), ::testing::Le(198U)));
+}
+
+TEST(Flows, RanksOfOneMachineDoNotUseTheFabric) {
+  const RoutedFabric rails("rail:radix=8,rails=4,nodes=8", "ftree");
+  const std::vector ring{rails.job("ring")};
+  const JobFlows job = simulate_flows(rails.network, ring, {.flow_rates = true}).jobs[0];
+  EXPECT_EQ(job.flows, 32);
+  EXPECT_EQ(job.inside, 24);
+  EXPECT_EQ(job.flow_rates.size(), 8);
+  EXPECT_EQ(simulate_flows({rails.fabric, rails.routing, true}, ring).jobs[0].inside, 0);
+
+  // The first two of the five phases stay inside, and the others stay on their rails.
+  const JobFlows doubling =
+      simulate_flows(rails.network, std::vector{rails.job("recursive-doubling")}).jobs[0];
+  EXPECT_EQ(doubling.inside, 64);
+  EXPECT_DOUBLE_EQ(doubling.bound.throughput.mean, 1);
+  EXPECT_DOUBLE_EQ(doubling.bound.share, 1);
 }
 
 TEST(Flows, JobsOnOneCableSlowEachOther) {
@@ -241,7 +302,15 @@ TEST(Flows, AreTheSameAtAnyThreadCount) {
       results.push_back(simulate_flows(torus.network, std::vector{torus.job("permutation", 200)}));
     });
   EXPECT_EQ(results[0].jobs[0].max_min.mean_gbps.mean, results[1].jobs[0].max_min.mean_gbps.mean);
-  EXPECT_EQ(results[0].bottlenecks[0].port, results[1].bottlenecks[0].port);
+  const auto named = [](const FlowResult& result) {
+    std::vector<std::tuple<LinkId, std::uint32_t, EndpointId>> all;
+    for (const Bottleneck& link : result.bottlenecks) {
+      for (const RatedFlow& rated : link.flows) all.emplace_back(link.link, rated.round, rated.flow.source);
+    }
+    return all;
+  };
+  EXPECT_GE(named(results[0]).size(), 20);
+  EXPECT_EQ(named(results[0]), named(results[1]));
 }
 
 TEST(BisectionBounds, MatchKnownFabrics) {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "sim/traffic/osu_fit.hpp"
+#include "sim/traffic/osu_placement.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/sim/routed_fabric.hpp"
 
@@ -56,6 +57,51 @@ TEST(Osu, TheFitRecoversKnownParametersFromNoisyOutput) {
   EXPECT_NEAR(stream_only.parameters.wire_factor, known.wire_factor, 0.04);
   EXPECT_EQ(stream_only.parameters.latency_us, OsuParameters{}.latency_us);
   EXPECT_FALSE(stream_only.standard_errors[2] || stream_only.eager_fitted);
+}
+
+TEST(Osu, RanksOnOnePortShareItAndTalkThroughMemory) {
+  const RoutedFabric pair(two_switches, "minhop");
+  const std::vector<EndpointId> all = pair.job("ring").hosts;
+  const std::vector<EndpointId> ranks = in_blocks(std::span(all).first(2), 4);
+  const OsuParameters plain{
+      .latency_us = 0, .wire_factor = 1, .rendezvous_us = 0, .reduce_ns = 0, .switch_us = 0};
+  const auto predict = [&](OsuTest test, std::span<const EndpointId> hosts, std::uint64_t bytes) {
+    return OsuModel(pair.network, hosts, osu_benchmarks[raw(test)]).predict(bytes, plain);
+  };
+  EXPECT_NEAR(predict(OsuTest::MbwMr, ranks, 40'000), 4000, 1e-6);
+  EXPECT_NEAR(predict(OsuTest::MbwMr, ranks, 40), 4 * 40 / (0.2 + 0.01), 1e-6);
+  EXPECT_NEAR(predict(OsuTest::Latency, ranks, 40'000), 10, 1e-9);
+  EXPECT_NEAR(predict(OsuTest::Latency, std::span(ranks).first(2), 40'000), 4, 1e-9);
+  // A half and a quarter are copied, and four eighths share the cable; then the same backwards.
+  EXPECT_NEAR(predict(OsuTest::Allreduce, ranks, 400'000), 2 * (20 + 10 + 50), 1e-9);
+}
+
+TEST(Osu, TheFitFindsPairsThatShareAPort) {
+  const RoutedFabric tree("fattree:radix=8,levels=2,rate=4xEDR", "ftree");
+  const std::vector<EndpointId> hosts = tree.job("ring").hosts;
+  const auto measured = [&](OsuTest test, std::size_t sharing, const OsuParameters& known) {
+    OsuTable table{&osu_benchmarks[raw(test)], default_window, test == OsuTest::MbwMr ? 12U : 0U};
+    const OsuModel model(tree.network, in_blocks(std::span(hosts).first(12 / sharing), sharing),
+                         *table.benchmark);
+    for (std::uint64_t bytes = 1; bytes <= 4 << 20; bytes *= 2)
+      table.rows.push_back({bytes, model.predict(bytes, known)});
+    return table;
+  };
+  for (const std::size_t sharing : {1, 2, 3, 6}) {
+    const std::vector tables{measured(OsuTest::MbwMr, sharing, {.gap_us = 0.5, .wire_factor = 1.1})};
+    for (const OsuFit& fit : {fit_osu(tree.network, hosts, tables, {}, false),
+                              fit_osu(tree.network, std::span(hosts).first(12 / sharing), tables)}) {
+      EXPECT_EQ(fit.tables[0].ranks_per_port, sharing);
+      EXPECT_NEAR(fit.parameters.wire_factor, 1.1, 1e-6) << sharing;
+      EXPECT_NEAR(fit.parameters.gap_us, 0.5, 1e-6) << sharing;
+    }
+    EXPECT_EQ(fit_osu(tree.network, hosts, tables).tables[0].ranks_per_port, 1);
+    EXPECT_INPUT_ERROR(fit_osu(tree.network, std::span(hosts).first(5), tables), "measured with 12 ranks");
+  }
+  // Hosts that are as slow in a single pair do not share ports.
+  const OsuParameters slow{.wire_factor = 2.2};
+  const std::vector tables{measured(OsuTest::MbwMr, 1, slow), measured(OsuTest::Bw, 1, slow)};
+  EXPECT_NEAR(fit_osu(tree.network, hosts, tables, {}, false).parameters.wire_factor, 2.2, 1e-6);
 }
 
 TEST(Osu, ReadsTheLayoutsOfVersions5To7) {

@@ -50,19 +50,58 @@ TEST(Packets, CreditsLimitALongCable) {
   EXPECT_NEAR(point.accepted, 2 * 512.0 / (2 * 2000 + 100 + 512), 0.002);
 }
 
-TEST(Packets, ASaturatedSwitchShowsHeadOfLineBlocking) {
+TEST(Packets, OnlyFifoBuffersShowHeadOfLineBlocking) {
   const RoutedFabric one(one_switch(64), "minhop");
-  EXPECT_NEAR(run(one.network, {one.job("all-to-all")}, 1, {.duration = 2000}).accepted, 2 - std::sqrt(2),
-              0.02);
+  const auto accepted = [&](const PacketOptions& options) {
+    return run(one.network, {one.job("all-to-all")}, 1, options).accepted;
+  };
+  EXPECT_NEAR(accepted({.duration = 2000, .queues = Queues::Fifo}), 2 - std::sqrt(2), 0.02);
+  EXPECT_GT(accepted({.duration = 2000}), 0.9);
+  EXPECT_GT(accepted({.buffer_bytes = 1 << 17, .duration = 4000}), 0.97);
 }
 
-TEST(Packets, SsspDeadlocksWhereDfssspDrains) {
-  for (const auto& [spec, pattern] : {std::pair{"torus:dims=5,hosts=1", "shift:distance=2"},
+TEST(Packets, OutputQueuesShareAPortEquallyAmongInPorts) {
+  // Three hosts come in by one cable, and one by its own.
+  const RoutedFabric pair(two_switches, "minhop");
+  const std::vector<EndpointId> all = pair.job("ring").hosts;
+  const Job far{"", make_pattern(Spec("incast"), {4}), {all[4], all[0], all[1], all[2]}};
+  const Job near{"", make_pattern(Spec("incast"), {2}), {all[4], all[5]}};
+  const LoadPoint point = run(pair.network, {far, near}, 1, {.duration = 20'000});
+  EXPECT_NEAR(point.accepted_by_job[0], 0.5 / 3, 0.01);
+  EXPECT_NEAR(point.accepted_by_job[1], 0.5, 0.02);
+  EXPECT_TRUE(point.drained());
+}
 
-                                      {"torus:dims=6x6,hosts=2", "all-to-all"}}) {
+TEST(Packets, RanksOfOneMachineSendEachOtherNone) {
+  // Each machine has a switch to itself, so every packet that is sent crosses three cables.
+  FabricDraft draft = load_fabric(two_switches).draft();
+  unsigned adapter = 0;
+  for (Node& node : draft.nodes) {
+    if (node.is_switch()) continue;
+    node.description = fmt::format("gpu{} mlx5_{}", adapter / 4, adapter % 4);
+    ++adapter;
+  }
+  const RoutedFabric pair(Fabric(draft), "minhop");
+  for (const char* pattern : {"all-to-all", "ring"}) {
+    const LoadPoint point = run(pair.network, {pair.job(pattern)}, 0.2);
+    EXPECT_GT(point.delivered, 300) << pattern;
+    EXPECT_EQ(point.hops, 3 * point.delivered) << pattern;
+  }
+  const std::vector<EndpointId> all = pair.job("ring").hosts;
+  EXPECT_INPUT_ERROR(run(pair.network, {{"", make_pattern(Spec("ring"), {2}), {all[0], all[1]}}}, 1),
+                     "stays inside machines");
+}
+
+class Deadlocks : public ::testing::TestWithParam<Queues> {};
+INSTANTIATE_TEST_SUITE_P(Packets, Deadlocks, ::testing::Values(Queues::VirtualOutput, Queues::Fifo));
+
+TEST_P(Deadlocks, SsspDeadlocksWhereDfssspDrains) {
+  const PacketOptions options{.queues = GetParam()};
+  for (const auto& [spec, pattern] :
+       {std::pair{"torus:dims=5,hosts=1", "shift:distance=2"}, {"torus:dims=6x6,hosts=2", "all-to-all"}}) {
     const RoutedFabric unsafe(spec, "sssp");
     const std::vector<BlockedBuffer> cycle =
-        run(unsafe.network, {unsafe.job(pattern)}, 1).deadlock.value_or(Deadlock{}).cycle;
+        run(unsafe.network, {unsafe.job(pattern)}, 1, options).deadlock.value_or(Deadlock{}).cycle;
     ASSERT_GE(cycle.size(), 4) << spec;
     for (std::size_t i = 0; i < cycle.size(); ++i) {
       const PortRef next = cycle[(i + 1) % cycle.size()].port;
@@ -72,12 +111,12 @@ TEST(Packets, SsspDeadlocksWhereDfssspDrains) {
           next.port);
     }
     const RoutedFabric safe(spec, "dfsssp");
-    const LoadPoint point = run(safe.network, {safe.job(pattern)}, 1);
+    const LoadPoint point = run(safe.network, {safe.job(pattern)}, 1, options);
     EXPECT_TRUE(point.drained() && point.lost == 0 && point.accepted > 0.1) << spec;
 
     Routing folded = safe.routing;
     folded.lanes.fold(safe.fabric, 1);
-    EXPECT_TRUE(run({safe.fabric, folded}, {safe.job(pattern)}, 1).deadlock) << spec;
+    EXPECT_TRUE(run({safe.fabric, folded}, {safe.job(pattern)}, 1, options).deadlock) << spec;
   }
 }
 

@@ -3,17 +3,29 @@
 namespace weft::traffic::credits {
 namespace {
 
-/// Each buffer's first packet waits for one other buffer, so following them finds every cycle.
+/// For each buffer, a packet that waits for a full buffer, if it has one.
+IdVector<BufferId, PacketId> blocked_packets(const State& state) {
+  IdVector<BufferId, PacketId> blocked(state.buffers.size(), no_packet);
+  for (const Buffer& out : state.buffers) {
+    if (out.credits > 0) continue;
+    for (PacketId id = out.waiting.first; id != no_packet; id = state.packets[id].next_waiting) {
+      if (state.packets[id].in != no_buffer) blocked[state.packets[id].in] = id;
+    }
+  }
+  return blocked;
+}
+
+/// Nothing moves any more, so following one packet of each buffer leads into a cycle, or else to a lane that
+/// no arbitration table serves.
 std::optional<Deadlock> find_deadlock(const Setup& setup, const State& state) {
   std::optional<Deadlock> first;
   IdVector<BufferId, BufferId> reached_from(state.buffers.size(), no_buffer);
-  const auto head = [&](BufferId id) { return state.packets[state.buffers[id].held.first]; };
-  const auto blocked = [&](BufferId id) {
-    return !state.buffers[id].held.empty() && state.buffers[head(id).out].credits == 0;
-  };
+  const IdVector<BufferId, PacketId> blocked = blocked_packets(state);
+  const auto head = [&](BufferId id) { return state.packets[blocked[id]]; };
   for (const BufferId start : state.buffers.ids()) {
     BufferId at = start;
-    for (; reached_from[at] == no_buffer && blocked(at); at = head(at).out) reached_from[at] = start;
+    for (; reached_from[at] == no_buffer && blocked[at] != no_packet; at = head(at).out)
+      reached_from[at] = start;
     if (reached_from[at] != start) continue;
     Deadlock found;
     for (BufferId id = at; found.cycle.empty() || id != at; id = head(id).out) {
@@ -33,7 +45,7 @@ void measure_throughput(const Setup& setup, const std::vector<double>& arrived_b
     possible[sender.job - setup.jobs.data()] += setup.rate_of(sender) * (setup.end - setup.start);
   double all_possible = 0;
   for (std::size_t job = 0; job < possible.size(); ++job) {
-    point.accepted_by_job.push_back(arrived_by_job[job] / possible[job]);
+    point.accepted_by_job.push_back(possible[job] > 0 ? arrived_by_job[job] / possible[job] : 0);
     point.accepted += arrived_by_job[job];
     all_possible += possible[job];
   }

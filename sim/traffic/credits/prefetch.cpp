@@ -35,7 +35,7 @@ class Fetched {
 
 }  // namespace
 
-void prefetch(const Network& network, const State& state, std::span<const Event> batch) {
+void prefetch(const Network& network, const State& state, std::span<const Event> batch, bool fifo) {
   Fetched arriving(state.packets), resuming(state.packets), leaving(state.packets);
   Fetched finished(state.links), wanted_links(state.links);
   Fetched sending(state.buffers), emptied(state.buffers), touched(state.buffers), wanted(state.buffers);
@@ -56,7 +56,7 @@ void prefetch(const Network& network, const State& state, std::span<const Event>
     __builtin_prefetch(&state.links[link_of(packet.in)]);
   });
   finished.each([&](const Link& link, LinkId id) {
-    emptied.add(link.reading);
+    if (fifo) emptied.add(link.reading);
     const auto lane = static_cast<VirtualLane>(std::countr_zero<unsigned>(link.ready | lane_bit(drop_lane)));
     sending.add(state.buffer_of(id, lane));
   });
@@ -90,7 +90,7 @@ void prefetch(const Network& network, const State& state, std::span<const Event>
     wanted.add(packet.out);
     wanted_links.add(link_of(packet.out));
   });
-  leaving.each([&](const Packet& packet, PacketId) { touched.add(packet.in); });
+  if (fifo) leaving.each([&](const Packet& packet, PacketId) { touched.add(packet.in); });
 }
 
 }  // namespace weft::traffic::credits

@@ -1,9 +1,11 @@
 // Moves packets until none can move.
 //
-// Switches use virtual cut-through (Kermani and Kleinrock 1979), with a first-in, first-out buffer for each
-// lane of each in port. A packet leaves when its out port is idle, the arbiter picks its lane, and the next
-// buffer has a credit. The credit goes back when its last byte has left that buffer. Hosts make packets as a
-// Poisson process and take them in at once. A deadlock needs no timeout: events run out while packets remain.
+// Switches use virtual cut-through (Kermani and Kleinrock 1979), with a buffer for each lane of each in port.
+// A buffer holds a virtual output queue for each out port and lane (Tamir and Frazier 1988), and these share
+// its credits and can all be read at once. Or else it is first in, first out. A packet leaves when its out
+// port is idle, the arbiter picks its lane, and the next buffer has a credit. The credit goes back when its
+// last byte has left that buffer. Hosts make packets as a Poisson process and take them in at once. A
+// deadlock needs no timeout: events run out while packets remain.
 //
 // One run is serial, at three events a hop; loads run in parallel.
 
@@ -24,6 +26,7 @@ class Run : State {
       : State(setup.empty),
         in_(setup),
         network_(setup.network),
+        fifo_(setup.options.queues == Queues::Fifo),
         random_(setup.options.seed),
         arbiters_(links.size()),
         cable_time_(picoseconds(setup.options.cable_ns)),
@@ -42,7 +45,7 @@ class Run : State {
 
   Outcome finish() && {
     for (std::span<const Event> batch; !(batch = events_.next_batch()).empty();) {
-      if (batch.size() >= min_prefetch_batch) prefetch(network_, *this, batch);
+      if (batch.size() >= min_prefetch_batch) prefetch(network_, *this, batch, fifo_);
       for (const Event& event : batch) handle(event);
     }
     out_.state = std::move(static_cast<State&>(*this));
@@ -133,25 +136,34 @@ class Run : State {
     return arbiters_[id]->choose(ready, static_cast<int>(in_.options.packet_bytes));
   }
 
+  /// A switch draws among its in ports. Strict turns would lock packets of one size into a rhythm that hides
+  /// deadlocks.
+  PacketId take_next(Buffer& out) {
+    const bool contended = out.backlog > 1 && packets[out.waiting.first].in != no_buffer;
+    const PacketId id = out.waiting.pop(packets, contended ? random_.below(out.backlog) : 0);
+    Packet& packet = packets[id];
+    if (packet.in != no_buffer && fifo_) {
+      buffers[packet.in].held.pop(packets);
+      buffers[packet.in].reading = true;
+    } else if (packet.in != no_buffer && packet.next_in_buffer != id) {
+      out.waiting.push(packets, id);
+      return std::exchange(packet.next_in_buffer, packets[packet.next_in_buffer].next_in_buffer);
+    }
+    --out.backlog;
+    return id;
+  }
+
   void send(LinkId id) {
     Link& link = links[id];
     const BufferId out = buffer_of(id, choose_lane(id));
     Buffer& buffer = buffers[out];
-    // A switch draws among its in ports. Strict turns would lock packets of one size into a rhythm that hides
-    // deadlocks.
-    const bool contended = buffer.backlog > 1 && packets[buffer.waiting.first].in != no_buffer;
-    const PacketId sent = buffer.waiting.pop(packets, contended ? random_.below(buffer.backlog) : 0);
+    const PacketId sent = take_next(buffer);
     Packet& packet = packets[sent];
-    --buffer.backlog;
     buffer.sent += measuring(now_) ? 1 : 0;
     last_move[out] = now_;
     ++out_.counts.hops;
     link.busy = true;
     link.reading = packet.in;
-    if (packet.in != no_buffer) {
-      buffers[packet.in].held.pop(packets);
-      buffers[packet.in].reading = true;
-    }
     events_.after(sending_delays_[link.speed], {Event::Sent, raw(id)}, now_);
     if (link.to == no_switch) {
       deliver(sent, now_ + packet_time(id) + cable_time_);
@@ -186,7 +198,22 @@ class Run : State {
     }
   }
 
-  void enter(PacketId id) {
+  void enter(PacketId id) { fifo_ ? enter_fifo(id) : enter_output_queue(id); }
+
+  void enter_output_queue(PacketId id) {
+    Packet& packet = packets[id];
+    auto& waiting = buffers[packet.out].waiting;
+    const PacketId newest = waiting.pop_from(packets, packet.in);
+    if (newest == no_packet) {
+      packet.next_in_buffer = id;
+      request(id);
+    } else {
+      packet.next_in_buffer = std::exchange(packets[newest].next_in_buffer, id);
+      waiting.push(packets, id);
+    }
+  }
+
+  void enter_fifo(PacketId id) {
     Buffer& buffer = buffers[packets[id].in];
     buffer.held.push(packets, id);
     if (buffer.held.first == id && !buffer.reading) request(id);
@@ -194,10 +221,10 @@ class Run : State {
 
   void end_sending(LinkId id) {
     Link& link = links[id];
-    if (link.reading != no_buffer) {
+    if (link.reading != no_buffer) events_.after(credit_delay_, {Event::Credit, raw(link.reading)}, now_);
+    if (link.reading != no_buffer && fifo_) {
       Buffer& source = buffers[link.reading];
       source.reading = false;
-      events_.after(credit_delay_, {Event::Credit, raw(link.reading)}, now_);
       // First, so that it takes part in the next choice.
       if (!source.held.empty()) request(source.held.first);
     }
@@ -215,6 +242,7 @@ class Run : State {
 
   const Setup& in_;
   const Network& network_;
+  bool fifo_;
   QuickRandom random_;
   IdVector<LinkId, std::unique_ptr<Arbiter>> arbiters_;  // made when lanes first compete
   EventQueue events_;

@@ -55,7 +55,7 @@ Picoseconds picoseconds(double nanoseconds) { return std::llround(nanoseconds * 
 
 Setup set_up(const Network& network, std::span<const Job> jobs, const PacketOptions& options) {
   const unsigned lanes = lanes_needed(network, jobs);
-  Setup setup{network, jobs, options, senders_of(jobs), options.qos.value_or(equal_weights(lanes))};
+  Setup setup{network, jobs, options, senders_of(network, jobs), options.qos.value_or(equal_weights(lanes))};
   for (const Endpoint& endpoint : network.graph().endpoints()) setup.lids.push_back(endpoint.address.lid);
   setup.empty = empty_fabric(setup, {0, lanes});
   for (const Sender& sender : setup.senders) {

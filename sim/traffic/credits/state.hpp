@@ -18,9 +18,9 @@ constexpr unsigned max_backlog = 256;
 
 struct alignas(32) Packet {
   Picoseconds born = 0;
-  BufferId in = no_buffer;   // none at its host
-  BufferId out = no_buffer;  // none if it is to be discarded
-  PacketId next_in_buffer = no_packet;
+  BufferId in = no_buffer;              // none at its host
+  BufferId out = no_buffer;             // none if it is to be discarded
+  PacketId next_in_buffer = no_packet;  // a virtual output queue is a ring: the newest leads to the oldest
   PacketId next_waiting = no_packet;
   std::uint16_t sender = 0;  // there are fewer hosts than LIDs
   std::uint16_t target = 0;
@@ -47,6 +47,17 @@ struct PacketQueue {
     if (place == 0) return std::exchange(first, packets[first].*Next);
     PacketId before = first;
     while (--place > 0) before = packets[before].*Next;
+    return pop_after(packets, before);
+  }
+  /// Takes out the packet that came by the buffer `in`, or returns `no_packet`.
+  PacketId pop_from(Packets& packets, BufferId in) {
+    PacketId before = no_packet;
+    for (PacketId id = first; id != no_packet; before = std::exchange(id, packets[id].*Next)) {
+      if (packets[id].in == in) return before == no_packet ? pop(packets) : pop_after(packets, before);
+    }
+    return no_packet;
+  }
+  PacketId pop_after(Packets& packets, PacketId before) {
     const PacketId id = packets[before].*Next;
     packets[before].*Next = packets[id].*Next;
     if (id == last) last = before;
@@ -55,8 +66,10 @@ struct PacketQueue {
 };
 
 struct alignas(32) Buffer {
-  PacketQueue<&Packet::next_waiting> waiting;  // to be sent on this lane
-  PacketQueue<&Packet::next_in_buffer> held;   // at the far end
+  /// To be sent on this lane. At a switch it has one packet for each buffer that asks for the lane: the
+  /// newest of a virtual output queue, or else the oldest of the buffer.
+  PacketQueue<&Packet::next_waiting> waiting;
+  PacketQueue<&Packet::next_in_buffer> held;  // at the far end, if that is first in, first out
   std::uint32_t credits = 0;
   std::uint32_t sent = 0;  // while measuring
   LinkId link{};
@@ -94,6 +107,6 @@ struct State {
 constexpr std::size_t min_prefetch_batch = 32;
 
 /// Brings what the events are likely to touch into the cache. It changes no result.
-void prefetch(const Network& network, const State& state, std::span<const Event> batch);
+void prefetch(const Network& network, const State& state, std::span<const Event> batch, bool fifo);
 
 }  // namespace weft::traffic::credits

@@ -1,0 +1,196 @@
+// The result of a flow simulation, as text and JSON.
+#include <map>
+
+#include <nlohmann/json.hpp>
+
+#include "report/text/figures.hpp"
+#include "report/text/route_trace.hpp"
+#include "report/text/text_table.hpp"
+#include "report/text/traffic.hpp"
+
+namespace weft {
+namespace {
+
+/// A margin that is only rounding noise is left out.
+std::string figure_text(traffic::Estimate figure, int decimals, double scale = 1) {
+  return report::estimate_text({scale * figure.mean, figure.margin > 1e-9 ? scale * figure.margin : 0},
+                               decimals);
+}
+
+Json host_json(const Fabric& fabric, EndpointId host) {
+  return port_json(fabric, fabric.graph().endpoints()[host].port);
+}
+
+struct RankPlace {
+  std::size_t job = 0;
+  std::size_t rank = 0;
+};
+
+/// Jobs do not share ports, so a port tells the job and the rank.
+IdVector<EndpointId, RankPlace> rank_places(const Fabric& fabric, const analysis::Workload& workload) {
+  IdVector<EndpointId, RankPlace> places(fabric.graph().endpoints().size());
+  for (std::size_t job = 0; job < workload.jobs.size(); ++job) {
+    const std::vector<EndpointId>& hosts = workload.jobs[job].hosts;
+    for (std::size_t rank = 0; rank < hosts.size(); ++rank) places[hosts[rank]] = {job, rank};
+  }
+  return places;
+}
+
+std::string add_throughput(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
+  const auto words = [](const traffic::Rates& rates) {
+    return fmt::format("{}% of line rate, {:.2f} Gbit/s a host", figure_text(rates.throughput, 1, 100),
+                       rates.throughput_gbps);
+  };
+  std::vector<TextRow> rows{{"Throughput:", words(job.max_min)}};
+  json.update({{"throughput", job.max_min.throughput.mean},
+               {"throughput_margin", job.max_min.throughput.margin},
+               {"throughput_gbps", job.max_min.throughput_gbps}});
+  if (study.options.bound) {
+    rows.push_back({"Any routing, at most:", words(job.bound)});
+    json.update({{"throughput_bound", job.bound.throughput.mean},
+                 {"throughput_bound_gbps", job.bound.throughput_gbps}});
+  }
+  if (study.result.jobs.size() > 1)
+    rows.push_back({"Slowdown by the other jobs:", fmt::format("{:.2f}x", job.slowdown)});
+  json["slowdown"] = job.slowdown;
+  return text_table(rows, "  ");
+}
+
+std::string add_rates(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
+  std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
+  const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
+    rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
+                    fmt::format("{:.1f}%", 100 * rates.share)});
+    json[key] = {{"mean_gbps", rates.mean_gbps.mean},
+                 {"margin_gbps", rates.mean_gbps.margin},
+                 {"slowest_gbps", rates.slowest_gbps},
+                 {"share", rates.share},
+                 {"throughput", rates.throughput.mean}};
+  };
+  add("static routes, max-min fair", "max_min", job.max_min);
+  if (study.result.jobs.size() > 1) add("the same, alone", "alone", job.alone);
+  if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
+  return text_table(rows, "  ");
+}
+
+std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
+  const analysis::PlacedJob& placed = study.workload.jobs[index];
+  const traffic::JobFlows& job = study.result.jobs[index];
+  std::string text =
+      fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n",
+                  study.result.jobs.size() > 1 ? fmt::format("Job {}, ", index + 1) : "", placed.name,
+                  with_commas(placed.hosts.size()), with_commas(job.flows), with_commas(placed.phases),
+                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
+  json.update({{"flows", job.flows}, {"inside_machines", job.inside}, {"lost", job.lost}});
+  if (!job.uses_fabric()) {
+    json["throughput"] = nullptr;
+    return text + "  All flows stay inside machines; --through-fabric sends them over the fabric.\n\n";
+  }
+  if (job.inside > 0)
+    text +=
+        fmt::format("  {} flows stay inside machines, and are left out below.\n", with_commas(job.inside));
+  if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
+  if (study.options.max_min) text += add_throughput(study, job, json);
+  text += fmt::format("  Congestion score: {}\n", figure_text(job.congestion, 4));
+  json.update({{"congestion", job.congestion.mean}, {"congestion_margin", job.congestion.margin}});
+  if (study.options.max_min) text += add_rates(study, job, json);
+  return text + "\n";
+}
+
+void add_flow_rates(const Fabric& fabric, const analysis::FlowStudy& study, Json& jobs) {
+  const auto places = rank_places(fabric, study.workload);
+  std::map<traffic::LinkId, std::size_t> named;
+  for (const traffic::Bottleneck& link : study.result.bottlenecks) named.emplace(link.link, named.size());
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    jobs[job]["hosts"] =
+        transformed(study.workload.jobs[job].hosts, [&](EndpointId host) { return host_json(fabric, host); });
+    jobs[job]["flow_rates"] =
+        transformed(study.result.jobs[job].flow_rates, [&](const traffic::RatedFlow& rated) {
+          const auto link = named.find(rated.bottleneck);
+          return Json{{"phase", rated.round},
+                      {"source", places[rated.flow.source].rank},
+                      {"destination", places[rated.flow.destination].rank},
+                      {"volume", rated.flow.volume},
+                      {"gbps", rated.gbps},
+                      {"bottleneck", link == named.end() ? Json() : Json(link->second)}};
+        });
+  }
+}
+
+std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& study, Json& json) {
+  json = Json::array();
+  const auto places = rank_places(fabric, study.workload);
+  const auto flow_json = [&](const traffic::RatedFlow& rated) {
+    const std::size_t job = places[rated.flow.source].job;
+    return Json{{"job", job},
+                {"phase", rated.round % study.workload.jobs[job].phases},
+                {"source", host_json(fabric, rated.flow.source)},
+                {"destination", host_json(fabric, rated.flow.destination)},
+                {"gbps", rated.gbps}};
+  };
+  std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
+  for (const traffic::Bottleneck& link : study.result.bottlenecks) {
+    rows.push_back({link_text(fabric, link.port), fmt::format("{:.4g}", link.gbps),
+                    with_commas(link.most_flows), fmt::format("{:.2f}", link.lowest_gbps),
+                    with_commas(link.flows_held)});
+    rows.push_back({"  " + held_flows_text(fabric, link)});
+    json.emplace_back(link_json(fabric, link.port))
+        .update({{"gbps", link.gbps},
+                 {"most_flows", link.most_flows},
+                 {"lowest_gbps", link.lowest_gbps},
+                 {"flows_held", link.flows_held},
+                 {"flows", transformed(link.flows, flow_json)}});
+  }
+  if (study.options.bottlenecks == 0) return "";
+  return json.empty() ? "No link holds a flow below its hosts' rate.\n\n"
+                      : "Bottlenecks, each with flows that it held\n" + text_table(rows, "  ") + "\n";
+}
+
+std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
+  json = {{"lower_gbps", cut.lower_gbps},
+          {"upper_gbps", cut.upper_gbps},
+          {"full_gbps", cut.full_gbps},
+          {"cut_cables", cut.cut_cables},
+          {"hosts", {cut.side_hosts, cut.other_hosts}}};
+  const auto row = [&](const char* label, double gbps, const std::string& source) {
+    return TextRow{label, with_commas(std::llround(gbps)) + " Gbit/s",
+                   fmt::format("{:.1f}% of full", 100 * gbps / cut.full_gbps), source};
+  };
+  return "Bisection of the cables, one way\n" +
+         text_table(
+             {row("at least", cut.lower_gbps, "spectral bound"),
+              row("at most", cut.upper_gbps,
+                  fmt::format("a cut of {} cables between {} and {} hosts", with_commas(cut.cut_cables),
+                              with_commas(cut.side_hosts), with_commas(cut.other_hosts)))},
+             "  ");
+}
+
+}  // namespace
+
+std::string held_flows_text(const Fabric& fabric, const traffic::Bottleneck& link) {
+  const std::size_t shown = std::min<std::size_t>(link.flows.size(), 2);
+  const auto name = [&](EndpointId host) {
+    return fabric.node(fabric.graph().endpoints()[host].port.node).description;
+  };
+  std::string text;
+  for (const traffic::RatedFlow& rated : std::span(link.flows).first(shown))
+    text += fmt::format(R"({}"{}" -> "{}")", text.empty() ? "" : ", ", name(rated.flow.source),
+                        name(rated.flow.destination));
+  return link.flows_held > shown ? fmt::format("{} and {} more", text, with_commas(link.flows_held - shown))
+                                 : text;
+}
+
+Rendered render(const Fabric& fabric, const analysis::FlowStudy& study) {
+  std::string text = workload_heading(fabric, study.workload);
+  Json json = workload_json(fabric, study.workload);
+  json["lost"] = study.lost();
+  for (std::size_t job = 0; job < study.result.jobs.size(); ++job)
+    text += add_job(study, job, json["jobs"][job]);
+  if (study.options.flow_rates) add_flow_rates(fabric, study, json["jobs"]);
+  if (study.options.max_min) text += add_bottlenecks(fabric, study, json["bottlenecks"]);
+  if (study.bisection) text += add_bisection(*study.bisection, json["bisection"]);
+  if (text.ends_with("\n\n")) text.pop_back();
+  return {text, json_text(json)};
+}
+
+}  // namespace weft
