@@ -29,8 +29,9 @@ foreach(folder IN LISTS library_folders ITEMS cli)
   gtest_discover_tests(test_${folder} TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
-find_library(GLPK glpk REQUIRED) # solves the linear program that the load bound is held to
+find_library(GLPK glpk REQUIRED) # solves the linear programs that the bounds are held to
 target_link_libraries(test_routing PRIVATE hwy::hwy ${GLPK})
+target_link_libraries(test_sim PRIVATE ${GLPK})
 add_dependencies(test_cli weft)
 
 add_subdirectory(fuzz)
