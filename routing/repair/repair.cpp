@@ -53,11 +53,6 @@ bool is_clearly_better(const repairing::Repaired& a, const repairing::Repaired& 
   return clear_peak * a.peak < b.peak || (a.peak <= clear_peak * b.peak && clear_hops * a.hops < b.hops);
 }
 
-bool is_worth_going_back(const repairing::Repaired& back, const repairing::Repaired& onward) {
-  return is_clearly_better(back, onward) ||
-         (!is_clearly_better(onward, back) && back.change_over.size() <= 2 * onward.change_over.size());
-}
-
 }  // namespace
 
 std::optional<Repair> try_repair(const Fabric& fabric, const Routing& before, const RepairOptions& options) {
@@ -70,8 +65,9 @@ std::optional<Repair> try_repair(const Fabric& fabric, const Routing& before, co
   const bool leads_back = back && repairer.lead_to(*back);
   if (!leads_back || !is_whole) best = repairer.run();
   // Where no safe order leads back, a routing that is as good becomes the origin.
-  const bool is_new_origin = is_whole && best && !is_clearly_better(*back, *best);
-  if (leads_back && (!best || is_worth_going_back(*back, *best))) best = std::move(back);
+  const bool is_new_origin = is_whole && best && best->hops <= back->hops && !is_clearly_better(*back, *best);
+  // The nearer a routing stays to its origin, the likelier a safe order leads back later.
+  if (leads_back && !(best && is_clearly_better(*best, *back))) best = std::move(back);
   if (!best) return std::nullopt;
   const repairing::Cover cover = repairer.cover();
   const bool is_safe = cover.management && (cover.multicast || before.multicast.empty());
