@@ -44,10 +44,12 @@ class FlowWalk {
       for (std::size_t i = 0; i < walking; ++i) {
         const Walker walker = walkers[i];
         const Exit exit = forwarding.exit(walker.at, ports[i]);
-        if (exit.to == no_switch) stop(walker.flow, walker.at, ports[i], hop);
+        if (exit.to == no_switch) {
+          stop(walker.flow, walker.at, ports[i], hop);
+          continue;
+        }
         steps[kept] = {exit.channel, walker.flow};
-        walkers[kept] = {walker.entries, exit.to, walker.flow};
-        kept += exit.to != no_switch ? 1 : 0;
+        walkers[kept++] = {walker.entries, exit.to, walker.flow};
       }
       taken += walking = kept;
     }
