@@ -26,8 +26,8 @@ Draft::Draft(const Site& site, const ForwardingTables& before, const Survey& sur
   }
 }
 
-bool Draft::mend(std::size_t target, const Opening& open) {
-  return regrow(target, open, false) || (dependencies_.meanwhile && regrow(target, open, true));
+bool Draft::mend(std::size_t target, std::span<const SwitchId> opened) {
+  return regrow(target, opened, false) || (dependencies_.meanwhile && regrow(target, opened, true));
 }
 
 void Draft::shorten() {
@@ -51,10 +51,7 @@ void Draft::shorten() {
     }
   });
   for (std::size_t i = 0; i < opened.size(); ++i) {
-    const auto open = [&](RouteRow& row) {
-      for (const SwitchId at : opened[i]) row.exits[at] = no_channel;
-    };
-    if (!opened[i].empty()) regrow(i, open, false);
+    if (!opened[i].empty()) regrow(i, opened[i], false);
   }
 }
 
@@ -65,8 +62,8 @@ void Draft::rebalance() {
   constexpr int most_rounds = 3;
   const std::size_t per_channel =
       site_.targets.size() * site_.graph.switch_count() / (1 + site_.weights.size());
-  const std::size_t returned = std::count(site_.is_returned.begin(), site_.is_returned.end(), true);
-  const std::size_t most_changes = 3 * changed_ + 6 * (1 + per_channel) * std::max<std::size_t>(2, returned);
+  const std::size_t most_changes =
+      3 * changed_ + 6 * (1 + per_channel) * std::max<std::size_t>(2, site_.returned_channels());
   for (int round = 0; round < most_rounds && changed_ < most_changes && rebalance_once(most_changes);)
     ++round;
 }
@@ -127,12 +124,12 @@ std::vector<std::size_t> Draft::waiting() const {
   return targets;
 }
 
-bool Draft::regrow(std::size_t target, const Opening& open, bool may_wait) {
+bool Draft::regrow(std::size_t target, std::span<const SwitchId> opened, bool may_wait) {
   const Target& to = site_.targets[target];
   ChannelPrices& prices = prices_[to.offset];
   const auto grow = [&](RouteRow& row) {
     prices.add(row, -1);
-    open(row);
+    for (const SwitchId at : opened) row.exits[at] = no_channel;
     row.exits[to.root] = no_channel;
     row.trace(site_.turns, to);
     const bool is_whole = regrowth_.grow(to, before_.toward(to.lid), prices, may_wait, row);

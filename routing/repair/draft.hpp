@@ -13,15 +13,13 @@ namespace weft::repairing {
 /// dependencies fit. Targets are named by their place in the site's list.
 class Draft {
  public:
-  /// Takes the routes of more switches away, by clearing their exits.
-  using Opening = std::function<void(RouteRow&)>;
-
   Draft(const Site& site, const ForwardingTables& before, const Survey& survey, Dependencies& dependencies);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
 
-  /// Gives every switch a route. The change may have to wait for later steps.
-  bool mend(std::size_t target, const Opening& open);
+  /// Gives a route to every switch that has none, and a new one to those in `opened`. The change may have to
+  /// wait for later steps.
+  bool mend(std::size_t target, std::span<const SwitchId> opened);
   /// Regrows the host routes that a returned cable would make shorter, or that cross a shunned one.
   void shorten();
   /// Moves routes to where load has fallen, in a few rounds.
@@ -41,7 +39,7 @@ class Draft {
   using Edit = std::function<bool(RouteRow&)>;
 
   bool rebalance_once(std::size_t most_changes);
-  bool regrow(std::size_t target, const Opening& open, bool may_wait);
+  bool regrow(std::size_t target, std::span<const SwitchId> opened, bool may_wait);
   bool improve(std::size_t target, RouteRow& row);
   bool change(std::size_t target, const Edit& edit, bool may_wait);
 

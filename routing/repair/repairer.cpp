@@ -93,10 +93,6 @@ void Repairer::sort_out_cables() {
   }
 }
 
-bool Repairer::has_returned_cables() const {
-  return std::count(site_.is_returned.begin(), site_.is_returned.end(), true) > 0;
-}
-
 std::vector<SwitchPort> Repairer::newcomers() const {
   std::vector<SwitchPort> ports;
   for (const Target& target : site_.targets) {
@@ -142,10 +138,7 @@ std::optional<Repaired> Repairer::mend_unicast(Dependencies& dependencies, bool 
   for (const bool hosts : {true, false}) {
     for (std::size_t i = 0; i < site_.targets.size(); ++i) {
       if (site_.targets[i].is_host != hosts || (survey_.is_broken[i] == 0 && evicted[i].empty())) continue;
-      const auto open = [&](RouteRow& row) {
-        for (const SwitchId at : evicted[i]) row.exits[at] = no_channel;
-      };
-      if (draft.mend(i, open)) continue;
+      if (draft.mend(i, evicted[i])) continue;
       is_viable = false;
       if (survey_.is_broken[i] != 0) blocked_.insert(i);
     }
@@ -203,7 +196,7 @@ std::optional<Repaired> Repairer::evict() {
     dependencies.at_end.sort();
     const std::size_t blocked = blocked_.size();
     Draft trial(site_, before_.tables, survey_, dependencies);
-    const auto finds_room = [&](std::size_t i) { return trial.mend(i, [](RouteRow&) {}); };
+    const auto finds_room = [&](std::size_t i) { return trial.mend(i, {}); };
     if (mend_multicast(dependencies) && std::ranges::all_of(blocked_, finds_room)) {
       std::for_each(rare, usage.end(), [&](const Usage& use) { dependencies.at_end.admit(use.wait); });
       if (std::optional<Repaired> repaired = mend_unicast(dependencies, true)) return repaired;

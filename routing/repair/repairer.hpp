@@ -23,7 +23,7 @@ class Repairer {
 
   /// The widest traffic that the old routing keeps free of credit loops.
   Cover cover() const { return old_.cover; }
-  bool has_returned_cables() const;
+  bool has_returned_cables() const { return site_.returned_channels() > 0; }
   /// The hosts that have no entry at their port, and the switches that have none for themselves.
   std::vector<SwitchPort> newcomers() const;
 

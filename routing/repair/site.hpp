@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "routing/engines/common/channel_loads.hpp"
 #include "routing/repair/route_row.hpp"
 #include "topologies/graph/breadth_first.hpp"
@@ -9,6 +11,8 @@ namespace weft::repairing {
 /// The fabric under repair, as all phases read it.
 struct Site {
   Site(const Fabric& damaged, bool ignore_rates);
+
+  std::size_t returned_channels() const { return std::count(is_returned.begin(), is_returned.end(), true); }
 
   const SwitchGraph& graph;
   Turns turns{graph};
