@@ -13,15 +13,8 @@ namespace {
 
 using ::testing::HasSubstr;
 
-class OpenSmChangeOver : public OpenSm {
+class OpenSmChangeOver : public OpenSmWithPlugin {
  protected:
-  void SetUp() override {
-    OpenSm::SetUp();
-    if (!is_built("libweft_opensm.so") || !has_live_discovery())
-      GTEST_SKIP() << "an optional part is not built";
-    configure("event_plugin_name weft_opensm\nsweep_on_trap FALSE\n");
-  }
-
   /// Injects each fault in turn, and judges the change that follows it, with a step for each LFT block that a
   /// switch received.
   std::vector<ChangeOverVerdict> judge_faults(const std::string& spec,

@@ -39,4 +39,14 @@ await sweeps 1
   std::string log() const { return folder_.read("opensm.log"); }
 };
 
+class OpenSmWithPlugin : public OpenSm {
+ protected:
+  void SetUp() override {
+    OpenSm::SetUp();
+    if (!is_built("libweft_opensm.so") || !has_live_discovery())
+      GTEST_SKIP() << "an optional part is not built";
+    configure("event_plugin_name weft_opensm\nsweep_on_trap FALSE\n");
+  }
+};
+
 }  // namespace weft::test

@@ -18,15 +18,8 @@ const std::string five_ring = "torus:dims=5,hosts=1";
 const std::string no_repair = "event_plugin_options weft_no_repair\n";
 const std::string level_2_policy = "qos-ulps\ndefault : 2\nend-qos-ulps\n";
 
-class OpenSmPlugin : public OpenSm {
+class OpenSmPlugin : public OpenSmWithPlugin {
  protected:
-  void SetUp() override {
-    OpenSm::SetUp();
-    if (!is_built("libweft_opensm.so") || !has_live_discovery())
-      GTEST_SKIP() << "an optional part is not built";
-    configure("event_plugin_name weft_opensm\nsweep_on_trap FALSE\n");
-  }
-
   /// Runs a script under an OpenSM that hosts join. Beside the functions of `started`, it has these:
   ///   tree_has N   the MFTs have so many ports in all
   ///   safe         what is read back passes `weft check`
