@@ -146,6 +146,37 @@ Fields fields_of(WorkloadRequest& request) {
   return fields_of(request.source) + own;
 }
 
+Fields fields_of(traffic::MachineModel& machine) {
+  return {{"ranks_per_port",
+           &machine.ranks_per_port,
+           "Consecutive ranks that share a port",
+           {.range = {1, traffic::max_gpu_sharing}}},
+          {"ports_per_rank",
+           &machine.ports_per_rank,
+           "Ports that each rank of a collective uses",
+           {.range = {1, traffic::max_gpu_sharing}, .excludes = {"ranks_per_port", "through_fabric"}}},
+          {"inner_size",
+           &machine.inner_size,
+           "GPUs that one NVLink domain joins; 0 for those of one machine",
+           {.range = {0, max_unicast_lid}, .excludes = {"through_fabric"}}},
+          {"inner_gbps",
+           &machine.inner_gbps,
+           "A GPU's rate into that inner network, each way",
+           {.range = {1, 1e6}}}};
+}
+
+Fields fields_of(traffic::Efficiencies& efficiencies) {
+  Fields fields;
+  for (const traffic::EfficiencyKind& kind : traffic::efficiency_kinds) {
+    const double least = kind.value == &traffic::Efficiencies::nvls ? 0 : traffic::least_efficiency;
+    fields.push_back({std::string(kind.name),
+                      &(efficiencies.*kind.value),
+                      std::string(kind.meaning),
+                      {.kind = "SHARE", .range = {least, 1}}});
+  }
+  return fields;
+}
+
 Fields fields_of(TrafficRequest& request) {
   const Fields jobs{
       {"pattern",
@@ -177,9 +208,12 @@ Fields fields_of(TrafficRequest& request) {
       {"buffer_bytes", &options.buffer_bytes, "Buffer of each VL of a switch port", {.range = {32, 1 << 20}}},
       {"switch_ns", &options.switch_ns, "Delay of a switch", {.range = {0, 1e6}}},
       {"cable_ns", &options.cable_ns, "Delay of a cable, one way", {.range = {0, 1e6}}}};
-  return jobs + fields_of(request.workload) +
+  Fields machine = fields_of(request.machine);
+  for (const char* key : {"ranks_per_port", "inner_gbps"})
+    field_of(machine, key).form.excludes.emplace_back("packets");
+  return jobs + fields_of(request.workload) + machine +
          Field{"packets", &request.with_packets, "Simulate packets and credits, not flows"} +
-         excluding("packets", flows) + needing("packets", packets);
+         excluding("packets", flows + fields_of(request.efficiencies)) + needing("packets", packets);
 }
 
 }  // namespace weft::analysis

@@ -23,6 +23,8 @@ Fields fields_of(CheckRequest& request);
 /// What an engine's request needs to start from earlier tables.
 Fields repair_fields(CheckRequest& request);
 Fields fields_of(WorkloadRequest& request);
+Fields fields_of(traffic::MachineModel& machine);
+Fields fields_of(traffic::Efficiencies& efficiencies);
 Fields fields_of(TrafficRequest& request);
 
 }  // namespace weft::analysis

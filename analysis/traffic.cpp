@@ -20,16 +20,23 @@ struct JobRequest {
   Spec spec;
   std::string name;
   std::vector<std::string> hosts;
-  std::size_t ranks = 0;
+  std::size_t ports = 0;  // 0 if they are named or left open
+  std::size_t least_ports = 2;
   std::optional<traffic::Matrix> matrix;
 };
 
 JobRequest job_request(const TrafficRequest& request, const std::string& pattern, const std::string& hosts,
                        std::size_t ranks) {
-  JobRequest job{Spec(pattern), pattern, {}, ranks};
+  const traffic::MachineModel& machine = request.machine;
+  JobRequest job{Spec(pattern),
+                 pattern,
+                 {},
+                 machine.ports_for(ranks),
+                 machine.ports_for(std::max(2U, machine.ranks_per_port))};
   if (!hosts.empty()) job.hosts = traffic::expand_host_list(hosts);
   if (job.spec.name() != "matrix") return job;
   job.spec.allow_only("file level");
+  if (machine.ranks_per_port > 1 || machine.ports_per_rank > 1) job.spec.fail("takes one port for each rank");
   const auto own_file = job.spec.text("file");
   const std::string path =
       own_file ? (std::filesystem::path(request.folder) / *own_file).string() : request.matrix;
@@ -38,7 +45,8 @@ JobRequest job_request(const TrafficRequest& request, const std::string& pattern
   if (!job.matrix->hosts.empty() && (!hosts.empty() || ranks > 0))
     throw InputError(path, "names its own hosts, so it takes no host list or number of ranks");
   if (hosts.empty()) job.hosts = job.matrix->hosts;
-  if (job.hosts.empty() && ranks == 0) job.ranks = job.matrix->ranks;
+  if (job.hosts.empty() && ranks == 0) job.ports = job.matrix->ranks;
+  job.least_ports = job.matrix->ranks;
   return job;
 }
 
@@ -73,14 +81,14 @@ std::vector<std::vector<EndpointId>> place(const Fabric& fabric, const WorkloadR
       const bool one_rank = jobs[i].matrix && !jobs[i].matrix->hosts.empty();
       hosts[i].insert(hosts[i].end(), ports.begin(), one_rank ? ports.begin() + 1 : ports.end());
     }
-    open += jobs[i].hosts.empty() && jobs[i].ranks == 0 ? 1 : 0;
+    open += jobs[i].hosts.empty() && jobs[i].ports == 0 ? 1 : 0;
   }
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    if (jobs[i].hosts.empty() && jobs[i].ranks > 0) hosts[i] = pool.take(jobs[i].ranks);
+    if (jobs[i].hosts.empty() && jobs[i].ports > 0) hosts[i] = pool.take(jobs[i].ports);
   }
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     if (hosts[i].empty()) hosts[i] = pool.take(pool.free_count() / open--);
-    const std::size_t needed = jobs[i].matrix ? jobs[i].matrix->ranks : 2;
+    const std::size_t needed = jobs[i].least_ports;
     if (hosts[i].size() < needed)
       throw InputError(
           fmt::format("{} needs {} host ports, and has {}", jobs[i].name, needed, hosts[i].size()));
@@ -88,7 +96,7 @@ std::vector<std::vector<EndpointId>> place(const Fabric& fabric, const WorkloadR
   return hosts;
 }
 
-std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
+std::vector<Job> make_jobs(const traffic::Network& network, const TrafficRequest& request,
                            const std::string& usual_pattern) {
   if (request.jobs.size() > max_jobs) throw InputError(fmt::format("more than {} jobs", max_jobs));
   const WorkloadRequest& workload = request.workload;
@@ -101,19 +109,23 @@ std::vector<Job> make_jobs(const Fabric& fabric, const TrafficRequest& request,
         job_request(request, request.matrix.empty() ? pattern : "matrix", workload.hosts, workload.ranks));
   }
   std::vector<Job> jobs;
-  for (std::vector<EndpointId>& hosts : place(fabric, workload, wanted)) {
+  const traffic::InnerDomains machines(network, request.machine);
+  for (std::vector<EndpointId>& hosts : place(network.fabric(), workload, wanted)) {
     const JobRequest& own = wanted[jobs.size()];
-    const traffic::PatternContext context{static_cast<traffic::Rank>(hosts.size()), request.samples,
-                                          workload.seed + (std::uint64_t{jobs.size()} << 32)};
-    Job& job = jobs.emplace_back(Job{own.name, {}, std::move(hosts)});
-    if (own.matrix) {
-      job.pattern.phase = [transfers = own.matrix->transfers](std::size_t) { return transfers; };
-    } else {
-      job.pattern = traffic::make_pattern(own.spec, context);
-    }
+    const std::uint64_t seed = workload.seed + (std::uint64_t{jobs.size()} << 32);
+    Job& job =
+        jobs.emplace_back(own.matrix ? Job{"", traffic::one_phase(own.matrix->transfers), std::move(hosts)}
+                                     : make_job(own.spec, machines, std::move(hosts), request.samples, seed));
+    job.name = own.name;
     if (own.spec.text("level"))
       job.level = static_cast<ServiceLevel>(own.spec.count("level", 0, 0, service_levels - 1));
   }
+  const bool collectives =
+      std::ranges::any_of(jobs, [](const Job& job) { return job.pattern.collective != nullptr; });
+  if (!collectives &&
+      (request.machine.inner_size > 0 || request.machine.inner_gbps != traffic::MachineModel{}.inner_gbps ||
+       request.efficiencies != traffic::Efficiencies{}))
+    warn("the inner network and the efficiencies apply only to collectives, and no job is one");
   return jobs;
 }
 
@@ -135,20 +147,23 @@ traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing
 }
 
 Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
-                     const std::vector<Job>& jobs) {
+                     const std::vector<Job>& jobs, const traffic::MachineModel& machine = {}) {
   Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
                     request.hosts.empty() ? request.placement : "listed"};
-  for (const Job& job : jobs)
+  for (const Job& job : jobs) {
+    const std::size_t ranks = job.pattern.collective
+                                  ? job.hosts.size() * machine.ranks_per_port / machine.ports_per_rank
+                                  : job.hosts.size();
     workload.jobs.push_back(
-        {job.name, job.hosts, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+        {job.name, job.hosts, ranks, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+  }
   return workload;
 }
 
 std::vector<EndpointId> osu_ranks(const Fabric& fabric, const WorkloadRequest& workload, unsigned per_port) {
-  if (workload.ranks % per_port != 0)
-    throw InputError(fmt::format("{} ranks cannot be placed with {} on each port", workload.ranks, per_port));
+  const std::size_t count = traffic::MachineModel{per_port}.ports_for(workload.ranks);
   const std::vector<EndpointId> ports =
-      place(fabric, workload, {job_request({}, "osu", workload.hosts, workload.ranks / per_port)})[0];
+      place(fabric, workload, {job_request({}, "osu", workload.hosts, count)})[0];
   if (ports.size() * per_port > max_unicast_lid)
     throw InputError(
         fmt::format("{} ranks are past the limit of {}", ports.size() * per_port, max_unicast_lid));
@@ -195,23 +210,31 @@ const traffic::LoadPoint* PacketStudy::first_deadlock() const {
 }
 
 FlowStudy study_flows(const Fabric& fabric, const SourcedRouting& routing, const TrafficRequest& request) {
-  const std::vector<Job> jobs = make_jobs(fabric, request, "bisection");
+  const traffic::Network network = network_for(fabric, routing, request.workload);
+  const std::vector<Job> jobs = make_jobs(network, request, "bisection");
   traffic::FlowOptions options = request.flows;
   options.max_min = !request.congestion_only;
-  return {workload_of(routing, request.workload, jobs), options,
-          simulate_flows(network_for(fabric, routing, request.workload), jobs, options),
-          options.max_min ? graphs::bisection_bounds(fabric) : std::nullopt};
+  FlowStudy study{workload_of(routing, request.workload, jobs, request.machine), options,
+                  simulate_flows(network, jobs, options),
+                  options.max_min ? graphs::bisection_bounds(fabric) : std::nullopt};
+  study.collectives.resize(jobs.size());
+  for (std::size_t job = 0; job < jobs.size() && options.max_min; ++job) {
+    if (const auto& collective = jobs[job].pattern.collective)
+      study.collectives[job] = collective_rate(*collective, study.result.jobs[job],
+                                               request.machine.inner_gbps, request.efficiencies);
+  }
+  return study;
 }
 
 PacketStudy study_packets(const Fabric& fabric, const TrafficRequest& request) {
   if (request.loads.size() > max_loads) throw InputError(fmt::format("more than {} loads", max_loads));
   const SourcedRouting routing = routing_for(fabric, request.workload);
-  const std::vector<Job> jobs = make_jobs(fabric, request, "all-to-all");
-  PacketStudy study{workload_of(routing, request.workload, jobs), request.packets};
+  const traffic::Network network = network_for(fabric, routing, request.workload);
+  const std::vector<Job> jobs = make_jobs(network, request, "all-to-all");
+  PacketStudy study{workload_of(routing, request.workload, jobs, request.machine), request.packets};
   study.options.seed = request.workload.seed;
   study.options.qos = routing.qos;
   study.options.queues = request.queues == "fifo" ? traffic::Queues::Fifo : traffic::Queues::VirtualOutput;
-  const traffic::Network network = network_for(fabric, routing, request.workload);
   const Stopwatch stopwatch;
   study.curve = simulate_packets(network, jobs, request.loads, study.options);
   study.seconds = stopwatch.seconds();

@@ -3,7 +3,7 @@
 
 #include "analysis/judging.hpp"
 #include "analysis/provoking.hpp"
-#include "sim/traffic/flows.hpp"
+#include "sim/traffic/collectives/timing.hpp"
 #include "sim/traffic/osu_fit.hpp"
 #include "sim/traffic/packets.hpp"
 #include "topologies/graph/bisection_bounds.hpp"
@@ -35,6 +35,9 @@ struct TrafficRequest {
   std::vector<std::string> jobs;
   std::string folder;  // where such a PATH starts
 
+  traffic::MachineModel machine;
+  traffic::Efficiencies efficiencies;
+
   unsigned samples = 1000;
   traffic::FlowOptions flows;
   bool congestion_only = false;  // no rates, and no bounds on the bisection
@@ -47,7 +50,8 @@ struct TrafficRequest {
 
 struct PlacedJob {
   std::string name;
-  std::vector<EndpointId> hosts;  // by rank
+  std::vector<EndpointId> hosts;  // as in `traffic::Job`
+  std::size_t ranks = 0;
   std::size_t phases = 0;
   bool sampled = false;
   bool sets_level = false;
@@ -69,6 +73,7 @@ struct FlowStudy {
   traffic::FlowOptions options;
   traffic::FlowResult result;
   std::optional<graphs::BisectionBounds> bisection;
+  std::vector<std::optional<traffic::CollectiveRate>> collectives;  // by job; none without max-min rates
 
   std::uint64_t lost() const;
 };

@@ -24,7 +24,7 @@ void declare_osu(const Command& weft) {
       {"ranks_per_port",
        &request->ranks_per_port,
        "Consecutive ranks that share a port; 1 by default",
-       {.range = {1, 4096}}},
+       {.range = {1, traffic::max_gpu_sharing}}},
       {"fit", &request->fit, "Fit the parameters to output measured on these hosts", {"FILE"}}};
   Fields fields = own + fields_of(request->workload) + analysis::seed_field(request->workload.seed);
   field_of(fields, "host_list").form.excludes.emplace_back("placement");

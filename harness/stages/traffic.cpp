@@ -10,6 +10,23 @@
 namespace weft::harness {
 namespace {
 
+/// Those of the worst job, or 0 if none is a collective.
+void add_collective_figures(const analysis::FlowStudy& study, StepResult& result) {
+  std::optional<traffic::BusRate> found;
+  for (const auto& rate : study.collectives) {
+    if (!rate) continue;
+    const traffic::BusRate before = found.value_or(*rate);
+    found = {std::max(before.time_us, rate->time_us), std::min(before.bus_gbps, rate->bus_gbps),
+             std::min(before.wire_bus_gbps, rate->wire_bus_gbps)};
+  }
+  const traffic::BusRate worst = found.value_or(traffic::BusRate{});
+  result.figures.insert(result.figures.end(),
+                        {{"bus_gbps", worst.bus_gbps, "A collective's bus bandwidth, with NCCL's efficiency"},
+                         {"wire_bus_gbps", worst.wire_bus_gbps, "The same at the links' full rates"},
+                         {"time_us", worst.time_us, "A collective's time, without latency"}});
+  if (found) result.summary = fmt::format("bus bandwidth {:.1f} Gbit/s, {}", worst.bus_gbps, result.summary);
+}
+
 /// With several jobs, each figure is that of the job that fares worst, of those that use the fabric.
 StepResult flow_result(const analysis::FlowStudy& study) {
   std::vector<traffic::JobFlows> jobs = study.result.jobs;
@@ -50,6 +67,7 @@ StepResult flow_result(const analysis::FlowStudy& study) {
                                  limit, host_gbps, result.summary);
   }
   if (jobs.empty()) result.summary = "all flows stay inside machines";
+  if (study.options.max_min) add_collective_figures(study, result);
   result.summary += "; " + study.workload.levels_text();
   return result;
 }

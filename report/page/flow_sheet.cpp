@@ -18,6 +18,12 @@ void add_job_tiles(const analysis::FlowStudy& study, std::size_t index, std::vec
     add(label, fmt::format("{:.1f}%", 100 * rates.throughput.mean),
         fmt::format("of line rate; {:.2f} Gb/s a host", rates.throughput_gbps));
   };
+  if (const auto& rate = study.collectives[index]) {
+    add("Bus bandwidth", fmt::format("{:.1f} Gb/s", rate->bus_gbps),
+        rate->ends()
+            ? fmt::format("{:.1f} at wire rate; takes {:.3f} ms", rate->wire_bus_gbps, rate->time_us / 1000)
+            : "the collective never ends");
+  }
   if (!job.uses_fabric()) return add("Throughput", "None", "no flow enters the fabric");
   if (!study.options.max_min)
     return add("Congestion score", fmt::format("{:.4f}", job.congestion.mean), "of a link, for a flow");
@@ -32,13 +38,26 @@ PageTable jobs_table(const analysis::FlowStudy& study) {
     table.columns.insert(table.columns.end(), {"Throughput (%)", "Gb/s a host", "Bound (%)", "Slowdown"});
   for (const traffic::JobFlows& job : study.result.jobs) {
     const analysis::PlacedJob& placed = study.workload.jobs[table.rows.size()];
-    std::vector<TableCell> row{table.rows.size() + 1.0, placed.name,      1.0 * placed.hosts.size(),
+    std::vector<TableCell> row{table.rows.size() + 1.0, placed.name,      1.0 * placed.ranks,
                                1.0 * job.flows,         1.0 * job.inside, 1.0 * job.lost};
     if (job.uses_fabric())
       row.insert(row.end(), {job.congestion.mean, 100 * job.max_min.throughput.mean,
                              job.max_min.throughput_gbps, 100 * job.bound.throughput.mean, job.slowdown});
     row.resize(table.columns.size());
     table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+PageTable collectives_table(const analysis::FlowStudy& study) {
+  PageTable table{
+      "Collectives",
+      {"Job", "Operation", "Ranks", "Bytes", "Time (ms)", "Bus Gb/s", "At wire rate", "Limited by"}};
+  for (std::size_t job = 0; job < study.collectives.size(); ++job) {
+    for (const traffic::PartRate& rate : study.collectives[job].value_or(traffic::CollectiveRate{}).parts) {
+      table.rows.push_back({job + 1.0, rate.part.name, 1.0 * rate.part.ranks, rate.part.bytes,
+                            rate.time_us / 1000, rate.bus_gbps, rate.wire_bus_gbps, limit_text(rate)});
+    }
   }
   return table;
 }
@@ -63,6 +82,8 @@ Sheet flow_sheet(const Fabric& fabric, const analysis::FlowStudy& study) {
   sheet.tiles.push_back({"Lost flows", with_commas(study.lost()), "for want of a route",
                          study.lost() == 0 ? Standing::Good : Standing::Bad});
   sheet.tables.push_back(jobs_table(study));
+  if (PageTable table = collectives_table(study); !table.rows.empty())
+    sheet.tables.push_back(std::move(table));
   if (!study.result.bottlenecks.empty()) sheet.tables.push_back(bottlenecks_table(fabric, study));
   return sheet;
 }

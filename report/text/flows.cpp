@@ -26,12 +26,12 @@ struct RankPlace {
   std::size_t rank = 0;
 };
 
-/// Jobs do not share ports, so a port tells the job and the rank.
+/// Jobs do not share ports, so a port tells the job and the first rank on it.
 IdVector<EndpointId, RankPlace> rank_places(const Fabric& fabric, const analysis::Workload& workload) {
   IdVector<EndpointId, RankPlace> places(fabric.graph().endpoints().size());
   for (std::size_t job = 0; job < workload.jobs.size(); ++job) {
     const std::vector<EndpointId>& hosts = workload.jobs[job].hosts;
-    for (std::size_t rank = 0; rank < hosts.size(); ++rank) places[hosts[rank]] = {job, rank};
+    for (std::size_t rank = hosts.size(); rank-- > 0;) places[hosts[rank]] = {job, rank};
   }
   return places;
 }
@@ -73,17 +73,58 @@ std::string add_rates(const analysis::FlowStudy& study, const traffic::JobFlows&
   return text_table(rows, "  ");
 }
 
+Json bus_json(const traffic::BusRate& rate) {
+  return {{"bus_gbps", rate.bus_gbps}, {"wire_bus_gbps", rate.wire_bus_gbps}, {"time_us", rate.time_us}};
+}
+
+std::string add_collective(const traffic::CollectiveRate& rate, Json& json) {
+  json.update(bus_json(rate));
+  json["operations"] = Json::array();
+  if (!rate.ends()) {
+    json["time_us"] = nullptr;
+    return "  The collective never ends, because flows are lost.\n";
+  }
+  std::vector<TextRow> rows{{"operation", "ranks", "bytes", "ms", "bus Gbit/s", "limited by"}};
+  std::string notes;
+  for (const traffic::PartRate& own : rate.parts) {
+    const traffic::CollectivePart& part = own.part;
+    rows.push_back({part.name, with_commas(part.ranks), with_commas(std::llround(part.bytes)),
+                    fmt::format("{:.3f}", own.time_us / 1000), fmt::format("{:.1f}", own.bus_gbps),
+                    limit_text(own)});
+    json["operations"]
+        .emplace_back(Json{{"name", part.name},
+                           {"ranks", part.ranks},
+                           {"bytes", part.bytes},
+                           {"limited_by", limit_text(own)},
+                           {"phases", part.whole_phases},
+                           {"simulated_phases", part.phases}})
+        .update(bus_json(own));
+    if (part.phases < part.whole_phases)
+      notes += fmt::format("  The {} is estimated from {} of its {} phases; phases=N simulates more.\n",
+                           part.name, with_commas(part.phases), with_commas(part.whole_phases));
+  }
+  const auto words = [](double gbps) { return fmt::format("{:.1f} Gbit/s ({:.2f} GB/s)", gbps, gbps / 8); };
+  return text_table({{"Bus bandwidth:", words(rate.bus_gbps) + ", with NCCL's efficiency"},
+                     {"The same at wire rate:", words(rate.wire_bus_gbps)},
+                     {"Time, without latency:", fmt::format("{:.3f} ms", rate.time_us / 1000)}},
+                    "  ") +
+         text_table(rows, "    ") + notes;
+}
+
 std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
   const analysis::PlacedJob& placed = study.workload.jobs[index];
   const traffic::JobFlows& job = study.result.jobs[index];
   std::string text =
       fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n",
                   study.result.jobs.size() > 1 ? fmt::format("Job {}, ", index + 1) : "", placed.name,
-                  with_commas(placed.hosts.size()), with_commas(job.flows), with_commas(placed.phases),
+                  with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
                   placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
   json.update({{"flows", job.flows}, {"inside_machines", job.inside}, {"lost", job.lost}});
+  const std::optional<traffic::CollectiveRate>& collective = study.collectives[index];
+  if (collective) text += add_collective(*collective, json);
   if (!job.uses_fabric()) {
     json["throughput"] = nullptr;
+    if (collective) return text + "  All data stays on the inner network.\n\n";
     return text + "  All flows stay inside machines; --through-fabric sends them over the fabric.\n\n";
   }
   if (job.inside > 0)
@@ -166,6 +207,10 @@ std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
 }
 
 }  // namespace
+
+std::string limit_text(const traffic::PartRate& rate) {
+  return rate.inner_limits ? "inner network" : "fabric";
+}
 
 std::string held_flows_text(const Fabric& fabric, const traffic::Bottleneck& link) {
   const std::size_t shown = std::min<std::size_t>(link.flows.size(), 2);

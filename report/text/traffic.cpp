@@ -102,7 +102,7 @@ std::string workload_heading(const Fabric& fabric, const analysis::Workload& wor
 Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
   Json jobs = Json::array();
   for (const analysis::PlacedJob& job : workload.jobs)
-    jobs.push_back({{"pattern", job.name}, {"ranks", job.hosts.size()}, {"phases", job.phases}});
+    jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
   return {{"fabric", fabric.name()},
           {"routing", workload.routing},
           {"assumes_one_lane", workload.assumes_one_lane},
@@ -119,7 +119,7 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     if (jobs.size() > 1) rows[0].push_back(fmt::format("job {}", job + 1));
     text += fmt::format("{}{}: {} ranks\n", jobs.size() > 1 ? fmt::format("Job {}, ", job + 1) : "",
-                        jobs[job].name, with_commas(jobs[job].hosts.size()));
+                        jobs[job].name, with_commas(jobs[job].ranks));
   }
   rows[0].insert(rows[0].end(), {"mean us", "median us", "99% us", "end"});
   json.update({{"passed", study.passed()},

@@ -203,6 +203,10 @@ JobFlows summarize(const std::vector<Round>& rounds, std::size_t job, const Patt
   result.congestion = samples.mean([](const Sample& s) { return s.congestion / s.flows; });
   if (!max_min) return result;
   result.max_min = samples.rates(&Sample::max_min);
+  result.phase_times.resize(pattern.collective ? pattern.phases : 0);
+  for (std::size_t i = 0; i < samples.all.size() && pattern.collective; ++i)
+    result.phase_times[i % pattern.phases] +=
+        samples.all[i].max_min.time * pattern.phases / samples.all.size();
   result.alone = samples.rates(&Sample::alone);
   result.bound = samples.rates(&Sample::bound);
   if (result.max_min.slowest_gbps > 0)

@@ -45,6 +45,7 @@ struct JobFlows {
   Rates bound;                        // alone, for any routing of the flows that arrive
   double slowdown = 1;                // its time among the other jobs over its time alone
   std::vector<RatedFlow> flow_rates;  // on request, for the first pass through its phases
+  std::vector<double> phase_times;    // of a collective, among the other jobs: volume over Gbit/s
 
   bool uses_fabric() const { return inside < flows; }
 };

@@ -63,12 +63,6 @@ std::size_t given_sharing(std::size_t ranks, std::size_t ports, const OsuTable& 
 
 }  // namespace
 
-std::vector<EndpointId> in_blocks(std::span<const EndpointId> ports, std::size_t ranks_per_port) {
-  std::vector<EndpointId> ranks;
-  for (const EndpointId port : ports) ranks.insert(ranks.end(), ranks_per_port, port);
-  return ranks;
-}
-
 std::vector<std::vector<EndpointId>> placed_tables(const Network& network, std::span<const EndpointId> hosts,
                                                    std::span<const OsuTable> tables, bool certain) {
   std::vector<EndpointId> ports;

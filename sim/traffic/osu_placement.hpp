@@ -5,9 +5,6 @@
 
 namespace weft::traffic {
 
-/// Each port as often as it has ranks, as launchers fill one node after the other.
-std::vector<EndpointId> in_blocks(std::span<const EndpointId> ports, std::size_t ranks_per_port);
-
 /// The port of each rank, for each table. A table with more ranks than `hosts` has them in equal blocks on
 /// these ports, or InputError is thrown. If a table of pairs has the bandwidth of fewer ports, that gives a
 /// warning, and the table is placed on so many unless `hosts` is `certain`.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "sim/traffic/collectives/collective.hpp"
 #include "support/quick_random.hpp"
 #include "support/random.hpp"
 #include "support/registry.hpp"
@@ -14,10 +15,6 @@ namespace {
 using Transfers = std::vector<Transfer>;
 
 constexpr Rank max_all_to_all_ranks = 4096;
-
-Pattern one_phase(Transfers transfers) {
-  return {1, [all = std::move(transfers)](std::size_t) { return all; }};
-}
 
 /// Each draw has a generator of its own, so that any thread can make it.
 Pattern drawn(const PatternContext& context, Transfers (*connect)(const std::vector<Rank>& order)) {
@@ -59,10 +56,14 @@ Pattern shift(const Spec& spec, const PatternContext& context) {
 }
 
 Pattern all_to_all(const Spec& spec, const PatternContext& context) {
+  if (spec.text("pxn") || spec.text("bytes") || spec.text("phases"))
+    return gpu_all_to_all_pattern(spec, context);
   const auto everything = [spec, ranks = context.ranks](std::size_t) {
     if (ranks > max_all_to_all_ranks) {
-      spec.fail(fmt::format("{} ranks are past the limit of {}; 'shift' sends the same pairs in phases",
-                            ranks, max_all_to_all_ranks));
+      spec.fail(
+          fmt::format("{} ranks are past the limit of {}; 'shift' sends the same pairs in phases, and "
+                      "'all-to-all:pxn=yes' sends them as NCCL does",
+                      ranks, max_all_to_all_ranks));
     }
     Transfers all;
     all.reserve(std::size_t{ranks} * (ranks - 1));
@@ -156,12 +157,19 @@ constexpr std::array kinds{
     PatternKind{"bisection-both", "", bisection<true>},
     PatternKind{"permutation", "", permutation},
     PatternKind{"shift", "distance", shift},
-    PatternKind{"all-to-all", "", all_to_all},
+    PatternKind{"all-to-all", "pxn bytes phases", all_to_all},
     PatternKind{"incast", "root", incast},
     PatternKind{"stencil", "dims", stencil},
     PatternKind{"ring", "", ring},
     PatternKind{"tree", "", tree},
     PatternKind{"recursive-doubling", "", recursive_doubling},
+    PatternKind{"all-reduce", "algorithm bytes connections", all_reduce_pattern},
+    PatternKind{"all-gather", "bytes connections", ring_pass_pattern},
+    PatternKind{"reduce-scatter", "bytes connections", ring_pass_pattern},
+    PatternKind{"training",
+                "data tensor pipeline expert data_bytes tensor_bytes pipeline_bytes expert_bytes algorithm "
+                "pxn phases connections",
+                training_pattern},
 };
 
 }  // namespace
@@ -172,6 +180,10 @@ Pattern make_pattern(const Spec& spec, const PatternContext& context) {
   const PatternKind& kind = find_registered(kinds, spec.name(), "pattern");
   spec.allow_only(fmt::format("{} level", kind.keys));
   return kind.make(spec, context);
+}
+
+Pattern one_phase(Transfers transfers) {
+  return {1, [all = std::move(transfers)](std::size_t) { return all; }};
 }
 
 std::vector<Transfer> shifted(Rank ranks, Rank distance) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/traffic/collectives/machine.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
 #include "topologies/machines.hpp"
@@ -60,6 +61,33 @@ std::size_t Job::append_flows(const Network& network, std::size_t phase, std::ve
   const std::size_t inside = flows.size() - end;
   flows.resize(end);
   return inside;
+}
+
+Job make_job(const Spec& pattern, const InnerDomains& machines, std::vector<EndpointId> ports,
+             unsigned samples, std::uint64_t seed) {
+  const GpuLayout layout(machines, ports);
+  const auto ranks = static_cast<Rank>(layout.gpus.size());
+  if (ranks < 2) pattern.fail(fmt::format("needs 2 ranks, and has {}", ranks));
+  Job job{pattern.name(), make_pattern(pattern, {ranks, samples, seed, &layout}), std::move(ports)};
+  if (job.pattern.collective) return job;
+  if (layout.ports_per_rank > 1) pattern.fail("only a collective can use several ports for each rank");
+  job.hosts = in_blocks(job.hosts, machines.model().ranks_per_port);
+  return job;
+}
+
+std::vector<EndpointId> in_blocks(std::span<const EndpointId> ports, std::size_t ranks_per_port) {
+  std::vector<EndpointId> ranks;
+  for (const EndpointId port : ports) ranks.insert(ranks.end(), ranks_per_port, port);
+  return ranks;
+}
+
+std::vector<MachinePorts> by_machine(const Network& network, std::span<const EndpointId> ports) {
+  std::vector<MachinePorts> all;
+  for (const EndpointId port : ports) {
+    if (all.empty() || network.machine_of(all.back()[0]) != network.machine_of(port)) all.emplace_back();
+    all.back().push_back(port);
+  }
+  return all;
 }
 
 Names expand_host_list(std::string_view list) {

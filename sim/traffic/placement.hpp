@@ -15,12 +15,25 @@ namespace weft::traffic {
 struct Job {
   std::string name;
   Pattern pattern;
-  std::vector<EndpointId> hosts;      // by rank
+  std::vector<EndpointId> hosts;      // by rank; for a collective, each port once
   std::optional<ServiceLevel> level;  // for packets, in place of the routing's
 
   /// Appends those that enter the fabric, and returns how many others stay inside a machine.
   std::size_t append_flows(const Network& network, std::size_t phase, std::vector<Flow>& flows) const;
 };
+
+class InnerDomains;
+
+/// Makes the pattern for the ranks that the machine model puts on these distinct ports. Throws InputError.
+Job make_job(const Spec& pattern, const InnerDomains& machines, std::vector<EndpointId> ports,
+             unsigned samples = 1, std::uint64_t seed = 1);
+
+/// Each port as often as it has ranks, as launchers fill one node after the other.
+std::vector<EndpointId> in_blocks(std::span<const EndpointId> ports, std::size_t ranks_per_port);
+
+using MachinePorts = std::vector<EndpointId>;
+/// Splits a list of ports wherever the machine changes.
+std::vector<MachinePorts> by_machine(const Network& network, std::span<const EndpointId> ports);
 
 /// "gpu[01-03,7],login" as Slurm expands it. Commas and white space separate names. Throws InputError.
 std::vector<std::string> expand_host_list(std::string_view list);
@@ -34,6 +47,7 @@ class HostPool {
 
   std::size_t free_count() const;
   std::vector<EndpointId> take(std::size_t count);
+  std::vector<EndpointId> take_rest() { return take(free_count()); }
   /// A machine's name stands for its ports, and an adapter's whole description for that adapter's. Short
   /// names do the same.
   std::vector<EndpointId> take(const std::string& name);
