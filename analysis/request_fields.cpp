@@ -46,6 +46,10 @@ Field engines_field(std::vector<std::string>& engines, const std::string& otherw
           {.kind = "ENGINE", .flag = "--engine,--engines", .commas = true, .read = read_engine}};
 }
 
+Field against_field(std::vector<std::string>& paths) {
+  return {"against", &paths, "Report how well measured output is predicted, without fitting to it", {"FILE"}};
+}
+
 Field multicast_field(TablesRequest& request) {
   return {"mcfdbs",
           &request.multicast,

@@ -11,6 +11,7 @@ Field lanes_field(unsigned& lanes);
 Field engine_field(std::string& engine);
 /// `otherwise` is added to the help, to name those that run without it.
 Field engines_field(std::vector<std::string>& engines, const std::string& otherwise = "");
+Field against_field(std::vector<std::string>& paths);
 Field multicast_field(TablesRequest& request);
 
 // A seed is not among these, as a scenario has its own.

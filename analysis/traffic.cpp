@@ -129,45 +129,25 @@ std::vector<Job> make_jobs(const traffic::Network& network, const TrafficRequest
   return jobs;
 }
 
-SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  SourcedRouting result = read_or_route(fabric, request.source);
-  if (request.sl0) result.routing.levels = {};
-  return result;
-}
-
-traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
-                             const WorkloadRequest& request) {
-  const auto unrated =
-      std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
-  if (unrated > 0)
-    warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
-  if (!routing.damaged.empty())
-    warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing, request.through_fabric};
-}
-
-Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
-                     const std::vector<Job>& jobs, const traffic::MachineModel& machine = {}) {
-  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
-                    request.hosts.empty() ? request.placement : "listed"};
-  for (const Job& job : jobs) {
-    const std::size_t ranks = job.pattern.collective
-                                  ? job.hosts.size() * machine.ranks_per_port / machine.ports_per_rank
-                                  : job.hosts.size();
-    workload.jobs.push_back(
-        {job.name, job.hosts, ranks, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
-  }
-  return workload;
-}
-
 std::vector<EndpointId> osu_ranks(const Fabric& fabric, const WorkloadRequest& workload, unsigned per_port) {
-  const std::size_t count = traffic::MachineModel{per_port}.ports_for(workload.ranks);
   const std::vector<EndpointId> ports =
-      place(fabric, workload, {job_request({}, "osu", workload.hosts, count)})[0];
+      placed_ports(fabric, workload, traffic::MachineModel{per_port}.ports_for(workload.ranks));
   if (ports.size() * per_port > max_unicast_lid)
     throw InputError(
         fmt::format("{} ranks are past the limit of {}", ports.size() * per_port, max_unicast_lid));
   return traffic::in_blocks(ports, per_port);
+}
+
+std::vector<traffic::OsuTable> osu_tables(const std::vector<std::string>& paths, bool placed) {
+  std::vector<traffic::OsuTable> tables;
+  for (const std::string& path : paths)
+    std::ranges::move(traffic::read_osu_output(read_text_file(path)), std::back_inserter(tables));
+  for (const traffic::OsuTable& table : tables) {
+    if (!table.benchmark->two_ranks && table.ranks == 0 && !placed)
+      throw InputError(table.origin,
+                       "the output does not say how many ranks ran; give --host-list or --ranks");
+  }
+  return tables;
 }
 
 std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
@@ -186,6 +166,40 @@ std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
 }
 
 }  // namespace
+
+SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
+  SourcedRouting result = read_or_route(fabric, request.source);
+  if (request.sl0) result.routing.levels = {};
+  return result;
+}
+
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
+                             const WorkloadRequest& request) {
+  const auto unrated =
+      std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
+  if (unrated > 0)
+    warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
+  if (!routing.damaged.empty())
+    warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
+  return {fabric, routing.routing, request.through_fabric};
+}
+
+Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
+                     const std::vector<Job>& jobs, const traffic::MachineModel& machine) {
+  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
+                    request.hosts.empty() ? request.placement : "listed"};
+  for (const Job& job : jobs) {
+    const std::size_t ranks = job.pattern.collective ? machine.ranks_on(job.hosts.size()) : job.hosts.size();
+    workload.jobs.push_back(
+        {job.name, job.hosts, ranks, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+  }
+  return workload;
+}
+
+std::vector<EndpointId> placed_ports(const Fabric& fabric, const WorkloadRequest& request,
+                                     std::size_t count) {
+  return place(fabric, request, {job_request({}, "the benchmark", request.hosts, count)})[0];
+}
 
 std::string Workload::levels_text() const {
   std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
@@ -261,18 +275,12 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
   for (const std::string& name : request.benchmarks)
     plan(find_registered(traffic::osu_benchmarks, name.starts_with("osu_") ? name : "osu_" + name,
                          "benchmark"));
-  std::vector<traffic::OsuTable> measured;
-  for (const std::string& path : request.fit)
-    std::ranges::move(traffic::read_osu_output(read_text_file(path)), std::back_inserter(measured));
 
   const WorkloadRequest& workload = request.workload;
   const std::vector<EndpointId> hosts = osu_ranks(fabric, workload, request.ranks_per_port.value_or(1));
   const bool placed = !workload.hosts.empty() || workload.ranks > 0;
-  for (const traffic::OsuTable& table : measured) {
-    if (!table.benchmark->two_ranks && table.ranks == 0 && !placed)
-      throw InputError(table.origin,
-                       "the output does not say how many ranks ran; give --host-list or --ranks");
-  }
+  const std::vector<traffic::OsuTable> measured = osu_tables(request.fit, placed);
+  const std::vector<traffic::OsuTable> others = osu_tables(request.against, placed);
   const SourcedRouting routing = routing_for(fabric, workload);
   const traffic::Network network = network_for(fabric, routing, workload);
   study.workload = workload_of(routing, workload, {{"osu", {}, hosts}});
@@ -284,6 +292,8 @@ OsuStudy study_osu(const Fabric& fabric, const OsuRequest& request) {
     if (study.parameters.wire_factor > std::max(traffic::shared_wire_factor, request.parameters.wire_factor))
       warn("the fit makes bytes far slower than the links; if ranks shared a port, give --ranks-per-port");
   }
+  if (!others.empty())
+    study.against = osu_errors(network, hosts, others, study.parameters, placed || request.ranks_per_port);
   for (traffic::OsuTable& table : study.predictions) {
     const traffic::OsuModel model(network, hosts, *table.benchmark, table.window);
     table.ranks = model.ranks();

@@ -68,6 +68,15 @@ struct Workload {
   std::string levels_text() const;
 };
 
+// The steps with which every study starts.
+SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request);
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
+                             const WorkloadRequest& request);
+Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
+                     const std::vector<traffic::Job>& jobs, const traffic::MachineModel& machine = {});
+/// Those of the request's host list, or else `count` ports, or all for 0.
+std::vector<EndpointId> placed_ports(const Fabric& fabric, const WorkloadRequest& request, std::size_t count);
+
 struct FlowStudy {
   Workload workload;
   traffic::FlowOptions options;
@@ -103,13 +112,15 @@ struct OsuRequest {
   unsigned window = traffic::default_window;
   std::optional<unsigned> ranks_per_port;  // 1 by default, but a fit may then find more in a log
   traffic::OsuParameters parameters;
-  std::vector<std::string> fit;  // files of output measured on this fabric and placement
+  std::vector<std::string> fit;      // files of output measured on this fabric and placement
+  std::vector<std::string> against;  // others, which are only predicted
 };
 
 struct OsuStudy {
   Workload workload;
   traffic::OsuParameters parameters;
   std::optional<traffic::OsuFit> fit;
+  std::vector<traffic::TableError> against;
   std::vector<traffic::OsuTable> predictions;
 };
 

@@ -2,7 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "sim/traffic/flows.hpp"
+#include "sim/traffic/collectives/timing.hpp"
 #include "sim/traffic/packets.hpp"
 #include "support/threads.hpp"
 #include "tests/sim/routed_fabric.hpp"
@@ -19,6 +19,14 @@ void traffic_flows(benchmark::State& state, const char* spec, bool max_min) {
       flows += simulate_flows(routed.network, jobs, {.max_min = max_min}).jobs[0].flows;
   });
   state.SetItemsProcessed(flows);
+}
+
+void traffic_collective(benchmark::State& state, const char* pattern) {
+  static const RoutedFabric routed("rail:rails=8,nodes=2048", "weave");
+  const std::vector<EndpointId> ports = HostPool(routed.fabric, 1, 0).take_rest();
+  with_threads(1, [&] {
+    while (state.KeepRunning()) benchmark::DoNotOptimize(run_collective(routed.network, ports, Spec(pattern)));
+  });
 }
 
 void traffic_packets(benchmark::State& state, const char* spec, const char* engine,
@@ -38,6 +46,9 @@ void traffic_packets(benchmark::State& state, const char* spec, const char* engi
 
 TRAFFIC_BENCHMARK(traffic_flows, congestion_fattree_3456, "fattree:radix=24,levels=3", false);
 TRAFFIC_BENCHMARK(traffic_flows, max_min_fattree_3456, "fattree:radix=24,levels=3", true);
+TRAFFIC_BENCHMARK(traffic_collective, all_reduce_16384, "all-reduce");
+TRAFFIC_BENCHMARK(traffic_collective, all_to_all_16384, "all-to-all:pxn=yes");
+TRAFFIC_BENCHMARK(traffic_collective, training_16384, "training:tensor=8,pipeline=16,expert=8");
 TRAFFIC_BENCHMARK(traffic_packets, fattree_648, "fattree:radix=36,levels=2", "ftree");
 TRAFFIC_BENCHMARK(traffic_packets, fattree_3456, "fattree:radix=24,levels=3", "ftree");
 TRAFFIC_BENCHMARK(traffic_packets, fifo_fattree_3456, "fattree:radix=24,levels=3", "ftree", Queues::Fifo);

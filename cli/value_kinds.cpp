@@ -7,6 +7,7 @@
 #include "routing/engine.hpp"
 #include "sim/ib/faults.hpp"
 #include "sim/snmp/quirk.hpp"
+#include "sim/traffic/nccl/model.hpp"
 #include "sim/traffic/osu.hpp"
 #include "sim/traffic/patterns.hpp"
 #include "topologies/generator.hpp"
@@ -68,6 +69,7 @@ std::span<const ValueKind> value_kinds() {
       ValueKind{"PATTERN", Paths::None, [] { return words_of(traffic::pattern_kinds()); },
                 "A traffic pattern, whose keys follow as a generator's do."},
       ValueKind{"BENCHMARK", Paths::None, [] { return words_of(traffic::osu_benchmarks); }},
+      ValueKind{"COLLECTIVE", Paths::None, [] { return words_of(traffic::nccl_benchmarks); }},
       ValueKind{"FAMILY", Paths::None, [] { return words_of(plan::families()); }},
       ValueKind{"PROFILE", Paths::None, profile_words},
       ValueKind{"QUIRK", Paths::None, [] { return words_of(snmp::quirks()); }},

@@ -31,7 +31,8 @@ foreach(folder IN LISTS library_folders ITEMS cli)
 endforeach()
 find_library(GLPK glpk REQUIRED) # solves the linear programs that the bounds are held to
 target_link_libraries(test_routing PRIVATE hwy::hwy ${GLPK})
-target_link_libraries(test_sim PRIVATE ${GLPK})
+find_library(SIMGRID simgrid REQUIRED) # gives the max-min rates that the flow model is held to
+target_link_libraries(test_sim PRIVATE ${GLPK} ${SIMGRID})
 add_dependencies(test_cli weft)
 
 add_subdirectory(fuzz)

@@ -1,6 +1,6 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
-#include "report/text/traffic.hpp"
+#include "report/text/benchmarks.hpp"
 #include "support/registry.hpp"
 #include "topologies/load.hpp"
 
@@ -25,7 +25,8 @@ void declare_osu(const Command& weft) {
        &request->ranks_per_port,
        "Consecutive ranks that share a port; 1 by default",
        {.range = {1, traffic::max_gpu_sharing}}},
-      {"fit", &request->fit, "Fit the parameters to output measured on these hosts", {"FILE"}}};
+      {"fit", &request->fit, "Fit the parameters to output measured on these hosts", {"FILE"}},
+      analysis::against_field(request->against)};
   Fields fields = own + fields_of(request->workload) + analysis::seed_field(request->workload.seed);
   field_of(fields, "host_list").form.excludes.emplace_back("placement");
   for (const traffic::OsuCost& cost : traffic::osu_costs) {
@@ -37,6 +38,8 @@ void declare_osu(const Command& weft) {
   }
   fields.push_back(
       {"eager_bytes", &request->parameters.eager_bytes, "The largest message sent without a handshake"});
+  fields.push_back({"bruck_bytes", &request->parameters.bruck_bytes,
+                    "The largest message that an all-to-all sends by Bruck's algorithm"});
   command.examples(
       "  weft osu fattree:radix=36,levels=2 osu_alltoall --ranks 128 --placement random\n"
       "  weft osu site.txt --host-list 'node[00001,00020]' --fit latency.out --fit bw.out");

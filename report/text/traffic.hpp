@@ -8,8 +8,6 @@ namespace weft {
 
 Rendered render(const Fabric& fabric, const analysis::FlowStudy& study);
 Rendered render(const Fabric& fabric, const analysis::PacketStudy& study);
-/// The text is laid out as the benchmarks print it; all else is in comment lines.
-Rendered render(const Fabric& fabric, const analysis::OsuStudy& study);
 
 /// The link on which the port sends.
 std::string link_text(const Fabric& fabric, PortRef from);

@@ -16,7 +16,6 @@
 namespace weft::traffic {
 namespace {
 
-constexpr double max_bruck_bytes = 256;
 constexpr std::size_t min_bruck_ranks = 8;
 constexpr double max_scattered_bytes = 32768;
 constexpr double max_doubling_bytes = 2048;
@@ -37,14 +36,15 @@ class StepMeter {
  public:
   static constexpr double no_route = -1;  // for `switches`
 
-  explicit StepMeter(const Network& network) : network_(network), sharing_(network.rates()) {}
+  StepMeter(const Network& network, std::size_t machines)
+      : network_(network), machines_(machines), sharing_(network.rates()) {}
 
   OsuModel::Step measure(const Job& job, std::size_t phase) {
     flows_.clear();
-    job.append_flows(network_, phase, flows_);
+    const double inside = job.append_flows(network_, phase, flows_);
     network_.find_paths(flows_, paths_);
     sharing_.load(paths_);
-    OsuModel::Step step;
+    OsuModel::Step step{.inside = inside / machines_};
     for (last_ = 0; last_ < flows_.size(); ++last_) {
       if (paths_[last_].empty()) return {.switches = no_route};
       step.switches = std::max(step.switches, paths_[last_].size() - 1.0);
@@ -66,6 +66,7 @@ class StepMeter {
 
  private:
   const Network& network_;
+  std::size_t machines_;  // of the job
   LinkSharing sharing_;
   std::vector<Flow> flows_;
   Paths paths_;
@@ -77,6 +78,8 @@ void count_message(OsuModel::Step step, double bytes, OsuParameters& counts) {
   counts.latency_us += 1;
   counts.switch_us += step.switches;
   counts.wire_factor += bytes * step.us_per_byte;
+  counts.header_bytes += step.us_per_byte;
+  counts.memory_ns += step.inside * bytes / 1000;
   if (bytes > counts.eager_bytes) counts.rendezvous_us += 1;
   if (bytes <= counts.eager_bytes || step.port_flows == 0) counts.copy_ns += bytes / 1000;
 }
@@ -97,7 +100,8 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
   if (benchmark.test == OsuTest::MbwMr) ranks_ -= ranks_ % 2;
   const Job job{"", pattern_of(benchmark.test, ranks_), hosts_used(network, hosts, benchmark.two_ranks)};
   steps_.resize(job.pattern.phases);
-  tbb::enumerable_thread_specific<StepMeter> meters(std::cref(network));
+  tbb::enumerable_thread_specific<StepMeter> meters(std::cref(network),
+                                                    by_machine(network, job.hosts).size());
   tbb::parallel_for(std::size_t{0}, steps_.size(),
                     [&](std::size_t phase) { steps_[phase] = meters.local().measure(job, phase); });
   const auto broken = std::ranges::find(steps_, StepMeter::no_route, &Step::switches);
@@ -111,26 +115,30 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
 void OsuModel::count_stream(double bytes, const OsuParameters& parameters, OsuParameters& counts) const {
   const bool one_sided = benchmark_->test == OsuTest::PutBw || benchmark_->test == OsuTest::GetBw;
   (one_sided ? counts.rma_gap_us : counts.gap_us) = window_ * (benchmark_->test == OsuTest::Bibw ? 2 : 1);
-  counts.wire_factor = window_ * bytes * steps_[0].us_per_byte;
+  double us_per_byte = window_ * steps_[0].us_per_byte;
   if (steps_[0].port_flows == 0) counts.copy_ns = window_ * bytes / 1000;
+  counts.memory_ns = window_ * steps_[0].inside * bytes / 1000;
   if (shares_ports()) {
     // One rank sends during another's gap, so either the ranks or their port set the pace.
-    const double own = counts.wire_factor / steps_[0].port_flows;
+    const double own = us_per_byte / steps_[0].port_flows;
     const bool port_is_full =
-        (counts.wire_factor - own) * parameters.wire_factor > counts.gap_us * parameters.gap_us;
+        (us_per_byte - own) * (bytes * parameters.wire_factor + parameters.header_bytes) >
+        counts.gap_us * parameters.gap_us;
     if (port_is_full) {
       counts.gap_us = 0;
     } else {
-      counts.wire_factor = own;
+      us_per_byte = own;
     }
   }
+  counts.wire_factor = bytes * us_per_byte;
+  counts.header_bytes = us_per_byte;
   counts.latency_us = 2;
   counts.switch_us = 2 * steps_[0].switches;
   counts.rendezvous_us = !one_sided && bytes > counts.eager_bytes ? 1 : 0;
 }
 
 void OsuModel::count_alltoall(double bytes, OsuParameters& counts) const {
-  if (bytes <= max_bruck_bytes && ranks_ >= min_bruck_ranks) {
+  if (bytes <= counts.bruck_bytes && ranks_ >= min_bruck_ranks) {
     for (std::size_t distance = 1; distance < ranks_; distance *= 2) {
       const std::size_t rest = ranks_ % (2 * distance);
       const std::size_t blocks = (ranks_ - rest) / 2 + (rest > distance ? rest - distance : 0);
@@ -140,7 +148,7 @@ void OsuModel::count_alltoall(double bytes, OsuParameters& counts) const {
     Step all;
     for (const Step step : steps_)
       all = {all.us_per_byte + step.us_per_byte, std::max(all.switches, step.switches),
-             std::max(all.port_flows, step.port_flows)};
+             std::max(all.port_flows, step.port_flows), all.inside + step.inside};
     count_message(all, bytes, counts);
     counts.gap_us = 2.0 * (steps_.size() - 1);
   } else {
@@ -165,11 +173,11 @@ void OsuModel::count_allreduce(double bytes, OsuParameters& counts) const {
 }
 
 OsuParameters OsuModel::counts(std::uint64_t bytes, const OsuParameters& parameters) const {
-  OsuParameters counts{.eager_bytes = parameters.eager_bytes};
+  OsuParameters counts = parameters;
   for (const OsuCost& cost : osu_costs) counts.*cost.value = 0;
   if (benchmark_->test == OsuTest::Latency) {
     count_message({(steps_[0].us_per_byte + steps_[1].us_per_byte) / 2,
-                   (steps_[0].switches + steps_[1].switches) / 2, steps_[0].port_flows},
+                   (steps_[0].switches + steps_[1].switches) / 2, steps_[0].port_flows, steps_[0].inside},
                   bytes, counts);
   } else if (benchmark_->test == OsuTest::Alltoall) {
     count_alltoall(bytes, counts);

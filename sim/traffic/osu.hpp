@@ -27,6 +27,9 @@ struct OsuParameters {
   double reduce_ns = 0.1;     // for each byte that is summed
   double switch_us = 0.125;   // for each switch on the path, with its cable; never fitted
   std::uint64_t eager_bytes = 8192;
+  std::uint64_t bruck_bytes = 256;
+  double header_bytes = 0;  // that each message adds on the wire
+  double memory_ns = 0;     // for each byte that any rank of a machine sends to another of them
 };
 
 struct OsuCost {
@@ -45,6 +48,9 @@ inline constexpr std::array osu_costs{
             &OsuParameters::rendezvous_us},
     OsuCost{"copy_ns", "Copying one byte of an eager message, or inside a machine", &OsuParameters::copy_ns},
     OsuCost{"reduce_ns", "Summing one byte", &OsuParameters::reduce_ns},
+    OsuCost{"header_bytes", "What a message adds on the wire", &OsuParameters::header_bytes},
+    OsuCost{"memory_ns", "A byte's turn in the memory that a machine's ranks share",
+            &OsuParameters::memory_ns},
     OsuCost{"switch_us", "Crossing one switch and its cable", &OsuParameters::switch_us},
 };
 
@@ -113,6 +119,7 @@ class OsuModel {
     double us_per_byte = 0;  // of the slowest, at the links' data rates
     double switches = 0;     // on the longest path
     double port_flows = 0;   // the most that leave one port; 0 if all stay inside machines
+    double inside = 0;       // the transfers that stay inside a machine, for the mean machine
   };
 
  private:

@@ -7,20 +7,9 @@
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/terminal_text.hpp"
-#include "topologies/scanner.hpp"
 
 namespace weft::traffic {
 namespace {
-
-constexpr std::size_t max_rows = 100'000;
-
-/// Takes blank-separated words, however many blanks stand between them.
-bool take_words(Scanner& fields, std::string_view words) {
-  for (Scanner wanted(words); !wanted.rest().empty();) {
-    if (!fields.take(wanted.take_word())) return false;
-  }
-  return true;
-}
 
 /// `fields` starts after "# OSU". Accelerator builds write "MPI-CUDA" and the like.
 const OsuBenchmark* benchmark_titled(Scanner fields) {
@@ -41,11 +30,7 @@ class Reader {
     while (const auto given = lines_.next()) {
       const std::string_view line = plain_text(*given, buffer);
       Scanner fields(line, &lines_);
-      // Launchers label each line with its rank: "0: ", "[0] " or "[1,0]<stdout>:".
-      if (const std::size_t label = line.find("<stdout>:"); label != std::string_view::npos)
-        fields.until("<stdout>:");
-      if (Scanner after = fields; after.take_number() && after.take(": ")) fields = after;
-      if (Scanner after = fields; after.take("[") && after.take_number() && after.take("]")) fields = after;
+      skip_rank_label(fields);
       if (fields.take("#")) {
         read_comment(fields);
       } else if (open_) {
@@ -118,7 +103,7 @@ class Reader {
       lines_.fail(fmt::format("size {} follows {} with no '# OSU' title or '# Datatype:' line between",
                               row.bytes, *last_bytes_));
     last_bytes_ = row.bytes;
-    if (++rows_ > max_rows) lines_.fail(fmt::format("more than {} rows", max_rows));
+    if (++rows_ > max_log_rows) lines_.fail(fmt::format("more than {} rows", max_log_rows));
     if (row.value > 0 && (row.bytes > 0 || table.benchmark->gives_time)) table.rows.push_back(row);
   }
 

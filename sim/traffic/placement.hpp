@@ -48,6 +48,7 @@ class HostPool {
   std::size_t free_count() const;
   std::vector<EndpointId> take(std::size_t count);
   std::vector<EndpointId> take_rest() { return take(free_count()); }
+  bool has(const std::string& name) { return by_name_.contains(full_name(name)); }
   /// A machine's name stands for its ports, and an adapter's whole description for that adapter's. Short
   /// names do the same.
   std::vector<EndpointId> take(const std::string& name);

@@ -45,6 +45,7 @@ printf 'guid,port,errors\\n%s,1,7\\n' "$guid" >ports.csv
 mkdir scenarios; cp {SOURCE}/scenarios/routing/ring.json scenarios
 echo '{{"fabric": "torus:dims=5", "stages": [{{"stage": "info", "expect": {{"hosts": 0}}}}]}}' >failing.json
 weft osu site.txt osu_latency >latency.out; weft osu site.txt osu_bw >bw.out
+for nodes in 2 10; do weft nccl rail:nodes=$nodes >nccl-$nodes-nodes.log; done
 weft snmp export site.txt --out walks
 cp {SOURCE}/tests/install/samples/ethernet-rules.json rules.json
 cp {SOURCE}/tests/install/samples/snmp-credentials.json snmp.json

@@ -46,12 +46,12 @@ TEST(Osu, TheFitRecoversKnownParametersFromNoisyOutput) {
   const std::vector<OsuTable> tables = read_osu_output({"osu.out", text});
   const OsuFit fit = fit_osu(tree.network, hosts, tables);
   EXPECT_EQ(fit.parameters.eager_bytes, known.eager_bytes);
-  for (std::size_t i = 0; i + 1 < osu_costs.size(); ++i) {
+  for (std::size_t i = 0; osu_costs[i].name != "header_bytes"; ++i) {
     const double miss = std::abs(fit.parameters.*osu_costs[i].value - known.*osu_costs[i].value);
     EXPECT_LT(miss, (i < 4 ? 0.02 : 0.1) * known.*osu_costs[i].value) << osu_costs[i].name;
     EXPECT_LT(miss, 4 * fit.standard_errors[i].value_or(0)) << osu_costs[i].name;
   }
-  EXPECT_NEAR(fit.overall.rms, 0.05 / std::sqrt(3), 0.005);
+  EXPECT_NEAR(overall_error(fit.tables).rms(), 0.05 / std::sqrt(3), 0.005);
 
   const OsuFit stream_only = fit_osu(tree.network, hosts, std::span(tables).subspan(1, 1));
   EXPECT_NEAR(stream_only.parameters.wire_factor, known.wire_factor, 0.04);
@@ -74,6 +74,26 @@ TEST(Osu, RanksOnOnePortShareItAndTalkThroughMemory) {
   EXPECT_NEAR(predict(OsuTest::Latency, std::span(ranks).first(2), 40'000), 4, 1e-9);
   // A half and a quarter are copied, and four eighths share the cable; then the same backwards.
   EXPECT_NEAR(predict(OsuTest::Allreduce, ranks, 400'000), 2 * (20 + 10 + 50), 1e-9);
+}
+
+TEST(Osu, AFullMachineShowsHeadersMemoryAndTheLibrarysAlgorithm) {
+  const RoutedFabric pair(two_switches, "minhop");
+  const std::vector<EndpointId> ranks = in_blocks(HostPool(pair.fabric, std::nullopt, 0).take(2), 4);
+  const OsuModel alltoall(pair.network, ranks, osu_benchmarks[raw(OsuTest::Alltoall)]);
+  const OsuParameters known{.wire_factor = 1, .copy_ns = 0.5, .bruck_bytes = 0, .header_bytes = 60, .memory_ns = 0.25};
+  // One message and 12 gaps; 16 messages of 160 bytes share a port, and 12 of 100 stay in each machine.
+  EXPECT_NEAR(alltoall.predict(100, known), 1.175 + 12 * 0.2 + 16 * 160 / 4000.0 + 12 * 0.025, 1e-9);
+
+  std::vector<OsuTable> tables;
+  for (const OsuTest test : {OsuTest::Latency, OsuTest::Bw, OsuTest::MbwMr, OsuTest::Alltoall}) {
+    OsuTable& table = tables.emplace_back(OsuTable{&osu_benchmarks[raw(test)]});
+    const OsuModel model(pair.network, ranks, *table.benchmark);
+    for (std::uint64_t bytes = 1; bytes <= 1 << 20; bytes *= 2) table.rows.push_back({bytes, model.predict(bytes, known)});
+  }
+  const OsuFit fit = fit_osu(pair.network, ranks, tables);
+  EXPECT_TRUE(fit.bruck_fitted && fit.parameters.bruck_bytes == 0);
+  EXPECT_NEAR(fit.parameters.header_bytes, 60, 1e-3);
+  EXPECT_NEAR(fit.parameters.memory_ns, 0.25, 1e-6);
 }
 
 TEST(Osu, TheFitFindsPairsThatShareAPort) {

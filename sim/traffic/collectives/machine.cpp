@@ -18,8 +18,7 @@ InnerDomains::InnerDomains(const Network& network, const MachineModel& model)
   const std::vector<MachinePorts> machines =
       by_machine(network, HostPool(network.fabric(), std::nullopt, 0).take_rest());
   std::size_t gpus = 1;
-  for (const MachinePorts& ports : machines)
-    gpus = std::max(gpus, ports.size() * model.ranks_per_port / model.ports_per_rank);
+  for (const MachinePorts& ports : machines) gpus = std::max(gpus, model.ranks_on(ports.size()));
   if (model.inner_size % gpus != 0) {
     throw InputError(fmt::format("an inner network of {} GPUs cannot be made of machines with {} GPUs each",
                                  model.inner_size, gpus));

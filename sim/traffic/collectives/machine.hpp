@@ -16,6 +16,7 @@ struct MachineModel {
 
   /// Throws InputError unless the ranks fill whole ports.
   std::size_t ports_for(std::size_t ranks) const;
+  std::size_t ranks_on(std::size_t ports) const { return ports * ranks_per_port / ports_per_rank; }
 };
 
 /// Which machines share an inner network. A domain of several machines takes them in name order.

@@ -4,11 +4,6 @@
 
 namespace weft::traffic {
 
-double fabric_wire_ns(const CollectivePart& part, const JobFlows& flows) {
-  const auto times = std::span(flows.phase_times).subspan(part.first_phase, part.phases);
-  return 8 * part.unit * std::accumulate(times.begin(), times.end(), 0.0);
-}
-
 ByteTime byte_time(const GpuWork& work, double wire_ns, double inner_gbps, const Efficiencies& efficiencies) {
   const bool relays = work.leaves_domain() && !work.sends_direct;
   double sent = work.sent / (relays ? efficiencies.relay : efficiencies.inner);
@@ -24,12 +19,13 @@ CollectiveRate collective_rate(const Collective& collective, const JobFlows& flo
   double bus_bits = 0;
   double wire_us = 0;
   for (const CollectivePart& part : collective.parts) {
-    const double wire_ns = fabric_wire_ns(part, flows);
+    const auto times = std::span(flows.phase_times).subspan(part.first_phase, part.phases);
+    const double wire_ns = 8 * part.unit * std::accumulate(times.begin(), times.end(), 0.0);
     const ByteTime time = byte_time(part.work, wire_ns, inner_gbps, efficiencies);
     const double ideal_ns = byte_time(part.work, wire_ns, inner_gbps, ideal).ns();
     const BusRate rate{part.bytes * time.ns() / 1000, 8 * part.bus_factor / time.ns(),
                        8 * part.bus_factor / ideal_ns};
-    whole.parts.push_back({rate, part, time.inner_ns > time.fabric_ns});
+    whole.parts.push_back({rate, part, wire_ns, time.inner_ns > time.fabric_ns});
     whole.time_us += rate.time_us;
     wire_us += part.bytes * ideal_ns / 1000;
     bus_bits += 8 * part.bus_factor * part.bytes;

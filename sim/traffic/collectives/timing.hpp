@@ -49,8 +49,7 @@ struct ByteTime {
   double ns() const { return std::max(fabric_ns, inner_ns); }
 };
 
-/// At the links' data rates. `flows` is the result of the part's job.
-double fabric_wire_ns(const CollectivePart& part, const JobFlows& flows);
+/// `wire_ns` is as in `PartRate`.
 ByteTime byte_time(const GpuWork& work, double wire_ns, double inner_gbps, const Efficiencies& efficiencies);
 
 /// All 0 if a flow is lost, as the collective then never ends.
@@ -62,6 +61,7 @@ struct BusRate {
 
 struct PartRate : BusRate {
   CollectivePart part;
+  double wire_ns = 0;         // the fabric's time for each byte of the size, at its links' data rates
   bool inner_limits = false;  // and not the fabric
 };
 

@@ -1,7 +1,9 @@
-// Below a line that says which: "osu" output, a "hosts" list, "jobs" one a line, "options", or else any text.
+// Below a line that says which: "osu" or "nccl" output, a "hosts" list, "jobs" one a line, "options", or else
+// any text.
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/nccl.hpp"
 #include "analysis/sweep/sweep.hpp"
 #include "analysis/traffic.hpp"
 #include "support/terminal_text.hpp"
@@ -29,6 +31,15 @@ void fit_osu_output(std::string_view text) {
     require(std::isfinite(row.value), "a fitted prediction is finite");
 }
 
+void fit_nccl_output(std::string_view text) {
+  const MemoryFile file(text);
+  const analysis::NcclStudy study = analysis::study_nccl(
+      small_fabric(),
+      {.workload = {.source = {.engine = "minhop"}}, .benchmarks = {"all_reduce"}, .fit = {file.path()}});
+  for (const traffic::NcclRow& row : study.predictions[0].rows)
+    require(std::isfinite(row.time_us) && row.time_us > 0, "a fitted time is finite and above 0");
+}
+
 void read_options(std::string_view lines) {
   sweep::parse_shard(std::string(take_until(lines, '\n')));
   analysis::study_osu(
@@ -52,6 +63,7 @@ void decode(std::string_view bytes) {
 void fuzz_traffic_text(std::string_view bytes) {
   const std::string_view kind = take_until(bytes, '\n');
   if (kind == "osu") return fit_osu_output(bytes);
+  if (kind == "nccl") return fit_nccl_output(bytes);
   if (kind == "jobs") return run_jobs(bytes);
   if (kind == "options") return read_options(bytes);
   if (kind != "hosts") return decode(bytes);
