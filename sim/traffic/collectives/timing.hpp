@@ -10,8 +10,8 @@ namespace weft::traffic {
 
 constexpr double least_efficiency = 0.001;
 
-/// The shares of the link rates that NCCL's data reaches. The defaults are rounded from a fit to public
-/// nccl-tests logs of H100 machines; docs/collectives.md gives the source and the errors.
+/// The shares of the link rates that NCCL's data reaches. The defaults were chosen to suit public
+/// nccl-tests logs of H100 machines; docs/nccl.md gives the source and the errors.
 struct Efficiencies {
   double ring = 0.97;
   double send = 0.9;

@@ -7,7 +7,7 @@ namespace weft::traffic {
 
 constexpr std::uint64_t max_nccl_bytes = std::uint64_t{1} << 40;
 
-/// The defaults come from the same fit as those of the efficiencies.
+/// The defaults suit the same logs as those of the efficiencies.
 struct NcclParameters : Efficiencies {
   double launch_us = 20;
   double step_us = 9;
