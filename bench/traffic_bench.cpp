@@ -25,7 +25,8 @@ void traffic_collective(benchmark::State& state, const char* pattern) {
   static const RoutedFabric routed("rail:rails=8,nodes=2048", "weave");
   const std::vector<EndpointId> ports = HostPool(routed.fabric, 1, 0).take_rest();
   with_threads(1, [&] {
-    while (state.KeepRunning()) benchmark::DoNotOptimize(run_collective(routed.network, ports, Spec(pattern)));
+    while (state.KeepRunning())
+      benchmark::DoNotOptimize(run_collective(routed.network, ports, Spec(pattern)));
   });
 }
 

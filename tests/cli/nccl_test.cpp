@@ -1,5 +1,6 @@
 // Collectives in `traffic`, `nccl`, and the errors that the manual gives for both benchmark models.
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/cli/shell_test.hpp"

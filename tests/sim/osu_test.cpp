@@ -80,7 +80,8 @@ TEST(Osu, AFullMachineShowsHeadersMemoryAndTheLibrarysAlgorithm) {
   const RoutedFabric pair(two_switches, "minhop");
   const std::vector<EndpointId> ranks = in_blocks(HostPool(pair.fabric, std::nullopt, 0).take(2), 4);
   const OsuModel alltoall(pair.network, ranks, osu_benchmarks[raw(OsuTest::Alltoall)]);
-  const OsuParameters known{.wire_factor = 1, .copy_ns = 0.5, .bruck_bytes = 0, .header_bytes = 60, .memory_ns = 0.25};
+  const OsuParameters known{
+      .wire_factor = 1, .copy_ns = 0.5, .bruck_bytes = 0, .header_bytes = 60, .memory_ns = 0.25};
   // One message and 12 gaps; 16 messages of 160 bytes share a port, and 12 of 100 stay in each machine.
   EXPECT_NEAR(alltoall.predict(100, known), 1.175 + 12 * 0.2 + 16 * 160 / 4000.0 + 12 * 0.025, 1e-9);
 
@@ -88,7 +89,8 @@ TEST(Osu, AFullMachineShowsHeadersMemoryAndTheLibrarysAlgorithm) {
   for (const OsuTest test : {OsuTest::Latency, OsuTest::Bw, OsuTest::MbwMr, OsuTest::Alltoall}) {
     OsuTable& table = tables.emplace_back(OsuTable{&osu_benchmarks[raw(test)]});
     const OsuModel model(pair.network, ranks, *table.benchmark);
-    for (std::uint64_t bytes = 1; bytes <= 1 << 20; bytes *= 2) table.rows.push_back({bytes, model.predict(bytes, known)});
+    for (std::uint64_t bytes = 1; bytes <= 1 << 20; bytes *= 2)
+      table.rows.push_back({bytes, model.predict(bytes, known)});
   }
   const OsuFit fit = fit_osu(pair.network, ranks, tables);
   EXPECT_TRUE(fit.bruck_fitted && fit.parameters.bruck_bytes == 0);
