@@ -129,6 +129,44 @@ std::vector<Job> make_jobs(const traffic::Network& network, const TrafficRequest
   return jobs;
 }
 
+}  // namespace
+
+SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
+  SourcedRouting result = read_or_route(fabric, request.source);
+  if (request.sl0) result.routing.levels = {};
+  return result;
+}
+
+traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
+                             const WorkloadRequest& request) {
+  const auto unrated =
+      std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
+  if (unrated > 0)
+    warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
+  if (!routing.damaged.empty())
+    warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
+  return {fabric, routing.routing, request.through_fabric};
+}
+
+Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
+                     const std::vector<Job>& jobs, const traffic::MachineModel& machine) {
+  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
+                    request.hosts.empty() ? request.placement : "listed"};
+  for (const Job& job : jobs) {
+    const std::size_t ranks = job.pattern.collective ? machine.ranks_on(job.hosts.size()) : job.hosts.size();
+    workload.jobs.push_back(
+        {job.name, job.hosts, ranks, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
+  }
+  return workload;
+}
+
+std::vector<EndpointId> placed_ports(const Fabric& fabric, const WorkloadRequest& request,
+                                     std::size_t count) {
+  return place(fabric, request, {job_request({}, "the benchmark", request.hosts, count)})[0];
+}
+
+namespace {
+
 std::vector<EndpointId> osu_ranks(const Fabric& fabric, const WorkloadRequest& workload, unsigned per_port) {
   const std::vector<EndpointId> ports =
       placed_ports(fabric, workload, traffic::MachineModel{per_port}.ports_for(workload.ranks));
@@ -166,40 +204,6 @@ std::pair<std::uint64_t, std::uint64_t> size_range(const std::string& text,
 }
 
 }  // namespace
-
-SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  SourcedRouting result = read_or_route(fabric, request.source);
-  if (request.sl0) result.routing.levels = {};
-  return result;
-}
-
-traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing,
-                             const WorkloadRequest& request) {
-  const auto unrated =
-      std::ranges::count(fabric.cables(), 0.0, [](const Cable& cable) { return data_rate_gbps(cable.rate); });
-  if (unrated > 0)
-    warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
-  if (!routing.damaged.empty())
-    warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing, request.through_fabric};
-}
-
-Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
-                     const std::vector<Job>& jobs, const traffic::MachineModel& machine) {
-  Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
-                    request.hosts.empty() ? request.placement : "listed"};
-  for (const Job& job : jobs) {
-    const std::size_t ranks = job.pattern.collective ? machine.ranks_on(job.hosts.size()) : job.hosts.size();
-    workload.jobs.push_back(
-        {job.name, job.hosts, ranks, job.pattern.phases, job.pattern.sampled, job.level.has_value()});
-  }
-  return workload;
-}
-
-std::vector<EndpointId> placed_ports(const Fabric& fabric, const WorkloadRequest& request,
-                                     std::size_t count) {
-  return place(fabric, request, {job_request({}, "the benchmark", request.hosts, count)})[0];
-}
 
 std::string Workload::levels_text() const {
   std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
