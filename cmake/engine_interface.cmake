@@ -5,7 +5,7 @@ set(definitions "")
 foreach(file support/error.hpp support/ids.hpp topologies/draft.hpp topologies/ethernet/network.hpp
              topologies/fabric.cpp topologies/fabric.hpp topologies/identifiers.hpp topologies/link_rate.hpp
              topologies/switch_graph.hpp routing/engine.hpp routing/lane_map.hpp routing/multicast.hpp
-             routing/routing.hpp routing/tables.hpp)
+             routing/port_groups.hpp routing/routing.hpp routing/tables.hpp)
   file(SHA256 ${PROJECT_SOURCE_DIR}/${file} digest)
   string(APPEND definitions ${digest})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${file})

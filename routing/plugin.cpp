@@ -95,6 +95,9 @@ void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Rout
   check_levels(fabric, engine, routing);
   check_lanes(fabric, engine, routing.lanes);
   check_multicast(fabric, engine, routing.multicast);
+  if (!routing.groups.fits(fabric))
+    throw JobFailure(
+        fmt::format("{} gave port groups to switches or ports that the fabric lacks", engine.name));
 }
 
 }  // namespace weft

@@ -5,6 +5,7 @@
 
 #include "routing/lane_map.hpp"
 #include "routing/multicast.hpp"
+#include "routing/port_groups.hpp"
 #include "routing/tables.hpp"
 
 namespace weft {
@@ -16,6 +17,9 @@ struct Routing {
   /// In the order of their LIDs. An engine gives one `broadcast_group`, or none if it leaves multicast to the
   /// subnet manager.
   std::vector<MulticastGroup> multicast;
+  /// A packet may leave by the static port in `tables`, or by any port of its entry's group.
+  PortGroups groups;
+  ForwardingMode forwarding = ForwardingMode::Static;  // how it picks one; static routings have no groups
 
   bool operator==(const Routing&) const = default;
 };

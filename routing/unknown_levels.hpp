@@ -5,14 +5,9 @@
 #include <map>
 #include <vector>
 
-#include "topologies/fabric.hpp"
+#include "routing/paths/trace.hpp"
 
 namespace weft {
-
-struct RouteCount {
-  std::uint64_t all = 0;
-  std::uint64_t between_hosts = 0;
-};
 
 class UnknownLevels {
  public:

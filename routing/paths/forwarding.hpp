@@ -15,8 +15,7 @@ struct Exit {
   ChannelId channel = no_channel;
 };
 
-/// The LFT entries of all switches for one LID. It is one word, so that inner loops can carry it. Groups of
-/// ports belong beside `port_at`, which stays one read.
+/// The static ports of all switches for one LID. It is one word, so that inner loops can carry it.
 class Entries {
  public:
   Entries() = default;
@@ -41,23 +40,49 @@ struct Target {
   PortNumber last_port{};
 };
 
+enum class FlowHash : std::uint64_t {};
+
+/// `connection` tells apart the flows between one pair of ports.
+FlowHash flow_hash(std::uint64_t seed, Lid source, Lid destination, std::uint32_t connection = 0);
+
+/// The ports by which one switch may send to one LID: its group, then its static port if the group lacks
+/// that.
+class PortChoices {
+ public:
+  PortChoices(std::span<const PortNumber> group, PortNumber static_port, bool is_member)
+      : group_(group), static_port_(static_port), is_member_(is_member) {}
+
+  std::size_t size() const { return group_.size() + (is_member_ ? 0 : 1); }
+  PortNumber operator[](std::size_t place) const {
+    return place < group_.size() ? group_[place] : static_port_;
+  }
+  PortNumber by_hash(FlowHash hash, SwitchId at) const;
+
+ private:
+  std::span<const PortNumber> group_;
+  PortNumber static_port_;
+  bool is_member_;
+};
+
 /// The fabric's graph and the routing must outlive it.
 class Forwarding {
  public:
-  Forwarding(const SwitchGraph& graph, const Routing& routing) : graph_(&graph), routing_(&routing) {
-    for (const Channel& channel : graph.channels()) unused_ = std::max(unused_, raw(channel.port) + 1U);
-    exits_.resize(graph.switch_count() * (unused_ + 1));
-    for (const ChannelId id : graph.channels().ids()) {
-      const Channel& channel = graph.channels()[id];
-      exits_[slot(channel.from, channel.port)] = {channel.to, id};
-    }
-  }
+  Forwarding(const SwitchGraph& graph, const Routing& routing);
 
   const SwitchGraph& graph() const { return *graph_; }
   const Routing& routing() const { return *routing_; }
 
   /// Turns any entry, valid or not, into its exit with one read and no branch.
   Exit exit(SwitchId at, PortNumber port) const { return exits_[slot(at, port)]; }
+  PortChoices choices(SwitchId at, Lid lid) const {
+    const PortNumber static_port = routing_->tables.port(at, lid);
+    const GroupId group = routing_->groups.group(at, lid);
+    if (group == no_group) return {{}, static_port, false};
+    const std::uint32_t* const first = &first_member_[first_group_[at] + raw(group)];
+    return {{members_.data() + first[0], members_.data() + first[1]},
+            static_port,
+            routing_->groups.ports(at, group)[raw(static_port)]};
+  }
   VirtualLane lane(SwitchId at, PortNumber in, PortNumber out, ServiceLevel level) const {
     return routing_->lanes.lane(graph_->node_of(at), in, out, level);
   }
@@ -71,6 +96,9 @@ class Forwarding {
   const Routing* routing_;
   unsigned unused_ = 0;  // no channel leaves this port or a higher one
   std::vector<Exit> exits_;
+  IdVector<SwitchId, std::uint32_t> first_group_;  // in `first_member_`
+  std::vector<std::uint32_t> first_member_{0};
+  std::vector<PortNumber> members_;
 };
 
 /// The SL-to-VL table of an endpoint's own port. A switch's own packets cross no cable before they are

@@ -20,7 +20,7 @@ RouteEnd dead_end(const Fabric& fabric, NodeId at, PortNumber port) {
 }
 
 RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route,
-                       std::optional<ServiceLevel> level) {
+                       std::optional<ServiceLevel> level, std::span<const SwitchPort> choices) {
   const SwitchGraph& graph = fabric.graph();
   const PortRef source = graph.endpoints()[route.source].port;
   const auto owner = fabric.find_endpoint(route.destination);
@@ -31,10 +31,13 @@ RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route
     trace.end = end;
     return std::move(trace);
   };
+  const auto port_at = [&](SwitchId at) {
+    const auto chosen = std::ranges::find(choices, at, &SwitchPort::at);
+    return chosen != choices.end() ? chosen->port : paths::Entries(routing, route.destination).port_at(at);
+  };
   for (PortRef arrival{source.node, management_port};;) {
     const SwitchId at = graph.switch_of(arrival.node);
-    const PortRef exit{
-        arrival.node, at == no_switch ? source.port : paths::Entries(routing, route.destination).port_at(at)};
+    const PortRef exit{arrival.node, at == no_switch ? source.port : port_at(at)};
     Hop& hop = trace.hops.emplace_back(Hop{arrival.node, arrival.port, exit.port});
     if (is_owner(exit)) return ended(RouteEnd::Delivered);
     const auto next = fabric.peer(exit);

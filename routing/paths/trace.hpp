@@ -15,6 +15,11 @@ struct Route {
   bool operator==(const Route&) const = default;
 };
 
+struct RouteCount {
+  std::uint64_t all = 0;
+  std::uint64_t between_hosts = 0;
+};
+
 enum class RouteEnd : std::uint8_t {
   Delivered,
   MissingEntry,    // the switch has no port for the LID
@@ -41,11 +46,12 @@ struct RouteTrace {
   RouteEnd end = RouteEnd::Delivered;
 };
 
-/// The packet takes the route's own level, unless another is given.
+/// The packet takes the route's own level, unless another is given, and the static ports, but for those in
+/// `choices`.
 RouteTrace trace_route(const Fabric& fabric, const Routing& routing, Route route,
-                       std::optional<ServiceLevel> level = {});
+                       std::optional<ServiceLevel> level = {}, std::span<const SwitchPort> choices = {});
 
-/// Whether the route to the base LID of `to` arrives, on its own SL.
+/// Whether the route to the base LID of `to` arrives by the static ports, on its own SL.
 bool delivers(const Fabric& fabric, const Routing& routing, EndpointId from, EndpointId to);
 
 /// What becomes of a packet that `at` sends out of `port`, which leads neither to a switch nor to its owner.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <tbb/parallel_invoke.h>
@@ -36,12 +37,22 @@ std::optional<RateLoad> max_rate_load(const SwitchGraph& graph,
   return mixed ? std::optional(worst) : std::nullopt;
 }
 
+RateLoad max_even_split(const IdVector<ChannelId, std::uint64_t>& split_loads) {
+  constexpr double kept_digits = 1000;  // far above the rounding of the sums
+  const auto busiest = std::ranges::max_element(split_loads);
+  return {std::round(static_cast<double>(*busiest) / RouteTotals::split_units * kept_digits) / kept_digits,
+          static_cast<ChannelId>(busiest - split_loads.begin())};
+}
+
 void judge_loads(const SwitchGraph& graph, const RouteTotals& totals, Balance& balance) {
   balance.loads = totals.loads;
   if (totals.loads.empty()) return;
   const auto busiest = std::ranges::max_element(totals.loads);
   balance.max_load = *busiest;
   balance.busiest = static_cast<ChannelId>(busiest - totals.loads.begin());
+  balance.max_even_split = totals.split_loads.empty()
+                               ? RateLoad{static_cast<double>(balance.max_load), balance.busiest}
+                               : max_even_split(totals.split_loads);
   const auto hops =
       static_cast<double>(std::accumulate(totals.loads.begin(), totals.loads.end(), std::uint64_t{0}));
   double shortest_hops = 0;

@@ -12,6 +12,7 @@
 #include <tbb/task_arena.h>
 
 #include "routing/paths/flow_walk.hpp"
+#include "routing/verify/group_bisection.hpp"
 #include "routing/verify/steps.hpp"
 #include "support/statistics.hpp"
 
@@ -48,16 +49,25 @@ struct SharedPaths {
   bool some_drop;
   const Fabric& fabric = subject.fabric;
   IdVector<HostId, Host> hosts = list_hosts(subject);
+  std::optional<paths::SplitGraph> split;
 };
 
 /// One thread's scratch state.
 class Evaluator {
  public:
-  explicit Evaluator(const SharedPaths& shared)
-      : in_(shared), flows_on_(shared.fabric.graph().channels().size()), worst_(shared.hosts.size() / 2) {}
+  Evaluator(const SharedPaths& shared, std::uint64_t seed)
+      : in_(shared), flows_on_(shared.fabric.graph().channels().size()), worst_(shared.hosts.size() / 2) {
+    if (!shared.subject.routing.groups.empty())
+      by_groups_.emplace(shared.subject, shared.split ? &*shared.split : nullptr, seed);
+  }
 
   /// The mean bandwidth when each even place of `order` sends to the next.
   double evaluate(std::span<const HostId> order) {
+    if (by_groups_) {
+      std::vector<EndpointId> endpoints;
+      for (const HostId id : order) endpoints.push_back(in_.hosts[id].endpoint);
+      return by_groups_->evaluate(endpoints);
+    }
     const std::span<const paths::FlowStep> steps =
         in_.all_arrive ? walk_all(order) : walk_those_that_arrive(order);
     for (const paths::FlowStep step : steps) ++flows_on_[step.channel];
@@ -106,6 +116,7 @@ class Evaluator {
   IdVector<ChannelId, std::uint16_t> flows_on_;
   std::vector<std::uint16_t> worst_;  // by flow; 0 if it is lost
   paths::FlowWalk walk_;
+  std::optional<GroupBisection> by_groups_;
 };
 
 std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& options) {
@@ -114,13 +125,14 @@ std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& optio
     std::vector<HostId> orders;
   };
   const std::size_t hosts = shared.hosts.size();
-  const std::size_t batch_size = 1 + 16384 / hosts;
+  const std::size_t batch_size = shared.split ? 1 : 1 + 16384 / hosts;
   std::vector<HostId> order;
   for (const HostId id : shared.hosts.ids()) order.push_back(id);
   std::mt19937_64 random(options.seed);
-  std::vector<double> samples(options.bisections);
+  std::vector<double> samples(shared.split ? std::min(options.bisections, paths::most_split_samples(hosts))
+                                           : options.bisections);
   std::size_t drawn = 0;
-  tbb::enumerable_thread_specific<Evaluator> evaluators([&] { return Evaluator(shared); });
+  tbb::enumerable_thread_specific<Evaluator> evaluators([&] { return Evaluator(shared, options.seed); });
 
   const auto draw = [&](tbb::flow_control& control) {
     Batch batch{drawn};
@@ -150,10 +162,13 @@ Bandwidth bisection_bandwidth(const Subject& subject, const RouteTotals& totals,
   const bool some_drop = std::ranges::any_of(totals.faults, [](const auto& faults) {
     return std::ranges::count(faults, RouteEnd::Dropped, &RouteTotals::Fault::kind) > 0;
   });
-  const Estimate ebb =
-      estimate(sample({subject, totals.max_hops, totals.unreachable == 0, some_drop}, options));
+  SharedPaths shared{subject, totals.max_hops, totals.unreachable == 0, some_drop};
+  if (!subject.routing.groups.empty() && subject.routing.forwarding != ForwardingMode::Hashed)
+    shared.split.emplace(subject.forwarding);
+  const std::vector<double> samples = sample(shared, options);
+  const Estimate ebb = estimate(samples);
   // One sample says nothing of the spread; bandwidth lies between 0 and 1.
-  return {ebb.mean, ebb.margin.value_or(1), options.bisections};
+  return {ebb.mean, ebb.margin.value_or(1), static_cast<unsigned>(samples.size())};
 }
 
 }  // namespace weft::verifier

@@ -12,27 +12,11 @@
 #include <tbb/parallel_for.h>
 
 #include "routing/paths/destination_tree.hpp"
+#include "routing/verify/choice_pass.hpp"
 #include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
 namespace {
-
-struct Shared {
-  const Subject& subject;
-  LevelUse use;
-  const PathLevels& levels;
-  LevelSet in_use;
-  Turns& turns;
-  const Fabric& fabric = subject.fabric;
-  const LaneMap& lanes = subject.routing.lanes;
-  const SwitchGraph& graph = fabric.graph();
-  LevelSet dropped = lanes.dropped_levels();
-  // The members of a source differ in their reverse levels, which must not be paired with another's lanes.
-  Sources sources{fabric, subject.hosts, levels, lanes, in_use, use == LevelUse::Connections};
-  FirstLanes first_lanes{graph, sources, lanes, in_use};
-  ReverseLevels reverse =
-      use == LevelUse::Connections ? ReverseLevels(graph, sources, levels) : ReverseLevels();
-};
 
 /// The lanes that these levels take by default.
 LaneBits default_lanes(LevelBits levels) {
@@ -44,7 +28,7 @@ LaneBits default_lanes(LevelBits levels) {
 /// One thread's share of the destinations.
 class RouteCounter {
  public:
-  explicit RouteCounter(const Shared& shared) : totals(shared.graph), in_(shared) {}
+  explicit RouteCounter(const PassInput& shared) : totals(shared.graph), in_(shared) {}
 
   void count_toward(EndpointId id) {
     const Endpoint& endpoint = graph_.endpoints()[id];
@@ -55,9 +39,7 @@ class RouteCounter {
       distances_.spread(measured_from_ = endpoint.attached, graphs::over_channels(graph_));
     }
     for (const Lid lid : endpoint.lids()) {
-      to_ = {id, in_.sources.source_of[id], lid, is_host, {in_.subject.routing, endpoint, lid}};
-      to_.levels = in_.levels.assigned() ? in_.levels.toward(lid).data() : &level_zero;
-      if (in_.use == LevelUse::Connections) to_.reverse_levels = in_.reverse.from(in_.levels.group_of(id));
+      to_ = in_.destination(id, lid);
       tree_.grow(to_.target, distances_.order());
       note_broken_entries();
       in_.lanes.is_default() ? count_unmapped() : count_mapped();
@@ -68,19 +50,9 @@ class RouteCounter {
   RouteTotals totals;
 
  private:
-  static constexpr ServiceLevel level_zero{0};
   static constexpr NodeId nowhere{UINT32_MAX};
   static constexpr EndpointId no_endpoint{UINT32_MAX};
 
-  struct Destination {
-    EndpointId endpoint{};
-    SourceId own_source{};
-    Lid lid{};
-    bool is_host = false;
-    paths::Target target;
-    const ServiceLevel* levels = nullptr;
-    const LevelBits* reverse_levels = nullptr;  // for connections
-  };
   /// What leaves a switch for the destination.
   struct Flow {
     std::uint32_t senders = 0;
@@ -91,24 +63,8 @@ class RouteCounter {
     SourceId id;
     unsigned hosts;
   };
-  /// A source's pairs with the destination: host to host, and the rest.
-  struct Pairs {
-    unsigned hosts;
-    unsigned others;
-  };
 
-  Pairs pairs_of(SourceId id) const {
-    const Source& source = in_.sources.list[id];
-    const unsigned itself = id == to_.own_source ? 1 : 0;
-    if (to_.is_host) return {source.hosts - itself, source.others};
-    return {0, source.hosts + source.others - itself};
-  }
-
-  /// The levels of the source's routes to the destination.
-  LevelBits levels_of(SourceId id, const Source& source, Pairs pairs) const {
-    const LevelBits own = level_bits(to_.levels[source.group], pairs.hosts > 0);
-    return to_.reverse_levels == nullptr ? own : own | toward(to_.is_host, to_.reverse_levels[raw(id)]);
-  }
+  Pairs pairs_of(SourceId id) const { return to_.pairs_of(id, in_.sources.list[id]); }
 
   void note_fault(NodeId node, RouteEnd kind, EndpointId source) {
     totals.fault(node, kind).note({source, to_.lid});
@@ -207,7 +163,7 @@ class RouteCounter {
 
   void count_unmapped() {
     for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
-      flows_[source.at].lanes |= levels_of(id, source, pairs);  // level n takes lane n
+      flows_[source.at].lanes |= to_.levels_of(id, source, pairs);  // level n takes lane n
       count_hops(source.at, pairs.hosts);
     });
     if (in_.in_use[service_levels - 1]) {  // but for the last
@@ -224,7 +180,7 @@ class RouteCounter {
   void count_mapped() {
     find_drops(level_zero);
     for_each_sender([&](SourceId id, const Source& source, Pairs pairs) {
-      const LevelBits levels = levels_of(id, source, pairs);
+      const LevelBits levels = to_.levels_of(id, source, pairs);
       const auto sender = [&](int level) {
         return Sender{id, (lanes_in(levels, Routes::Hosts) >> level & 1) != 0 ? pairs.hosts : 0};
       };
@@ -308,9 +264,9 @@ class RouteCounter {
     totals.lanes |= used;
   }
 
-  const Shared& in_;
+  const PassInput& in_;
   const SwitchGraph& graph_ = in_.graph;
-  Destination to_;
+  PassTarget to_;
   paths::DestinationTree tree_{in_.subject.forwarding};
   graphs::BreadthFirst<> distances_{graph_.switch_count()};
   SwitchId measured_from_ = no_switch;
@@ -327,8 +283,8 @@ RoutePass count_destinations(const Subject& subject, LevelUse use, Routes routes
   const PathLevels all_zero;
   const LevelSet in_use = use == LevelUse::Level0 ? LevelSet(1) : subject.levels;
   RoutePass found{Turns(fabric.graph(), subject.routing.lanes, in_use), RouteTotals(fabric.graph())};
-  const Shared shared{subject, use, use == LevelUse::Level0 ? all_zero : subject.routing.levels, in_use,
-                      found.turns};
+  const PassInput shared{subject, use, use == LevelUse::Level0 ? all_zero : subject.routing.levels, in_use,
+                         found.turns};
   tbb::enumerable_thread_specific<RouteCounter> counters([&] { return RouteCounter(shared); });
   constexpr std::size_t grain = 64;  // neighbouring endpoints share a search for distances
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, fabric.graph().endpoints().size(), grain),
@@ -339,6 +295,7 @@ RoutePass count_destinations(const Subject& subject, LevelUse use, Routes routes
                       }
                     });
   for (const RouteCounter& counter : counters) found.totals.add(counter.totals);
+  if (!subject.routing.groups.empty()) count_choices(shared, routes, found.totals);
   return found;
 }
 

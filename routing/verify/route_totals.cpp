@@ -21,6 +21,10 @@ void RouteTotals::add(const RouteTotals& part) {
   max_hops = std::max(max_hops, part.max_hops);
   lanes |= part.lanes;
   for (const ChannelId id : loads.ids()) loads[id] += part.loads[id];
+  split_loads.resize(std::max(split_loads.size(), part.split_loads.size()));
+  for (const ChannelId id : part.split_loads.ids()) split_loads[id] += part.split_loads[id];
+  lossy.all += part.lossy.all;
+  lossy.between_hosts += part.lossy.between_hosts;
   for (const SwitchId id : at.ids()) {
     at[id].lost_from += part.at[id].lost_from;
     at[id].lost_to += part.at[id].lost_to;
@@ -29,9 +33,9 @@ void RouteTotals::add(const RouteTotals& part) {
   for (const NodeId node : part.faults.ids()) {
     for (const Fault& other : part.faults[node]) {
       Fault& total = fault(node, other.kind);
-      if (total.lids == 0 || other.example.destination < total.example.destination)
-        total.example = other.example;
-      total.lids += other.lids;
+      const std::uint32_t lids = total.lids + other.lids;
+      if (total.lids == 0 || other.example.destination < total.example.destination) total = other;
+      total.lids = lids;
     }
   }
 }

@@ -13,12 +13,20 @@ struct RouteTotals {
     RouteEnd kind{};
     std::uint32_t lids = 0;
     Route example;  // the one to the lowest LID
+    // What the example takes in place of static ports and of its own level; nothing unless a group is at
+    // fault.
+    std::vector<SwitchPort> choices;
+    std::optional<ServiceLevel> level;
     Lid last_seen = no_lid;
 
     /// The routes to one LID must come together.
-    void note(Route route) {
+    void note(Route route, std::span<const SwitchPort> chosen = {},
+              std::optional<ServiceLevel> on_level = {}) {
       if (std::exchange(last_seen, route.destination) == route.destination) return;
-      if (lids++ == 0 || route.destination < example.destination) example = route;
+      if (lids++ > 0 && route.destination > example.destination) return;
+      example = route;
+      choices.assign(chosen.begin(), chosen.end());
+      level = on_level;
     }
   };
 
@@ -28,6 +36,9 @@ struct RouteTotals {
     std::uint64_t lost_to = 0;
     std::uint64_t shortest_hops_to = 0;
   };
+
+  /// Parts of a route are counted as integers, whose sums do not depend on the threads.
+  static constexpr double split_units = 1 << 30;
 
   explicit RouteTotals(const SwitchGraph& graph) : loads(graph.channels().size()), at(graph.switch_count()) {}
 
@@ -44,6 +55,8 @@ struct RouteTotals {
   unsigned max_hops = 0;
   LaneBits lanes = 0;
   IdVector<ChannelId, std::uint64_t> loads;
+  IdVector<ChannelId, std::uint64_t> split_loads;  // empty without port groups
+  RouteCount lossy;
   IdVector<SwitchId, AtSwitch> at;
   IdVector<NodeId, std::vector<Fault>> faults;  // up to the last node that has any, sorted by kind
 };

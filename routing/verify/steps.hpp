@@ -23,7 +23,8 @@ std::vector<Dependency> multicast_dependencies(const Fabric& fabric,
                                                const std::vector<MulticastGroup>& groups,
                                                std::initializer_list<const LaneMap*> maps);
 
-/// A route among `routes` that arrives and makes this dependency, which the pass for `use` must have found.
+/// A route among `routes` that makes this dependency, by its static ports if one does. The pass for `use`
+/// must have found the dependency.
 Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, ChannelLane from,
                         ChannelLane to);
 

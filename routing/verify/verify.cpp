@@ -17,7 +17,8 @@ std::vector<TableFault> list_faults(const Fabric& fabric, const Routing& routing
   std::vector<TableFault> list;
   for (const NodeId node : totals.faults.ids()) {
     for (const RouteTotals::Fault& fault : totals.faults[node])
-      list.push_back({node, fault.kind, fault.lids, trace_route(fabric, routing, fault.example)});
+      list.push_back({node, fault.kind, fault.lids,
+                      trace_route(fabric, routing, fault.example, fault.level, fault.choices)});
   }
   std::ranges::stable_sort(list, std::greater{}, &TableFault::lids);
   return list;
@@ -45,6 +46,8 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
   const RouteTotals& totals = own.totals;
   Verdict verdict;
   verdict.unreachable_other = totals.unreachable_other;
+  verdict.forwarding = routing.forwarding;
+  verdict.lossy = totals.lossy;
   verdict.forwarding_loops = totals.forwarding_loops;
   verdict.faults = list_faults(fabric, routing, totals);
   verdict.lanes = std::popcount(lanes_in(totals.lanes, Routes::All));

@@ -2,6 +2,9 @@
 //
 // A route runs from an endpoint to one LID of another endpoint. Loads, hops and bandwidth count host-to-host
 // routes on switch-to-switch cables. Only routes that arrive add load, lanes and dependencies.
+//
+// With port groups, loops, lanes and losses cover every choice of ports, and bandwidth follows the way of
+// forwarding. Hops and loads are those of the static ports, but for `max_even_split`.
 #pragma once
 
 #include <cstdint>
@@ -59,7 +62,6 @@ struct LoadBin {
   std::size_t channels = 0;
 };
 
-/// A channel's load times the fastest switch cable's data rate over its own.
 struct RateLoad {
   double load = 0;
   ChannelId channel{};
@@ -92,8 +94,11 @@ struct Balance {
   double mean_load = 0;
   double mean_shortest_load = 0;
   std::vector<LoadBin> load_histogram;
-  std::optional<RateLoad> max_rate_load;  // only when switch cables differ in rate
-  Bandwidth ebb;                          // effective bisection bandwidth
+  /// Each load times the fastest switch cable's data rate over its own; only when the rates differ.
+  std::optional<RateLoad> max_rate_load;
+  /// When each switch splits its routes evenly over its choices; without groups, the same as `max_load`.
+  RateLoad max_even_split;
+  Bandwidth ebb;  // effective bisection bandwidth
 
   /// Whether the tables lose routes that cables could carry, which the loads and their bound then leave out.
   bool loses_routes() const { return unreachable > disconnected; }
@@ -103,6 +108,8 @@ struct Balance {
 struct Verdict : Balance {
   std::optional<Balance> among_compute_nodes;
 
+  ForwardingMode forwarding = ForwardingMode::Static;
+  RouteCount lossy;  // routes that arrive by the static ports, but that other ports of their groups lose
   std::uint64_t unreachable_other = 0;  // pairs with a switch, aggregation node or router
   std::uint64_t forwarding_loops = 0;   // each counted once for each LID that it traps
   std::vector<TableFault> faults;       // most LIDs first
@@ -125,7 +132,8 @@ struct Verdict : Balance {
   ByLevelUse<bool> certified;                     // the verdicts that it proves, trees included
   std::optional<Dependency> against_certificate;  // why it was refused
 
-  bool complete() const { return unreachable == 0 && unreachable_other == 0; }
+  bool complete() const { return unreachable == 0 && unreachable_other == 0 && lossy.all == 0; }
+  bool complete_between_hosts() const { return unreachable == 0 && lossy.between_hosts == 0; }
   bool deadlock_free(LevelUse use = LevelUse::Own) const { return safe[use] == SafeRoutes::All; }
   bool safe_between_hosts(LevelUse use = LevelUse::Own) const { return safe[use] >= SafeRoutes::Hosts; }
 };

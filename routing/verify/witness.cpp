@@ -4,6 +4,7 @@
 
 #include "routing/paths/destination_tree.hpp"
 #include "routing/verify/steps.hpp"
+#include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
 namespace {
@@ -42,6 +43,63 @@ std::vector<ServiceLevel> levels_of(const Subject& subject, Route route, LevelUs
   return levels;
 }
 
+/// Looks for a route to one LID that makes a dependency under some choice of ports.
+struct ChoiceWitness {
+  bool may_take(ChannelId id) const {
+    const Channel& channel = graph.channels()[id];
+    const paths::PortChoices choices = subject.forwarding.choices(channel.from, lid);
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (choices[i] == channel.port) return true;
+    }
+    return false;
+  }
+
+  /// `port` is that by which its packets come to the switch of `from`; each source's own if there is none.
+  std::optional<Dependency> among_sources(SwitchId at, std::optional<PortNumber> port) const {
+    const Channel &in = graph.channels()[from.channel], &out = graph.channels()[to.channel];
+    const paths::Forwarding& forwarding = subject.forwarding;
+    for (const EndpointId id : graph.endpoints_at(at)) {
+      const Endpoint& source = graph.endpoints()[id];
+      if (routes == Routes::Hosts && !source.is_host()) continue;
+      for (const ServiceLevel level : levels_of(subject, {id, lid}, use)) {
+        if (forwarding.lane(in.from, port.value_or(source.switch_port), in.port, level) == from.lane &&
+            forwarding.lane(in.to, graph.channels()[in.reverse].port, out.port, level) == to.lane) {
+          return Dependency{from, to, Route{id, lid}, no_lid, level};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Dependency> find() const {
+    if (!may_take(from.channel) || !may_take(to.channel)) return std::nullopt;
+    const SwitchId start = graph.channels()[from.channel].from;
+    if (const auto found = among_sources(start, {})) return found;
+    const auto feeders = [&](SwitchId at, const auto& visit) {
+      for (const ChannelId back : graph.channels_from(at)) {
+        if (may_take(graph.channels()[back].reverse)) visit(graph.channels()[back].to);
+      }
+    };
+    for (const ChannelId id : graph.channels_from(start)) {
+      const Channel& back = graph.channels()[id];
+      if (!may_take(back.reverse)) continue;
+      graphs::BreadthFirst upstream(graph.switch_count());
+      for (const SwitchId at : upstream.spread(back.to, feeders)) {
+        if (const auto found = among_sources(at, back.port)) return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+  const Subject& subject;
+  Routes routes;
+  LevelUse use;
+  ChannelLane from;
+  ChannelLane to;
+  Lid lid;
+  const SwitchGraph& graph = subject.fabric.graph();
+};
+
 }  // namespace
 
 Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, ChannelLane from,
@@ -71,6 +129,11 @@ Dependency find_witness(const Subject& subject, Routes routes, LevelUse use, Cha
           }
         }
       }
+    }
+  }
+  for (const Endpoint& destination : graph.endpoints()) {
+    for (const Lid lid : counts(destination) ? destination.lids() : IdRange<Lid>(0, 0)) {
+      if (const auto found = ChoiceWitness{subject, routes, use, from, to, lid}.find()) return *found;
     }
   }
   throw std::logic_error("the verifier found a dependency that no route makes");
