@@ -227,6 +227,7 @@ void* create(osm_opensm_t* opensm) {
   set_log_sink([opensm](LogLevel, std::string_view message) { log_line(*opensm, OSM_LOG_INFO, message); });
   auto* plugin = new Plugin{*opensm};
   for (const Engine& engine : engines()) {
+    if (engine.name == "ar_updn") continue;  // OpenSM cannot program port groups
     plugin->offers.push_back({fmt::format("weft-{}", engine.name), engine, *plugin});
     if (engine.name == "weave") plugin->offers.push_back({"weave", engine, *plugin});
   }

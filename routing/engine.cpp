@@ -4,11 +4,27 @@
 #include <array>
 
 #include "routing/engines/engines.hpp"
+#include "routing/groups/grouping.hpp"
 #include "routing/plugin.hpp"
 #include "support/registry.hpp"
 
 namespace weft {
 namespace {
+
+/// As the engine of that name in NVIDIA's subnet manager: `route` adds all shortest up/down ports.
+Routing route_ar_updn(const Fabric& fabric, const EngineOptions& options) {
+  Routing routing = algorithms::route_updn(fabric, options);
+  routing.forwarding = ForwardingMode::Adaptive;
+  return routing;
+}
+
+GroupRule group_rule(const Engine& engine) {
+  if (engine.route == algorithms::route_weave) return GroupRule::BalancedWithNewLanes;
+  if (engine.route == route_ar_updn || engine.route == algorithms::route_updn ||
+      engine.route == algorithms::route_ftree)
+    return GroupRule::UpDown;
+  return engine.promises_deadlock_freedom ? GroupRule::Balanced : GroupRule::Shortest;
+}
 
 constexpr std::array registry{
     Engine{"weave", "balanced, and needs no path records in any lane budget", true, algorithms::route_weave,
@@ -17,6 +33,8 @@ constexpr std::array registry{
     Engine{"dfsssp", "the routes of sssp, put on as many lanes as they need", true, algorithms::route_dfsssp},
     Engine{"minhop", "shortest paths, each switch balancing its own ports", false, algorithms::route_minhop},
     Engine{"updn", "up, then down, on one lane", true, algorithms::route_updn, true, true},
+    Engine{"ar_updn", "updn with adaptive forwarding over all its shortest ports", true, route_ar_updn, true,
+           true},
     Engine{"ftree", "destination-mod-k for fat trees, damaged or not, on one lane", true,
            algorithms::route_ftree, true, true},
     Engine{"dor", "shortest paths, one dimension after another, with datelines on a torus", false,
@@ -43,6 +61,13 @@ Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& o
   Routing routing = engine.route(fabric, options);
   if (std::ranges::count(registry, engine.route, &Engine::route) == 0)
     check_plugin_routing(fabric, engine, routing);
+  const bool has_groups = !routing.groups.empty();
+  const ForwardingMode own = has_groups && routing.forwarding == ForwardingMode::Static
+                                 ? ForwardingMode::Adaptive
+                                 : routing.forwarding;
+  routing.forwarding = options.forwarding.value_or(own);
+  if (!has_groups || routing.forwarding == ForwardingMode::Static)
+    add_port_groups(fabric, group_rule(engine), routing.forwarding, options, routing);
   return routing;
 }
 

@@ -1,6 +1,7 @@
 // An engine is a function from an immutable fabric to tables. It gives the same result at any thread count.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ struct EngineOptions {
   std::vector<Guid> root_switches;  // the top of the tree, for up/down routing; empty means found
 
   bool ignore_rates = false;  // count all links alike, in weave too
+
+  /// Unless it is static, `route` adds port groups to a routing that has none. By default, the engine's own.
+  std::optional<ForwardingMode> forwarding;
 };
 
 struct Engine {
@@ -40,7 +44,7 @@ std::span<const Engine> engines();
 /// Throws InputError for an unknown name.
 const Engine& find_engine(std::string_view name);
 
-/// Checks the options, then runs the engine.
+/// Checks the options, runs the engine, and adds any port groups.
 Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& options = {});
 
 }  // namespace weft

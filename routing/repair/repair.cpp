@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "routing/groups/grouping.hpp"
 #include "routing/repair/ordering.hpp"
 #include "routing/repair/repairer.hpp"
 #include "support/parallel.hpp"
@@ -106,7 +107,10 @@ Repair replace(const Fabric& fabric, const Routing& before, const Engine& engine
 Repair repair(const Fabric& fabric, const Routing& before, const Engine& fallback,
               const EngineOptions& options) {
   std::optional<Repair> repaired = try_repair(fabric, before, {options.ignore_rates});
-  return repaired ? std::move(*repaired) : replace(fabric, before, fallback, options);
+  if (!repaired) return replace(fabric, before, fallback, options);
+  add_port_groups(fabric, GroupRule::Balanced, options.forwarding.value_or(before.forwarding), options,
+                  repaired->routing);
+  return std::move(*repaired);
 }
 
 }  // namespace weft

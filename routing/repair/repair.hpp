@@ -28,7 +28,7 @@ struct Repair {
 
 /// `before` is what the switches of `fabric` hold now; see `carry_over`. Its SLs and SL-to-VL tables stay,
 /// and all traffic that could not deadlock under it stays safe. Returns nothing if no such repair is found.
-/// The result is the same at any thread count.
+/// It covers static ports alone, and the result is the same at any thread count.
 std::optional<Repair> try_repair(const Fabric& fabric, const Routing& before,
                                  const RepairOptions& options = {});
 
@@ -40,7 +40,7 @@ ChangeOver order_nearest_first(const Fabric& fabric, const ForwardingTables& bef
 Repair replace(const Fabric& fabric, const Routing& before, const Engine& engine,
                const EngineOptions& options);
 
-/// `try_repair`, or else `replace`.
+/// `try_repair`, with new port groups unless forwarding is static; or else `replace`.
 Repair repair(const Fabric& fabric, const Routing& before, const Engine& fallback,
               const EngineOptions& options = {});
 
