@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "routing/formats/far_dump.hpp"
 #include "routing/formats/folder_record.hpp"
 #include "routing/formats/multicast_dump.hpp"
 #include "routing/formats/table_dump.hpp"
@@ -14,7 +15,7 @@
 namespace weft::dumps {
 namespace {
 
-enum class FileKind : std::uint8_t { Other, Lfts, Fdbs, Multicast, PathLevels, Sl2vl };
+enum class FileKind : std::uint8_t { Other, Lfts, Fdbs, Multicast, PathLevels, Sl2vl, PortGroups };
 
 /// In the order of their names.
 std::vector<std::string> files_in(const std::string& folder) {
@@ -36,6 +37,9 @@ FileKind kind_of(const std::string& path, std::string& problem) {
   if (path.ends_with(".psl")) return FileKind::PathLevels;
   if (path.ends_with(".slvl") || path.ends_with("sl2vl.dump")) return FileKind::Sl2vl;
   if (path.ends_with(".mcfdbs")) return FileKind::Multicast;
+  if (path.ends_with(".far")) return FileKind::PortGroups;
+  if (path.ends_with(".far_flid") || path.ends_with(".ar"))
+    return FileKind::Other;  // ibdiagnet's other views
   constexpr std::size_t lines_searched = 200;
   FileKind kind = FileKind::Other;
   try {
@@ -46,6 +50,7 @@ FileKind kind_of(const std::string& path, std::string& problem) {
       const std::string_view line = plain_text(*given, buffer);
       if (const auto dialect = table_heading(line))
         return dialect == DumpDialect::Lfts ? FileKind::Lfts : FileKind::Fdbs;
+      if (marks_far_dump(line)) return FileKind::PortGroups;
       if (marks_multicast_dump(line)) kind = FileKind::Multicast;
     }
   } catch (const InputError& error) {
@@ -64,6 +69,9 @@ void set_once(std::string& slot, const std::string& path) {
 
 RoutingFiles find_routing_files(const std::string& path) {
   std::error_code error;
+  if (std::string problem;
+      std::filesystem::is_regular_file(path, error) && kind_of(path, problem) == FileKind::PortGroups)
+    return {.port_groups = path};
   if (!std::filesystem::is_directory(path, error)) return {{path}};
   const FolderRecord record = read_folder_record(path).value_or(FolderRecord{});
   RoutingFiles found;
@@ -83,11 +91,13 @@ RoutingFiles find_routing_files(const std::string& path) {
     if (kind == FileKind::Multicast) found.multicast.push_back(file);
     if (kind == FileKind::PathLevels) set_once(found.path_levels, file);
     if (kind == FileKind::Sl2vl) set_once(found.sl2vl, file);
+    if (kind == FileKind::PortGroups) set_once(found.port_groups, file);
   }
   if (found.tables.empty()) found.tables = std::move(fdbs);
-  if (found.tables.empty())
+  if (found.tables.empty() && found.port_groups.empty())
     throw InputError(path,
-                     "holds no forwarding tables, such as opensm-lfts.dump, opensm.fdbs or ibroute's output");
+                     "holds no forwarding tables, such as opensm-lfts.dump, opensm.fdbs, ibdiagnet2.far or "
+                     "ibroute's output");
   return found;
 }
 

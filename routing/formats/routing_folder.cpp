@@ -49,7 +49,7 @@ FileDigests written_earlier(const fs::path& folder) {
   }
 }
 
-/// Opens and fills the lane files that the routing needs, and those of a repair.
+/// Opens and fills the files of VLs and port groups that the routing needs, and those of a repair.
 FileDigests write_optional_files(OutputSet& files, const fs::path& folder, const Fabric& fabric,
                                  const Routing& routing, const UnknownLevels& unknown,
                                  const ChangeOver* change_over, const std::vector<OriginEntry>& displaced) {
@@ -70,6 +70,8 @@ FileDigests write_optional_files(OutputSet& files, const fs::path& folder, const
   } else if (levels.count() > 1) {  // the options put level n on lane n, and can say nothing else about lanes
     write(file_names::qos, [&](OutputFile& file) { file.write(write_qos_options(levels)); });
   }
+  if (routing.forwarding != ForwardingMode::Static && fabric.graph().switch_count() > 0)
+    write(file_names::port_groups, [&](OutputFile& file) { write_far(file, fabric, routing); });
   if (change_over != nullptr)
     write(file_names::change_over, [&](OutputFile& file) { write_change_over(file, fabric, *change_over); });
   if (!displaced.empty())
@@ -81,8 +83,9 @@ FileDigests write_optional_files(OutputSet& files, const fs::path& folder, const
 FileDigests clear_optional_files(OutputSet& files, const fs::path& folder, const FileDigests& earlier,
                                  const FileDigests& written) {
   std::set<std::string> settled{std::string(file_names::multicast)};
-  for (const std::string_view name : {file_names::path_levels, file_names::sl2vl, file_names::qos,
-                                      file_names::change_over, file_names::displaced}) {
+  for (const std::string_view name :
+       {file_names::path_levels, file_names::sl2vl, file_names::qos, file_names::port_groups,
+        file_names::change_over, file_names::displaced}) {
     std::error_code error;
     const bool replaced = written.contains(std::string(name));
     const bool stale =

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "routing/port_groups.hpp"
 #include "routing/tables.hpp"
 
 namespace weft::dumps {
@@ -23,12 +24,16 @@ struct DumpedTable {
   std::vector<std::string> damage;  // what shows that the dump is not the switch's table
   Lid highest_row{};
   bool may_be_cut = false;  // it lacks the count that ends a table of its dialect, or the file ends in it
+  std::map<std::uint16_t, PortSet> groups;
+  IdVector<Lid, std::uint16_t> group_of;  // a number that `groups` lacks stands for none
 };
 
 /// What the files say, before it is matched with a fabric.
 struct TableDump {
   std::map<Guid, DumpedTable> tables;
   IdVector<Lid, Guid> owners;  // the port GUID that the first row for each LID names, or zero
+  bool has_hashed_entries = false;
+  bool has_adaptive_entries = false;
 };
 
 /// Adds a file's tables to `dump`, and any multicast tables to `multicast`. Prompts and error messages are

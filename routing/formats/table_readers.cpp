@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "routing/formats/far_dump.hpp"
 #include "routing/formats/guid_index.hpp"
 #include "routing/formats/multicast_dump.hpp"
 #include "routing/formats/table_dump.hpp"
@@ -17,7 +18,9 @@ namespace {
 LidTranslation translate_lids(const TableDump& dump, const Fabric& fabric, const std::string& name) {
   const GuidIndex index(fabric);
   const auto& endpoints = fabric.graph().endpoints();
-  LidTranslation lids(std::max<std::size_t>(dump.owners.size(), raw(fabric.top_lid()) + 1), no_lid);
+  std::size_t size = raw(fabric.top_lid()) + 1;
+  for (const auto& [guid, table] : dump.tables) size = std::max(size, table.ports.size());
+  LidTranslation lids(std::max(size, dump.owners.size()), no_lid);
   IdVector<EndpointId, Lid> dumped_base(endpoints.size(), no_lid);
   std::vector<bool> named(lids.size());
   std::size_t moved = 0;
@@ -62,15 +65,46 @@ std::string damage_of(const DumpedTable& table, std::size_t top_of_dump) {
   return reasons.empty() ? "" : fmt::format("{}: {}", table.place, fmt::join(reasons, "; "));
 }
 
+/// Collects the switches' groups by the fabric's LIDs.
+class GroupCollector {
+ public:
+  explicit GroupCollector(const Fabric& fabric) : fabric_(fabric), groups_(fabric) {}
+
+  void add(SwitchId at, const DumpedTable& table, const LidTranslation& lids) {
+    std::map<std::uint16_t, GroupId> ids;
+    for (const auto& [number, ports] : table.groups) ids[number] = groups_.add(at, ports);
+    for (const Lid lid : IdRange<Lid>(0, std::min(table.group_of.size(), lids.size()))) {
+      const auto id = ids.find(table.group_of[lid]);
+      if (id == ids.end() || lids[lid] == no_lid) continue;
+      if (raw(lids[lid]) >= rows_.size()) rows_.resize(raw(lids[lid]) + 1);
+      rows_[lids[lid]].resize(fabric_.graph().switch_count());
+      rows_[lids[lid]][at] = id->second;
+    }
+  }
+
+  PortGroups finish() && {
+    for (const Lid lid : rows_.ids()) groups_.assign(lid, std::exchange(rows_[lid], {}));
+    return std::move(groups_);
+  }
+
+ private:
+  const Fabric& fabric_;
+  PortGroups groups_;
+  IdVector<Lid, GroupRow> rows_;
+};
+
 }  // namespace
 
 ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabric,
-                       const std::vector<std::string>& multicast_files) {
+                       const std::vector<std::string>& multicast_files, const std::string& far_file) {
   TableDump dump;
   MulticastReader multicast(fabric);
   for (const std::string& file : files) read_table_dump(file, dump, multicast);
-  const std::string name = files.size() == 1 ? files[0] : fmt::format("{} and the rest", files.at(0));
+  if (!far_file.empty()) read_far_dump(far_file, dump);
+  std::string name = files.empty() ? far_file : files[0];
+  if (files.size() > 1) name += " and the rest";
   ReadTables result{ForwardingTables(fabric), translate_lids(dump, fabric, name)};
+  GroupCollector groups(fabric);
   // With only one table, the size of the fabric tells how far its LIDs should go.
   std::size_t top_of_dump = dump.tables.size() == 1 ? fabric.graph().endpoints().size() + 1 : 0;
   for (const auto& [guid, table] : dump.tables) top_of_dump = std::max(top_of_dump, table.ports.size());
@@ -88,6 +122,7 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
     }
     const DumpedTable& table = entry.mapped();
     ++matched;
+    groups.add(id, table, result.lids);
     renumbered += has_other_lid(table, node, result.lids) ? 1 : 0;
     if (std::string reason = damage_of(table, top_of_dump); !reason.empty())
       result.damaged.push_back({id, std::move(reason)});
@@ -120,6 +155,11 @@ ReadTables read_tables(const std::vector<std::string>& files, const Fabric& fabr
   }
   for (const std::string& file : multicast_files) multicast.read_file(file);
   result.multicast = multicast.groups();
+  result.groups = std::move(groups).finish();
+  if (!far_file.empty()) {
+    const bool only_hashes = dump.has_hashed_entries && !dump.has_adaptive_entries;
+    result.forwarding = only_hashes ? ForwardingMode::Hashed : ForwardingMode::Adaptive;
+  }
   return result;
 }
 

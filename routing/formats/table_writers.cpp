@@ -187,6 +187,38 @@ void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
   });
 }
 
+void write_far(OutputFile& file, const Fabric& fabric, const Routing& routing) {
+  const std::string_view state = routing.forwarding == ForwardingMode::Hashed ? "HBF" : "Free";
+  IdVector<Lid, std::string> starts(1);
+  for (const Lid lid : all_lids(fabric)) starts.push_back(fmt::format("0x{:04x}    ", raw(lid)));
+  IdVector<PortNumber, std::string> ports;
+  for (unsigned port = 0; port <= raw(no_route); ++port) ports.push_back(fmt::format("{:<15}", port));
+  file.write("File version: 2\n");
+  write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
+    const auto at = static_cast<SwitchId>(index);
+    text +=
+        fmt::format("\nSwitch {}\nGroups Definition:\nGroup     Sub Group      WHBF      Ports\n{:-<40}\n",
+                    to_string(fabric.node(at).guid), "");
+    IdVector<GroupId, std::string> ends;
+    for (const GroupId group : routing.groups.groups_of(at)) {
+      text += fmt::format("{:<10}{:<15}{:<10}", raw(group), 0, 0);
+      for (unsigned port = 0; port <= fabric.node(at).port_count(); ++port) {
+        if (routing.groups.ports(at, group)[port]) text.append(std::to_string(port)).push_back(',');
+      }
+      text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
+      ends.push_back(fmt::format("{:<15}{}\n", group == no_group ? "Static" : state, raw(group)));
+    }
+    text += fmt::format(
+        "\nLFT Definition:\nPLFT_NUM: 0, top: 0x{:04x}\nLID       Static Port    Lid State      "
+        "Group\n{:-<45}\n",
+        raw(fabric.top_lid()), "");
+    for (const Lid lid : all_lids(fabric))
+      text.append(starts[lid])
+          .append(ports[routing.tables.port(at, lid)])
+          .append(ends[routing.groups.group(at, lid)]);
+  });
+}
+
 void write_mcfdbs(OutputFile& file, const Fabric& fabric, const std::vector<MulticastGroup>& groups) {
   write_blocks(file, fabric.graph().switch_count(), [&](std::size_t index, std::string& text) {
     const auto at = static_cast<SwitchId>(index);

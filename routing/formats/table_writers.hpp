@@ -15,6 +15,9 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
 /// opensm.fdbs, with the hops that each entry takes and whether that is the least possible.
 void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& tables);
 
+/// ibdiagnet2.far. An entry with a group has the state HBF under hashing, and otherwise Free.
+void write_far(OutputFile& file, const Fabric& fabric, const Routing& routing);
+
 /// opensm.mcfdbs. It is empty without groups, but ibdmchk needs it even then.
 void write_mcfdbs(OutputFile& file, const Fabric& fabric, const std::vector<MulticastGroup>& groups);
 
