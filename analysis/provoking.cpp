@@ -23,7 +23,9 @@ ProvokedRun run_loop_routes(const traffic::Network& network, std::span<const Dep
   job.pattern.phase = [&](std::size_t) { return transfers; };
   options.duration = 20'000;
   // A route of the loop may join two ports of one machine.
-  const traffic::Network all_routes(network.fabric(), network.routing(), true);
+  traffic::NetworkOptions every_port = network.options();
+  every_port.through_fabric = true;
+  const traffic::Network all_routes(network.fabric(), network.routing(), every_port);
   return {simulate_packets(all_routes, std::span(&job, 1), std::vector{1.0}, options)[0], options.queues,
           true};
 }

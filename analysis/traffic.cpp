@@ -145,7 +145,7 @@ traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing
     warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
   if (!routing.damaged.empty())
     warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing, request.through_fabric};
+  return {fabric, routing.routing, {request.through_fabric, request.seed}};
 }
 
 Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,

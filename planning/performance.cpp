@@ -76,7 +76,7 @@ class Flows {
     network_.find_paths(flows_, paths_);
     sharing_.load(paths_);
     double sum = 0;
-    for (std::size_t flow = 0; flow < paths_.size(); ++flow) sum += sharing_.equal_share_gbps(paths_[flow]);
+    for (std::size_t flow = 0; flow < paths_.size(); ++flow) sum += sharing_.equal_share_gbps(paths_, flow);
     flows_.clear();
     return sum / static_cast<double>(std::max<std::size_t>(1, std::exchange(wanted_, 0)));
   }

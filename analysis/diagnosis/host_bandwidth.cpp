@@ -2,9 +2,8 @@
 #include "analysis/diagnosis/host_bandwidth.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "sim/traffic/network.hpp"
+#include "sim/traffic/sharing.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
 
@@ -22,11 +21,10 @@ void add_round(const traffic::Network& network, const std::vector<EndpointId>& r
   std::vector<traffic::Flow> flows(ring.size());
   for (std::size_t i = 0; i < ring.size(); ++i) flows[i] = {ring[i], ring[(i + 1) % ring.size()]};
   network.find_paths(flows, paths);
-  IdVector<traffic::LinkId, unsigned> crowd(network.rates().size());
-  for (const traffic::LinkId link : paths.links) ++crowd[link];
+  traffic::LinkSharing sharing(network.rates());
+  sharing.load(paths);
   for (std::size_t i = 0; i < flows.size(); ++i) {
-    double gbps = paths[i].empty() ? 0 : HUGE_VAL;
-    for (const traffic::LinkId link : paths[i]) gbps = std::min(gbps, network.rates()[link] / crowd[link]);
+    const double gbps = sharing.equal_share_gbps(paths, i);
     sums[flows[i].source] += gbps;
     sums[flows[i].destination] += gbps;
   }

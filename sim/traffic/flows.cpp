@@ -99,7 +99,7 @@ class RoundRunner {
     sample.flows = last - first;
     for (std::size_t flow = first; flow < last; ++flow) {
       sample.lost += paths_[flow].empty() ? 1 : 0;
-      sample.congestion += sharing_.congestion_share(paths_[flow]);
+      sample.congestion += sharing_.congestion_share(paths_, flow);
     }
   }
 

@@ -4,7 +4,10 @@
 #include <map>
 #include <numeric>
 
+#include "routing/paths/hashed_walk.hpp"
 #include "routing/paths/trace.hpp"
+#include "sim/traffic/split_paths.hpp"
+#include "support/error.hpp"
 #include "topologies/graph/bisection_bounds.hpp"
 #include "topologies/machines.hpp"
 
@@ -33,12 +36,13 @@ IdVector<EndpointId, EndpointId> first_ports_of_machines(const Fabric& fabric, b
 
 }  // namespace
 
-Network::Network(Fabric fabric, const Routing& routing, bool through_fabric)
+Network::Network(Fabric fabric, const Routing& routing, const NetworkOptions& options)
     : fabric_(std::move(fabric)),
+      options_(options),
       forwarding_(fabric_.graph(), routing),
       drops_((routing.lanes.dropped_levels() & levels_in_use(fabric_, routing.levels)).any()),
       channels_(graph().channels().size()),
-      machine_of_(first_ports_of_machines(fabric_, through_fabric)) {
+      machine_of_(first_ports_of_machines(fabric_, options.through_fabric)) {
   for (const Endpoint& endpoint : graph().endpoints())
     hosts_.emplace_back(routing, endpoint, endpoint.address.lid);
   const IdVector<CableId, double> by_cable = graphs::cable_rates(fabric_);
@@ -46,6 +50,28 @@ Network::Network(Fabric fabric, const Routing& routing, bool through_fabric)
   for (const LinkId link : rates_.ids()) {
     if (const auto cable = fabric_.cable_at(sender(link))) rates_[link] = by_cable[*cable];
   }
+  const bool detours = options.detours != Detours::None;
+  if (detours && (options.all_lids || !routing.groups.empty()))
+    throw InputError(
+        "valiant and ugal follow static routes to base LIDs, so they take no port groups or --all-lids");
+  for (const EndpointId id : graph().endpoints().ids()) {
+    if (detours && graph().endpoints()[id].is_host() && hosts_[id].last_switch != no_switch)
+      intermediates_.push_back(id);
+  }
+  if (routing.forwarding != ForwardingMode::Hashed &&
+      (detours || options.all_lids || !routing.groups.empty()))
+    split_ = std::make_shared<const SplitRoutes>(fabric_, routing);
+}
+
+paths::FlowHash Network::hash_of(EndpointId source, EndpointId destination, std::uint32_t connection) const {
+  const auto& endpoints = graph().endpoints();
+  return paths::flow_hash(options_.seed, endpoints[source].address.lid, endpoints[destination].address.lid,
+                          connection);
+}
+
+Lid Network::hashed_lid(EndpointId destination, paths::FlowHash hash) const {
+  const IdRange<Lid> lids = graph().endpoints()[destination].lids();
+  return lids[options_.all_lids ? raw(hash) % lids.size() : 0];
 }
 
 PortRef Network::sender(LinkId link) const {
@@ -90,9 +116,36 @@ void Network::append_paths(std::span<const Flow> flows, Paths& paths) const {
   }
 }
 
+void Network::find_hashed_paths(std::span<const Flow> flows, Paths& paths) const {
+  std::uint32_t connection = 0;
+  for (std::size_t i = 0; i < flows.size(); ++i) {
+    const EndpointId source = flows[i].source, destination = flows[i].destination;
+    const bool repeats = i > 0 && flows[i - 1].source == source && flows[i - 1].destination == destination;
+    connection = repeats ? connection + 1 : 0;
+    const SwitchId at = hosts_[source].last_switch;
+    bool arrives = (at != no_switch && !drops_) || delivers(fabric_, routing(), source, destination);
+    paths.links.push_back(link_from(source));
+    if (arrives && at != no_switch) {
+      const paths::FlowHash hash = hash_of(source, destination, connection);
+      arrives =
+          walk_hashed(forwarding_, at, graph().endpoints()[destination], hashed_lid(destination, hash), hash,
+                      [&](ChannelId channel) { paths.links.push_back(static_cast<LinkId>(channel)); });
+      paths.links.push_back(link_to(destination));
+    }
+    if (!arrives) paths.links.resize(paths.first.back());
+    paths.first.push_back(paths.links.size());
+  }
+}
+
 void Network::find_paths(std::span<const Flow> flows, Paths& paths) const {
   paths.links.clear();
   paths.first.resize(1);
+  if (split_) {
+    if (!paths.split || paths.split->routes != split_) paths.split = std::make_shared<SplitPaths>(split_);
+    return find_split_paths(*this, flows, paths);
+  }
+  paths.split.reset();
+  if (routing().forwarding == ForwardingMode::Hashed) return find_hashed_paths(flows, paths);
   for (std::size_t first = 0; first < flows.size(); first += flows_at_once)
     append_paths(flows.subspan(first, std::min(flows_at_once, flows.size() - first)), paths);
 }

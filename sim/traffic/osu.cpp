@@ -47,11 +47,9 @@ class StepMeter {
     OsuModel::Step step{.inside = inside / machines_};
     for (last_ = 0; last_ < flows_.size(); ++last_) {
       if (paths_[last_].empty()) return {.switches = no_route};
-      step.switches = std::max(step.switches, paths_[last_].size() - 1.0);
+      step.switches = std::max(step.switches, sharing_.switches_on(paths_, last_));
       step.port_flows = std::max<double>(step.port_flows, sharing_.flows_on(paths_[last_][0]));
-      for (const LinkId link : paths_[last_])
-        step.us_per_byte =
-            std::max(step.us_per_byte, 8e-3 * sharing_.flows_on(link) / network_.rates()[link]);
+      step.us_per_byte = std::max(step.us_per_byte, 8e-3 / sharing_.equal_share_gbps(paths_, last_));
     }
     return step;
   }

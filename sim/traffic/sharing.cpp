@@ -8,6 +8,9 @@
 #include "sim/traffic/sharing.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "sim/traffic/split_sharing.hpp"
 
 namespace weft::traffic {
 
@@ -20,13 +23,31 @@ void LinkSharing::load(const Paths& paths) {
   } else {
     std::ranges::fill(counts_, 0);
   }
-  sparse_ = 16 * paths.links.size() < counts_.size();
+  sparse_ = !paths.split && 16 * paths.links.size() < counts_.size();
   if (sparse_) {
     loaded_.assign(paths.links.begin(), paths.links.end());
     std::ranges::sort(loaded_);
     loaded_.erase(std::unique(loaded_.begin(), loaded_.end()), loaded_.end());
   }
   for (const LinkId link : paths.links) ++counts_[link];
+  split_ = paths.split ? std::make_shared<SplitSharing>(*rates_, *paths.split) : nullptr;
+  if (!split_) return;
+  split_->for_each_load([&](ChannelId channel, double flows) {
+    counts_[static_cast<LinkId>(channel)] = static_cast<std::uint32_t>(std::ceil(flows));
+  });
+}
+
+double LinkSharing::most_split_flows(std::size_t flow) const { return split_->most_flows(flow); }
+
+double LinkSharing::equal_share_gbps(const Paths& paths, std::size_t flow) const {
+  if (paths[flow].empty()) return 0;
+  double gbps = split_ ? split_->least_equal_share_gbps(flow) : HUGE_VAL;
+  for (const LinkId link : paths[flow]) gbps = std::min(gbps, (*rates_)[link] / counts_[link]);
+  return gbps;
+}
+
+double LinkSharing::switches_on(const Paths& paths, std::size_t flow) const {
+  return static_cast<double>(paths[flow].size()) - 1 + (split_ ? split_->mean_hops(flow) : 0);
 }
 
 void LinkSharing::index_flows(std::span<const Flow> flows, const Paths& paths) {
@@ -80,6 +101,10 @@ void LinkSharing::stop(std::uint32_t flow, Candidate full, std::span<const Flow>
 
 const std::vector<FairRate>& LinkSharing::max_min_rates(std::span<const Flow> flows, const Paths& paths) {
   result_.assign(flows.size(), {});
+  if (split_) {
+    split_->fill(flows, paths, result_);
+    return result_;
+  }
   index_flows(flows, paths);
   const auto later = [](const Candidate& a, const Candidate& b) { return a.level > b.level; };
   std::ranges::stable_sort(candidates_, later);

@@ -10,6 +10,9 @@ struct FairRate {
   LinkId bottleneck = no_link;  // it is full, and no flow on it has more for its volume
 };
 
+class SplitSharing;
+
+/// A split flow counts on each link with its share.
 class LinkSharing {
  public:
   /// `rates` must outlive it.
@@ -17,20 +20,19 @@ class LinkSharing {
 
   /// Counts the flows on each link, for the calls below, which take the same paths.
   void load(const Paths& paths);
+  /// Rounded up. Of a bundle of channels that split flows load alike, only the first has a count.
   std::uint32_t flows_on(LinkId link) const { return counts_[link]; }
 
   /// ORCS's score: 1 over the most flows on a link of the path; 0 without a path.
-  double congestion_share(std::span<const LinkId> path) const {
+  double congestion_share(const Paths& paths, std::size_t flow) const {
     std::uint32_t most = 0;
-    for (const LinkId link : path) most = std::max(most, counts_[link]);
-    return most == 0 ? 0 : 1.0 / most;
+    for (const LinkId link : paths[flow]) most = std::max(most, counts_[link]);
+    return most == 0 ? 0 : 1 / (split_ ? std::max<double>(most, most_split_flows(flow)) : most);
   }
   /// Its rate if every link is shared equally among its flows; 0 without a path.
-  double equal_share_gbps(std::span<const LinkId> path) const {
-    double gbps = path.empty() ? 0 : (*rates_)[path[0]];
-    for (const LinkId link : path) gbps = std::min(gbps, (*rates_)[link] / counts_[link]);
-    return gbps;
-  }
+  double equal_share_gbps(const Paths& paths, std::size_t flow) const;
+  /// How many switches the flow crosses; for a split flow, on average.
+  double switches_on(const Paths& paths, std::size_t flow) const;
   /// Max-min fair rates, weighted by the flows' volumes. Valid until the next call.
   const std::vector<FairRate>& max_min_rates(std::span<const Flow> flows, const Paths& paths);
 
@@ -47,6 +49,7 @@ class LinkSharing {
     LinkId link;
     std::uint32_t only_flow = several_flows;
   };
+  double most_split_flows(std::size_t flow) const;
   void index_flows(std::span<const Flow> flows, const Paths& paths);
   std::span<const std::uint32_t> flows_crossing(LinkId link) const {
     return std::span(crossing_).subspan(filling_[link].first, counts_[link]);
@@ -62,6 +65,7 @@ class LinkSharing {
   std::vector<std::uint32_t> crossing_;  // the flows of each link
   std::vector<Candidate> candidates_;
   std::vector<FairRate> result_;
+  std::shared_ptr<SplitSharing> split_;  // null unless flows are split
 };
 
 }  // namespace weft::traffic

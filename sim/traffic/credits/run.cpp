@@ -15,6 +15,7 @@
 #include <cmath>
 #include <memory>
 
+#include "sim/traffic/credits/steering.hpp"
 #include "support/quick_random.hpp"
 
 namespace weft::traffic::credits {
@@ -38,6 +39,8 @@ class Run : State {
         late_delays_.push_back(in > out ? events_.delay_of(in - out) : credit_delay_);
     }
     arrival_delay_ = events_.delay_of(cable_time_ + picoseconds(setup.options.switch_ns));
+    if (network_.splits_flows() || network_.routing().forwarding == ForwardingMode::Hashed)
+      steering_.emplace(setup, static_cast<const State&>(*this), random_);
     double total = 0;
     for (const Sender& sender : in_.senders) running_rates_.push_back(total += load * in_.rate_of(sender));
     for (std::size_t i = 0; i < EventQueue::batch_size; ++i) plan_creation();
@@ -90,6 +93,12 @@ class Run : State {
     Packet packet{.born = now_, .sender = index, .target = static_cast<std::uint16_t>(destination)};
     packet.level =
         sender.job->level.value_or(network_.routing().levels.level(sender.host(), in_.lids[destination]));
+    if (free.empty()) {
+      free.push_back(static_cast<PacketId>(packets.size()));
+      packets.emplace_back();
+    }
+    const PacketId id = free.back();
+    if (steering_) steering_->launch(id, packet);
     const LinkId link = network_.link_from(sender.host());
     const PortRef port = network_.graph().endpoints()[sender.host()].port;
     packet.out =
@@ -99,11 +108,6 @@ class Run : State {
          network_.fabric().peer(port) != network_.graph().endpoints()[destination].port)) {
       ++out_.counts.lost;
     } else if (buffers[packet.out].backlog < max_backlog) {
-      if (free.empty()) {
-        free.push_back(static_cast<PacketId>(packets.size()));
-        packets.emplace_back();
-      }
-      const PacketId id = free.back();
       free.pop_back();
       packets[id] = packet;
       request(id);
@@ -119,6 +123,7 @@ class Run : State {
 
   void add_credit(BufferId id) {
     ++buffers[id].credits;
+    if (steering_) steering_->return_credit(id);
     offer(buffers[id]);
   }
 
@@ -180,11 +185,19 @@ class Run : State {
     Packet& packet = packets[id];
     const Link& link = links[buffers[packet.in].link];
     const bool circling = ++packet.hops > network_.graph().switch_count();
-    const LinkId next = circling ? no_link : network_.next_link(link.to, packet.destination());
-    packet.out = next == no_link
-                     ? no_buffer
-                     : buffer_of(next, network_.forwarding().lane(link.to, link.in_port, links[next].out_port,
-                                                                  packet.level));
+    LinkId next = no_link;
+    if (circling) {
+      packet.out = no_buffer;
+    } else if (steering_) {
+      packet.out = steering_->steer(id, packet, link);
+      if (packet.out != no_buffer) next = buffers[packet.out].link;
+    } else {
+      next = network_.next_link(link.to, packet.destination());
+      packet.out = next == no_link
+                       ? no_buffer
+                       : buffer_of(next, network_.forwarding().lane(link.to, link.in_port,
+                                                                    links[next].out_port, packet.level));
+    }
     if (packet.out == no_buffer) {
       ++out_.counts.lost;
       events_.after(credit_delay_, {Event::Credit, raw(packet.in)}, now_);
@@ -244,6 +257,7 @@ class Run : State {
   const Network& network_;
   bool fifo_;
   QuickRandom random_;
+  std::optional<Steering> steering_;                     // unless each packet has one route
   IdVector<LinkId, std::unique_ptr<Arbiter>> arbiters_;  // made when lanes first compete
   EventQueue events_;
   Picoseconds now_ = 0;

@@ -18,6 +18,7 @@ struct Setup {
   State empty;
   Picoseconds start = 0;  // of measuring
   Picoseconds end = 0;
+  unsigned detour_lanes = 0;  // the routing's VLs, if there is a second set for detours
 
   const dumps::PortQos& qos_of(LinkId link) const { return qos.of(network.fabric(), network.sender(link)); }
   /// Packets a picosecond at full load.

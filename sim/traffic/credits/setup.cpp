@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "sim/traffic/credits/run.hpp"
+#include "support/error.hpp"
 
 namespace weft::traffic::credits {
 namespace {
@@ -54,9 +55,15 @@ State empty_fabric(const Setup& setup, IdRange<VirtualLane> lanes) {
 Picoseconds picoseconds(double nanoseconds) { return std::llround(nanoseconds * 1000); }
 
 Setup set_up(const Network& network, std::span<const Job> jobs, const PacketOptions& options) {
-  const unsigned lanes = lanes_needed(network, jobs);
+  const unsigned own_lanes = lanes_needed(network, jobs);
+  const unsigned lanes = own_lanes * (network.options().detours == Detours::None ? 1 : 2);
+  if (lanes > max_lanes) {
+    throw InputError(
+        fmt::format("detours need twice the routing's {} VLs, and InfiniBand has {}", own_lanes, max_lanes));
+  }
   Setup setup{network, jobs, options, senders_of(network, jobs), options.qos.value_or(equal_weights(lanes))};
   for (const Endpoint& endpoint : network.graph().endpoints()) setup.lids.push_back(endpoint.address.lid);
+  setup.detour_lanes = lanes - own_lanes;
   setup.empty = empty_fabric(setup, {0, lanes});
   for (const Sender& sender : setup.senders) {
     const Picoseconds end = setup.empty.packet_time(network.link_from(sender.host())) * options.duration;
