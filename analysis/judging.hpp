@@ -29,12 +29,22 @@ struct CheckRequest {
   std::string certificate;
 };
 
+/// Of the entries for host LIDs.
+struct GroupUse {
+  std::uint64_t entries = 0;    // that offer more than one port
+  double mean_ports = 0;        // that those offer
+  std::size_t most_groups = 0;  // on one switch
+};
+
 struct CheckedRouting : RoutingOrigin {
   Verdict verdict;
   double verify_seconds = 0;
   std::vector<VirtualLane> starved_lanes;        // in use, but never served under the QoS options
   std::vector<std::string> written;              // files and folders
   std::optional<ChangeOverVerdict> change_over;  // if it replaces other tables
+  /// The old or the new tables have port groups, which must be off during the change-over.
+  bool changes_groups = false;
+  GroupUse groups;
 
   bool broke_promise() const { return promises_deadlock_freedom && !verdict.deadlock_free(); }
   bool has_unsafe_change() const { return change_over && !change_over->safe(); }

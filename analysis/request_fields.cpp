@@ -32,6 +32,13 @@ Field lanes_field(unsigned& lanes) {
   return {"lanes", &lanes, "The most VLs that the engine may use", {.range = {1, max_lanes}}};
 }
 
+Field forwarding_field(std::string& forwarding) {
+  return {"forwarding",
+          &forwarding,
+          "How a switch picks a port of its group; by default as the engine or the tables have it",
+          {.kind = "MODE", .choices = {forwarding_mode_names.begin(), forwarding_mode_names.end()}}};
+}
+
 Field engine_field(std::string& engine) {
   return {"engine",
           &engine,
@@ -61,6 +68,7 @@ Fields fields_of(EngineRequest& request) {
   EngineOptions& options = request.options;
   return {
       lanes_field(options.lanes),
+      forwarding_field(request.forwarding),
       {"spread_lanes", &options.spread_lanes, "Also use the VLs that deadlock freedom leaves spare"},
       {"weigh_by_rate",
        &options.weigh_by_rate,
@@ -73,14 +81,16 @@ Fields fields_of(EngineRequest& request) {
 }
 
 Fields fields_of(TablesRequest& request) {
-  return {{"tables",
-           &request.path,
-           "opensm-lfts.dump, an fdbs file, ibroute or dump_fts output, or a folder of them",
-           {"PATH"}},
-          {"psl",
-           &request.path_levels,
-           "The SL of each route; without it, SL 0 is assumed",
-           {.kind = "FILE", .needs = {"tables"}}}};
+  return {
+      {"tables",
+       &request.path,
+       "opensm-lfts.dump, an fdbs or far file, ibroute or dump_fts output, or a folder of them",
+       {"PATH"}},
+      {"psl",
+       &request.path_levels,
+       "The SL of each route; without it, SL 0 is assumed",
+       {.kind = "FILE", .needs = {"tables"}}},
+      {"far", &request.port_groups, "Port groups: an ibdiagnet2.far", {.kind = "FILE", .needs = {"tables"}}}};
 }
 
 Fields fields_of(SiteLanesRequest& request) {
@@ -115,6 +125,7 @@ Fields fields_of(CheckRequest& request) {
   TablesRequest& tables = request.source.tables;
   const Fields own{
       multicast_field(tables),
+      forwarding_field(request.source.routing.forwarding),
       {"sl0", &request.scope.sl0, "Fail if traffic on SL 0, as from UCX and NCCL, can deadlock"},
       {"compute_nodes", &tables.compute_nodes, "GUIDs, one a line, of hosts to also measure alone", {"FILE"}},
       {"certificate", &request.certificate, "Confirm this proof of deadlock freedom", {"FILE"}},

@@ -8,6 +8,8 @@ namespace weft::analysis {
 
 Field seed_field(std::uint64_t& seed);
 Field lanes_field(unsigned& lanes);
+/// For `forwarding_mode`; it stays empty unless it is given.
+Field forwarding_field(std::string& forwarding);
 Field engine_field(std::string& engine);
 /// `otherwise` is added to the help, to name those that run without it.
 Field engines_field(std::vector<std::string>& engines, const std::string& otherwise = "");

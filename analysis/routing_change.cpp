@@ -4,6 +4,7 @@
 
 #include "routing/formats/repair_files.hpp"
 #include "routing/formats/routing_folder.hpp"
+#include "routing/groups/grouping.hpp"
 #include "routing/repair/carry_over.hpp"
 #include "routing/repair/repair.hpp"
 #include "support/error.hpp"
@@ -65,6 +66,8 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
   const bool has_own_fabric = !subnet.empty() && fabric.graph().switch_count() > 0;
   const Fabric old = has_own_fabric ? read_earlier_fabric(subnet, fabric) : fabric;
   EarlierRouting earlier{read_routing(old, {.path = path}, site.tables ? SiteLanes{} : site)};
+  const ForwardingMode forwarding = earlier.routing.forwarding;
+  earlier.routing.groups = {};
   for (const dumps::DamagedTable& table : std::exchange(earlier.damaged, {})) {
     const std::string message =
         fmt::format("the old table of {} is unknown: {}", describe(old.node(table.id)), table.reason);
@@ -87,17 +90,22 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
     }
     earlier.routing = carry_over(old, earlier.routing, fabric);
   }
+  earlier.routing.forwarding = forwarding;
   if (site.tables) earlier.routing.lanes = *site.tables;
   if (earlier.origin) earlier.origin->lanes = earlier.routing.lanes;
   return earlier;
 }
 
 SourcedRouting run_repair(const Fabric& fabric, EarlierRouting earlier, const Engine& engine,
-                          const EngineOptions& options, const SiteLanes& site) {
+                          EngineOptions options, const SiteLanes& site) {
+  if (!options.forwarding && earlier.routing.forwarding != ForwardingMode::Static)
+    options.forwarding = earlier.routing.forwarding;
   announce(fabric, "repairing " + earlier.name);
   const Stopwatch stopwatch;
   std::optional<Repair> repaired = try_repair(
       fabric, earlier.routing, {options.ignore_rates, earlier.origin ? &*earlier.origin : nullptr});
+  if (repaired && options.forwarding)
+    add_port_groups(fabric, GroupRule::Balanced, *options.forwarding, options, repaired->routing);
   SourcedRouting result = repaired
                               ? SourcedRouting{{.name = "repair",
                                                 .promises_deadlock_freedom = repaired->stays_deadlock_free,

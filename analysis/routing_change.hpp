@@ -15,7 +15,7 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
 
 /// If there is no repair, `engine` routes from scratch.
 SourcedRouting run_repair(const Fabric& fabric, EarlierRouting earlier, const Engine& engine,
-                          const EngineOptions& options, const SiteLanes& site);
+                          EngineOptions options, const SiteLanes& site);
 
 /// Notes that `routing`, which was read from `request.tables`, replaces the one in `request.from`.
 void add_change(const Fabric& fabric, const RoutingRequest& request, const SiteLanes& site,

@@ -25,6 +25,8 @@ void write_routing(const Fabric& fabric, const SourcedRouting& routing, const st
   dumps::write_routing_folder(folder, fabric, routing.routing, {},
                               routing.change ? &routing.change->order : nullptr, routing.displaced);
   checked.written.push_back(folder);
+  if (!routing.routing.groups.empty())
+    progress("note: OpenSM loads the static ports alone; ibdiagnet2.far records the groups for analysis");
   progress(
       checked.verdict.lanes > 1
           ? "note: `opensm -R file` cannot set SL-to-VL tables, so the verdict holds only with the OpenSM "

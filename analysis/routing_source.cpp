@@ -38,6 +38,10 @@ void take_site(const Fabric& fabric, const SiteLanes& site, bool lanes_by_engine
   if (!site.file.empty()) routing.files.push_back(site.file);
 }
 
+std::optional<ForwardingMode> asked_forwarding(const EngineRequest& request) {
+  return request.forwarding.empty() ? request.options.forwarding : forwarding_mode(request.forwarding);
+}
+
 }  // namespace
 
 void announce(const Fabric& fabric, std::string_view step) {
@@ -55,6 +59,7 @@ SiteLanes read_site_lanes(const Fabric& fabric, const SiteLanesRequest& request)
 
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site) {
   EngineOptions options = request.options;
+  options.forwarding = asked_forwarding(request);
   if (site.qos && site.qos->lane_budget < options.lanes) {
     options.lanes = site.qos->lane_budget;
     progress(fmt::format("note: {} lowers the lane budget to {}", site.file, options.lanes));
@@ -83,7 +88,8 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
   return result;
 }
 
-SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site) {
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
+                            std::optional<ForwardingMode> forwarding) {
   std::vector<Guid> compute_nodes;
   if (!request.compute_nodes.empty())
     compute_nodes = dumps::read_guid_list(request.compute_nodes, fabric, dumps::Listed::Hosts);
@@ -93,14 +99,26 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
   dumps::RoutingFiles found = needs_none ? dumps::RoutingFiles{} : dumps::find_routing_files(request.path);
   if (!request.path_levels.empty()) found.path_levels = request.path_levels;
   if (!request.multicast.empty()) found.multicast = {request.multicast};
-  dumps::ReadTables read = needs_none ? dumps::ReadTables{ForwardingTables(fabric)}
-                                      : dumps::read_tables(found.tables, fabric, found.multicast);
+  if (!request.port_groups.empty()) found.port_groups = request.port_groups;
+  if (!needs_none && found.port_groups.empty() &&
+      forwarding.value_or(ForwardingMode::Static) != ForwardingMode::Static) {
+    throw InputError(request.path,
+                     fmt::format("has no port groups, which {} forwarding needs; add the site's "
+                                 "ibdiagnet2.far, or route with an engine such as ar_updn",
+                                 to_string(*forwarding)));
+  }
+  dumps::ReadTables read = needs_none
+                               ? dumps::ReadTables{ForwardingTables(fabric)}
+                               : dumps::read_tables(found.tables, fabric, found.multicast, found.port_groups);
   SourcedRouting result{{.name = request.path,
                          .assumes_one_lane = found.path_levels.empty(),
                          .files = found.tables,
                          .damaged = std::move(read.damaged)},
                         {.tables = std::move(read.tables), .multicast = std::move(read.multicast)}};
   result.compute_nodes = std::move(compute_nodes);
+  result.routing.forwarding = forwarding.value_or(read.forwarding);
+  if (result.routing.forwarding != ForwardingMode::Static) result.routing.groups = std::move(read.groups);
+  if (!found.port_groups.empty()) result.files.push_back(found.port_groups);
   if (!request.multicast.empty() && result.routing.multicast.empty())
     warn(request.multicast + ": holds no multicast group, so multicast is not judged");
   if (!result.routing.multicast.empty())
@@ -123,7 +141,7 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
 
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
                             const EngineOptions& beside) {
-  SourcedRouting result = read_routing(fabric, request, site);
+  SourcedRouting result = read_routing(fabric, request, site, beside.forwarding);
   result.compute_nodes = beside.compute_nodes;
   return result;
 }
@@ -131,7 +149,7 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
 SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request) {
   const SiteLanes site = read_site_lanes(fabric, request.site);
   if (!request.tables.path.empty()) {
-    SourcedRouting routing = read_routing(fabric, request.tables, site);
+    SourcedRouting routing = read_routing(fabric, request.tables, site, asked_forwarding(request.routing));
     if (!request.from.empty()) add_change(fabric, request, site, routing);
     return routing;
   }

@@ -22,6 +22,7 @@ struct EngineRequest {
   std::string compute_nodes;
   std::string io_nodes;
   std::string root_switches;
+  std::string forwarding;  // the name of a mode; empty for that of the engine or the tables
 };
 
 struct TablesRequest {
@@ -29,6 +30,7 @@ struct TablesRequest {
   std::string path_levels;    // in place of any that the folder has
   std::string multicast;      // likewise
   std::string compute_nodes;  // a file of GUIDs
+  std::string port_groups;    // in place of any that the folder has
 };
 
 /// At most one of the two names a file.
@@ -87,8 +89,10 @@ SiteLanes read_site_lanes(const Fabric& fabric, const SiteLanesRequest& request)
 EngineOptions engine_options(const Fabric& fabric, const EngineRequest& request, const SiteLanes& site);
 SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const EngineOptions& options,
                           const SiteLanes& site);
-SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site);
-/// For tables that are compared with engines: they are judged among the same compute nodes.
+/// Throws InputError if `forwarding` needs port groups, and the files have none.
+SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
+                            std::optional<ForwardingMode> forwarding = {});
+/// For tables that are compared with engines: they have the same compute nodes and forwarding.
 SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, const SiteLanes& site,
                             const EngineOptions& beside);
 SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request);

@@ -1,6 +1,9 @@
 #include "analysis/tracing.hpp"
 
+#include <algorithm>
+
 #include "routing/formats/guid_index.hpp"
+#include "routing/paths/choice_graph.hpp"
 #include "support/error.hpp"
 #include "topologies/locate.hpp"
 #include "topologies/scanner.hpp"
@@ -50,7 +53,32 @@ TracedRoute trace(const Fabric& fabric, const TraceRequest& request) {
   const Route route{fabric.find_endpoint(find_lid(fabric, request.from)).value(),
                     find_lid(fabric, request.to)};
   const SourcedRouting routing = read_or_route(fabric, request.source);
-  return {trace_route(fabric, routing.routing, route), routing.assumes_one_lane};
+  const SwitchGraph& graph = fabric.graph();
+  const paths::Forwarding forwarding(graph, routing.routing);
+  const Endpoint &source = graph.endpoints()[route.source],
+                 &owner = graph.endpoints()[fabric.find_endpoint(route.destination).value()];
+  const ForwardingMode mode = routing.routing.forwarding;
+  std::vector<SwitchPort> hashed;
+  const paths::FlowHash hash = paths::flow_hash(request.seed, source.address.lid, route.destination);
+  for (const SwitchId at : mode == ForwardingMode::Hashed ? graph.switches() : IdRange<SwitchId>(0, 0))
+    hashed.push_back({at, forwarding.choices(at, route.destination).by_hash(hash, at)});
+
+  TracedRoute traced{trace_route(fabric, routing.routing, route, {}, hashed), routing.assumes_one_lane, mode};
+  for (const Hop& hop : traced.trace.hops) {
+    std::vector<PortNumber>& ports = traced.choices.emplace_back();
+    const SwitchId at = graph.switch_of(hop.node);
+    if (at == no_switch) continue;
+    const paths::PortChoices choices = forwarding.choices(at, route.destination);
+    for (std::size_t i = 0; i < choices.size(); ++i) ports.push_back(choices[i]);
+    std::erase(ports, no_route);
+    std::ranges::sort(ports);
+  }
+  if (mode > ForwardingMode::Hashed && source.attached != no_switch && owner.attached != no_switch) {
+    paths::ChoiceGraph all(forwarding);
+    all.grow(owner, route.destination);
+    traced.may_be_lost = all.may_lose(source.attached);
+  }
+  return traced;
 }
 
 }  // namespace weft::analysis

@@ -27,6 +27,8 @@ std::vector<Figure> balance_figures(const Balance& balance) {
        worded},
       {"max_load_gap", load_gap(balance), "The excess over that bound, as a share of it", "gap", worded},
       {"max_rate_load", rate_load, "The highest load for a link's rate", "max load by rate", worded},
+      {"max_even_split_load", balance.max_even_split.load,
+       "The max load if switches split evenly over their groups", "even-split load", worded},
       {"mean_load", balance.mean_load, "The mean routes on a channel", "mean load"},
       {"mean_shortest_load", balance.mean_shortest_load, "The same on shortest paths", "least mean load"},
       {"ebb", balance.ebb.mean, "Effective bisection bandwidth, from 0 to 1", "bisection bandwidth", worded},
@@ -40,6 +42,16 @@ std::vector<Figure> safety_figures(const CheckedRouting& checked) {
   std::vector<Figure> figures{
       {"unreachable_other", verdict.unreachable_other,
        "Unreachable pairs with a switch, aggregation node or router", "other unreachable pairs", worded},
+      {"lossy_routes", verdict.lossy.all,
+       "Routes that arrive by static ports, but not by every port of their groups", "lossy routes", worded},
+      {"lossy_routes_hosts", verdict.lossy.between_hosts, "Those between hosts", "lossy routes of hosts",
+       worded},
+      {"grouped_entries", checked.groups.entries, "LFT entries for hosts that offer several ports",
+       "entries with groups", worded},
+      {"mean_group_ports", checked.groups.mean_ports, "The mean number of ports that those offer",
+       "ports of a group", worded},
+      {"most_groups", checked.groups.most_groups, "The most port groups on one switch", "most groups",
+       worded},
       {"forwarding_loops", verdict.forwarding_loops, "Counted for each LID", "forwarding loops", worded},
       {"credit_loop_all", verdict.credit_loop_all, "Whether all routes have one", "credit loop", worded},
       {"credit_loop_hosts", verdict.credit_loop_hosts, "Whether host-to-host routes have one",
@@ -108,6 +120,11 @@ std::string gap_text(std::optional<double> gap) {
   if (!gap) return "unknown";
   if (*gap == 0) return "optimal";
   return *gap > 0 && *gap < 0.001 ? "<0.1%" : fmt::format("{:.1f}%", 100 * *gap);
+}
+
+std::string forwarding_words(ForwardingMode mode) {
+  return fmt::format("{} forwarding{}", to_string(mode),
+                     mode == ForwardingMode::Adaptive ? " as an ideal split" : "");
 }
 
 std::vector<NamedLoop> distinct_loops(const Verdict& verdict) {

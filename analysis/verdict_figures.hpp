@@ -21,6 +21,9 @@ double load_gap(const Balance& balance);
 /// "optimal", "<0.1%", "12.5%" or "unknown".
 std::string gap_text(std::optional<double> gap);
 
+/// "hashed forwarding", or "adaptive forwarding, as an ideal split", for figures that come from flows.
+std::string forwarding_words(ForwardingMode mode);
+
 struct NamedLoop {
   std::string_view title;
   std::span<const Dependency> steps;

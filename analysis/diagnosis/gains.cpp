@@ -18,6 +18,12 @@ bool joins_switches(const Fabric& fabric, const Cable& cable) {
   return fabric.node(cable.a.node).is_switch() && fabric.node(cable.b.node).is_switch();
 }
 
+/// Gains are those of the static routes, as finding groups for every mend would take minutes.
+EngineOptions with_static_forwarding(EngineOptions options) {
+  options.forwarding = ForwardingMode::Static;
+  return options;
+}
+
 }  // namespace
 
 GainMeter::GainMeter(const Survey& survey, const Routing& routing, const Engine& engine,
@@ -25,9 +31,9 @@ GainMeter::GainMeter(const Survey& survey, const Routing& routing, const Engine&
     : survey_(survey),
       given_(routing),
       engine_(engine),
-      options_(options),
+      options_(with_static_forwarding(options)),
       seed_(seed),
-      present_(measured(survey.fabric, repair(survey.fabric, routing, engine, options).routing)) {}
+      present_(measured(survey.fabric, repair(survey.fabric, routing, engine, options_).routing)) {}
 
 bool GainMeter::can_measure(const Finding& finding) {
   return !finding.mend.added.empty() || is_suspect_cable(finding) || finding.kind == Kind::LostRoutes;
@@ -119,7 +125,8 @@ Gain GainMeter::compare(const State& before, const State& after, const std::vect
 Gain GainMeter::measure(const Finding& finding) const {
   const Fabric& fabric = survey_.fabric;
   if (finding.kind == Kind::LostRoutes)
-    return compare(measured(fabric, given_), present_, {}, hosts_affected_by(fabric.cables()));
+    return compare(measured(fabric, {given_.tables, given_.levels, given_.lanes}), present_, {},
+                   hosts_affected_by(fabric.cables()));
   if (!is_suspect_cable(finding)) {
     const std::vector<Cable>& cables = finding.mend.added;
     return compare(present_, after(finding.mend), cables, hosts_affected_by(cables));

@@ -37,7 +37,7 @@ class GainMeter {
   const Survey& survey_;
   const Routing& given_;
   const Engine& engine_;
-  const EngineOptions& options_;
+  EngineOptions options_;
   std::uint64_t seed_;
   State present_;
 };

@@ -38,7 +38,8 @@ void take_files_of(const std::string& fabric_file_or_spec, bool tables, Request&
   if (request.counters.path.empty() && analysis::has_pm_info(read_text_file(capture_in(*path))))
     request.counters.path = capture_in(*path);
   if (is_folder && tables && request.source.tables.path.empty() &&
-      !(files_ending_in(*path, ".fdbs").empty() && files_ending_in(*path, "lfts.dump").empty()))
+      !(files_ending_in(*path, ".fdbs").empty() && files_ending_in(*path, "lfts.dump").empty() &&
+        files_ending_in(*path, ".far").empty()))
     request.source.tables.path = *path;
 }
 

@@ -59,14 +59,19 @@ void add_peak_cut(const Survey& survey, const Verdict& verdict, FreePorts& ports
 
 void add_table_faults(const Survey& survey, const Verdict& verdict, bool assumes_one_lane,
                       Findings& findings) {
-  if (verdict.loses_routes()) {
+  if (verdict.loses_routes() || verdict.lossy.between_hosts > 0) {
     Finding& finding = findings.emplace_back(Finding{Kind::LostRoutes});
     for (const TableFault& fault : verdict.faults) {
       if (std::ranges::count(finding.nodes, fault.node) == 0) finding.nodes.push_back(fault.node);
     }
+    const std::string loss =
+        verdict.loses_routes()
+            ? fmt::format(
+                  "The tables do not connect {} that cables join",
+                  counted(verdict.unreachable - verdict.disconnected, "pair of hosts", "pairs of hosts"))
+            : fmt::format("Port groups lose packets of {}", counted(verdict.lossy.between_hosts, "route"));
     finding.text = fmt::format(
-        "The tables do not connect {} that cables join{}. `weft check` lists the faults.",
-        counted(verdict.unreachable - verdict.disconnected, "pair of hosts", "pairs of hosts"),
+        "{}{}. `weft check` lists the faults.", loss,
         finding.nodes.empty() ? "" : ", and lose the most LIDs at " + survey.name(finding.nodes[0]));
   }
   if (const std::vector<Dependency>& loop = verdict.credit_loops.own;

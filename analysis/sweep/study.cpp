@@ -18,9 +18,11 @@
 #include "analysis/routing_change.hpp"
 #include "analysis/verdict_figures.hpp"
 #include "routing/formats/routing_files.hpp"
+#include "routing/groups/grouping.hpp"
 #include "routing/plugin.hpp"
 #include "routing/repair/carry_over.hpp"
 #include "routing/repair/repair.hpp"
+#include "sim/traffic/flows.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -100,6 +102,20 @@ void count_changes(const Fabric& damaged, const ForwardingTables& before, const 
     run.changed_share = static_cast<double>(run.changed_entries) / static_cast<double>(entries);
 }
 
+/// Of random permutations among all hosts.
+double throughput_of(const Fabric& fabric, const Routing& routing, std::uint64_t seed) {
+  constexpr unsigned samples = 10;
+  traffic::Job job;
+  for (const EndpointId id : fabric.graph().endpoints().ids()) {
+    if (fabric.graph().endpoints()[id].is_host()) job.hosts.push_back(id);
+  }
+  if (job.hosts.size() < 2) return 0;
+  job.pattern = traffic::make_pattern(Spec("permutation"),
+                                      {static_cast<traffic::Rank>(job.hosts.size()), samples, seed});
+  const traffic::Network network(fabric, routing, {.through_fabric = true, .seed = seed});
+  return simulate_flows(network, std::span(&job, 1), {.bound = false}).jobs[0].max_min.throughput.mean;
+}
+
 /// Of a plain file, or of the files that a routing is read from in a folder.
 std::string digest_of_input(const Field& field, const std::string& path) {
   if (field.key == "tables" && std::filesystem::is_directory(path)) {
@@ -177,8 +193,15 @@ Study::Study(StudyRequest request) : request_(std::move(request)) {
     if (run_count_ > max_runs)
       throw InputError(fmt::format("the sweep has more than the limit of {} runs", max_runs));
   }
-  if (!request_.tables.empty())
-    tables_ = analysis::read_earlier_routing(subjects_.front().fabric, request_.tables, {}).routing;
+  if (request_.tables.empty()) return;
+  const Fabric& fabric = subjects_.front().fabric;
+  EngineOptions& options = subjects_.front().options;
+  Routing& tables = tables_.emplace(analysis::read_earlier_routing(fabric, request_.tables, {}).routing);
+  // Their repairs get new groups, so the intact tables get theirs in the same way.
+  if (!options.forwarding && tables.forwarding != ForwardingMode::Static)
+    options.forwarding = tables.forwarding;
+  add_port_groups(fabric, GroupRule::Balanced, options.forwarding.value_or(ForwardingMode::Static), options,
+                  tables);
 }
 
 std::vector<Study::Case> Study::cases_for(const Fabric& fabric) const {
@@ -262,7 +285,8 @@ Run Study::run_case(const Subject& subject, const Method& method, const Case& wh
   if (intact == nullptr) return run;
   std::optional<Routing> changed;
   if (what.failed > 0) {
-    const Routing before = carry_over(fabric, *intact, damaged);
+    Routing before = carry_over(fabric, *intact, damaged);
+    before.forwarding = intact->forwarding;
     const Engine& engine = find_engine(method.engine);
     try {
       const bool judges_change = request_.repair || tables_;
@@ -290,6 +314,11 @@ Run Study::run_case(const Subject& subject, const Method& method, const Case& wh
   run.max_load = verdict.max_load;
   run.max_load_bound = verdict.bound.load;
   run.max_load_gap = analysis::load_gap(verdict);
+  if (subject.options.forwarding || verdict.forwarding != ForwardingMode::Static) {
+    run.forwarding = to_string(verdict.forwarding);
+    run.max_even_split_load = verdict.max_even_split.load;
+    run.throughput = throughput_of(damaged, changed ? *changed : *intact, what.seed);
+  }
   run.lost_pairs = hosts * (hosts - 1) - (verdict.host_pairs - verdict.unreachable);
   return run;
 }

@@ -66,6 +66,10 @@ struct Run {
   std::uint64_t changed_entries = 0;  // against the intact fabric's tables, over what is left of them
   double changed_share = 0;
   std::optional<bool> change_over_safe;  // from those tables; only in a study of repairs
+  // Only if a way of forwarding is asked for, or the engine has its own.
+  std::optional<std::string> forwarding;
+  std::optional<double> max_even_split_load;
+  std::optional<double> throughput;  // of random permutations
 
   /// The element, and a note if its change-over is not safe.
   std::string label() const { return element + (change_over_safe == false ? "; no safe change-over" : ""); }
@@ -101,6 +105,9 @@ void for_each_field(AnyRun& run, const Visit& visit) {
   visit("max_load_bound", run.max_load_bound);
   visit("max_load_gap", run.max_load_gap);
   visit("change_over_safe", run.change_over_safe);
+  visit("forwarding", run.forwarding);
+  visit("max_even_split_load", run.max_even_split_load);
+  visit("throughput", run.throughput);
 }
 
 class Study {

@@ -73,7 +73,10 @@ Point point_of(std::span<const Run> runs) {
           estimate_if_known(runs, &Run::max_load_gap),
           runs.front().failed > 0 && std::ranges::count(runs, "", &Run::error) > 0
               ? count_safe(runs, &Run::change_over_safe)
-              : std::nullopt};
+              : std::nullopt,
+          std::ranges::max(runs, {}, &Run::forwarding).forwarding,
+          estimate_if_known(runs, &Run::max_even_split_load),
+          estimate_if_known(runs, &Run::throughput)};
 }
 
 Ranking ranking_of(std::span<const Run> runs, double intact_ebb) {

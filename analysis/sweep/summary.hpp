@@ -33,6 +33,9 @@ struct Point {
   std::optional<Estimate> max_load_bound;
   std::optional<Estimate> max_load_gap;
   std::optional<std::size_t> change_over_safe;  // runs; only in a study of repairs
+  std::optional<std::string> forwarding;
+  std::optional<Estimate> max_even_split_load;
+  std::optional<Estimate> throughput;
 
   std::optional<double> mean_gap() const {
     return max_load_gap ? std::optional(max_load_gap->mean) : std::nullopt;

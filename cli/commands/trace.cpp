@@ -18,15 +18,15 @@ void declare_trace(const Command& weft) {
       fabric_argument(given->fabric),
       {"FROM", &request.from, "The source: a LID, a GUID, a description or a short name", {.required = true}},
       {"TO", &request.to, "The destination, likewise", {.required = true}}};
-  const Fields fields = own + fields_of(request.source);
+  const Fields fields = own + fields_of(request.source) + analysis::seed_field(request.seed);
   command.examples(
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
       "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");
   command.on_run(fields, [given](const Console& console) {
     const Fabric fabric = load_fabric(given->fabric);
     const analysis::TracedRoute traced = analysis::trace(fabric, given->request);
-    console.show(render(fabric, traced.trace, traced.assumes_one_lane));
-    return status_if(traced.trace.end == RouteEnd::Delivered);
+    console.show(render(fabric, traced));
+    return status_if(traced.arrives());
   });
 }
 

@@ -24,9 +24,10 @@ class CheckStage : public Stage {
     if (scope.hosts_only) {
       std::erase_if(step.expectations, [](const Expectation& built_in) {
         return built_in.figure == "unreachable_other" || built_in.figure == "forwarding_loops" ||
-               built_in.figure == "unknown_sls";
+               built_in.figure == "unknown_sls" || built_in.figure == "lossy_routes";
       });
       step.expectations.push_back(expect_equal("unknown_sls_hosts", 0));
+      step.expectations.push_back(expect_equal("lossy_routes_hosts", 0));
     }
     // Each implies those before it, so a scenario that waives one has waived the rest.
     std::vector<Expectation> safety;

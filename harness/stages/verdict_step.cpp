@@ -56,11 +56,13 @@ std::string balance_of(const Balance& balance) {
 
 std::string summary_of(const Verdict& verdict) {
   const std::uint64_t lost = verdict.unreachable + verdict.unreachable_other;
+  std::string reach = lost == 0 ? "complete" : fmt::format("{} pairs unreachable", fmt::group_digits(lost));
+  if (lost == 0 && verdict.lossy.all > 0)
+    reach = fmt::format("{} routes lossy", fmt::group_digits(verdict.lossy.all));
   const std::optional<Balance>& compute = verdict.among_compute_nodes;
-  return fmt::format("{}, {} on {} lane{}, {}{}",
-                     lost == 0 ? "complete" : fmt::format("{} pairs unreachable", fmt::group_digits(lost)),
-                     safety_of(verdict.safe), verdict.lanes, verdict.lanes == 1 ? "" : "s",
-                     balance_of(verdict), compute ? "; among compute nodes, " + balance_of(*compute) : "");
+  return fmt::format("{}, {} on {} lane{}, {}{}", reach, safety_of(verdict.safe), verdict.lanes,
+                     verdict.lanes == 1 ? "" : "s", balance_of(verdict),
+                     compute ? "; among compute nodes, " + balance_of(*compute) : "");
 }
 
 std::string loop_text(const Fabric& fabric, const analysis::NamedLoop& loop) {
@@ -111,8 +113,8 @@ Step verdict_step(std::string name, const analysis::CheckRequest& request) {
                        request.judging)};
   if (!request.certificate.empty()) step.expectations.push_back(expect_equal("certificate_refused", false));
   if (!source.from.empty()) step.expectations.push_back(expect_equal("change_over_safe", true));
-  for (const char* fault : {"unreachable", "unreachable_other", "forwarding_loops", "starved_lanes",
-                            "damaged_tables", "unknown_sls"}) {
+  for (const char* fault : {"unreachable", "unreachable_other", "lossy_routes", "forwarding_loops",
+                            "starved_lanes", "damaged_tables", "unknown_sls"}) {
     step.expectations.push_back(expect_equal(fault, 0));
   }
   step.run = [request](const StepContext& context) {
@@ -123,6 +125,10 @@ Step verdict_step(std::string name, const analysis::CheckRequest& request) {
     const analysis::SourcedRouting routing = read_or_route(fabric, request.source);
     const analysis::CheckedRouting checked = judge(fabric, routing, seeded, certificate, request.scope);
     std::string summary = summary_of(checked.verdict);
+    if (const Verdict& verdict = checked.verdict; verdict.forwarding != ForwardingMode::Static) {
+      summary += fmt::format("; {}, even-split load {:.0f}", analysis::forwarding_words(verdict.forwarding),
+                             verdict.max_even_split.load);
+    }
     if (checked.assumes_one_lane)
       summary += checked.verdict.lanes > 1 ? "; SL 0 assumed" : "; one lane assumed";
     if (const auto& change = checked.change_over) {

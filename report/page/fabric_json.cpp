@@ -184,6 +184,7 @@ Json routing_json(const Fabric& fabric, const report::NamedRouting& routing, std
           {"balance", balance_json(fabric, checked.verdict)},
           {"computeBalance", compute ? balance_json(fabric, *compute) : Json()},
           {"seconds", or_null(checked.route_seconds)},
+          {"forwarding", to_string(checked.verdict.forwarding)},
           {"assumesOneLane", checked.assumes_one_lane},
           {"deadlockFree", to_string(checked.verdict.safe)},
           {"creditLoops", loops},

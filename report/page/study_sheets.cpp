@@ -45,6 +45,10 @@ PageTable points_table(const sweep::SweepResult& result) {
   PageTable table{"Levels of failure",
                   {"Fabric", "Engine", "Failure", "Failed", "Runs", "Not routed", "Deadlock-free",
                    "Bandwidth (%)", "Lanes", "Lost pairs", "Changed entries", "Max load", "Gap"}};
+  const bool with_forwarding = std::ranges::any_of(
+      result.points, [](const sweep::Point& point) { return point.forwarding.has_value(); });
+  if (with_forwarding)
+    table.columns.insert(table.columns.end(), {"Forwarding", "Even-split load", "Throughput (%)"});
   if (std::ranges::any_of(result.points,
                           [](const sweep::Point& point) { return point.change_over_safe.has_value(); }))
     table.columns.emplace_back("Safe change-overs");
@@ -56,6 +60,12 @@ PageTable points_table(const sweep::SweepResult& result) {
       row.insert(row.end(),
                  {100 * point.ebb.mean, point.lanes.mean, point.lost_pairs.mean, point.changed_entries.mean,
                   point.max_load.mean, analysis::gap_text(point.mean_gap())});
+    if (point.throughput && point.max_even_split_load) {
+      row.insert(row.end(), {point.forwarding.value_or(""), point.max_even_split_load->mean,
+                             100 * point.throughput->mean});
+    } else if (with_forwarding) {
+      row.resize(row.size() + 3);
+    }
     if (point.change_over_safe) row.emplace_back(count(*point.change_over_safe));
     row.resize(table.columns.size());
   }

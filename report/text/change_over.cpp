@@ -24,9 +24,13 @@ void add_change_over_rows(std::vector<TextRow>& rows, const analysis::CheckedRou
                                           ? "; no repair fits its VLs, so the engine routed from scratch"
                                           : "")});
   const std::string steps = fmt::format("{} step{}", verdict.steps, verdict.steps == 1 ? "" : "s");
-  rows.push_back({"change-over", verdict.loop ? fmt::format("NOT SAFE: a {} can form in step {}",
-                                                            loop_kind(*verdict.loop), verdict.loop->step)
-                                              : fmt::format("safe, in {}", steps)});
+  rows.push_back(
+      {"change-over",
+       verdict.loop
+           ? fmt::format("NOT SAFE: a {} can form in step {}", loop_kind(*verdict.loop), verdict.loop->step)
+           : fmt::format(
+                 "safe, in {}{}", steps,
+                 checked.changes_groups ? ", if all switches forward by static ports meanwhile" : "")});
 }
 
 std::string change_over_details(const Fabric& fabric, const analysis::CheckedRouting& checked) {
@@ -49,6 +53,7 @@ std::string change_over_details(const Fabric& fabric, const analysis::CheckedRou
 void add_change_over_json(Json& json, const Fabric& fabric, const analysis::CheckedRouting& checked) {
   if (!checked.change_over) return;
   json["from"] = checked.from;
+  json["change_over_needs_static_forwarding"] = checked.changes_groups;
   Json& loop = json["change_over_loop"];
   const std::optional<ChangeOverLoop>& found = checked.change_over->loop;
   if (!found) return;

@@ -1,5 +1,6 @@
 #include "report/text/comparison.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
@@ -14,14 +15,23 @@ namespace {
 /// The balance of several routings among the same hosts, as the last columns of a table.
 class BalanceTable {
  public:
-  BalanceTable(const Fabric& fabric, TextRow headings) : fabric_(fabric), rows_{std::move(headings)} {
+  BalanceTable(const Fabric& fabric, const std::vector<analysis::Contender>& contenders, TextRow headings)
+      : fabric_(fabric), rows_{std::move(headings)} {
+    has_groups_ = std::ranges::any_of(contenders, [](const analysis::Contender& contender) {
+      return contender.checked && contender.checked->verdict.forwarding != ForwardingMode::Static;
+    });
+    if (has_groups_)
+      rows_[0].insert(rows_[0].end(), {"forwarding", analysis::balance_label("max_even_split_load")});
     for (const char* name : {"stretch", "max_load", "max_load_bound", "max_load_gap", "ebb"})
       rows_[0].push_back(analysis::balance_label(name));
   }
 
   void add(TextRow row) { rows_.push_back(std::move(row)); }
 
-  void add(TextRow row, const Balance& balance) {
+  void add(TextRow row, const Balance& balance, ForwardingMode forwarding) {
+    if (has_groups_)
+      row.insert(row.end(), {std::string(to_string(forwarding)),
+                             with_commas(std::llround(balance.max_even_split.load))});
     row.insert(row.end(), {fmt::format("{:.4f}", balance.stretch), with_commas(balance.max_load),
                            with_commas(balance.bound.load),
                            balance.max_load > 0 ? analysis::gap_text(analysis::load_gap(balance)) : "-",
@@ -45,6 +55,7 @@ class BalanceTable {
   const Fabric& fabric_;
   std::vector<TextRow> rows_;
   std::string cuts_;
+  bool has_groups_ = false;
 };
 
 TextRow safety_cells(const std::string& name, const analysis::CheckedRouting& checked) {
@@ -58,12 +69,13 @@ TextRow safety_cells(const std::string& name, const analysis::CheckedRouting& ch
 
 /// Empty without compute nodes.
 std::string compute_table(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
-  BalanceTable table(fabric, {"routing", "unreachable"});
+  BalanceTable table(fabric, contenders, {"routing", "unreachable"});
   std::optional<std::uint64_t> hosts;
   for (const analysis::Contender& contender : contenders) {
     if (!contender.checked) continue;
     if (const auto& compute = contender.checked->verdict.among_compute_nodes) {
-      table.add({contender.name, with_commas(compute->unreachable)}, *compute);
+      table.add({contender.name, with_commas(compute->unreachable)}, *compute,
+                contender.checked->verdict.forwarding);
       hosts = compute->hosts;
     }
   }
@@ -83,22 +95,28 @@ std::string notes(const analysis::Contender& contender) {
   note(checked.verdict.unreachable - checked.verdict.disconnected,
        "host pairs that the tables lose, and that its load and bound leave out");
   note(checked.verdict.unreachable_other, "unreachable pairs other than host to host");
+  note(checked.verdict.lossy.all, "routes that some ports of their groups lose");
   note(checked.damaged.size(), "switches whose table is damaged or absent");
   note(checked.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
   note(checked.starved_lanes.size(), "lanes in use without an arbitration weight");
+  if (checked.verdict.forwarding == ForwardingMode::Adaptive && checked.verdict.ebb.bisections > 0)
+    text += contender.name +
+            ": its bandwidth is that of an ideal split, and its max load that of its static ports\n";
   return text;
 }
 
 }  // namespace
 
 Rendered render(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
-  BalanceTable table(fabric, {"routing", "seconds", "unreachable", "deadlock-free", "lanes (hosts)"});
+  BalanceTable table(fabric, contenders,
+                     {"routing", "seconds", "unreachable", "deadlock-free", "lanes (hosts)"});
   std::string below;
   Json results = Json::array();
   for (const analysis::Contender& contender : contenders) {
     Json& entry = results.emplace_back(Json{{"name", contender.name}});
     if (contender.checked) {
-      table.add(safety_cells(contender.name, *contender.checked), contender.checked->verdict);
+      table.add(safety_cells(contender.name, *contender.checked), contender.checked->verdict,
+                contender.checked->verdict.forwarding);
       entry.update(checked_routing_json(fabric, *contender.checked));
     } else {
       table.add({contender.name, "failed"});

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "report/text/text_table.hpp"
@@ -80,8 +81,12 @@ Json trace_json(const Fabric& fabric, const RouteTrace& trace) {
   return json;
 }
 
-Rendered render(const Fabric& fabric, const RouteTrace& trace, bool assumes_one_lane) {
+Rendered render(const Fabric& fabric, const analysis::TracedRoute& traced) {
+  const RouteTrace& trace = traced.trace;
+  const bool assumes_one_lane = traced.assumes_one_lane,
+             is_static = traced.forwarding == ForwardingMode::Static;
   std::vector<TextRow> rows{{"node", "GUID", "in", "out", "lane", "cable"}};
+  if (!is_static) rows[0].emplace_back("group");
   const auto port_text = [](PortNumber port) {
     return port == management_port || port == no_route ? "-" : std::to_string(raw(port));
   };
@@ -94,6 +99,10 @@ Rendered render(const Fabric& fabric, const RouteTrace& trace, bool assumes_one_
     const auto cable = fabric.cable_at({hop.node, hop.out});
     if (hop.lane && cable)
       row.insert(row.end(), {std::to_string(raw(*hop.lane)), to_string(fabric.cables()[*cable].rate)});
+    if (const auto& ports = traced.choices[&hop - trace.hops.data()]; ports.size() > 1) {
+      row.resize(rows[0].size());
+      row.back() = fmt::format("{}", fmt::join(ports, ","));
+    }
   }
   const Hop& last = trace.hops.back();
   const auto arrival = fabric.peer({last.node, last.out});
@@ -105,7 +114,19 @@ Rendered render(const Fabric& fabric, const RouteTrace& trace, bool assumes_one_
   text += trace.end == RouteEnd::Delivered ? fmt::format("Delivered. Cables crossed: {}.\n", rows.size() - 2)
                                            : fmt::format("Not delivered: {} at {}.\n", end_words(trace.end),
                                                          describe(fabric.node(last.node)));
+  if (traced.forwarding == ForwardingMode::Hashed) {
+    text += "Forwarding is hashed. A real switch's hash may pick other ports of the groups.\n";
+  } else if (!is_static) {
+    text += fmt::format("Forwarding is {}. This is the static path; a packet may take any port of a group.\n",
+                        to_string(traced.forwarding));
+  }
+  if (traced.may_be_lost && trace.end == RouteEnd::Delivered)
+    text += "But some ports of the groups lose packets; `weft check` names them.\n";
   Json json = trace_json(fabric, trace);
+  for (std::size_t i = 0; i < trace.hops.size() && !is_static; ++i)
+    json["hops"][i]["choices"] = traced.choices[i];
+  json["forwarding"] = to_string(traced.forwarding);
+  json["may_be_lost"] = traced.may_be_lost;
   json["assumes_one_lane"] = assumes_one_lane;
   return {text, json_text(json)};
 }

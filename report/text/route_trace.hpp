@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/tracing.hpp"
 #include "report/text/rendered.hpp"
 #include "routing/paths/trace.hpp"
 #include "support/json.hpp"
@@ -22,6 +23,6 @@ Json channel_json(const Fabric& fabric, ChannelId id);
 Json route_json(const Fabric& fabric, Route route);
 Json trace_json(const Fabric& fabric, const RouteTrace& trace);
 
-Rendered render(const Fabric& fabric, const RouteTrace& trace, bool assumes_one_lane);
+Rendered render(const Fabric& fabric, const analysis::TracedRoute& traced);
 
 }  // namespace weft

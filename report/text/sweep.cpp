@@ -53,6 +53,9 @@ Json point_json(const Point& point) {
   entry["max_load_bound"] = estimate_or_nulls(point.max_load_bound);
   entry["max_load_gap"] = estimate_or_nulls(point.max_load_gap);
   entry["change_over_safe_runs"] = or_null(point.change_over_safe);
+  entry["forwarding"] = or_null(point.forwarding);
+  entry["max_even_split_load"] = estimate_or_nulls(point.max_even_split_load);
+  entry["throughput"] = estimate_or_nulls(point.throughput);
   return entry;
 }
 
@@ -98,7 +101,7 @@ std::string csv_table(const Json& objects) {
   return text;
 }
 
-TextRow point_row(const Point& point) {
+TextRow point_row(const Point& point, bool with_forwarding) {
   TextRow row{point.engine, point.failed == 0
                                 ? "none"
                                 : fmt::format("{} {} ({:.1f}%)", to_string(point.failure),
@@ -111,6 +114,12 @@ TextRow point_row(const Point& point) {
                          fmt::format("{} ({:.1f}%)", estimate_text(point.changed_entries, 0),
                                      100 * point.changed_share.mean),
                          estimate_text(point.max_load, 0), analysis::gap_text(point.mean_gap())});
+  if (point.throughput && point.max_even_split_load) {
+    row.insert(row.end(), {point.forwarding.value_or(""), estimate_text(*point.max_even_split_load, 0),
+                           estimate_text(*point.throughput, 3)});
+  } else if (with_forwarding) {
+    row.insert(row.end(), {"static", "-", "-"});
+  }
   if (point.change_over_safe) row.push_back(fmt::format("{}/{}", *point.change_over_safe, routed));
   return row;
 }
@@ -118,8 +127,11 @@ TextRow point_row(const Point& point) {
 std::string fabric_text(const SweepResult& result, const std::string& fabric) {
   std::vector<TextRow> rows{{"engine", "failed", "routed", "deadlock-free", "bisection bandwidth", "lanes",
                              "lost pairs", "changed entries", "max load", "gap"}};
+  const bool with_forwarding =
+      std::ranges::any_of(result.points, [](const Point& point) { return point.forwarding.has_value(); });
+  if (with_forwarding) rows[0].insert(rows[0].end(), {"forwarding", "even-split load", "throughput"});
   for (const Point& point : result.points) {
-    if (point.fabric == fabric) rows.push_back(point_row(point));
+    if (point.fabric == fabric) rows.push_back(point_row(point, with_forwarding));
   }
   if (std::ranges::any_of(rows, [&](const TextRow& row) { return row.size() > rows[0].size(); }))
     rows[0].emplace_back("safe change-over");
@@ -167,6 +179,8 @@ Rendered render(const SweepResult& result, unsigned top) {
                       with_commas(result.runs.size()));
   if (std::ranges::any_of(result.runs, [](const Run& run) { return run.lost_pairs > 0; }))
     text += "Bandwidth is among the hosts that are left, so it can rise where pairs are lost.\n";
+  if (std::ranges::count(result.runs, "adaptive", &Run::forwarding) > 0)
+    text += "Under adaptive forwarding, bandwidth and throughput are those of an ideal split.\n";
   return {text, json_text(sweep_json(result, top))};
 }
 

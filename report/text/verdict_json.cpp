@@ -65,6 +65,7 @@ std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckS
 
 void add_details(Json& json, const Fabric& fabric, const Verdict& verdict) {
   json["busiest_channel"] = channel_json(fabric, verdict.busiest);
+  json["even_split_busiest_channel"] = channel_json(fabric, verdict.max_even_split.channel);
   json["max_load_cut"] = cut_json(fabric, verdict.bound);
   if (const auto& compute = verdict.among_compute_nodes) {
     json["compute_busiest_channel"] = channel_json(fabric, compute->busiest);
@@ -89,6 +90,7 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
   if (checked.route_seconds) json["route_seconds"] = *checked.route_seconds;
   json["verify_seconds"] = checked.verify_seconds;
   json["assumes_one_lane"] = checked.assumes_one_lane;
+  json["forwarding"] = to_string(checked.verdict.forwarding);
   json["switches"] = fabric.graph().switch_count();
   json["switch_cables"] = fabric.graph().channels().size() / 2;
   json.update(report::figures_json(analysis::verdict_figures(checked)));

@@ -29,12 +29,16 @@ std::string holder_text(const Fabric& fabric, const Dependency& step) {
 std::string reachability(const Verdict& verdict) {
   if (verdict.complete())
     return fmt::format("all {} host pairs, and all other pairs", with_commas(verdict.host_pairs));
+  const std::string lossy =
+      fmt::format("{} routes, {} of them between hosts, fail by some ports of their groups",
+                  with_commas(verdict.lossy.all), with_commas(verdict.lossy.between_hosts));
+  if (verdict.unreachable + verdict.unreachable_other == 0) return "NO: " + lossy;
   std::string text =
       fmt::format("NO: {} of {} host pairs and {} other pairs fail", with_commas(verdict.unreachable),
                   with_commas(verdict.host_pairs), with_commas(verdict.unreachable_other));
   if (verdict.disconnected > 0)
     text += fmt::format("; no cables join {} of the host pairs", with_commas(verdict.disconnected));
-  return text;
+  return verdict.lossy.all > 0 ? fmt::format("{}; another {}", text, lossy) : text;
 }
 
 std::string finding(const Verdict& verdict, LevelUse use) {
@@ -90,6 +94,13 @@ void add_plain_rows(std::vector<TextRow>& rows, const std::vector<Figure>& figur
 
 void add_safety_rows(std::vector<TextRow>& rows, const analysis::CheckedRouting& checked) {
   const Verdict& verdict = checked.verdict;
+  if (verdict.forwarding != ForwardingMode::Static) {
+    rows.push_back(
+        {"forwarding",
+         fmt::format("{}: {} entries have groups, of {:.1f} ports on average; most groups on a switch: {}",
+                     to_string(verdict.forwarding), with_commas(checked.groups.entries),
+                     checked.groups.mean_ports, with_commas(checked.groups.most_groups))});
+  }
   rows.push_back({"reachable", reachability(verdict)});
   add_deadlock_rows(rows, verdict);
   if (const auto [all, between_hosts] = checked.unknown_levels; all > 0) {
@@ -114,14 +125,20 @@ std::string bound_text(const Balance& balance) {
 }
 
 void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& balance,
-                      const std::string& indent) {
+                      ForwardingMode forwarding, const std::string& indent) {
+  const bool is_static = forwarding == ForwardingMode::Static;
   if (balance.max_load > 0) {
+    if (!is_static) {
+      rows.push_back({indent + analysis::balance_label("max_even_split_load"),
+                      fmt::format("{} routes, at {}", with_commas(std::llround(balance.max_even_split.load)),
+                                  channel_text(fabric, balance.max_even_split.channel))});
+    }
     rows.push_back({indent + analysis::balance_label("stretch"),
                     fmt::format("{:.4f} (detours: {}; most hops between switches: {})", balance.stretch,
                                 with_commas(balance.detours), balance.max_hops)});
     rows.push_back({indent + analysis::balance_label("max_load"),
-                    fmt::format("{} routes, at {}", with_commas(balance.max_load),
-                                channel_text(fabric, balance.busiest))});
+                    fmt::format("{} routes{}, at {}", with_commas(balance.max_load),
+                                is_static ? "" : " by static ports", channel_text(fabric, balance.busiest))});
     rows.push_back({indent + analysis::balance_label("max_load_bound"), bound_text(balance)});
     rows.push_back({indent + "  set by", cut_text(fabric, balance.bound)});
     if (const auto& weighed = balance.max_rate_load) {
@@ -135,16 +152,18 @@ void add_balance_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Ba
   }
   if (balance.ebb.bisections > 0) {
     rows.push_back({indent + analysis::balance_label("ebb"),
-                    fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections)", balance.ebb.mean,
-                                balance.ebb.margin, with_commas(balance.ebb.bisections))});
+                    fmt::format("{:.4f} +/- {:.4f} (95%, {} bisections){}", balance.ebb.mean,
+                                balance.ebb.margin, with_commas(balance.ebb.bisections),
+                                is_static ? "" : ", " + analysis::forwarding_words(forwarding))});
   }
 }
 
-void add_compute_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& compute) {
+void add_compute_rows(std::vector<TextRow>& rows, const Fabric& fabric, const Balance& compute,
+                      ForwardingMode forwarding) {
   rows.push_back({"compute nodes", fmt::format("{} of the hosts; among them alone, {} of {} pairs fail",
                                                with_commas(compute.hosts), with_commas(compute.unreachable),
                                                with_commas(compute.host_pairs))});
-  add_balance_rows(rows, fabric, compute, "  ");
+  add_balance_rows(rows, fabric, compute, forwarding, "  ");
 }
 
 std::string histogram(const Verdict& verdict) {
@@ -232,8 +251,9 @@ std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRo
   if (!checked.files.empty()) rows.push_back({"read", file_list(checked.files)});
   add_safety_rows(rows, checked);
   report::add_change_over_rows(rows, checked);
-  add_balance_rows(rows, fabric, checked.verdict, "");
-  if (const auto& compute = checked.verdict.among_compute_nodes) add_compute_rows(rows, fabric, *compute);
+  add_balance_rows(rows, fabric, checked.verdict, checked.verdict.forwarding, "");
+  if (const auto& compute = checked.verdict.among_compute_nodes)
+    add_compute_rows(rows, fabric, *compute, checked.verdict.forwarding);
   if (!checked.written.empty()) rows.push_back({"wrote", file_list(checked.written)});
   return text_table(rows) + histogram(checked.verdict) + damage_list(fabric, checked.damaged) +
          verdict_details(fabric, checked.verdict) + report::change_over_details(fabric, checked);

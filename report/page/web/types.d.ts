@@ -58,6 +58,9 @@ interface Figures {
   damaged_tables: number;
   starved_lanes: number;
   unknown_sls: number;
+  lossy_routes: number;
+  lossy_routes_hosts: number;
+  max_even_split_load: number;
   host_pairs: number;
   unreachable: number;
   unreachable_other: number;
@@ -100,6 +103,7 @@ interface Routing {
   computeBalance: Balance | null;
   seconds: number | null;
   assumesOneLane: boolean;
+  forwarding: string;
   /** "yes", "NO", or the traffic under which it holds. */
   deadlockFree: string;
   /** The map shows the first. */

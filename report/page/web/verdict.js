@@ -20,6 +20,10 @@ function reachTile({ figures }) {
       "bad",
     );
   }
+  if (figures.lossy_routes) {
+    const detail = `some ports of groups lose ${counted(figures.lossy_routes, "route")}`;
+    return tile("Reachable", "By static ports", detail, figures.lossy_routes_hosts ? "bad" : "doubtful");
+  }
   if (damaged)
     return tile("Reachable", "All hosts", `but ${counted(damaged, "damaged table")}`, "doubtful");
   return others
@@ -43,7 +47,7 @@ function deadlockTile({ figures, deadlockFree, creditLoops: [first] }) {
 
 /** @param {Routing} routing */
 function routingTiles(routing) {
-  const { figures } = routing;
+  const { figures, forwarding } = routing;
   const tiles = [
     reachTile(routing),
     deadlockTile(routing),
@@ -56,8 +60,14 @@ function routingTiles(routing) {
         ),
     ...balanceTiles(routing.balance),
   ];
+  if (forwarding !== "static") {
+    const load = number(Math.round(figures.max_even_split_load));
+    const detail = `even-split load ${load}; the balance and the map show the static ports`;
+    tiles.push(tile("Forwarding", forwarding[0].toUpperCase() + forwarding.slice(1), detail));
+  }
   if (figures.bisections) {
-    const detail = `± ${(100 * figures.ebb_margin).toFixed(2)}, of link rate`;
+    const ideal = forwarding === "adaptive" ? ", as an ideal split" : "";
+    const detail = `± ${(100 * figures.ebb_margin).toFixed(2)}, of link rate${ideal}`;
     tiles.push(tile("Bisection bandwidth", `${(100 * figures.ebb).toFixed(1)}%`, detail));
   }
   return tiles;
@@ -127,7 +137,7 @@ export function routingsCard(view, choose) {
   /** @type {Row[]} */
   const rows = view.routings.map((routing, i) => ({
     cells: [
-      routing.name,
+      routing.forwarding === "static" ? routing.name : `${routing.name} (${routing.forwarding})`,
       routing.figures.unreachable,
       deadlockTile(routing).value,
       routing.figures.lanes,
