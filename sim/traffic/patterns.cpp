@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "sim/traffic/adversarial.hpp"
 #include "sim/traffic/collectives/collective.hpp"
 #include "support/quick_random.hpp"
 #include "support/random.hpp"
@@ -158,6 +159,7 @@ constexpr std::array kinds{
     PatternKind{"permutation", "", permutation},
     PatternKind{"shift", "distance", shift},
     PatternKind{"all-to-all", "pxn bytes phases", all_to_all},
+    PatternKind{"adversarial", "", adversarial_pattern},
     PatternKind{"incast", "root", incast},
     PatternKind{"stencil", "dims", stencil},
     PatternKind{"ring", "", ring},

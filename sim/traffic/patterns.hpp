@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/spec.hpp"
+#include "topologies/fabric.hpp"
 
 namespace weft::traffic {
 
@@ -38,6 +39,8 @@ struct PatternContext {
   unsigned samples = 1;
   std::uint64_t seed = 1;
   const GpuLayout* gpus = nullptr;  // for collectives; without it, each rank has a machine and one port
+  const Fabric* fabric = nullptr;   // these two are for patterns that depend on where the ranks are
+  std::span<const EndpointId> hosts;
 };
 
 struct PatternKind {

@@ -68,10 +68,13 @@ Job make_job(const Spec& pattern, const InnerDomains& machines, std::vector<Endp
   const GpuLayout layout(machines, ports);
   const auto ranks = static_cast<Rank>(layout.gpus.size());
   if (ranks < 2) pattern.fail(fmt::format("needs 2 ranks, and has {}", ranks));
-  Job job{pattern.name(), make_pattern(pattern, {ranks, samples, seed, &layout}), std::move(ports)};
+  std::vector<EndpointId> hosts = in_blocks(ports, machines.model().ranks_per_port);
+  Job job{pattern.name(),
+          make_pattern(pattern, {ranks, samples, seed, &layout, &machines.network().fabric(), hosts}),
+          std::move(ports)};
   if (job.pattern.collective) return job;
   if (layout.ports_per_rank > 1) pattern.fail("only a collective can use several ports for each rank");
-  job.hosts = in_blocks(job.hosts, machines.model().ranks_per_port);
+  job.hosts = std::move(hosts);
   return job;
 }
 

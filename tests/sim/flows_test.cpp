@@ -60,8 +60,8 @@ TEST(MaxMin, HandsOnWhatAFlowCannotUse) {
 
   LinkSharing sharing(problem.rates);
   sharing.load(problem.paths);
-  EXPECT_DOUBLE_EQ(sharing.congestion_share(problem.paths[2]), 1.0 / 3);
-  EXPECT_DOUBLE_EQ(sharing.congestion_share(problem.paths[3]), 0.5);
+  EXPECT_DOUBLE_EQ(sharing.congestion_share(problem.paths, 2), 1.0 / 3);
+  EXPECT_DOUBLE_EQ(sharing.congestion_share(problem.paths, 3), 0.5);
 }
 
 TEST(MaxMin, SharesInProportionToVolume) {
@@ -104,7 +104,9 @@ RC_GTEST_PROP(MaxMin, EachFlowHasASaturatedBottleneck, (std::uint64_t seed)) {
 TEST(Patterns, StayWithinTheRanksAndNeverSendToThemselves) {
   for (const PatternKind& kind : pattern_kinds()) {
     for (Rank ranks = 2; ranks < 20; ++ranks) {
-      const Pattern pattern = make_pattern(Spec(kind.name), {ranks, 3});
+      const Pattern pattern = RoutedFabric(fmt::format("mesh:dims={},hosts=1", ranks).c_str(), "minhop")
+                                  .job(kind.name, 3)
+                                  .pattern;
       for (std::size_t phase = 0; phase < pattern.phases; ++phase) {
         EXPECT_FALSE(pattern.phase(phase).empty()) << kind.name;
         for (const Transfer transfer : pattern.phase(phase))
@@ -271,7 +273,7 @@ TEST(Flows, RanksOfOneMachineDoNotUseTheFabric) {
   EXPECT_EQ(job.flows, 32);
   EXPECT_EQ(job.inside, 24);
   EXPECT_EQ(job.flow_rates.size(), 8);
-  EXPECT_EQ(simulate_flows({rails.fabric, rails.routing, true}, ring).jobs[0].inside, 0);
+  EXPECT_EQ(simulate_flows({rails.fabric, rails.routing, {.through_fabric = true}}, ring).jobs[0].inside, 0);
 
   // The first two of the five phases stay inside, and the others stay on their rails.
   const JobFlows doubling =

@@ -21,8 +21,11 @@ struct RoutedFabric {
   /// On all hosts, in name order.
   Job job(std::string_view pattern, unsigned samples = 1) const {
     const auto ranks = static_cast<Rank>(fabric.graph().host_count());
-    return {std::string(pattern), make_pattern(Spec(pattern), {ranks, samples}),
-            HostPool(fabric, std::nullopt, 0).take(ranks)};
+    const std::vector<EndpointId> hosts = HostPool(fabric, std::nullopt, 0).take(ranks);
+    return {
+        std::string(pattern),
+        make_pattern(Spec(pattern), {.ranks = ranks, .samples = samples, .fabric = &fabric, .hosts = hosts}),
+        hosts};
   }
 
   Fabric fabric;
