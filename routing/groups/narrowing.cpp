@@ -2,7 +2,8 @@
 //
 // The penalty is the sum of the squares of the loads above the goal. Each fan in turn prices its ways by the
 // slope of that, and drops those that cost the most above the mean of their switch. It drops several at once,
-// and keeps the step if the penalty falls. Serial.
+// and keeps the step if the penalty falls. Where the static ports of a fan's LIDs leave too little to drop,
+// each LID gets a fan of its own, if the fabric is small enough for that. Serial.
 
 #include "routing/groups/narrowing.hpp"
 
@@ -132,27 +133,52 @@ class Narrower {
   IdVector<SwitchId, double> routes_;
 };
 
+constexpr double near_enough = 1.01;
+
+/// Returns the peak. The fans change only if that lowers it.
+double narrow_toward(double goal, const Site& site, const ForwardingTables& tables, std::vector<Fan>& fans) {
+  constexpr std::size_t work_budget = 1'000'000'000;  // several seconds
+  constexpr std::size_t first_step = 4;
+  Narrower narrower(site, tables, goal);
+  for (const Fan& fan : fans) narrower.add(fan);
+  double lowest = narrower.peak();
+  if (lowest <= near_enough * goal) return lowest;
+  std::vector<Fan> drafts = fans;
+  std::vector<std::size_t> steps(fans.size(), first_step);
+  for (bool gains = true; gains && lowest > near_enough * goal && narrower.work < work_budget;) {
+    gains = false;
+    for (std::size_t i = 0; i < drafts.size(); ++i) {
+      const std::size_t dropped = narrower.improve(drafts[i], steps[i]);
+      steps[i] = std::max(2 * dropped, first_step);
+      gains = gains || dropped > 0;
+    }
+    if (narrower.peak() >= lowest * (1 - 1e-9)) continue;
+    lowest = narrower.peak();
+    fans = drafts;
+  }
+  return lowest;
+}
+
 }  // namespace
 
 void narrow(const Site& site, const ForwardingTables& tables, const IdVector<ChannelId, double>& static_loads,
             std::vector<Fan>& fans) {
-  constexpr double near_enough = 1.01;
-  constexpr std::size_t work_budget = 1'500'000'000;  // about ten seconds
-  constexpr std::size_t first_step = 4;
+  constexpr std::size_t most_split_channels =
+      30'000'000;  // LIDs times channels; every later pass pays for them
   double goal = 0;
   for (const ChannelId id : static_loads.ids()) goal = std::max(goal, static_loads[id] * site.weights[id]);
   if (goal == 0) return;
-  Narrower narrower(site, tables, goal);
-  for (const Fan& fan : fans) narrower.add(fan);
-  std::vector<std::size_t> steps(fans.size(), first_step);
-  for (bool gains = true; gains && narrower.peak() > near_enough * goal && narrower.work < work_budget;) {
-    gains = false;
-    for (std::size_t i = 0; i < fans.size(); ++i) {
-      const std::size_t dropped = narrower.improve(fans[i], steps[i]);
-      steps[i] = std::max(2 * dropped, first_step);
-      gains = gains || dropped > 0;
-    }
+  const double peak = narrow_toward(goal, site, tables, fans);
+  if (peak <= near_enough * near_enough * goal ||
+      site.targets.size() * static_loads.size() > most_split_channels)
+    return;
+  std::vector<Fan> singles;
+  for (const Fan& fan : fans) {
+    for (const Target& target : fan.targets) singles.push_back({{target}, fan.carriers, fan.is_way});
   }
+  if (singles.size() == fans.size()) return;
+  narrow_toward(goal, site, tables, singles);
+  fans = std::move(singles);
 }
 
 }  // namespace weft::grouping

@@ -111,8 +111,11 @@ SplitFlows::ByFork<double> SplitFlows::mean_hops() const {
   return hops;
 }
 
-/// Returns the largest relative difference in cost that it met within a fork.
-double SplitFlows::shift_shares(const ByBundle<double>& prices, double step) {
+/// A branch's drive grows while it keeps its direction, and shrinks when it turns. Returns the largest relative
+/// difference in cost that it met within a fork.
+double SplitFlows::shift_shares(const ByBundle<double>& prices, double step, std::vector<float>& drives) {
+  constexpr float speed_up = 1.5, slow_down = 0.5, fastest = 64;
+  constexpr double largest_change = 0.6;
   ByFork<double> costs(fork_count());
   const auto cost_of = [&](const Branch& branch) { return prices[branch.bundle] + costs[branch.to]; };
   double widest = 0;
@@ -126,7 +129,10 @@ double SplitFlows::shift_shares(const ByBundle<double>& prices, double step) {
     for (Branch& branch : own) {
       const double saving = (mean - cost_of(branch)) / (mean + cost_of(branch));
       widest = std::max(widest, std::abs(saving));
-      sum += branch.share *= 1 + step * saving;
+      float& drive = drives[&branch - branches_.data()];
+      const float speed = std::min(std::abs(drive) * (drive * saving > 0 ? speed_up : slow_down), fastest);
+      drive = std::copysign(std::max(speed, 1 / fastest), static_cast<float>(saving));
+      sum += branch.share *= 1 + std::clamp(step * speed * saving, -largest_change, largest_change);
     }
     const double scale = 1 / sum;
     for (Branch& branch : own) branch.share *= scale;
@@ -137,9 +143,10 @@ double SplitFlows::shift_shares(const ByBundle<double>& prices, double step) {
 void SplitFlows::balance(const ByFork<double>& starting, const ByBundle<double>& rates, double enough) {
   // Tuned against exact linear programs on small trees, tori and dragonflies.
   constexpr unsigned stages = 6, passes_a_stage = 10;
-  constexpr double first_step = 1.6, longest_step = 0.7;
+  constexpr double first_step = 2;
   constexpr double least_price = 1e-200, rounding = 1e-9;
   std::vector<Branch> best;
+  std::vector<float> drives;
   double lowest_peak = HUGE_VAL;
   for (unsigned pass = 0;; ++pass) {
     ByBundle<double> prices = loads(starting);
@@ -161,9 +168,8 @@ void SplitFlows::balance(const ByFork<double>& starting, const ByBundle<double>&
       for (unsigned i = 0; i < squarings; ++i) price *= price;
       prices[id] = id == no_bundle ? 0 : std::max(price / rates[id], least_price);
     }
-    if (shift_shares(prices, std::min(longest_step, 2 * first_step / (1U << squarings))) < rounding &&
-        pass == 0)
-      return;
+    drives.resize(branches_.size(), 1);
+    if (shift_shares(prices, first_step / (1U << squarings), drives) < rounding && pass == 0) return;
   }
 }
 

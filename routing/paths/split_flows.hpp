@@ -71,7 +71,7 @@ class SplitFlows {
   Fork end_fork(bool adapts);
   Fork reach(SwitchId from, Lid lid);
   Bundle bundle_of(ChannelId channel);
-  double shift_shares(const ByBundle<double>& prices, double step);
+  double shift_shares(const ByBundle<double>& prices, double step, std::vector<float>& drives);
 
   const SplitGraph* graph_;
   std::vector<std::uint32_t> first_;  // of each fork's branches; a fork comes after all that it leads to

@@ -190,11 +190,11 @@ std::string faults_of(const Engine& engine, const Fabric& fabric, const EngineOp
   if (verdict.forwarding_loops > 0) faults += "forwarding loops; ";
   if (verdict.lanes > options.lanes) faults += "too many lanes; ";
   if (engine.promises_deadlock_freedom && !verdict.deadlock_free()) faults += "a credit loop; ";
-  if (verdict.detours > 0 && !is_one_of(engine, {"updn", "ftree", "weave"})) faults += "detours; ";
+  if (verdict.detours > 0 && !is_one_of(engine, {"updn", "ar_updn", "ftree", "weave"})) faults += "detours; ";
   if (!ports_of_a_node_share_levels(fabric, routing.levels)) faults += "levels differ within a node; ";
   if (engine.name == "lash" && !both_directions_share_levels(fabric, routing.levels))
     faults += "levels differ by direction; ";
-  if (is_one_of(engine, {"updn", "ftree", "weave"})) {
+  if (is_one_of(engine, {"updn", "ar_updn", "ftree", "weave"})) {
     if (routing.levels.assigned() || !is_safe_for_any_traffic(verdict)) faults += "unsafe for some traffic; ";
     if (!spans_all_hosts(fabric, routing.multicast.at(0))) faults += "no broadcast tree; ";
   }

@@ -39,6 +39,8 @@ GpuLayout::GpuLayout(Rank ranks) {
 
 GpuLayout::GpuLayout(const InnerDomains& domains, std::vector<EndpointId> hosts)
     : ports_per_rank(domains.model().ports_per_rank), network_(&domains.network()), hosts_(std::move(hosts)) {
+  if (network_->splits_flows()) spreading = Spreading::AllPaths;
+  if (network_->routing().forwarding == ForwardingMode::Hashed) spreading = Spreading::PathEach;
   const unsigned sharing = domains.model().ranks_per_port;
   if (hosts_.size() * sharing > max_unicast_lid)
     throw InputError(

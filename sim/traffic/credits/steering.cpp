@@ -17,6 +17,11 @@ Steering::Steering(const Setup& setup, const State& state, QuickRandom& random)
       state_(state),
       random_(random) {
   for (const Buffer& buffer : state.buffers) room_.push_back(static_cast<std::int32_t>(buffer.credits));
+  if (network_.routing().forwarding != ForwardingMode::Adaptive) return;
+  constexpr std::size_t most_turns = 1 << 24;  // beyond 4,096 switches, some pairs share one
+  const std::size_t switches = network_.graph().switch_count();
+  turns_.resize(std::min(switches * switches, most_turns));
+  for (std::uint8_t& turn : turns_) turn = random_.below(256);
 }
 
 ServiceLevel Steering::level_for(const Packet& packet, EndpointId from, Lid to) const {
@@ -46,18 +51,21 @@ BufferId Steering::buffer_for(SwitchId at, PortNumber in, PortNumber out, Servic
 }
 
 /// A group with a port that loses packets is sprayed over, as nothing says how often that port is taken.
-PortNumber Steering::roomiest(const paths::PortChoices& choices, const Link& link, ServiceLevel level) {
-  const std::size_t first = random_.below(choices.size());
-  std::size_t best = first;
+PortNumber Steering::roomiest(const paths::PortChoices& choices, const Packet& packet, const Link& link) {
+  const auto slack = static_cast<std::int32_t>(in_.empty.buffers.front().credits / 4);
+  std::array<std::int32_t, max_ports + 2> rooms;
   std::int32_t most = INT32_MIN;
-  for (std::size_t left = choices.size(), i = first; left > 0;
-       --left, i = i + 1 == choices.size() ? 0 : i + 1) {
-    const BufferId buffer = buffer_for(link.to, link.in_port, choices[i], level, true);
-    if (buffer == no_buffer) return choices[first];
-    best = room_[buffer] > most ? i : best;
-    most = std::max(most, room_[buffer]);
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    const BufferId buffer = buffer_for(link.to, link.in_port, choices[i], packet.level, true);
+    if (buffer == no_buffer) return choices[random_.below(choices.size())];
+    most = std::max(most, rooms[i] = room_[buffer]);
   }
-  return choices[best];
+  const SwitchId last_switch = network_.graph().endpoints()[packet.destination()].attached;
+  std::uint8_t& turn = turns_[(raw(link.to) * network_.graph().switch_count() + raw(last_switch)) % turns_.size()];
+  std::size_t place = turn % choices.size();
+  while (rooms[place] < most - slack) place = place + 1 == choices.size() ? 0 : place + 1;
+  turn = place + 1;
+  return choices[place];
 }
 
 std::optional<unsigned> Steering::hops(SwitchId from, EndpointId to) const {
@@ -110,9 +118,10 @@ BufferId Steering::steer(PacketId id, Packet& packet, const Link& link) {
   const paths::PortChoices choices = forwarding_.choices(at, is_last_leg ? course.lid : in_.lids[course.via]);
   PortNumber out = choices[0];
   if (const ForwardingMode mode = network_.routing().forwarding; choices.size() > 1) {
-    out = mode == ForwardingMode::Hashed    ? choices.by_hash(course.hash, at)
-          : mode == ForwardingMode::Sprayed ? choices[random_.below(choices.size())]
-                                            : roomiest(choices, link, packet.level);
+    out = mode == ForwardingMode::Hashed ? choices.by_hash(course.hash, at)
+          : mode == ForwardingMode::Sprayed
+              ? choices[random_.below(choices.size())]
+              : roomiest(choices, packet, link);
   }
   if (network_.is_last_port(at, out, packet.destination()))
     return state_.buffer_of(network_.link_to(packet.destination()),

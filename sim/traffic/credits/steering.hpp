@@ -27,7 +27,7 @@ class Steering {
 
   ServiceLevel level_for(const Packet& packet, EndpointId from, Lid to) const;
   BufferId buffer_for(SwitchId at, PortNumber in, PortNumber out, ServiceLevel level, bool is_last_leg) const;
-  PortNumber roomiest(const paths::PortChoices& choices, const Link& link, ServiceLevel level);
+  PortNumber roomiest(const paths::PortChoices& choices, const Packet& packet, const Link& link);
   std::optional<unsigned> hops(SwitchId from, EndpointId to) const;
   void choose_detour(Course& course, Packet& packet, const Link& link);
 
@@ -39,6 +39,7 @@ class Steering {
   IdVector<PacketId, Course> courses_;
   /// The credits of each buffer, less the packets that wait to use them.
   IdVector<BufferId, std::int32_t> room_;
+  std::vector<std::uint8_t> turns_;  // by switch and last switch, the place in the group that is next
 };
 
 }  // namespace weft::traffic::credits
