@@ -157,8 +157,12 @@ Fields fields_of(WorkloadRequest& request) {
        {.range = {2, max_unicast_lid}}},
       {"ports_per_host", &request.ports_per_host, "Use only so many ports of a machine; 0 for all"},
       {"through_fabric", &request.through_fabric,
-       "Also send traffic between the ports of one machine over the fabric"}};
-  return fields_of(request.source) + own;
+       "Also send traffic between the ports of one machine over the fabric"},
+      {"all_lids", &request.all_lids, "Spread traffic over all LIDs of a port, under an LMC"}};
+  Fields fields = fields_of(request.source) + own;
+  std::vector<std::string>& modes = field_of(fields, "forwarding").form.choices;
+  modes.insert(modes.end(), detour_names.begin(), detour_names.end());
+  return fields;
 }
 
 Fields fields_of(traffic::MachineModel& machine) {
@@ -205,7 +209,10 @@ Fields fields_of(TrafficRequest& request) {
        "One of several jobs, perhaps with @RANKS or @HOSTLIST",
        {.kind = "PATTERN", .excludes = {"pattern", "matrix", "host_list", "ranks"}, .flag = "--job"}}};
   const Fields flows{
-      {"samples", &request.samples, "Draws of a random pattern", {.range = {1, max_bisections}}},
+      {"samples",
+       &request.samples,
+       "Draws of a random pattern; 1000 by default, or fewer if flows are split",
+       {.range = {1, max_bisections}}},
       {"congestion_only", &request.congestion_only, "Give only the congestion score, which is quickest"},
       {"bottlenecks", &request.flows.bottlenecks, "The most bottleneck links to name"}};
   traffic::PacketOptions& options = request.packets;

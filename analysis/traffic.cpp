@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "routing/paths/split_flows.hpp"
 #include "sim/traffic/matrix.hpp"
 #include "sim/traffic/osu_placement.hpp"
 #include "support/log.hpp"
@@ -14,6 +15,8 @@ namespace weft::analysis {
 namespace {
 
 using traffic::Job;
+
+constexpr unsigned usual_samples = 1000;
 
 /// A job before it is placed.
 struct JobRequest {
@@ -113,9 +116,12 @@ std::vector<Job> make_jobs(const traffic::Network& network, const TrafficRequest
   for (std::vector<EndpointId>& hosts : place(network.fabric(), workload, wanted)) {
     const JobRequest& own = wanted[jobs.size()];
     const std::uint64_t seed = workload.seed + (std::uint64_t{jobs.size()} << 32);
+    const unsigned samples = request.samples.value_or(
+        network.splits_flows() ? std::min(usual_samples, paths::most_split_samples(hosts.size()))
+                               : usual_samples);
     Job& job =
         jobs.emplace_back(own.matrix ? Job{"", traffic::one_phase(own.matrix->transfers), std::move(hosts)}
-                                     : make_job(own.spec, machines, std::move(hosts), request.samples, seed));
+                                     : make_job(own.spec, machines, std::move(hosts), samples, seed));
     job.name = own.name;
     if (own.spec.text("level"))
       job.level = static_cast<ServiceLevel>(own.spec.count("level", 0, 0, service_levels - 1));
@@ -129,10 +135,23 @@ std::vector<Job> make_jobs(const traffic::Network& network, const TrafficRequest
   return jobs;
 }
 
+traffic::Detours detours_of(const WorkloadRequest& request) {
+  const auto* const name = std::ranges::find(detour_names, request.source.routing.forwarding);
+  return static_cast<traffic::Detours>(name == detour_names.end() ? 0 : 1 + (name - detour_names.begin()));
+}
+
 }  // namespace
 
+/// Detours follow static routes, and need a second set of their VLs.
 SourcedRouting routing_for(const Fabric& fabric, const WorkloadRequest& request) {
-  SourcedRouting result = read_or_route(fabric, request.source);
+  RoutingRequest source = request.source;
+  if (detours_of(request) != traffic::Detours::None) {
+    if (source.routing.options.lanes < 2)
+      throw InputError(source.routing.forwarding + " needs at least 2 lanes");
+    source.routing.options.lanes /= 2;
+    source.routing.forwarding = to_string(ForwardingMode::Static);
+  }
+  SourcedRouting result = read_or_route(fabric, source);
   if (request.sl0) result.routing.levels = {};
   return result;
 }
@@ -145,13 +164,17 @@ traffic::Network network_for(const Fabric& fabric, const SourcedRouting& routing
     warn(fmt::format("{} cables of unknown rate count as the commonest known rate, or 4xQDR", unrated));
   if (!routing.damaged.empty())
     warn(fmt::format("{} tables are cut off or damaged; `weft check` names them", routing.damaged.size()));
-  return {fabric, routing.routing, {request.through_fabric, request.seed}};
+  return {
+      fabric, routing.routing, {request.through_fabric, request.seed, request.all_lids, detours_of(request)}};
 }
 
 Workload workload_of(const SourcedRouting& routing, const WorkloadRequest& request,
                      const std::vector<Job>& jobs, const traffic::MachineModel& machine) {
   Workload workload{routing.name, routing.assumes_one_lane, request.sl0,
                     request.hosts.empty() ? request.placement : "listed"};
+  workload.forwarding = detours_of(request) == traffic::Detours::None ? to_string(routing.routing.forwarding)
+                                                                      : request.source.routing.forwarding;
+  workload.all_lids = request.all_lids;
   for (const Job& job : jobs) {
     const std::size_t ranks = job.pattern.collective ? machine.ranks_on(job.hosts.size()) : job.hosts.size();
     workload.jobs.push_back(
@@ -209,6 +232,12 @@ std::string Workload::levels_text() const {
   std::string text = sl0 || assumes_one_lane ? "all on SL 0" : "each route on its own SL";
   if (assumes_one_lane && !sl0) text += " (no path SLs were given)";
   return std::ranges::any_of(jobs, &PlacedJob::sets_level) ? text + " unless a job sets its level" : text;
+}
+
+std::string Workload::forwarding_text(bool of_flows) const {
+  const bool is_ideal = of_flows && (forwarding == "adaptive" || forwarding == "ugal");
+  return fmt::format("{} forwarding{}{}", forwarding, is_ideal ? " as an ideal split" : "",
+                     all_lids ? ", to all LIDs" : "");
 }
 
 std::uint64_t FlowStudy::lost() const {

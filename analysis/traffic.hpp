@@ -14,6 +14,9 @@ constexpr std::size_t max_jobs = 1000;
 constexpr std::size_t max_loads = 100;
 constexpr double min_load = 1e-6;
 
+/// These may stand in the place of a mode of forwarding, in the order of `traffic::Detours` after `None`.
+inline constexpr std::array<std::string_view, 2> detour_names{"valiant", "ugal"};
+
 /// The routing, and where ranks go.
 struct WorkloadRequest {
   RoutingRequest source;
@@ -24,6 +27,7 @@ struct WorkloadRequest {
   std::string hosts;                 // a Slurm host list
   unsigned ranks = 0;                // 0 for as many as there are
   bool through_fabric = false;       // also between the ports of one machine
+  bool all_lids = false;
 };
 
 struct TrafficRequest {
@@ -38,7 +42,7 @@ struct TrafficRequest {
   traffic::MachineModel machine;
   traffic::Efficiencies efficiencies;
 
-  unsigned samples = 1000;
+  std::optional<unsigned> samples;  // 1,000 by default, or fewer if flows are split
   traffic::FlowOptions flows;
   bool congestion_only = false;  // no rates, and no bounds on the bisection
 
@@ -63,7 +67,11 @@ struct Workload {
   bool sl0 = false;
   std::string placement;
   std::vector<PlacedJob> jobs;
+  std::string forwarding = "static";  // the name of a mode, or of the detours
+  bool all_lids = false;
 
+  /// Such as "hashed forwarding". Flows stand for choices by load with an ideal split.
+  std::string forwarding_text(bool of_flows) const;
   /// Such as "all on SL 0".
   std::string levels_text() const;
 };

@@ -68,7 +68,8 @@ StepResult flow_result(const analysis::FlowStudy& study) {
   }
   if (jobs.empty()) result.summary = "all flows stay inside machines";
   if (study.options.max_min) add_collective_figures(study, result);
-  result.summary += "; " + study.workload.levels_text();
+  result.summary +=
+      fmt::format("; {}, {}", study.workload.forwarding_text(true), study.workload.levels_text());
   return result;
 }
 
@@ -93,7 +94,8 @@ StepResult packet_result(const analysis::PacketStudy& study) {
            {"accepted", most.accepted, "The highest load that was delivered"},
            {"mean_latency_us", most.mean_latency_us, "The mean latency of packets"},
            {"p99_latency_us", most.p99_latency_us, "Its 99th percentile"}},
-          outcome + "; " + study.workload.levels_text()};
+          fmt::format("{}; {}, {}", outcome, study.workload.forwarding_text(false),
+                      study.workload.levels_text())};
 }
 
 class TrafficStage : public Stage {

@@ -75,8 +75,9 @@ PageTable bottlenecks_table(const Fabric& fabric, const analysis::FlowStudy& stu
 
 Sheet flow_sheet(const Fabric& fabric, const analysis::FlowStudy& study) {
   constexpr std::size_t most_jobs_in_tiles = 3;
-  Sheet sheet{fabric.name(), fmt::format("Flow simulation, routed by {}, {} placement",
-                                         study.workload.routing, study.workload.placement)};
+  Sheet sheet{fabric.name(),
+              fmt::format("Flow simulation, routed by {}, {}, {} placement", study.workload.routing,
+                          study.workload.forwarding_text(true), study.workload.placement)};
   for (std::size_t job = 0; job < std::min(study.result.jobs.size(), most_jobs_in_tiles); ++job)
     add_job_tiles(study, job, sheet.tiles);
   sheet.tiles.push_back({"Lost flows", with_commas(study.lost()), "for want of a route",

@@ -258,8 +258,8 @@ Sheet load_curve_sheet(const Fabric& fabric, const analysis::PacketStudy& study)
     latency.series[2].points.push_back({load, point.p99_latency_us});
   }
   return {.title = fabric.name(),
-          .subtitle = fmt::format("Packet simulation with {}, {}", queues_text(study.options.queues),
-                                  study.workload.levels_text()),
+          .subtitle = fmt::format("Packet simulation with {}, {}, {}", queues_text(study.options.queues),
+                                  study.workload.forwarding_text(false), study.workload.levels_text()),
           .tiles = {deadlock,
                     {"Lost packets", with_commas(lost), "for want of a route",
                      lost == 0 ? Standing::Good : Standing::Bad},

@@ -67,7 +67,8 @@ std::string add_rates(const analysis::FlowStudy& study, const traffic::JobFlows&
                  {"share", rates.share},
                  {"throughput", rates.throughput.mean}};
   };
-  add("static routes, max-min fair", "max_min", job.max_min);
+  add(study.workload.forwarding == "static" ? "static routes, max-min fair" : "max-min fair", "max_min",
+      job.max_min);
   if (study.result.jobs.size() > 1) add("the same, alone", "alone", job.alone);
   if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
   return text_table(rows, "  ");

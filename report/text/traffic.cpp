@@ -94,9 +94,9 @@ std::string_view queues_text(traffic::Queues queues) {
   return queues == traffic::Queues::Fifo ? "first-in, first-out queues" : "virtual output queues";
 }
 
-std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload) {
-  return fmt::format("{}, routed by {}, {} placement, {}\n\n", fabric.name(), workload.routing,
-                     workload.placement, workload.levels_text());
+std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload, bool of_flows) {
+  return fmt::format("{}, routed by {}, {}, {} placement, {}\n\n", fabric.name(), workload.routing,
+                     workload.forwarding_text(of_flows), workload.placement, workload.levels_text());
 }
 
 Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
@@ -105,6 +105,8 @@ Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
     jobs.push_back({{"pattern", job.name}, {"ranks", job.ranks}, {"phases", job.phases}});
   return {{"fabric", fabric.name()},
           {"routing", workload.routing},
+          {"forwarding", workload.forwarding},
+          {"all_lids", workload.all_lids},
           {"assumes_one_lane", workload.assumes_one_lane},
           {"sl0", workload.sl0},
           {"placement", workload.placement},
@@ -112,7 +114,7 @@ Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
 }
 
 Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
-  std::string text = workload_heading(fabric, study.workload);
+  std::string text = workload_heading(fabric, study.workload, false);
   Json json = workload_json(fabric, study.workload);
   std::vector<TextRow> rows{{"offered", "accepted"}};
   const std::vector<analysis::PlacedJob>& jobs = study.workload.jobs;

@@ -19,7 +19,7 @@ std::string limit_text(const traffic::PartRate& rate);
 std::string_view queues_text(traffic::Queues queues);
 
 // What all three begin with.
-std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload);
+std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload, bool of_flows = true);
 Json workload_json(const Fabric& fabric, const analysis::Workload& workload);
 
 }  // namespace weft

@@ -42,7 +42,10 @@ void fuzz_routing_files(std::string_view bytes) {
     } else if (kind == "certificate") {
       options.certificate = dumps::read_certificate(file.path(), fabric);
     } else {
-      dumps::ReadTables read = dumps::read_tables({file.path()}, fabric);
+      dumps::ReadTables read = kind == "far" ? dumps::read_tables({}, fabric, {}, file.path())
+                                             : dumps::read_tables({file.path()}, fabric);
+      routing.groups = std::move(read.groups);
+      routing.forwarding = read.forwarding;
       routing.tables = std::move(read.tables);
       routing.multicast = std::move(read.multicast);
       lids = std::move(read.lids);
