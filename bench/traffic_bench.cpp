@@ -31,8 +31,8 @@ void traffic_collective(benchmark::State& state, const char* pattern) {
 }
 
 void traffic_packets(benchmark::State& state, const char* spec, const char* engine,
-                     Queues queues = Queues::VirtualOutput) {
-  const RoutedFabric routed(spec, engine);
+                     Queues queues = Queues::VirtualOutput, ForwardingMode mode = ForwardingMode::Static) {
+  const RoutedFabric routed(spec, engine, mode);
   const std::vector jobs{routed.job("all-to-all")};
   std::uint64_t hops = 0;
   with_threads(1, [&] {
@@ -54,6 +54,10 @@ TRAFFIC_BENCHMARK(traffic_packets, fattree_648, "fattree:radix=36,levels=2", "ft
 TRAFFIC_BENCHMARK(traffic_packets, fattree_3456, "fattree:radix=24,levels=3", "ftree");
 TRAFFIC_BENCHMARK(traffic_packets, fifo_fattree_3456, "fattree:radix=24,levels=3", "ftree", Queues::Fifo);
 TRAFFIC_BENCHMARK(traffic_packets, torus_6x6x6, "torus:dims=6x6x6,hosts=4", "weave");
+TRAFFIC_BENCHMARK(traffic_packets, adaptive_fattree_3456, "fattree:radix=24,levels=3", "ftree",
+                  Queues::VirtualOutput, ForwardingMode::Adaptive);
+TRAFFIC_BENCHMARK(traffic_packets, adaptive_torus_6x6x6, "torus:dims=6x6x6,hosts=4", "weave",
+                  Queues::VirtualOutput, ForwardingMode::Adaptive);
 
 }  // namespace
 }  // namespace weft::traffic

@@ -1,7 +1,8 @@
 // `balance` lowers the sum of a high power of the loads, which approaches the least possible peak and also
 // evens out the loads below it. In each pass a channel's price is the slope of that power, and every fork
 // moves traffic from its dearer branches to its cheaper ones (Gallager, "A minimum delay routing algorithm
-// using distributed computation", 1977). The power rises in stages, and the steps shrink with it.
+// using distributed computation", 1977). The power rises in stages, and the steps shrink with it. It stops
+// when a stage leaves the peak as it was, as when one switch lacks cables.
 
 #include "routing/paths/split_flows.hpp"
 
@@ -111,9 +112,11 @@ SplitFlows::ByFork<double> SplitFlows::mean_hops() const {
   return hops;
 }
 
-/// A branch's drive grows while it keeps its direction, and shrinks when it turns. Returns the largest relative
-/// difference in cost that it met within a fork.
-double SplitFlows::shift_shares(const ByBundle<double>& prices, double step, std::vector<float>& drives) {
+/// A branch's drive grows while it keeps its direction, and shrinks when it turns. Returns the largest
+/// relative difference in cost that it met within a fork.
+double SplitFlows::shift_shares(const ByBundle<double>& prices, unsigned power, std::vector<float>& drives) {
+  const double step = 2.0 / power;
+  const double reserve = 0.2 / power;  // of each fork's traffic, so that a branch can come back
   constexpr float speed_up = 1.5, slow_down = 0.5, fastest = 64;
   constexpr double largest_change = 0.6;
   ByFork<double> costs(fork_count());
@@ -125,6 +128,7 @@ double SplitFlows::shift_shares(const ByBundle<double>& prices, double step, std
     for (const Branch& branch : own) mean += branch.share * cost_of(branch);
     costs[fork] = mean;
     if (!adapts_[fork]) continue;
+    const double least_share = reserve / static_cast<double>(own.size());
     double sum = 0;
     for (Branch& branch : own) {
       const double saving = (mean - cost_of(branch)) / (mean + cost_of(branch));
@@ -132,7 +136,8 @@ double SplitFlows::shift_shares(const ByBundle<double>& prices, double step, std
       float& drive = drives[&branch - branches_.data()];
       const float speed = std::min(std::abs(drive) * (drive * saving > 0 ? speed_up : slow_down), fastest);
       drive = std::copysign(std::max(speed, 1 / fastest), static_cast<float>(saving));
-      sum += branch.share *= 1 + std::clamp(step * speed * saving, -largest_change, largest_change);
+      const double factor = 1 + std::clamp(step * speed * saving, -largest_change, largest_change);
+      sum += branch.share = std::max(branch.share * factor, least_share);
     }
     const double scale = 1 / sum;
     for (Branch& branch : own) branch.share *= scale;
@@ -143,18 +148,20 @@ double SplitFlows::shift_shares(const ByBundle<double>& prices, double step, std
 void SplitFlows::balance(const ByFork<double>& starting, const ByBundle<double>& rates, double enough) {
   // Tuned against exact linear programs on small trees, tori and dragonflies.
   constexpr unsigned stages = 6, passes_a_stage = 10;
-  constexpr double first_step = 2;
-  constexpr double least_price = 1e-200, rounding = 1e-9;
+  constexpr double least_price = 1e-200, rounding = 1e-9, settled = 1e-4;
   std::vector<Branch> best;
   std::vector<float> drives;
-  double lowest_peak = HUGE_VAL;
+  double lowest_peak = HUGE_VAL, last_peak = 0;
   for (unsigned pass = 0;; ++pass) {
     ByBundle<double> prices = loads(starting);
     for (const Bundle id : prices.ids()) prices[id] /= rates[id];
     const double peak = std::ranges::max(prices);
     if (peak <= enough * (1 + rounding)) return;
+    const bool ends_stage = pass % passes_a_stage == 0;
+    const bool has_settled = ends_stage && std::abs(std::exchange(last_peak, peak) - peak) < settled * peak &&
+                             pass > passes_a_stage;
     // The last shares are the most even below the peak, so they are kept unless earlier ones had a lower one.
-    if (pass == stages * passes_a_stage) {
+    if (has_settled || pass == stages * passes_a_stage) {
       if (lowest_peak < peak * (1 - rounding)) branches_ = std::move(best);
       return;
     }
@@ -169,7 +176,7 @@ void SplitFlows::balance(const ByFork<double>& starting, const ByBundle<double>&
       prices[id] = id == no_bundle ? 0 : std::max(price / rates[id], least_price);
     }
     drives.resize(branches_.size(), 1);
-    if (shift_shares(prices, first_step / (1U << squarings), drives) < rounding && pass == 0) return;
+    if (shift_shares(prices, 1U << squarings, drives) < rounding && pass == 0) return;
   }
 }
 

@@ -5,9 +5,7 @@
 namespace weft::paths {
 
 /// A sample of split flows costs far more than one of single paths, and varies less the more hosts there are.
-constexpr unsigned most_split_samples(std::size_t hosts) {
-  return std::max<std::size_t>(10, 100'000 / hosts);
-}
+constexpr unsigned most_split_samples(std::size_t hosts) { return std::max<std::size_t>(4, 40'000 / hosts); }
 
 /// The paths of flows that are split, as a graph without cycles. A *fork* is a switch and a destination, or a
 /// join of other forks, and passes a share of its traffic to each branch. Flows to one destination share
@@ -71,7 +69,7 @@ class SplitFlows {
   Fork end_fork(bool adapts);
   Fork reach(SwitchId from, Lid lid);
   Bundle bundle_of(ChannelId channel);
-  double shift_shares(const ByBundle<double>& prices, double step, std::vector<float>& drives);
+  double shift_shares(const ByBundle<double>& prices, unsigned power, std::vector<float>& drives);
 
   const SplitGraph* graph_;
   std::vector<std::uint32_t> first_;  // of each fork's branches; a fork comes after all that it leads to

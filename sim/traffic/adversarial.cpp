@@ -78,6 +78,18 @@ Targets to_farthest(const SwitchGraph& graph, const RankSets& sets) {
   return targets;
 }
 
+/// Whether there are several sets, in which each switch has cables to most of the others.
+bool are_near_cliques(const graphs::DemandGraph& graph, const graphs::Partition& sets) {
+  IdVector<graphs::VertexId, std::ptrdiff_t> sizes(raw(std::ranges::max(sets)) + 1);
+  for (const graphs::VertexId set : sets) ++sizes[set];
+  for (const graphs::VertexId id : graph.vertices()) {
+    const auto inside =
+        std::ranges::count_if(graph.edges(id), [&](auto edge) { return sets[edge.to] == sets[id]; });
+    if (2 * inside < sizes[sets[id]]) return false;
+  }
+  return sizes.size() > 1;
+}
+
 /// The group of each switch of a dragonfly: as it was generated, or as the triangles of a capture show.
 std::optional<graphs::Coordinates> dragonfly_groups(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
@@ -86,16 +98,17 @@ std::optional<graphs::Coordinates> dragonfly_groups(const Fabric& fabric) {
     for (const SwitchId at : cells ? cells->ids() : IdRange<SwitchId>(0, 0)) (*cells)[at].resize(1);
     return cells;
   }
-  const auto parts = graphs::connected_parts(graph);
+  auto parts = graphs::connected_parts(graph);
   if (!fabric.draft().family.empty() || parts.size() != 1) return std::nullopt;
+  std::ranges::sort(parts[0]);
   const graphs::DemandGraph whole(graph, parts[0], IdVector<SwitchId, graphs::Demand>(graph.switch_count()));
+  std::optional<graphs::Coordinates> coarsest;
   for (const graphs::Partition& groups : graphs::triangle_groups(whole)) {
-    std::vector<unsigned> sizes(raw(std::ranges::max(groups)) + 1);
-    graphs::Coordinates cells;
-    for (const graphs::VertexId group : groups) ++sizes[cells.emplace_back(1, static_cast<int>(group))[0]];
-    if (sizes.size() > 1 && std::ranges::min(sizes) > 1) return cells;
+    if (!are_near_cliques(whole, groups)) continue;
+    coarsest.emplace();
+    for (const graphs::VertexId group : groups) coarsest->push_back({static_cast<int>(group)});
   }
-  return std::nullopt;
+  return coarsest;
 }
 
 }  // namespace

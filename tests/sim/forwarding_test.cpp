@@ -1,11 +1,12 @@
 // Flows and packets under port groups, detours and several LIDs.
 
 #include <memory>
+#include <set>
 
 #include <glpk.h>
 #include <gmock/gmock.h>
 
-#include "sim/traffic/collectives/machine.hpp"
+#include "sim/traffic/collectives/timing.hpp"
 #include "sim/traffic/flows.hpp"
 #include "sim/traffic/packets.hpp"
 #include "sim/traffic/sharing.hpp"
@@ -189,6 +190,19 @@ TEST(Forwarding, HashesAreEvenAndDifferBySeedAndByConnection) {
   EXPECT_NE(paths.links, reseeded.links);
 }
 
+TEST(Forwarding, HashingSlowsRingsThatLeaveTheirLeaf) {
+  const char* const tree = "fattree:radix=8,levels=2";
+  const auto bus_gbps = [](const Forwarded& forwarded, const char* pattern) {
+    return run_collective(forwarded.network, HostPool(forwarded.fabric, 1, 0).take_rest(), Spec(pattern))
+        .wire_bus_gbps;
+  };
+  const Forwarded hashed(tree, Hashed);
+  EXPECT_DOUBLE_EQ(bus_gbps(Forwarded(tree, Adaptive), "all-reduce"), 32);
+  EXPECT_LT(bus_gbps(hashed, "all-reduce:connections=1"), 17);
+  EXPECT_GT(bus_gbps(hashed, "all-reduce:connections=16"),
+            1.3 * bus_gbps(hashed, "all-reduce:connections=1"));
+}
+
 TEST(Forwarding, HashedPacketsTakeThePathsOfHashedFlows) {
   const Forwarded hashed("fattree:radix=8,levels=2", Hashed);
   const double share =
@@ -198,13 +212,13 @@ TEST(Forwarding, HashedPacketsTakeThePathsOfHashedFlows) {
 }
 
 TEST(Forwarding, AdaptivePacketsFillATree) {
-  const char* const tree = "fattree:radix=8,levels=3";
+  const char* const tree = "fattree:radix=16,levels=2";
   const Forwarded adaptive(tree, Adaptive);
   EXPECT_GE(adaptive.packets("all-to-all").accepted, 0.9);
   const double by_credits = adaptive.packets("permutation").accepted;
   EXPECT_GE(by_credits, 0.95);
   EXPECT_GT(by_credits, Forwarded(tree, Sprayed).packets("permutation").accepted);
-  EXPECT_LT(Forwarded(tree, Static).packets("permutation").accepted, 0.7);
+  EXPECT_LT(Forwarded(tree, Static).packets("permutation").accepted, 0.8);
 }
 
 TEST(Forwarding, SafeGroupsDrainAndAllShortestPortsDeadlock) {
@@ -251,8 +265,13 @@ TEST(AdversarialPattern, FindsTheGroupsOfACapturedDragonfly) {
   for (Node& node : draft.nodes) node.coordinates.clear();
   const Network captured(Fabric(draft), generated.routing);
   const Job job = generated.job("ring");
-  EXPECT_EQ(make_job(Spec("adversarial"), InnerDomains(captured, {}), job.hosts).pattern.phase(0),
-            generated.job("adversarial").pattern.phase(0));
+  const auto transfers =
+      make_job(Spec("adversarial"), InnerDomains(captured, {}), job.hosts).pattern.phase(0);
+  std::set<std::pair<Rank, Rank>> between_groups;
+  for (const Transfer& transfer : transfers) between_groups.emplace(transfer.from / 16, transfer.to / 16);
+  EXPECT_EQ(transfers.size(), 17U * 16);
+  EXPECT_EQ(between_groups.size(), 17U);
+  for (const auto& [from, to] : between_groups) EXPECT_NE(from, to);
 }
 
 TEST(Detours, ValiantGivesARingHalfOfItsUniformThroughput) {

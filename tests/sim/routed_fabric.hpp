@@ -14,9 +14,12 @@ inline Fabric one_switch(unsigned hosts) {
 }
 
 struct RoutedFabric {
-  RoutedFabric(Fabric given, const char* engine)
-      : fabric(std::move(given)), routing(route(fabric, find_engine(engine))), network(fabric, routing) {}
-  RoutedFabric(const char* spec, const char* engine) : RoutedFabric(load_fabric(spec), engine) {}
+  RoutedFabric(Fabric given, const char* engine, ForwardingMode mode = ForwardingMode::Static)
+      : fabric(std::move(given)),
+        routing(route(fabric, find_engine(engine), {.forwarding = mode})),
+        network(fabric, routing) {}
+  RoutedFabric(const char* spec, const char* engine, ForwardingMode mode = ForwardingMode::Static)
+      : RoutedFabric(load_fabric(spec), engine, mode) {}
 
   /// On all hosts, in name order.
   Job job(std::string_view pattern, unsigned samples = 1) const {

@@ -1,5 +1,7 @@
-// A packet's port is picked once, when its first byte has crossed the switch. An adaptive switch takes the
-// port of the group with the most credits that no waiting packet has a claim to.
+// A packet's port is picked once, when its first byte has crossed the switch. An adaptive switch counts each
+// port's credits, less the packets that wait for them. The ports within half a buffer of the best take turns,
+// for each destination switch apart: always taking the best would bunch a destination's packets on the links
+// further on.
 //
 // A detour leads to the switch of a random host, and from there on as that host's own packets would go. The
 // last leg has a second set of the routing's VLs, so detours add no credit loop. UGAL decides at the first
@@ -52,7 +54,7 @@ BufferId Steering::buffer_for(SwitchId at, PortNumber in, PortNumber out, Servic
 
 /// A group with a port that loses packets is sprayed over, as nothing says how often that port is taken.
 PortNumber Steering::roomiest(const paths::PortChoices& choices, const Packet& packet, const Link& link) {
-  const auto slack = static_cast<std::int32_t>(in_.empty.buffers.front().credits / 4);
+  const auto slack = static_cast<std::int32_t>(in_.empty.buffers.front().credits / 2);
   std::array<std::int32_t, max_ports + 2> rooms;
   std::int32_t most = INT32_MIN;
   for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -61,7 +63,8 @@ PortNumber Steering::roomiest(const paths::PortChoices& choices, const Packet& p
     most = std::max(most, rooms[i] = room_[buffer]);
   }
   const SwitchId last_switch = network_.graph().endpoints()[packet.destination()].attached;
-  std::uint8_t& turn = turns_[(raw(link.to) * network_.graph().switch_count() + raw(last_switch)) % turns_.size()];
+  std::uint8_t& turn =
+      turns_[(raw(link.to) * network_.graph().switch_count() + raw(last_switch)) % turns_.size()];
   std::size_t place = turn % choices.size();
   while (rooms[place] < most - slack) place = place + 1 == choices.size() ? 0 : place + 1;
   turn = place + 1;
@@ -118,10 +121,9 @@ BufferId Steering::steer(PacketId id, Packet& packet, const Link& link) {
   const paths::PortChoices choices = forwarding_.choices(at, is_last_leg ? course.lid : in_.lids[course.via]);
   PortNumber out = choices[0];
   if (const ForwardingMode mode = network_.routing().forwarding; choices.size() > 1) {
-    out = mode == ForwardingMode::Hashed ? choices.by_hash(course.hash, at)
-          : mode == ForwardingMode::Sprayed
-              ? choices[random_.below(choices.size())]
-              : roomiest(choices, packet, link);
+    out = mode == ForwardingMode::Hashed    ? choices.by_hash(course.hash, at)
+          : mode == ForwardingMode::Sprayed ? choices[random_.below(choices.size())]
+                                            : roomiest(choices, packet, link);
   }
   if (network_.is_last_port(at, out, packet.destination()))
     return state_.buffer_of(network_.link_to(packet.destination()),
