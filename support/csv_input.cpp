@@ -13,6 +13,7 @@
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/spelling.hpp"
 #include "support/whole_number.hpp"
 
 namespace weft {
@@ -21,6 +22,7 @@ struct CsvLayout {
   std::string file_name;
   char separator = ',';
   std::map<std::string, std::size_t, std::less<>> positions;
+  std::vector<std::string> headings;
   std::size_t width = 0;       // of the headings; 0 without them
   bool decimal_point = false;  // some cell can be read only that way
   bool decimal_comma = false;
@@ -204,12 +206,22 @@ bool place_columns(Cells headings, const std::vector<CsvColumn>& columns, const 
                    CsvLayout& layout) {
   static const RE2 bare_unit(R"((?i)(?:[\s_/-]+in)?[\s_/-]+(ft|feet|inch|inches|yd|yards|[mck]m|[mk]w)\.?$)");
   for (std::string& heading : headings) RE2::Replace(&heading, bare_unit, R"( (\1))");
+  if (std::ranges::count(columns, true, &CsvColumn::required) > std::ssize(headings)) return false;
   Cells keys(headings.size());
   std::ranges::transform(headings, keys.begin(), heading_key);
+  const auto find_unmapped = [&](std::string_view name) {
+    const std::string key = heading_key(name);
+    const auto takes = [&](const CsvColumn& other) {
+      return !other.only_heading.empty() && heading_key(other.only_heading) == key;
+    };
+    return std::ranges::any_of(columns, takes) ? keys.end() : std::ranges::find(keys, key);
+  };
   for (const CsvColumn& column : columns) {
-    auto found = std::ranges::find(keys, heading_key(column.name));
+    const bool mapped = !column.only_heading.empty();
+    auto found =
+        mapped ? std::ranges::find(keys, heading_key(column.only_heading)) : find_unmapped(column.name);
     for (const std::string_view alias : column.aliases) {
-      if (found == keys.end()) found = std::ranges::find(keys, heading_key(alias));
+      if (found == keys.end() && !mapped) found = find_unmapped(alias);
     }
     if (found != keys.end()) layout.positions.emplace(column.name, found - keys.begin());
     if (found == keys.end() && column.required) return false;
@@ -220,6 +232,7 @@ bool place_columns(Cells headings, const std::vector<CsvColumn>& columns, const 
     refuse_other_units(headings[position], lines);
   }
   layout.width = headings.size();
+  layout.headings = std::move(headings);
   return !layout.positions.empty();
 }
 
@@ -276,6 +289,11 @@ bool CsvRow::reaches(std::string_view column) const {
 
 bool CsvRow::has_column(std::string_view column) const { return layout_->positions.contains(column); }
 
+std::string_view CsvRow::heading(std::string_view column) const {
+  const auto found = layout_->positions.find(column);
+  return found == layout_->positions.end() ? std::string_view() : layout_->headings[found->second];
+}
+
 std::optional<double> CsvRow::number_at(std::size_t position) const {
   if (position >= cells_.size()) return std::nullopt;
   const auto [point, comma] = number_readings(cells_[position]);
@@ -322,14 +340,61 @@ std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector
   return std::nullopt;
 }
 
+std::string missing_headings(const std::vector<CsvColumn>& columns) {
+  std::string headings;
+  for (const CsvColumn& column : columns) {
+    if (!column.required) continue;
+    headings.append(headings.empty() ? "" : ", ");
+    headings.append(column.only_heading.empty() ? column.name : column.only_heading);
+  }
+  return "no line has the headings " + headings;
+}
+
 std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns) {
   const std::string name = file.name;
   if (auto rows = try_read_csv(std::move(file), columns)) return std::move(*rows);
-  std::string headings;
-  for (const CsvColumn& column : columns) {
-    if (column.required) headings.append(headings.empty() ? "" : ", ").append(column.name);
+  throw InputError(name, missing_headings(columns));
+}
+
+void warn_of_unused_columns(const std::vector<CsvRow>& rows, const std::vector<std::string_view>& also) {
+  if (rows.empty()) return;
+  const CsvLayout& layout = *rows.front().layout_;
+  std::vector<bool> used(layout.width);
+  for (const auto& [name, at] : layout.positions) used[at] = used[at] || std::ranges::count(also, name) == 0;
+  std::string unused;
+  for (std::size_t at = 0; at < layout.width; ++at) {
+    const auto fills = [&](const CsvRow& row) { return at < row.cells_.size() && !row.cells_[at].empty(); };
+    if (used[at] || std::ranges::none_of(rows, fills)) continue;
+    unused += unused.empty() ? "" : ", ";
+    unused += layout.headings[at].empty() ? fmt::format("column {}", at + 1)
+                                          : fmt::format("'{:.80}'", layout.headings[at]);
   }
-  throw InputError(name, "no line has the headings " + headings);
+  if (!unused.empty()) {
+    warn(fmt::format("{}: these columns are not used: {}; --columns NAME=HEADING says what one holds",
+                     layout.file_name, unused));
+  }
+}
+
+HeadingMap::HeadingMap(const std::vector<std::string>& pairs, const std::vector<CsvColumn>& known) {
+  std::vector<std::string_view> names(known.size());
+  std::ranges::transform(known, names.begin(), &CsvColumn::name);
+  for (const std::string& pair : pairs) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string::npos || heading_key(pair.substr(equals + 1)).empty())
+      throw InputError(fmt::format("columns: expected NAME=HEADING, found '{}'", pair));
+    const std::string name = pair.substr(0, equals);
+    if (std::ranges::count(names, name) == 0)
+      throw InputError(fmt::format("columns: there is no column '{}'; {}", name, suggest(name, names)));
+    headings_.emplace_back(name, pair.substr(equals + 1));
+  }
+}
+
+std::vector<CsvColumn> HeadingMap::applied_to(std::vector<CsvColumn> columns) const {
+  for (const auto& [name, heading] : headings_) {
+    if (const auto column = std::ranges::find(columns, name, &CsvColumn::name); column != columns.end())
+      *column = {column->name, true, {}, heading};
+  }
+  return columns;
 }
 
 std::vector<CsvRow> read_csv_grid(TextFile file) {

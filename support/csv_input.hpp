@@ -22,6 +22,7 @@ struct CsvColumn {
   std::string_view name;
   bool required = true;
   std::vector<std::string_view> aliases;
+  std::string_view only_heading;  // in place of the name and the aliases
 };
 
 struct CsvLayout;
@@ -37,6 +38,8 @@ class CsvRow {
   /// Whether the cell is there, blank or not; it is not in a row that is cut short.
   bool reaches(std::string_view column) const;
   bool has_column(std::string_view column) const;
+  /// As the file spells it; empty if it lacks the column.
+  std::string_view heading(std::string_view column) const;
   /// An ambiguous number such as 1,234 takes the decimal mark of the file's other numbers. If they do not
   /// show one, it is refused, unless the separator is a comma.
   double number(std::string_view column, double least = 0,
@@ -47,6 +50,9 @@ class CsvRow {
   const std::vector<std::string>& cells() const { return cells_; }
   /// Nothing if the cell is not a number.
   std::optional<double> number_at(std::size_t position) const;
+
+  friend void warn_of_unused_columns(const std::vector<CsvRow>& rows,
+                                     const std::vector<std::string_view>& also);
 
   std::size_t line() const { return line_; }
   [[noreturn]] void fail(std::string_view message) const;
@@ -64,8 +70,27 @@ class CsvRow {
 std::optional<std::vector<CsvRow>> try_read_csv(TextFile file, const std::vector<CsvColumn>& columns);
 /// The same, but the headings must be there.
 std::vector<CsvRow> read_csv(TextFile file, const std::vector<CsvColumn>& columns);
+/// What `read_csv` says of a file without them.
+std::string missing_headings(const std::vector<CsvColumn>& columns);
 /// Every row that holds something. The numbers of the last lines tell the separator.
 std::vector<CsvRow> read_csv_grid(TextFile file);
+
+/// Names every column that holds something and that no CsvColumn took, or that is among `also`.
+void warn_of_unused_columns(const std::vector<CsvRow>& rows, const std::vector<std::string_view>& also);
+
+/// A user's own headings for some columns, each given as NAME=HEADING.
+class HeadingMap {
+ public:
+  HeadingMap() = default;
+  /// Throws InputError for a name that none of `known` has.
+  HeadingMap(const std::vector<std::string>& pairs, const std::vector<CsvColumn>& known);
+
+  /// A mapped column is required, under that heading alone. The result refers to this object.
+  std::vector<CsvColumn> applied_to(std::vector<CsvColumn> columns) const;
+
+ private:
+  std::vector<std::pair<std::string, std::string>> headings_;
+};
 
 /// The cells of one line, without their padding; nothing if a quote is not closed.
 std::optional<std::vector<std::string>> split_csv_line(std::string_view line, char separator);

@@ -89,6 +89,14 @@ Field& field_of(Fields& fields, std::string_view key) {
   return *found;
 }
 
+void copy_value(const Field& from, const Field& to) {
+  std::visit(
+      [&]<class Held>(const Held& setting) {
+        if constexpr (std::is_pointer_v<Held>) *setting = *std::get<Held>(from.value);
+      },
+      to.value);
+}
+
 Fields needing(const std::string& key, Fields fields) {
   for (Field& field : fields) field.form.needs.push_back(key);
   return fields;

@@ -60,6 +60,8 @@ using Fields = std::vector<Field>;
 Fields operator+(Fields first, const Fields& second);
 Fields operator+(Fields first, Field last);
 Field& field_of(Fields& fields, std::string_view key);
+/// Between two fields that hold the same type.
+void copy_value(const Field& from, const Field& to);
 /// The fields, each of which then needs or excludes `key` as well.
 Fields needing(const std::string& key, Fields fields);
 Fields excluding(const std::string& key, Fields fields);
