@@ -88,6 +88,7 @@ Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms) {
   Namer cards(pseudonyms.cards, "card");
   FabricDraft draft = fabric.draft();
   draft.name = "anonymized";
+  draft.installation.reset();
   for (Node& node : draft.nodes) {
     replace(node.guid);
     replace(node.system_guid);

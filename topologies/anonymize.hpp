@@ -16,7 +16,8 @@ struct Pseudonyms {
 };
 
 /// Replaces every name and GUID, using and extending `pseudonyms`; equal values stay equal. Cables, rates,
-/// LIDs, device ids and the order of new GUIDs stay. The management Ethernet is replaced by a generated one.
+/// LIDs, device ids and the order of new GUIDs stay. The management Ethernet is replaced by a generated one,
+/// and the racks and parts of a plan are left out.
 Fabric anonymize(const Fabric& fabric, Pseudonyms& pseudonyms);
 
 /// Writes the anonymized fabric to `path` and returns it. Unless `map_path` is empty, the pseudonyms are read

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,6 +51,8 @@ struct Cable {
   LinkRate rate;
 };
 
+struct Installation;
+
 struct FabricDraft {
   std::string name;
   std::string family;  // the generator that made it; empty for a capture
@@ -57,6 +60,7 @@ struct FabricDraft {
   IdVector<CableId, Cable> cables;
   std::optional<PortRef> origin;  // where the capture was taken
   EthernetNetwork ethernet;
+  std::shared_ptr<const Installation> installation;  // racks and parts, which only a plan has
 
   /// Adds a node without LIDs. A switch's port GUID is `guid`; port n of another node gets `guid` + n.
   NodeId add_node(NodeKind kind, Guid guid, std::string description, unsigned port_count);

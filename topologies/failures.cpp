@@ -142,7 +142,10 @@ Fabric without(const Fabric& fabric, const std::vector<NodeId>& nodes, const std
     for (const PortRef end : {cable.a, cable.b}) (cut[id] ? lost_one : kept_one)[end.node] = true;
   }
 
-  FabricDraft draft{.name = fabric.name(), .family = fabric.draft().family, .ethernet = fabric.ethernet()};
+  FabricDraft draft{.name = fabric.name(),
+                    .family = fabric.draft().family,
+                    .ethernet = fabric.ethernet(),
+                    .installation = fabric.draft().installation};
   IdVector<NodeId, std::optional<NodeId>> renumbered(gone.size());
   for (const NodeId id : gone.ids()) {
     if (gone[id] || (!fabric.node(id).is_switch() && lost_one[id] && !kept_one[id])) continue;

@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "report/text/fabric_diff.hpp"
-#include "topologies/load.hpp"
+#include "topologies/compare/plan_file.hpp"
+#include "topologies/formats/cable_list.hpp"
 
 namespace weft::cli {
 
@@ -12,6 +13,7 @@ void declare_diff(const Command& weft) {
     bool ignore_ports = false;
     bool strict = false;
     bool all = false;
+    std::vector<std::string> columns;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command =
@@ -19,7 +21,7 @@ void declare_diff(const Command& weft) {
   const Fields fields{
       {"EXPECTED",
        &arguments->expected,
-       "The earlier capture, or the plan: a file or a spec",
+       "The earlier capture, or the plan: a file, a spec, a cable list or an NDT file",
        {.kind = "FABRIC", .required = true}},
       {"ACTUAL", &arguments->actual, "The fabric to compare with it", {.kind = "FABRIC", .required = true}},
       {"match",
@@ -28,18 +30,20 @@ void declare_diff(const Command& weft) {
        {.kind = "HOW", .choices = {"auto", "guid", "design"}}},
       {"ignore_ports", &arguments->ignore_ports, "Accept any ports for a cable between the right nodes"},
       {"strict", &arguments->strict, "Changed LIDs, names and hardware give status 1 too"},
+      formats::columns_field(arguments->columns),
       {"all", &arguments->all, "List every case, not only the first few"}};
   command.examples(
       "  weft diff monday.txt friday.txt\n"
       "  weft diff fattree:radix=40,nodes=320,rate=HDR site.txt\n"
       "  weft diff plan.net site.txt --ignore-ports\n");
   command.on_run(fields, [arguments](const Console& console) {
-    const compare::MatchBy match = arguments->match == "auto"   ? compare::MatchBy::Automatic
-                                   : arguments->match == "guid" ? compare::MatchBy::Guid
-                                                                : compare::MatchBy::Design;
-    const Fabric expected = load_fabric(arguments->expected);
-    const compare::FabricDiff difference =
-        compare::diff(expected, load_fabric(arguments->actual), {match, arguments->ignore_ports});
+    const auto [expected, actual, is_listed] =
+        compare::load_pair(arguments->expected, arguments->actual,
+                           HeadingMap(arguments->columns, formats::cable_list_columns()));
+    const compare::MatchBy match = is_listed || arguments->match == "design" ? compare::MatchBy::Design
+                                   : arguments->match == "guid"              ? compare::MatchBy::Guid
+                                                                             : compare::MatchBy::Automatic;
+    const compare::FabricDiff difference = compare::diff(expected, actual, {match, arguments->ignore_ports});
     console.show(render(difference, arguments->all));
     return status_if(arguments->strict ? difference.empty() : difference.cabling_differences() == 0);
   });

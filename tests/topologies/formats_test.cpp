@@ -279,7 +279,7 @@ TEST(Json, APlanNeedsNoGuids) {
     "cables": [{"a": {"node": "top", "port": 5}, "b": {"node": "n1", "port": 1}}]})";
   const Fabric fabric = fabric_from(plan);
   EXPECT_EQ(fabric.peer(port_of(fabric, "n1", 1)), port_of(fabric, "top", 5));
-  EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"version\": 1", "\"version\": 2")), "version");
+  EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"version\": 1", "\"version\": 3")), "version");
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"port\": 5", "\"port\": 9")),
                      "input:3: cables[0].a.port");
   EXPECT_INPUT_ERROR(fabric_from(replace_all_copy(plan, "\"node\": \"n1", "\"node\": \"n2")), "n2");

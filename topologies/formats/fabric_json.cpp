@@ -8,6 +8,7 @@
 #include "topologies/ethernet/json.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
+#include "topologies/formats/installation_json.hpp"
 #include "topologies/node_kind.hpp"
 #include "topologies/node_names.hpp"
 #include "topologies/scanner.hpp"
@@ -16,7 +17,7 @@ namespace weft::formats {
 namespace {
 
 constexpr std::string_view fabric_json_format = "weft-fabric";
-constexpr unsigned fabric_json_version = 1;
+constexpr unsigned fabric_json_version = 2;  // which added "installation"; a file without it is written as 1
 
 /// Hex text that starts with 0x, or nothing.
 std::optional<Guid> parse_guid_text(std::string_view text) {
@@ -40,7 +41,8 @@ class FabricJsonReader {
  public:
   FabricDraft read(const JsonValue& root) && {
     root.require_format(fabric_json_format, fabric_json_version);
-    root.allow_keys({"format", "version", "name", "family", "origin", "nodes", "cables", "ethernet"});
+    root.allow_keys(
+        {"format", "version", "name", "family", "origin", "nodes", "cables", "ethernet", "installation"});
     if (const auto name = root.find("name")) draft_.name = name->text();
     if (const auto family = root.find("family")) draft_.family = family->text();
     for (const JsonValue& node : root.at("nodes").items()) add_node(node);
@@ -49,6 +51,10 @@ class FabricJsonReader {
     join_sightings(draft_, sightings, CableListing::FromEitherEnd, root.file_name(), {});
     if (const auto origin = root.find("origin")) draft_.origin = read_port(*origin);
     if (const auto ethernet = root.find("ethernet")) draft_.ethernet = eth::ethernet_from_json(*ethernet);
+    if (const auto site = root.find("installation")) {
+      draft_.installation = std::make_shared<Installation>(installation_from_json(
+          *site, draft_, [this](const JsonValue& name) { return read_node_reference(name); }));
+    }
     return std::move(draft_);
   }
 
@@ -125,6 +131,17 @@ std::string list_member(std::string_view key, const Items& items, ToJson to_json
   return text + fmt::format("\n{}]", indent);
 }
 
+/// An object whose lists have a line for each item.
+std::string section(std::string_view key, const Json& object) {
+  std::string text = fmt::format(",\n  \"{}\": {{", key);
+  for (const auto& member : object.items()) {
+    text += text.ends_with('{') ? "\n" : ",\n";
+    text += !member.value().is_array() ? fmt::format("    \"{}\": {}", member.key(), compact(member.value()))
+                                       : list_member(member.key(), member.value(), std::identity(), "    ");
+  }
+  return text + "\n  }";
+}
+
 Json node_json(const Node& node) {
   Json json{{"kind", to_string(node.kind)},
             {"guid", to_string(node.guid)},
@@ -172,21 +189,20 @@ std::string write_fabric_json(const Fabric& fabric) {
     return Json{{"a", port_json(cable.a)}, {"b", port_json(cable.b)}, {"rate", to_string(cable.rate)}};
   };
 
-  Json head{{"format", fabric_json_format}, {"version", fabric_json_version}, {"name", fabric.name()}};
+  const bool installed = fabric.draft().installation != nullptr;
+  Json head{{"format", fabric_json_format},
+            {"version", installed ? fabric_json_version : 1},
+            {"name", fabric.name()}};
   if (!fabric.draft().family.empty()) head["family"] = fabric.draft().family;
   if (fabric.draft().origin) head["origin"] = port_json(*fabric.draft().origin);
   std::string text = "{\n";
   for (const auto& member : head.items())
     text += fmt::format("  \"{}\": {},\n", member.key(), compact(member.value()));
   text += list_member("nodes", fabric.nodes(), node_json, "  ") + ",\n";
-  text += list_member("cables", fabric.cables(), cable_json, "  ") + ",\n  \"ethernet\": {";
-  const Json ethernet = eth::ethernet_to_json(fabric.ethernet());
-  for (const auto& member : ethernet.items()) {
-    text += text.ends_with('{') ? "\n" : ",\n";
-    text += list_member(
-        member.key(), member.value(), [](const Json& item) -> const Json& { return item; }, "    ");
-  }
-  return text + "\n  }\n}\n";
+  text += list_member("cables", fabric.cables(), cable_json, "  ");
+  text += section("ethernet", eth::ethernet_to_json(fabric.ethernet()));
+  if (installed) text += section("installation", installation_to_json(fabric));
+  return text + "\n}\n";
 }
 
 }  // namespace weft::formats
