@@ -3,7 +3,7 @@
 #include <array>
 
 #include "discovery/ethernet/rule.hpp"
-#include "planning/blueprint.hpp"
+#include "planning/families.hpp"
 #include "routing/engine.hpp"
 #include "sim/ib/faults.hpp"
 #include "sim/snmp/quirk.hpp"

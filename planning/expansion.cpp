@@ -1,279 +1,251 @@
-// Ways to add hosts to a fabric that is in service: in the leaves' free ports; on new leaves under the
-// spines; and, in three levels, in new groups of leaves and spines under the cores. When the top level lacks
-// ports it gains switches, and every switch below moves a fair share of its cables to them.
-#include <algorithm>
-#include <map>
-#include <set>
+// Adds hosts to a fabric that is in service, phase by phase: first in the leaves' free ports if the recipe
+// says so, then on new leaves, which `grafting.hpp` joins to the rest. An adapter stays in its own rail and
+// plane.
+#include "planning/expansion.hpp"
 
-#include "planning/blueprint.hpp"
+#include <algorithm>
+
+#include "planning/families.hpp"
+#include "planning/grafting.hpp"
+#include "planning/ports.hpp"
+#include "planning/site.hpp"
 #include "support/error.hpp"
-#include "topologies/generators/tree.hpp"
-#include "topologies/graph/tiers.hpp"
 
 namespace weft::plan {
 namespace {
 
-constexpr std::string_view expansion_family = "expansion";
+enum class Joining : std::uint8_t { None, UnderSpines, InGroups, Regrown };
 
-/// A fabric that is being added to.
-class Site {
+struct Recipe {
+  Joining joining = Joining::None;
+  const Part* model = nullptr;
+  unsigned uplinks = 0;  // a regrown tree keeps its own
+  bool fill_first = true;
+};
+
+struct Existing {
+  Blueprint site;
+  Survey survey;
+};
+
+class Expander {
  public:
-  Site(const Fabric& fabric, const Requirements& needs)
-      : needs_(needs),
-        draft_(fabric.draft()),
-        nodes_(draft_.nodes.size(), {Work::Keep}),
-        cables_(draft_.cables.size(), {Work::Keep}),
-        free_(draft_.nodes.size()),
-        speeds_(draft_.nodes.size()) {
-    draft_.family.clear();
-    draft_.ethernet = {};
-    for (const Cable& cable : draft_.cables) {
-      for (const PortRef end : {cable.a, cable.b})
-        speeds_[end.node] = std::max(speeds_[end.node], cable.rate.speed);
+  Expander(const Existing& existing, const Requirements& needs, Recipe recipe)
+      : blueprint_(existing.site),
+        survey_(existing.survey),
+        recipe_(recipe),
+        groups_(needs.host_groups()),
+        phases_(needs.phases()) {
+    for (std::size_t plane = 0; plane < survey_.planes.size(); ++plane) {
+      if (recipe.joining == Joining::Regrown)
+        regrowths_.emplace_back(blueprint_, survey_.planes[plane], *recipe.model);
     }
-    const IdVector<SwitchId, unsigned> levels = graphs::switch_tiers(fabric);
-    for (const SwitchId at : levels.ids()) {
-      if (levels[at] == graphs::no_tier) continue;
-      const NodeId id = fabric.graph().node_of(at);
-      levels_.resize(std::max<std::size_t>(levels_.size(), levels[at] + 1));
-      levels_[levels[at]].push_back(id);
-      for (const PortNumber port : fabric.node(id).external_ports()) {
-        if (!fabric.cable_at({id, port})) free_[id].insert(port);
+    for (std::size_t group = 0; group < groups_.size(); ++group) size_like_site(needs, group);
+  }
+
+  Blueprint run() {
+    for (const Phase& phase : phases_) {
+      links_ = blueprint_.links.back();
+      ports_ = ports_in_use(blueprint_, links_);
+      new_leaves_.assign(survey_.planes.size(), {});
+      for (std::size_t plane = 0; plane < regrowths_.size(); ++plane) make_room_for_uplinks(plane);
+      for (std::size_t group = 0; group < groups_.size(); ++group) {
+        for (unsigned i = 0; i < phase.hosts[group]; ++i) add_host(group);
       }
+      for (std::size_t plane = 0; plane < survey_.planes.size(); ++plane) join_leaves(plane);
+      add_phase(blueprint_, std::move(links_));
     }
-    for (const Node& node : draft_.nodes) {
-      if (generators::is_made_up(node.guid))
-        numbered_ = std::max<std::size_t>(numbered_, static_cast<std::uint32_t>(raw(node.guid)) >> 8);
-      names_.insert(node.description.substr(0, node.description.find(' ')));
-    }
-    if (levels_.empty())
-      throw InputError(fabric.name(), "no switch has a host, so there is nothing to expand");
+    blueprint_.assign_lids();
+    return std::move(blueprint_);
   }
 
-  std::size_t level_count() const { return levels_.size(); }
-  std::size_t adapters_left() const { return needs_.grown_adapters() - added_; }
-  std::size_t free_ports(std::size_t level) const {
-    std::size_t count = 0;
-    for (const NodeId id : levels_[level]) count += free_[id].size();
-    return count;
-  }
-
-  /// Each adapter goes to the leaf with most ports free, which keeps the taper lowest.
-  void fill_leaves() {
-    for (std::size_t count = std::min(adapters_left(), free_ports(0)); count > 0; --count)
-      add_adapter(*std::ranges::max_element(levels_[0], {}, [&](NodeId id) { return free_[id].size(); }));
-  }
-
-  std::vector<NodeId> add_leaves(const Part& model, unsigned uplinks) {
-    std::vector<NodeId> leaves;
-    while (adapters_left() > 0) {
-      leaves.push_back(add_switch(model, "leaf"));
-      for (unsigned port = uplinks; port < model.ports && adapters_left() > 0; ++port)
-        add_adapter(leaves.back());
-    }
-    return leaves;
-  }
-
-  /// Returns the spines of as many full two-level groups as the leaves need.
-  std::vector<NodeId> add_groups(const Part& model, const std::vector<NodeId>& leaves, unsigned uplinks) {
-    const unsigned half = model.ports / 2;
-    std::vector<NodeId> spines;
-    for (std::size_t first = 0; first < leaves.size(); first += half) {
-      const std::size_t count = std::min<std::size_t>(half, leaves.size() - first);
-      std::vector<NodeId> group(even_count(divide_up(count * uplinks, half), uplinks));
-      for (NodeId& spine : group) spine = spines.emplace_back(add_switch(model, "spine"));
-      for (std::size_t i = 0; i < count; ++i) spread(leaves[first + i], uplinks, group);
-    }
-    return spines;
-  }
-
-  /// Gives each of `lower` that many cables to the switches of `level`.
-  void join(const std::vector<NodeId>& lower, unsigned uplinks, std::size_t level, const Part& model) {
-    const std::size_t wanted = lower.size() * uplinks;
-    std::vector<NodeId>& upper = levels_[level];
-    if (const std::size_t free = free_ports(level); wanted > free) {
-      if (level == 0 || level + 1 < levels_.size())
-        throw JobFailure(
-            fmt::format("it needs {} free ports at level {}, which has {}", wanted, level + 1, free));
-      std::vector<NodeId> added(even_count(upper.size() + divide_up(wanted - free, model.ports), uplinks) -
-                                upper.size());
-      for (NodeId& id : added) id = add_switch(model, level == 1 ? "spine" : "core");
-      share_cables(level, added, model);
-      upper.insert(upper.end(), added.begin(), added.end());
-    }
-    for (const NodeId id : lower) spread(id, uplinks, upper);
-  }
-
-  Blueprint finish() && {
-    assign_missing_lids(draft_);
-    return {Fabric(std::move(draft_)), std::move(nodes_), std::move(cables_)};
-  }
+  /// Whether some hosts took free ports of today's leaves.
+  bool has_filled() const { return filled_; }
 
  private:
-  /// The least count from `least` on that divides the uplinks, as in a new tree, if that adds at most half.
-  static std::size_t even_count(std::size_t least, unsigned uplinks) {
-    for (std::size_t count = least; 2 * count <= 3 * least; ++count) {
-      if (uplinks % count == 0) return count;
+  /// The leaves of one plane, rail and rate.
+  using LineKey = std::tuple<std::size_t, Rail, LinkSpeed, LinkWidth>;
+  struct OpenLeaf {
+    NodeId leaf{};
+    unsigned seats = 0;
+  };
+
+  unsigned phase() const { return blueprint_.last_phase() + 1; }
+  unsigned uplinks(std::size_t plane) const {
+    return regrowths_.empty() ? recipe_.uplinks : regrowths_[plane].uplinks();
+  }
+
+  /// Unless the requirements say otherwise, a new host is like the site's last one with as many adapters.
+  void size_like_site(const Requirements& needs, std::size_t index) {
+    HostGroup& group = groups_[index];
+    const HostGroup given = needs.groups.empty() ? HostGroup() : needs.groups[index];
+    Host like{.units = blueprint_.layout.host_units, .watts = blueprint_.layout.host_watts};
+    for (const Host& host : blueprint_.hosts) {
+      if (host.adapters.size() == group.adapters_per_host)
+        like = {{},
+                host.units,
+                host.watts,
+                std::max(like.per_chassis, blueprint_.devices[host.adapters[0]].place.bay)};
     }
-    return least;
+    if (!given.watts && std::ranges::count(needs.rack_keys, "host_watts") == 0) group.watts = like.watts;
+    if (given.units || std::ranges::count(needs.rack_keys, "host_units") > 0) return;
+    group.units = like.units;
+    if (given.hosts_per_chassis == 1) group.hosts_per_chassis = like.per_chassis;
   }
 
-  std::string fresh_name(std::string_view role, int digits) {
-    for (;;) {
-      std::string name = fmt::format("new-{}{:0{}}", role, ++counts_[role], digits);
-      if (!names_.contains(name)) return name;
+  const Attachment& attachment(std::size_t group, const Part& leaf) {
+    const auto [entry, fresh] = attachments_.try_emplace({group, &leaf});
+    if (fresh) entry->second = attachment_of(groups_[group], leaf, *blueprint_.catalogue);
+    return entry->second;
+  }
+
+  void add_host(std::size_t group) {
+    const std::vector<NodeId> adapters = blueprint_.add_host(groups_[group], group, phase()).adapters;
+    for (unsigned i = 0; i < adapters.size(); ++i) {
+      const std::size_t plane = survey_.plane_of_rail[i % survey_.plane_of_rail.size()];
+      const Rail rail = survey_.rail_of_leaf.empty() ? Rail{} : Rail{i, groups_[group].adapters_per_host};
+      std::optional<NodeId> leaf = recipe_.fill_first ? free_leaf(plane, rail, group) : std::nullopt;
+      filled_ = filled_ || leaf;
+      if (!leaf && !recipe_.model) throw JobFailure("the leaves have too few free ports");
+      const Attachment& joined = attachment(group, leaf ? *blueprint_.devices[*leaf].model : *recipe_.model);
+      if (!joined.problem.empty()) throw JobFailure(joined.problem);
+      blueprint_.devices[adapters[i]].model = joined.adapter;
+      links_.push_back(
+          {{PortRef{adapters[i]}, PortRef{leaf ? *leaf : new_seat(plane, rail, joined)}}, joined.rate});
     }
   }
 
-  NodeId add_node(NodeKind kind, std::string name, unsigned ports, NodeOrder order, LinkSpeed speed) {
-    if (nodes_.size() >= max_unicast_lid)
-      throw JobFailure(fmt::format("it needs more than {} LIDs", max_unicast_lid));
-    const NodeId id = draft_.add_node(kind, generators::made_up_guid(kind == NodeKind::Switch, ++numbered_),
-                                      std::move(name), ports);
-    nodes_.push_back(order);
-    speeds_.push_back(speed);
-    free_.emplace_back();
-    for (const PortNumber port : draft_.nodes[id].external_ports()) free_[id].insert(port);
-    return id;
-  }
-
-  NodeId add_switch(const Part& model, std::string_view role) {
-    return add_node(NodeKind::Switch, fresh_name(role, 4), model.ports, {Work::Buy, &model}, model.speed);
-  }
-
-  void add_adapter(NodeId leaf) {
-    const unsigned rail = added_ % needs_.adapters_per_host;
-    const Work work = added_++ / needs_.adapters_per_host < needs_.hosts ? Work::Buy : Work::Growth;
-    if (rail == 0) host_ = fresh_name("node", 5);
-    connect(add_node(NodeKind::Adapter, fmt::format("{} HCA-{}", host_, rail + 1), 1, {work}, speeds_[leaf]),
-            leaf, work);
-  }
-
-  PortRef take_port(NodeId id) { return {id, free_[id].extract(free_[id].begin()).value()}; }
-
-  void connect(NodeId a, NodeId b, Work work) {
-    draft_.cables.push_back({take_port(a), take_port(b), {LinkWidth::X4, std::min(speeds_[a], speeds_[b])}});
-    cables_.push_back({work});
-  }
-
-  /// Of `upper`, one with a free port: the least used by this switch, then the emptiest.
-  NodeId next_parent(const std::vector<NodeId>& upper, std::map<NodeId, unsigned>& uses) const {
-    const NodeId best = *std::ranges::min_element(upper, {}, [&](NodeId id) {
-      return std::tuple(free_[id].empty(), uses[id], max_ports - free_[id].size());
-    });
-    ++uses[best];
+  /// The leaf of today with most ports free, which keeps the taper lowest.
+  std::optional<NodeId> free_leaf(std::size_t plane, Rail rail, std::size_t group) {
+    if (full_.contains({plane, rail, group})) return std::nullopt;
+    std::optional<NodeId> best;
+    unsigned most = 0;
+    for (const NodeId leaf : survey_.planes[plane].levels[0]) {
+      const auto its_rail = survey_.rail_of_leaf.find(leaf);
+      const Attachment& joined = attachment(group, *blueprint_.devices[leaf].model);
+      if (blueprint_.devices[leaf].phase != today || !joined.problem.empty() ||
+          (its_rail != survey_.rail_of_leaf.end() && its_rail->second != rail))
+        continue;
+      if (const unsigned room = ports_[leaf].room(joined.rate); room > most)
+        std::tie(best, most) = std::pair(leaf, room);
+    }
+    unsigned cage = 0;
+    if (best)
+      ports_[*best].take(attachment(group, *blueprint_.devices[*best].model).rate, SwitchPorts::Use::Hosts,
+                         false, cage);
+    if (!best) full_.emplace(plane, rail, group);
     return best;
   }
 
-  void spread(NodeId lower, unsigned uplinks, const std::vector<NodeId>& upper) {
-    std::map<NodeId, unsigned> uses;
-    for (unsigned i = 0; i < uplinks; ++i) connect(lower, next_parent(upper, uses), Work::Buy);
-  }
-
-  /// The cables from each switch one level down to those of `level`, turned so that end `b` is the upper.
-  std::map<NodeId, std::vector<CableId>> uplinks_to(std::size_t level) {
-    const std::set<NodeId> upper(levels_[level].begin(), levels_[level].end());
-    const std::set<NodeId> lower(levels_[level - 1].begin(), levels_[level - 1].end());
-    std::map<NodeId, std::vector<CableId>> uplinks;
-    for (const CableId id : draft_.cables.ids()) {
-      Cable& cable = draft_.cables[id];
-      if (upper.contains(cable.a.node)) std::swap(cable.a, cable.b);
-      if (lower.contains(cable.a.node) && upper.contains(cable.b.node)) uplinks[cable.a.node].push_back(id);
+  NodeId new_seat(std::size_t plane, Rail rail, const Attachment& joined) {
+    OpenLeaf& open = open_leaves_[{plane, rail, joined.rate.speed, joined.rate.width}];
+    if (open.seats == 0) {
+      open = {blueprint_.add_switch("leaf", *recipe_.model, 0, phase(), joined.half),
+              seats_on(*recipe_.model, uplinks(plane), joined)};
+      if (open.seats == 0) throw JobFailure("a new leaf has no cage left for hosts");
+      new_leaves_[plane].push_back(open.leaf);
     }
-    return uplinks;
+    --open.seats;
+    return open.leaf;
   }
 
-  void share_cables(std::size_t level, const std::vector<NodeId>& added, const Part& model) {
-    const std::size_t new_ports = added.size() * model.ports;
-    std::size_t all_ports = new_ports;
-    for (const NodeId id : levels_[level]) all_ports += draft_.nodes[id].port_count();
-    std::size_t owed = 0;  // in 1/all_ports of a cable
-    for (auto& entry : uplinks_to(level)) {
-      std::vector<CableId>& uplinks = entry.second;
-      std::map<NodeId, unsigned> uses;
-      for (const CableId id : uplinks) ++uses[draft_.cables[id].b.node];
-      for (owed += uplinks.size() * new_ports; owed >= all_ports; owed -= all_ports) {
-        const auto chosen = std::ranges::max_element(uplinks, {}, [&](CableId id) {
-          const NodeId parent = draft_.cables[id].b.node;
-          return std::pair(uses[parent], max_ports - free_[parent].size());
-        });
-        Cable& cable = draft_.cables[*chosen];
-        cables_[*chosen] = {.work = Work::Move, .moved_from = cable.b};
-        --uses[cable.b.node];
-        free_[cable.b.node].insert(cable.b.port);
-        cable.b = take_port(next_parent(added, uses));
-        cable.rate.speed = std::min(cable.rate.speed, model.speed);
-        uplinks.erase(chosen);
-      }
+  /// A lone switch becomes a leaf, so the hosts in its last cages move to new leaves.
+  void make_room_for_uplinks(std::size_t plane) {
+    if (survey_.planes[plane].levels.size() > 1 || phase() > 1) return;
+    const NodeId lone = survey_.planes[plane].levels[0][0];
+    const Device device = blueprint_.devices[lone];
+    const unsigned first_cage = (device.faceplate.ports - uplinks(plane)) / device.faceplate.per_cage;
+    const auto its_rail = survey_.rail_of_leaf.find(lone);
+    for (Link& link : links_) {
+      PortRef& end = link.ends[1];
+      if (end.node != lone || raw(end.port) > device.faceplate.numbers() ||
+          device.faceplate.cage_of(end.port) < first_cage)
+        continue;
+      const Attachment joined{common_rate(link.rate, recipe_.model->rate), nullptr,
+                              recipe_.model->splits && blueprint_.takes_half(lone, link.rate)};
+      end = {new_seat(plane, its_rail == survey_.rail_of_leaf.end() ? Rail{} : its_rail->second, joined)};
+      link.rate = joined.rate;
     }
   }
 
-  const Requirements& needs_;
-  FabricDraft draft_;
-  IdVector<NodeId, NodeOrder> nodes_;
-  IdVector<CableId, CableOrder> cables_;
-  IdVector<NodeId, std::set<PortNumber>> free_;
-  IdVector<NodeId, LinkSpeed> speeds_;
-  std::vector<std::vector<NodeId>> levels_;
-  std::set<std::string> names_;
-  std::map<std::string_view, unsigned> counts_;
-  std::size_t numbered_ = 0;  // the last made-up GUID
-  std::size_t added_ = 0;
-  std::string host_;
-};
-
-struct Recipe {
-  unsigned uplinks;
-  bool fill_first;
-  bool new_groups;
-};
-
-Blueprint expand(const Fabric& fabric, const Requirements& needs, const Part& model, Recipe recipe) {
-  Site site(fabric, needs);
-  if (recipe.fill_first) site.fill_leaves();
-  const std::vector<NodeId> leaves = site.add_leaves(model, recipe.uplinks);
-  if (recipe.new_groups) {
-    const std::vector<NodeId> spines = site.add_groups(model, leaves, recipe.uplinks);
-    site.join(spines, divide_up(leaves.size() * recipe.uplinks, spines.size()), 2, model);
-  } else {
-    site.join(leaves, recipe.uplinks, std::min<std::size_t>(1, site.level_count() - 1), model);
+  void join_leaves(std::size_t index) {
+    Plane& plane = survey_.planes[index];
+    const std::vector<NodeId>& leaves = new_leaves_[index];
+    if (leaves.empty()) return;
+    if (recipe_.joining == Joining::Regrown) {
+      regrowths_[index].add(leaves, phase(), links_);
+    } else {
+      graft(blueprint_, plane, leaves, recipe_.uplinks, recipe_.joining == Joining::InGroups, *recipe_.model,
+            links_);
+    }
+    plane.levels[0].insert(plane.levels[0].end(), leaves.begin(), leaves.end());
+    if (plane.is_tree && !leaves_meet(blueprint_, links_, plane.levels[0]))
+      throw JobFailure("some of its leaves would have no switch above them in common");
   }
-  return std::move(site).finish();
-}
+
+  Blueprint blueprint_;
+  Survey survey_;
+  Recipe recipe_;
+  std::vector<HostGroup> groups_;
+  std::vector<Phase> phases_;
+  std::vector<Regrowth> regrowths_;  // for each plane, or none
+  std::map<std::pair<std::size_t, const Part*>, Attachment> attachments_;
+  std::map<LineKey, OpenLeaf> open_leaves_;
+  std::set<std::tuple<std::size_t, Rail, std::size_t>> full_;
+  bool filled_ = false;
+
+  Links links_;  // of the phase at hand, as are the next two
+  IdVector<NodeId, SwitchPorts> ports_;
+  std::vector<std::vector<NodeId>> new_leaves_;
+};
 
 }  // namespace
 
-std::vector<Candidate> expansions_in_place(const Fabric& fabric, const Requirements& needs) {
-  const Site today(fabric, needs);
-  if (today.free_ports(0) < today.adapters_left()) return {};
-  return {{std::string(expansion_family), "free leaf ports", "", [=] {
-             Site site(fabric, needs);
-             site.fill_leaves();
-             return std::move(site).finish();
-           }}};
-}
+std::vector<Candidate> expansions(const Fabric& fabric, const Requirements& needs, const Catalogue& catalogue,
+                                  const std::vector<const Part*>& models) {
+  const auto speaks_with_site = [&](const Part* model) { return model->protocol == protocol_of(fabric); };
+  if (std::ranges::none_of(catalogue.all(PartKind::Switch), speaks_with_site)) return {};
+  std::vector<const Part*> fitting;
+  std::ranges::copy_if(models, std::back_inserter(fitting), speaks_with_site);
+  Blueprint site = site_of(fabric, catalogue, needs);
+  Survey found = survey(site, fabric.name());
+  if (!found.planes[0].is_tree)
+    site.notes.emplace_back("the fabric is no tree, so its taper does not bound its bandwidth");
+  const auto existing = std::make_shared<const Existing>(Existing{std::move(site), std::move(found)});
+  const Plane& plane = existing->survey.planes[0];
+  const bool is_lone = plane.levels.size() == 1 && plane.is_tree;
 
-std::vector<Candidate> expansions(const Fabric& fabric, const Requirements& needs, const Part& model) {
-  const Site today(fabric, needs);
-  const bool partly_fits =
-      today.level_count() > 1 && today.free_ports(0) > 0 && today.free_ports(0) < today.adapters_left();
-  std::vector<Candidate> found;
-  const auto offer = [&](Recipe recipe) {
-    found.push_back(
-        {std::string(expansion_family),
-         fmt::format("{}new {}, {}:{}", recipe.fill_first ? "free ports + " : "",
-                     recipe.new_groups ? "groups" : "leaves", model.ports - recipe.uplinks, recipe.uplinks),
-         model.name, [=, &model] { return expand(fabric, needs, model, recipe); }});
+  std::vector<Candidate> candidates;
+  const auto offer = [&](Recipe recipe, const std::string& shape) {
+    candidates.push_back({"expansion", (recipe.fill_first && recipe.model ? "free ports + " : "") + shape,
+                          recipe.model ? recipe.model->name : "",
+                          [existing, &needs, recipe] { return Expander(*existing, needs, recipe).run(); }, "",
+                          recipe.joining == Joining::Regrown});
   };
-  for (const unsigned uplinks :
-       std::set<unsigned, std::greater<>>{model.ports / 2, model.ports / 3, model.ports / 4}) {
-    for (const bool fill_first : {false, true}) {
-      if (fill_first && !partly_fits) continue;
-      offer({uplinks, fill_first, false});
-      if (today.level_count() > 2) offer({uplinks, fill_first, true});
+  Expander trial(*existing, needs, {});
+  bool partly_fits = false;
+  try {
+    trial.run();
+    offer({}, "free leaf ports");
+  } catch (const JobFailure&) {
+    partly_fits = trial.has_filled() && plane.levels.size() > 1;
+  }
+  const std::vector<bool> fillings = partly_fits ? std::vector{false, true} : std::vector{false};
+  for (const Part* model : is_lone ? std::vector<const Part*>() : fitting) {
+    for (const unsigned uplinks :
+         std::set<unsigned, std::greater<>>{model->ports / 2, model->ports / 3, model->ports / 4}) {
+      const std::string taper = fmt::format("{}:{}", model->ports - uplinks, uplinks);
+      for (const bool fill_first : fillings) {
+        offer({Joining::UnderSpines, model, uplinks, fill_first}, "new leaves, " + taper);
+        if (plane.levels.size() > 2)
+          offer({Joining::InGroups, model, uplinks, fill_first}, "new groups, " + taper);
+      }
     }
   }
-  return found;
+  for (const Part* model : plane.is_tree ? fitting : std::vector<const Part*>()) {
+    for (const bool fill_first : fillings) offer({Joining::Regrown, model, 0, fill_first}, "regrown tree");
+  }
+  return candidates;
 }
 
 }  // namespace weft::plan

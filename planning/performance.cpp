@@ -1,92 +1,18 @@
 // Returns effective bisection bandwidth as `verify` defines it, but in Gb/s, so that designs of different and
-// of mixed speeds compare: a flow gets the least, over its links, of the link's rate over the flows on it.
-// Flows are drawn among the adapters of the whole fabric, so failures change the routes and not the load.
-// Routing and verifying are parallel; the few bisections are not.
+// of mixed speeds compare, and the rates of the workloads. Routing and verifying are parallel; the few
+// samples of traffic are not.
 #include "planning/performance.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "routing/verify/verify.hpp"
-#include "sim/traffic/sharing.hpp"
-#include "support/random.hpp"
+#include "support/error.hpp"
 #include "topologies/failures.hpp"
-#include "topologies/machines.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::plan {
 namespace {
-
-/// The adapters that are paired as one: each alone, or those of a host.
-using Team = std::vector<Lid>;
-
-std::vector<Team> teams_of(const Fabric& fabric, bool by_rail) {
-  std::vector<Team> teams;
-  for (const Machine& host : machines(fabric.draft())) {
-    if (by_rail) teams.emplace_back();
-    for (const Guid guid : host.adapters) {
-      const NodeId id = *fabric.find_node(guid);
-      for (const PortNumber port : fabric.node(id).external_ports()) {
-        if (!fabric.peer({id, port})) continue;
-        (by_rail ? teams.back() : teams.emplace_back()).push_back(fabric.node(id).address(port).lid);
-      }
-    }
-  }
-  return teams;
-}
-
-class Flows {
- public:
-  Flows(const Fabric& fabric, const Routing& routing)
-      : network_(fabric, routing), sharing_(network_.rates()) {}
-
-  std::vector<double> bisections(std::vector<Team> teams, std::uint64_t seed, unsigned count) {
-    std::mt19937_64 random(seed);
-    std::vector<double> means;
-    while (means.size() < count) {
-      seeded_shuffle(teams, random);
-      for (std::size_t i = 0; i + 1 < teams.size(); i += 2) add_flows(teams[i], teams[i + 1]);
-      means.push_back(take_mean());
-    }
-    return means;
-  }
-
-  /// Random traffic flatters designs with few cables between any two switches; jobs on neighbouring hosts do
-  /// not.
-  double worst_shift(const std::vector<Team>& teams) {
-    constexpr std::size_t most_shifts = 64;
-    std::vector<double> means;
-    for (std::size_t shift = 1; shift < teams.size(); shift += teams.size() / most_shifts + 1) {
-      for (std::size_t i = 0; i < teams.size(); ++i) add_flows(teams[i], teams[(i + shift) % teams.size()]);
-      means.push_back(take_mean());
-    }
-    return estimate(means).least;
-  }
-
- private:
-  void add_flows(const Team& from, const Team& to) {
-    for (std::size_t rail = 0; rail < std::min(from.size(), to.size()); ++rail, ++wanted_) {
-      const auto source = network_.fabric().find_endpoint(from[rail]);
-      const auto destination = network_.fabric().find_endpoint(to[rail]);
-      if (source && destination) flows_.push_back({*source, *destination});
-    }
-  }
-
-  /// A flow that is lost, or whose adapter is gone, counts as 0.
-  double take_mean() {
-    network_.find_paths(flows_, paths_);
-    sharing_.load(paths_);
-    double sum = 0;
-    for (std::size_t flow = 0; flow < paths_.size(); ++flow) sum += sharing_.equal_share_gbps(paths_, flow);
-    flows_.clear();
-    return sum / static_cast<double>(std::max<std::size_t>(1, std::exchange(wanted_, 0)));
-  }
-
-  traffic::Network network_;
-  traffic::LinkSharing sharing_;
-  traffic::Paths paths_;
-  std::vector<traffic::Flow> flows_;
-  std::size_t wanted_ = 0;
-};
 
 /// At least one link fails if any is meant to, and a small fabric loses no more than it has.
 Fabric damaged(const Fabric& fabric, const Requirements& needs, std::uint64_t seed) {
@@ -98,43 +24,131 @@ Fabric damaged(const Fabric& fabric, const Requirements& needs, std::uint64_t se
   return with_failures(fewer, {.links = static_cast<std::size_t>(links), .seed = seed});
 }
 
-}  // namespace
-
-double screen(const Fabric& fabric, const Requirements& needs) {
-  constexpr unsigned bisections = 20;
-  const Routing routing = route(fabric, find_engine("sssp"));
-  return estimate(
-             Flows(fabric, routing).bisections(teams_of(fabric, needs.by_rail()), needs.seed, bisections))
-      .mean;
+std::vector<JobRate> run_workloads(Trials& trials, double bisection_gbps, const Requirements& needs,
+                                   unsigned most_phases, const Method& method) {
+  std::vector<JobRate> jobs;
+  for (const Workload& workload : needs.mix()) {
+    if (workload.pattern == bisection_workload) {
+      jobs.push_back({workload, bisection_gbps / std::max(1e-9, trials.mean_line_gbps()), bisection_gbps});
+      continue;
+    }
+    if (workload.pattern == all_to_all_workload && method.all_to_all) {
+      jobs.emplace_back(*method.all_to_all).workload = workload;
+      continue;
+    }
+    try {
+      if (const auto rate = trials.run(workload, needs, most_phases)) jobs.push_back(*rate);
+    } catch (const InputError&) {
+      if (!method.is_early) throw;
+    }
+  }
+  return jobs;
 }
 
-Performance measure(const Fabric& fabric, const Requirements& needs) {
-  const std::vector<Team> teams = teams_of(fabric, needs.by_rail());
-  const auto measure = [&](const Fabric& subject) {
-    const Routing routing = route(subject, find_engine(needs.engine), {.lanes = needs.lanes});
-    const Verdict verdict = verify(subject, routing, {.bisections = 0, .bound = false});
-    Flows flows(subject, routing);
-    return Performance{.gbps = estimate(flows.bisections(teams, needs.seed, needs.bisections)),
-                       .shift_gbps = flows.worst_shift(teams),
-                       .lanes = verdict.lanes,
-                       .max_hops = verdict.max_hops,
-                       .unreachable = verdict.unreachable,
-                       .deadlock_free = {verdict.safe_between_hosts(LevelUse::Own),
-                                         verdict.safe_between_hosts(LevelUse::Connections),
-                                         verdict.safe_between_hosts(LevelUse::Level0)}};
+ByLevelUse<bool> safety_of(const Verdict& verdict) {
+  return {verdict.safe_between_hosts(LevelUse::Own), verdict.safe_between_hosts(LevelUse::Connections),
+          verdict.safe_between_hosts(LevelUse::Level0)};
+}
+
+Routing route_by(const Method& method, const Fabric& fabric, const Requirements& needs) {
+  return route(fabric, find_engine(method.stand_in.empty() ? needs.engine : method.stand_in),
+               {.lanes = needs.lanes, .forwarding = method.forwarding});
+}
+
+Verdict verdict_on(const Fabric& fabric, const Routing& routing) {
+  return verify(fabric, routing, {.bisections = 0, .bound = false});
+}
+
+}  // namespace
+
+const JobRate* Performance::job(const Workload& workload) const {
+  const auto found = std::ranges::find_if(
+      jobs, [&](const JobRate& other) { return other.workload.pattern == workload.pattern; });
+  return found == jobs.end() ? nullptr : &*found;
+}
+
+double mix_ceiling(const Fabric& fabric, const Requirements& needs) {
+  const SwitchGraph& graph = fabric.graph();
+  double line_gbps = 0;
+  for (const Cable& cable : fabric.cables()) {
+    if (!fabric.node(cable.a.node).is_switch() || !fabric.node(cable.b.node).is_switch())
+      line_gbps = std::max(line_gbps, data_rate_gbps(cable.rate));
+  }
+  double capacity = 0;
+  for (const Channel& channel : graph.channels()) capacity += data_rate_gbps(channel.rate);
+  // Traffic within a host stays off the cables, which matters only among few hosts.
+  const bool fills_machine =
+      needs.groups.size() < 2 && !needs.job_hosts && graph.host_count() > most_simulated_ranks;
+  const auto hops = static_cast<double>(
+      fills_machine ? graphs::fewest_host_hops(graph) * graphs::connected_parts(graph).size() : 0);
+  std::vector<JobRate> jobs;
+  for (const Workload& workload : needs.mix()) {
+    const bool is_bound = workload.pattern == all_to_all_workload && hops > 0;
+    jobs.push_back({workload, 0,
+                    is_bound ? std::min(line_gbps, capacity * static_cast<double>(graph.host_count()) / hops)
+                             : line_gbps});
+  }
+  return mix_gbps(jobs);
+}
+
+QuickLook screen(const Fabric& fabric, const Requirements& needs, const Method& method) {
+  constexpr unsigned bisections = 8;
+  constexpr unsigned phases = 10;
+  const Routing routing = route_by(method, fabric, needs);
+  const Cast cast(fabric, needs);
+  Trials trials(fabric, routing, cast, needs.seed);
+  const double gbps = estimate(trials.bisections(needs.by_rail(), needs.seed, bisections)).mean;
+  const std::vector<JobRate> jobs = run_workloads(trials, gbps, needs, phases, method);
+  QuickLook look{gbps, jobs.empty() ? gbps : mix_gbps(jobs)};
+  for (const JobRate& job : jobs) {
+    if (job.workload.pattern == all_to_all_workload) look.all_to_all = job;
+  }
+  return look;
+}
+
+Performance measure(const Fabric& fabric, const Requirements& needs, const Method& method) {
+  constexpr unsigned most_phases = 64;
+  constexpr unsigned estimating_bisections = 20;
+  const bool estimated = !method.stand_in.empty();
+  const Cast cast(fabric, needs);
+  const auto bisect = [&](Trials& trials) {
+    return estimate(
+        trials.bisections(needs.by_rail(), needs.seed,
+                          estimated ? std::min(needs.bisections, estimating_bisections) : needs.bisections));
   };
-  Performance whole = measure(fabric);
+  const Routing routing = route_by(method, fabric, needs);
+  Trials trials(fabric, routing, cast, needs.seed);
+  Performance found{.gbps = bisect(trials),
+                    .shift_gbps = trials.worst_shift(needs.by_rail()),
+                    .relayed = cast.relayed_pairs,
+                    .estimated = estimated};
+  found.jobs = run_workloads(trials, found.gbps.mean, needs, most_phases, method);
+  found.mix_gbps = found.jobs.empty() ? found.gbps.mean : mix_gbps(found.jobs);
+  if (!estimated) {
+    const Verdict verdict = verdict_on(fabric, routing);
+    found.lanes = verdict.lanes;
+    found.max_hops = verdict.max_hops;
+    found.unreachable = verdict.unreachable - std::min(verdict.unreachable, cast.relayed_pairs);
+    found.deadlock_free = safety_of(verdict);
+  }
+
   constexpr std::size_t many_adapters = 8192;
-  const unsigned usual_seeds = fabric.graph().host_count() > many_adapters ? 1 : 3;
+  const unsigned usual_seeds = estimated || fabric.graph().host_count() > many_adapters ? 1 : 3;
   std::vector<double> after;
   for (unsigned i = 0; i < (needs.seeds > 0 ? needs.seeds : usual_seeds); ++i) {
     const Fabric rest = damaged(fabric, needs, needs.seed + i);
-    const Performance left = rest.cables().size() == fabric.cables().size() ? whole : measure(rest);
-    after.push_back(left.gbps.mean);
-    for (const LevelUse use : level_uses) whole.deadlock_free[use] &= left.deadlock_free[use];
+    if (rest.cables().size() == fabric.cables().size()) {
+      after.push_back(found.gbps.mean);
+      continue;
+    }
+    const Routing again = route_by(method, rest, needs);
+    const ByLevelUse<bool> safe = estimated ? ByLevelUse<bool>() : safety_of(verdict_on(rest, again));
+    for (const LevelUse use : level_uses) found.deadlock_free[use] &= safe[use];
+    Trials left(rest, again, cast, needs.seed);
+    after.push_back(bisect(left).mean);
   }
-  whole.gbps_after_failures = estimate(after);
-  return whole;
+  found.gbps_after_failures = estimate(after);
+  return found;
 }
 
 }  // namespace weft::plan

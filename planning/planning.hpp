@@ -6,17 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "planning/papers.hpp"
 #include "planning/search.hpp"
 
 namespace weft::plan {
 
-constexpr std::array<const char*, 3> paper_names{"parts.csv", "cables.csv", "fabric.json"};
-
 struct PlanRequest {
   Requirements needs;
-  std::string proposal;  // a vendor's cable list; with `needs.hosts` at 0, nothing else is tried
-  std::string expand;    // a fabric to add `needs.hosts` hosts to
+  std::string proposal;  // a vendor's cable list; if `needs` has no hosts, nothing else is tried
+  std::string expand;    // a fabric to add the hosts of `needs` to
   std::string choose;    // the id of the only design to judge
+  bool exact = false;
   bool exhaustive = false;
   std::string out;  // a folder for the files of `paper_names`
 };
@@ -25,7 +25,7 @@ struct Plan {
   Requirements needs;
   std::string currency;
   bool illustrative = false;
-  std::vector<Design> designs;       // the cheapest first; those without a bill last
+  std::vector<Design> designs;       // the cheapest in all first; those without a bill last
   std::optional<Performance> today;  // of a fabric that is expanded
   /// The one asked for, else the proposal, else the cheapest on the front.
   std::optional<std::size_t> chosen;

@@ -8,23 +8,18 @@
 
 #include "planning/costing.hpp"
 #include "planning/performance.hpp"
+#include "planning/structure.hpp"
 
 namespace weft::plan {
 
-/// `Screened` designs were beaten by so much under SSSP that they were not routed again.
+/// `Screened` designs were beaten by so much in a quick look that they were not routed again.
 enum class Standing : std::uint8_t { Front, Dominated, Screened, Rejected };
 constexpr std::array<std::string_view, 4> standing_names{"front", "dominated", "screened", "rejected"};
 
-/// Of the machine once it has grown.
-struct Structure {
-  std::size_t hosts = 0;
-  std::size_t adapters = 0;
-  std::size_t switches = 0;
-  std::vector<std::size_t> switches_by_level;  // leaves, spines, cores
-  std::size_t switch_cables = 0;
-  std::size_t leaf_cables = 0;  // of those, the ones that reach a leaf
-  std::size_t free_ports = 0;
-  std::optional<double> taper;  // the highest ratio of a switch's host bandwidth to the rest
+/// The machine after one phase.
+struct Stand {
+  Structure structure;
+  std::optional<Performance> performance;
 };
 
 struct Design {
@@ -32,26 +27,42 @@ struct Design {
   std::string family;
   std::string shape;
   std::string model;
-  Structure structure;
-  std::optional<Bill> bill;  // nothing if the catalogue cannot build it
-  std::optional<double> screened_gbps;
+  std::string catalogue;  // its path
+  ForwardingMode forwarding{};
+  Structure structure;                // once it has grown, as is `performance`
+  std::vector<Stand> earlier;         // the phases before the last
+  std::optional<Bill> bill;           // nothing if the catalogue cannot build it
+  std::optional<double> mix_ceiling;  // none for a design that is never screened out
+  std::optional<QuickLook> screened;
   std::optional<Performance> performance;
   Standing standing = Standing::Front;
-  std::string beaten_by;              // an id, if it is dominated or screened
+  std::string beaten_by;  // an id, if it is dominated or screened
+  /// On the front: the workload in which it is furthest behind the best design there, if by over 5%.
+  std::string gives_up;
   std::vector<std::string> problems;  // why it is rejected
-  std::vector<std::string> notes;     // oddities of a proposal's cabling
+  std::vector<std::string> notes;     // what a buyer should know besides
 
-  /// Its problems, or the design that beats it. Empty for a design on the front.
-  std::string why_not_on_front() const;
+  /// The model, and its way of forwarding unless that is static.
+  std::string switch_text() const;
+  /// Its problems, or the design that beats it, or what it gives up.
+  std::string remark() const;
+  /// The first phase has the index 0.
+  Stand after_phase(std::size_t index) const {
+    return index < earlier.size() ? earlier[index] : Stand{structure, performance};
+  }
 };
 
 /// The candidates' designs, named but not yet priced.
 std::vector<Design> name_designs(const std::vector<Candidate>& candidates);
 
-/// Fills in `designs`, one for each candidate. With `exhaustive`, none is screened out. A proposal is always
-/// routed. The result is the same at any thread count.
-void search(const std::vector<Candidate>& candidates, const Requirements& needs, const Catalogue& catalogue,
-            bool exhaustive, std::vector<Design>& designs);
+/// `Quick` may estimate the figures of large designs, `Exact` does not, and `Exhaustive` also screens none
+/// out.
+enum class Effort : std::uint8_t { Quick, Exact, Exhaustive };
+
+/// Fills in `designs`, one for each candidate. A proposal is always routed, and the cheapest design on the
+/// front always has exact figures. The result is the same at any thread count.
+void search(const std::vector<Candidate>& candidates, const Requirements& needs, Effort effort,
+            std::vector<Design>& designs);
 
 constexpr std::string_view proposal_family = "proposal";
 

@@ -103,6 +103,12 @@ void update_requirements(Json& schema) {
   plan::Requirements needs;
   add_fields(fields_of(needs), schema);
   add_fields(fields_of(needs.racks), schema["properties"]["racks"]);
+  plan::HostGroup group;
+  Rack rack;
+  for (const auto& [key, fields] :
+       {std::pair("groups", fields_of(group)), {"rack_positions", fields_of(rack)}})
+    add_fields(fields, schema["properties"][key]["items"] = closed_object("One entry"));
+  add_fields(fields_of(needs.ownership), schema["properties"]["ownership"]);
   add_fields(fields_of(needs.constraints), schema["properties"]["constraints"]);
 }
 

@@ -8,18 +8,13 @@ namespace weft::cli {
 namespace {
 
 Fields requirement_fields(plan::Requirements& needs) {
-  return fields_of(needs) + fields_of(needs.constraints);
+  return fields_of(needs) + fields_of(needs.ownership) + fields_of(needs.constraints);
 }
 
 plan::Requirements overridden(plan::Requirements needs, plan::Requirements& flags, const Command& command) {
   Fields settings = requirement_fields(needs);
   for (const Field& flag : requirement_fields(flags)) {
-    if (!command.is_given(flag)) continue;
-    std::visit(
-        [&]<class Held>(const Held& setting) {
-          if constexpr (std::is_pointer_v<Held>) *setting = *std::get<Held>(flag.value);
-        },
-        field_of(settings, flag.key).value);
+    if (command.is_given(flag)) copy_value(flag, field_of(settings, flag.key));
   }
   return needs;
 }
@@ -39,12 +34,13 @@ void declare_plan(const Command& weft) {
   const Command command =
       weft.subcommand("plan", "Find, price and judge the networks that a machine could have");
   const Fields own{
-      {"proposal", &request.proposal, "Price and judge a vendor's cable list, in CSV", {"FILE"}},
+      {"proposal", &request.proposal, "Price and judge a vendor's cable list, in CSV or NDT", {"FILE"}},
       {"expand",
        &request.expand,
        "Add the hosts to this fabric",
        {.kind = "FABRIC", .excludes = {"proposal"}}},
       {"choose", &request.choose, "Judge only this design of the search", {"ID"}},
+      {"exact", &request.exact, "Route all designs that are not screened out with the engine, however large"},
       {"exhaustive", &request.exhaustive, "Route every design with the engine; screen none out"},
       {"all", &given->all, "List every design"},
       folder_output("out", request.out, "Write the chosen design's parts list, cable list and fabric here",

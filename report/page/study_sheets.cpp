@@ -1,4 +1,4 @@
-// The sheets of sweeps, plans and packet simulations: plots and tables, without a map.
+// The sheets of sweeps and packet simulations: plots and tables, without a map.
 #include <algorithm>
 #include <cmath>
 
@@ -91,78 +91,6 @@ PageTable ranking_table(const sweep::Ranking& ranking) {
   return table;
 }
 
-Plot cost_plot(const plan::Plan& plan, const std::string& cost_label, Estimate plan::Performance::*figure,
-               std::string title) {
-  Plot plot{std::move(title),
-            cost_label,
-            "Bisection bandwidth (Gb/s an adapter)",
-            {},
-            "The front also weighs power. Designs that were screened out or rejected are in the table."};
-  for (const bool front : {true, false}) {
-    for (const plan::Design& design : plan.designs) {
-      if (!design.bill || !design.performance || (design.standing == plan::Standing::Front) != front)
-        continue;
-      if (design.standing == plan::Standing::Rejected && design.family != plan::proposal_family) continue;
-      const Estimate& value = *design.performance.*figure;
-      PlotSeries& series = series_named(
-          plot, front || design.family == plan::proposal_family ? design.family : "dominated", false);
-      series.muted = series.name == "dominated";
-      series.points.push_back(
-          {design.bill->cost, value.mean, value.margin.value_or(0), design.id + ", " + design.shape,
-           plan.chosen && &design == &plan.designs[*plan.chosen] ? "chosen: " + design.id : ""});
-    }
-  }
-  return plot;
-}
-
-PageTable designs_table(const plan::Plan& plan) {
-  PageTable table{"Designs",
-                  {"Design", "Standing", "Switch", "Shape", "Switches", "Cost", "kW", "Gb/s",
-                   "After failures", "Remarks"}};
-  auto designs = transformed(plan.designs, [](const plan::Design& design) { return &design; });
-  std::ranges::stable_sort(designs, {}, &plan::Design::standing);
-  for (const plan::Design* design : designs) {
-    Row& row =
-        table.rows.emplace_back(Row{design->id, std::string(plan::standing_names.at(raw(design->standing))),
-                                    design->model, design->shape, count(design->structure.switches)});
-    if (design->bill) row.insert(row.end(), {design->bill->cost, design->bill->watts / 1000});
-    if (design->bill && design->performance)
-      row.insert(row.end(), {design->performance->gbps.mean, design->performance->gbps_after_failures.mean});
-    row.resize(table.columns.size());
-    row.back() = design->why_not_on_front();
-  }
-  return table;
-}
-
-void add_chosen_design(const plan::Plan& plan, const plan::Design& design, Sheet& sheet) {
-  sheet.tiles.push_back({"Chosen design", design.id, plan.passed() ? design.shape : design.problems.front(),
-                         plan.passed() ? Standing::Good : Standing::Bad});
-  if (design.performance) {
-    const auto [own, connections, level0] = design.performance->deadlock_free;
-    if (own && !(connections && level0)) {
-      sheet.tiles.push_back({"Deadlock-free", to_string(all_or_none({own, connections, level0})),
-                             "between hosts", connections ? Standing::Doubtful : Standing::Bad});
-    }
-  }
-  if (!design.bill) return;
-  const plan::Bill& bill = *design.bill;
-  sheet.tiles.push_back({"Cost", with_commas(std::llround(bill.cost)) + " " + plan.currency,
-                         plan.illustrative ? "illustrative prices, not quotes" : ""});
-  sheet.tiles.push_back(
-      {"Power", fmt::format("{:.1f} kW", bill.watts / 1000), fmt::format("{} racks", bill.racks)});
-  if (design.performance) {
-    sheet.tiles.push_back(
-        {"Bisection bandwidth", fmt::format("{:.1f} Gb/s", design.performance->gbps.mean),
-         fmt::format("an adapter; {:.1f} after failures", design.performance->gbps_after_failures.mean)});
-  }
-  PageTable parts{"Parts of " + design.id, {"Part", "Count", "Each", "Cost", "Later, for growth"}};
-  for (const plan::PartCount& line : bill.parts) {
-    parts.rows.push_back({line.part.name, count(line.count), line.part.price,
-                          line.part.price * static_cast<double>(line.count), count(line.for_growth)});
-  }
-  sheet.tables.push_back(std::move(parts));
-}
-
 }  // namespace
 
 Sheet sweep_sheet(const sweep::SweepResult& result) {
@@ -201,25 +129,6 @@ Sheet sweep_sheet(const sweep::SweepResult& result) {
   }
   sheet.tables.push_back(points_table(result));
   for (const sweep::Ranking& ranking : result.rankings) sheet.tables.push_back(ranking_table(ranking));
-  return sheet;
-}
-
-Sheet plan_sheet(const plan::Plan& plan) {
-  Sheet sheet{
-      "Network plan",
-      fmt::format("{} designs, {} on the Pareto front, routed by {}", with_commas(plan.designs.size()),
-                  std::ranges::count(plan.designs, plan::Standing::Front, &plan::Design::standing),
-                  plan.needs.engine)};
-  const std::string cost_label =
-      fmt::format("Cost{}{}", plan.currency.empty() ? "" : " (" + plan.currency + ")",
-                  plan.illustrative ? ", at illustrative prices" : "");
-  sheet.plots = {cost_plot(plan, cost_label, &plan::Performance::gbps, "Cost against bandwidth"),
-                 cost_plot(plan, cost_label, &plan::Performance::gbps_after_failures,
-                           "Cost against bandwidth after failures")};
-  sheet.tables.push_back(designs_table(plan));
-  if (plan.chosen) add_chosen_design(plan, plan.designs[*plan.chosen], sheet);
-  if (!plan.chosen)
-    sheet.tiles.push_back({"Chosen design", "None", "no design meets the requirements", Standing::Bad});
   return sheet;
 }
 

@@ -17,54 +17,104 @@ namespace {
 using namespace plan;
 using report::estimate_json, report::estimate_text;
 
-Json performance_json(const Performance& performance) {
-  return {{"gbps", estimate_json(performance.gbps)},
-          {"gbps_after_failures", estimate_json(performance.gbps_after_failures)},
-          {"shift_gbps", performance.shift_gbps},
-          {"lanes", performance.lanes},
-          {"max_hops", performance.max_hops},
-          {"unreachable", performance.unreachable},
-          {"deadlock_free", performance.deadlock_free.own},
-          {"deadlock_free_connections", performance.deadlock_free.connections},
-          {"deadlock_free_level0", performance.deadlock_free.level0}};
+Json job_json(const JobRate& job) {
+  return {{"pattern", job.workload.pattern},
+          {"weight", job.workload.weight},
+          {"throughput", job.throughput},
+          {"gbps", job.gbps},
+          {"bus_gbps", or_null(job.bus_gbps)}};
 }
 
-Json bill_json(const Bill& bill) {
-  Json parts = Json::array();
-  for (const PartCount& line : bill.parts) {
-    parts.push_back({{"kind", part_kind_names.at(raw(line.part.kind))},
-                     {"name", line.part.name},
-                     {"count", line.count},
-                     {"growth_count", line.for_growth},
-                     {"unit_price", line.part.price},
-                     {"unit_watts", line.part.watts}});
-  }
-  return {
-      {"cost", bill.cost},   {"growth_cost", bill.growth_cost},         {"watts", bill.watts},
-      {"racks", bill.racks}, {"longest_cable_m", bill.longest_cable_m}, {"moved_cables", bill.moved_cables},
-      {"parts", parts}};
+Json performance_json(const Performance& performance) {
+  const auto verified = [&](const auto& value) { return performance.estimated ? Json() : Json(value); };
+  return {{"gbps", estimate_json(performance.gbps)},
+          {"gbps_after_failures", estimate_json(performance.gbps_after_failures)},
+          {"estimated", performance.estimated},
+          {"shift_gbps", performance.shift_gbps},
+          {"jobs", transformed(performance.jobs, job_json)},
+          {"mix_gbps", performance.mix_gbps},
+          {"mix_gbps_after_failures", performance.mix_after_failures()},
+          {"lanes", verified(performance.lanes)},
+          {"max_hops", verified(performance.max_hops)},
+          {"unreachable", verified(performance.unreachable)},
+          {"relayed", performance.relayed},
+          {"deadlock_free", verified(performance.deadlock_free.own)},
+          {"deadlock_free_connections", verified(performance.deadlock_free.connections)},
+          {"deadlock_free_level0", verified(performance.deadlock_free.level0)}};
+}
+
+Json part_json(const PartCount& line) {
+  return {{"kind", part_kind_names.at(raw(line.part.kind))},
+          {"name", line.part.name},
+          {"count", line.count},
+          {"unit_price", line.part.price},
+          {"unit_watts", line.part.watts}};
+}
+
+Json structure_json(const Structure& structure) {
+  return {{"machines", structure.hosts},
+          {"hosts", structure.adapters},
+          {"switches", structure.switches},
+          {"switches_by_level", structure.switches_by_level},
+          {"switch_cables", structure.switch_cables},
+          {"leaf_cables", structure.leaf_cables},
+          {"free_ports", structure.free_ports},
+          {"taper", or_null(structure.taper)}};
+}
+
+Json phase_json(const Order& order, const Stand& stand) {
+  Json json{{"year", order.year},
+            {"cost", order.cost},
+            {"watts", order.watts},
+            {"racks", order.racks},
+            {"moved_cables", order.moved_cables},
+            {"replaced_cables", order.replaced_cables},
+            {"left_over", order.left_over},
+            {"parts", Json::array()}};
+  for (const PartCount& line : order.parts)
+    json["parts"].emplace_back(part_json(line))["spares"] = line.spares;
+  json.update(structure_json(stand.structure));
+  if (stand.performance) json.update(performance_json(*stand.performance));
+  return json;
+}
+
+Json bill_json(const Design& design) {
+  const Bill& bill = *design.bill;
+  Json json{{"cost", bill.cost()},
+            {"growth_cost", bill.growth_cost()},
+            {"support_cost", bill.support_cost},
+            {"energy_cost", bill.energy_cost},
+            {"total_cost", bill.total_cost()},
+            {"watts", bill.watts()},
+            {"racks", bill.racks()},
+            {"longest_cable_m", bill.longest_cable_m()},
+            {"moved_cables", bill.orders[0].moved_cables},
+            {"replaced_cables", bill.orders[0].replaced_cables},
+            {"parts", Json::array()}};
+  for (const auto& [now, later] : bill.now_and_later())
+    json["parts"].emplace_back(part_json(now))["growth_count"] = later.count;
+  for (std::size_t i = 0; i < bill.orders.size(); ++i)
+    json["phases"].push_back(phase_json(bill.orders[i], design.after_phase(i)));
+  return json;
 }
 
 Json design_json(const Design& design) {
-  const Structure& structure = design.structure;
   Json entry{{"id", design.id},
              {"family", design.family},
              {"shape", design.shape},
              {"switch", design.model},
+             {"catalogue", design.catalogue},
+             {"forwarding", to_string(design.forwarding)},
              {"standing", standing_names.at(raw(design.standing))},
              {"beaten_by", design.beaten_by.empty() ? Json() : Json(design.beaten_by)},
+             {"gives_up", design.gives_up},
              {"problems", design.problems},
              {"notes", design.notes},
-             {"machines", structure.hosts},
-             {"hosts", structure.adapters},
-             {"switches", structure.switches},
-             {"switches_by_level", structure.switches_by_level},
-             {"switch_cables", structure.switch_cables},
-             {"leaf_cables", structure.leaf_cables},
-             {"free_ports", structure.free_ports},
-             {"taper", or_null(structure.taper)},
-             {"screened_gbps", or_null(design.screened_gbps)}};
-  if (design.bill) entry.update(bill_json(*design.bill));
+             {"mix_ceiling_gbps", or_null(design.mix_ceiling)},
+             {"screened_gbps", design.screened ? Json(design.screened->gbps) : Json()},
+             {"screened_mix_gbps", design.screened ? Json(design.screened->mix_gbps) : Json()}};
+  entry.update(structure_json(design.structure));
+  if (design.bill) entry.update(bill_json(design));
   if (design.performance) entry.update(performance_json(*design.performance));
   return entry;
 }
@@ -90,22 +140,64 @@ Json plan_json(const Plan& plan) {
 
 std::string whole(double value) { return with_commas(std::llround(value)); }
 
+std::string tenths(double value) { return fmt::format("{:.1f}", value); }
+
+/// With the decimals that it has, if any.
+std::string money(double amount) {
+  const std::string exact = exact_money(amount);
+  const std::size_t point = exact.find('.');
+  return with_commas(std::stoull(exact.substr(0, point))) +
+         (exact.substr(point) == ".00" ? "" : exact.substr(point));
+}
+
+/// The workloads, but for the bisections, whose rate has a column anyway.
+std::vector<Workload> own_columns(const Requirements& needs) {
+  std::vector<Workload> mix = needs.mix();
+  std::erase_if(mix, [](const Workload& workload) { return workload.pattern == bisection_workload; });
+  return mix;
+}
+
+TextRow design_row(const Design& design, const std::vector<Workload>& workloads) {
+  const auto& found = design.performance;
+  const auto marked = [&](double figure) {
+    return found->estimated ? fmt::format("~{:.0f}", figure) : tenths(figure);
+  };
+  const auto measured = [&](double figure, double QuickLook::*quick) {
+    return found                      ? marked(figure)
+           : design.screened && quick ? fmt::format("~{:.0f}", *design.screened.*quick)
+                                      : "-";
+  };
+  const Performance figures = found.value_or(Performance());
+  TextRow row{design.id,
+              design.switch_text(),
+              design.shape,
+              fmt::format("{}", fmt::join(design.structure.switches_by_level, "+")),
+              design.bill ? whole(design.bill->total_cost()) : "-",
+              design.bill ? tenths(design.bill->watts() / 1000) : "-",
+              measured(figures.gbps.mean, &QuickLook::gbps),
+              measured(figures.gbps_after_failures.mean, nullptr),
+              measured(figures.shift_gbps, nullptr)};
+  for (const Workload& workload : workloads) {
+    const JobRate* job = figures.job(workload);
+    row.push_back(job ? marked(job->gbps) : "-");
+  }
+  row.push_back(measured(figures.mix_gbps, &QuickLook::mix_gbps));
+  if (row.back() == "-" && design.mix_ceiling)
+    row.back() = fmt::format("<{:.0f}", std::floor(*design.mix_ceiling) + 1);
+  row.push_back(design.remark());
+  return row;
+}
+
 /// Nothing if `wanted` accepts no design.
 std::string design_table(const Plan& plan, std::string_view title,
                          const std::function<bool(const Design&)>& wanted) {
+  const std::vector<Workload> workloads = own_columns(plan.needs);
   std::vector<TextRow> rows{
-      {"design", "switch", "shape", "switches", "cost", "kW", "Gb/s", "after failures", "worst shift", ""}};
+      {"design", "switch", "shape", "switches", "cost", "kW", "Gb/s", "after failures", "worst shift"}};
+  for (const Workload& workload : workloads) rows[0].push_back(workload.pattern);
+  rows[0].insert(rows[0].end(), {"mix", ""});
   for (const Design& design : plan.designs) {
-    if (!wanted(design)) continue;
-    const auto& found = design.performance;
-    const std::string screened = design.screened_gbps ? fmt::format("~{:.0f}", *design.screened_gbps) : "-";
-    rows.push_back({design.id, design.model, design.shape,
-                    fmt::format("{}", fmt::join(design.structure.switches_by_level, "+")),
-                    design.bill ? whole(design.bill->cost) : "-",
-                    design.bill ? fmt::format("{:.1f}", design.bill->watts / 1000) : "-",
-                    found ? fmt::format("{:.1f}", found->gbps.mean) : screened,
-                    found ? fmt::format("{:.1f}", found->gbps_after_failures.mean) : "-",
-                    found ? fmt::format("{:.1f}", found->shift_gbps) : "-", design.why_not_on_front()});
+    if (wanted(design)) rows.push_back(design_row(design, workloads));
   }
   return rows.size() == 1 ? "" : fmt::format("{}\n{}\n", title, text_table(rows, "  "));
 }
@@ -114,10 +206,12 @@ std::string design_table(const Plan& plan, std::string_view title,
 /// money.
 std::map<std::string, const Design*> best_by_family(const Plan& plan) {
   const auto merit = [](const Design& design) {
-    const double gbps = design.performance ? design.performance->gbps.mean : design.screened_gbps.value_or(0);
+    const double gbps = design.performance ? design.performance->mix_gbps
+                        : design.screened  ? design.screened->mix_gbps
+                                           : 0;
     return std::tuple(design.standing == Standing::Front, design.bill.has_value(),
                       -std::ssize(design.problems),
-                      design.bill ? gbps / std::max(1.0, design.bill->cost) : 0);
+                      design.bill ? gbps / std::max(1.0, design.bill->total_cost()) : 0);
   };
   std::map<std::string, const Design*> best;
   for (const Design& design : plan.designs) {
@@ -128,42 +222,80 @@ std::map<std::string, const Design*> best_by_family(const Plan& plan) {
 }
 
 std::string performance_text(const Performance& performance) {
-  return fmt::format(
-      "{} Gb/s an adapter, {} after failures, {:.1f} in the worst shift; lanes: {}; most hops: {}",
+  std::string text = fmt::format(
+      "{} Gb/s an adapter, {} after failures, {:.1f} in the worst shift; lanes: {}; most hops: {}\n",
       estimate_text(performance.gbps, 1), estimate_text(performance.gbps_after_failures, 1),
       performance.shift_gbps, performance.lanes, performance.max_hops);
-}
-
-std::string bill_text(const Bill& bill) {
-  std::vector<TextRow> rows{{"part", "count", "each", "cost"}};
-  const bool grows = std::ranges::any_of(bill.parts, &PartCount::for_growth);
-  if (grows) rows[0].emplace_back("later, for growth");
-  for (const PartCount& line : bill.parts) {
-    rows.push_back({line.part.name, with_commas(line.count), whole(line.part.price),
-                    whole(line.part.price * static_cast<double>(line.count)),
-                    line.for_growth > 0 ? with_commas(line.for_growth) : ""});
+  for (const JobRate& job : performance.jobs) {
+    if (job.workload.pattern == bisection_workload) continue;
+    text += fmt::format("  {}: {:.1f} Gb/s, {:.1f}% of line rate{}\n", job.workload.pattern, job.gbps,
+                        100 * job.throughput,
+                        job.bus_gbps ? fmt::format("; bus bandwidth {:.1f} Gb/s", *job.bus_gbps) : "");
   }
-  rows.push_back({"total", "", "", whole(bill.cost), grows ? whole(bill.growth_cost) : ""});
-  std::string text = fmt::format("  {:.1f} kW; {} racks; the longest new cable is {} m\n", bill.watts / 1000,
-                                 bill.racks, bill.longest_cable_m);
-  if (bill.moved_cables > 0)
-    text += fmt::format("  {} cables in service move to new switches\n", with_commas(bill.moved_cables));
-  return text + '\n' + text_table(rows, "  ");
+  return text;
 }
 
-std::string chosen_text(const Design& design) {
-  const Structure& structure = design.structure;
-  std::string text = fmt::format(
-      "{}: {}\n  {} hosts with {} adapters; {} switches with {} cables between them; {} free ports\n",
-      design.id, design.shape, with_commas(structure.hosts), with_commas(structure.adapters),
-      with_commas(structure.switches), with_commas(structure.switch_cables),
-      with_commas(structure.free_ports));
-  if (design.performance) text += fmt::format("  {}\n", performance_text(*design.performance));
+std::string order_text(const Order& order) {
+  std::string text = fmt::format("  {:.1f} kW; {} racks; the longest new cable is {} m\n", order.watts / 1000,
+                                 order.racks, order.longest_cable_m);
+  if (order.moved_cables + order.replaced_cables > 0) {
+    text += fmt::format(
+        "  links in service: {} move to other switches, {} need new parts; {} parts are left over\n",
+        with_commas(order.moved_cables), with_commas(order.replaced_cables), with_commas(order.left_over));
+  }
+  const bool has_spares = std::ranges::any_of(order.parts, &PartCount::spares);
+  std::vector<TextRow> rows{{"part", "count", "each", "cost", has_spares ? "of which spares" : ""}};
+  for (const PartCount& line : order.parts) {
+    rows.push_back({line.part.name, with_commas(line.count), money(line.part.price), money(line.cost()),
+                    line.spares > 0 ? with_commas(line.spares) : ""});
+  }
+  rows.push_back({"total", "", "", money(order.cost), ""});
+  return text + '\n' + text_table(rows, "  ") + '\n';
+}
+
+std::string stand_text(const Stand& stand) {
+  const Structure& structure = stand.structure;
+  return fmt::format(
+      "  {} hosts with {} adapters; {} switches with {} cables between them; {} free ports\n{}",
+      with_commas(structure.hosts), with_commas(structure.adapters), with_commas(structure.switches),
+      with_commas(structure.switch_cables), with_commas(structure.free_ports),
+      stand.performance ? "  " + performance_text(*stand.performance) : "");
+}
+
+std::string totals_text(const Bill& bill, const Ownership& term) {
+  std::vector<TextRow> rows{{"first purchase", money(bill.cost())}};
+  if (bill.orders.size() > 1) rows.push_back({"later phases", money(bill.growth_cost())});
+  if (term.years > 0) {
+    rows.push_back({fmt::format("support, {} years", term.years), money(bill.support_cost)});
+    rows.push_back({fmt::format("energy, {} years", term.years), money(bill.energy_cost)});
+  }
+  rows.push_back({"in all", money(bill.total_cost())});
+  return rows.size() > 2 ? "Cost\n" + text_table(rows, "  ") + '\n' : "";
+}
+
+std::string chosen_text(const Design& design, const Ownership& term) {
+  std::string text = fmt::format("{}: {}{}\n", design.id, design.shape,
+                                 design.forwarding == ForwardingMode::Static
+                                     ? ""
+                                     : fmt::format(", {} forwarding", to_string(design.forwarding))) +
+                     stand_text({design.structure, design.performance});
   for (const std::string& problem : design.problems) text += fmt::format("  FAILS: {}\n", problem);
   for (const std::string& note : design.notes) text += fmt::format("  note: {}\n", note);
   if (!design.beaten_by.empty())
     text += fmt::format("  {} is as good or better in all four measures\n", design.beaten_by);
-  return text + (design.bill ? bill_text(*design.bill) : "") + '\n';
+  if (!design.bill) return text + '\n';
+  const std::vector<Order>& orders = design.bill->orders;
+  if (orders.size() > 1) text += '\n';
+  for (std::size_t i = 0; i < orders.size(); ++i) {
+    if (orders.size() > 1)
+      text += fmt::format("Phase {}{}\n", i + 1,
+                          orders[i].year > 0 ? fmt::format(", in year {}", orders[i].year) : "");
+    text += (i + 1 < orders.size() ? stand_text(design.after_phase(i))
+             : i > 0               ? stand_text({design.structure})
+                                   : "") +
+            order_text(orders[i]);
+  }
+  return text + totals_text(*design.bill, term);
 }
 
 std::string legend(const Plan& plan) {
@@ -177,6 +309,16 @@ std::string legend(const Plan& plan) {
       count(Standing::Front), count(Standing::Dominated), count(Standing::Screened),
       count(Standing::Rejected), needs.traffic, needs.engine, needs.fail_links_percent,
       needs.fail_switches > 0 ? fmt::format(" and {} switches", needs.fail_switches) : "");
+  const auto weighted = [](const Workload& workload) {
+    return workload.weight == 1 ? workload.pattern
+                                : fmt::format("{} x {}", workload.weight, workload.pattern);
+  };
+  text += fmt::format("Designs are ranked by the mix: {}.\n",
+                      fmt::join(transformed(needs.mix(), weighted), " + "));
+  if (std::ranges::any_of(plan.designs, [](const Design& design) {
+        return design.performance && design.performance->estimated;
+      }))
+    text += "Estimates are from ftree and sssp; --exact routes the whole front with the engine.\n";
   if (!plan.currency.empty()) text += fmt::format("Prices are in {}.\n", plan.currency);
   if (plan.illustrative) text += "The catalogue's prices are ILLUSTRATIVE, not quotes.\n";
   if (!plan.written.empty()) text += fmt::format("Wrote {}\n", fmt::join(plan.written, ", "));
@@ -186,7 +328,7 @@ std::string legend(const Plan& plan) {
 }  // namespace
 
 Rendered render(const Plan& plan, bool all) {
-  std::string text = plan.today ? fmt::format("Today: {}\n\n", performance_text(*plan.today)) : "";
+  std::string text = plan.today ? fmt::format("Today: {}\n", performance_text(*plan.today)) : "";
   const auto on_front = [](const Design& design) { return design.standing == Standing::Front; };
   if (plan.designs.size() > 1 || !plan.chosen) {
     const auto best = best_by_family(plan);
@@ -198,7 +340,7 @@ Rendered render(const Plan& plan, bool all) {
                            return !on_front(design) && (all || best.at(design.family) == &design);
                          });
   }
-  if (plan.chosen) text += chosen_text(plan.designs[*plan.chosen]);
+  if (plan.chosen) text += chosen_text(plan.designs[*plan.chosen], plan.needs.ownership);
   return {text + legend(plan), json_text(plan_json(plan))};
 }
 

@@ -2,7 +2,8 @@
 
 #include "analysis/sweep/sweep.hpp"
 #include "harness/scenario.hpp"
-#include "planning/cable_list.hpp"
+#include "planning/catalogue.hpp"
+#include "planning/requirements.hpp"
 #include "tests/fuzz/small_fabric.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/paths.hpp"

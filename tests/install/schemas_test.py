@@ -63,8 +63,8 @@ def places(value: Any, schema: Any, file: str, place: Place = ()) -> Iterator[tu
 
     yield place, value, schema
     if "$ref" in schema:
-        other, name = schema["$ref"].split("#/$defs/")
-        yield from places(value, SCHEMAS[other or file]["$defs"][name], other or file, place)
+        other, section, name = re.split("#?/", schema["$ref"])
+        yield from places(value, SCHEMAS[other or file][section][name], other or file, place)
     branches = schema.get("allOf", []) + [part for part in schema.get("anyOf", []) if fits(part)]
     if "if" in schema:
         branches.append(schema.get("then" if fits(schema["if"]) else "else", {}))
@@ -183,7 +183,7 @@ class Schemas(ScratchTest):
 
     def test_bad_files_fail_both(self) -> None:
         cases: list[tuple[str, Place, Any]] = [
-            ("fabric", ("version",), 2), ("fabric", ("nodes", 0, "guid"), "sixteen"),
+            ("fabric", ("version",), 3), ("fabric", ("nodes", 0, "guid"), "sixteen"),
             ("fabric", ("nodes", 0, "$schema"), "only at the top"), ("fabric", ("cables",), {}),
             ("scenario", ("stages",), []), ("scenario", ("version",), ABSENT),
             ("scenario", ("stages", 0, "expect", "hosts"), "two"),

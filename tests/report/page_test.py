@@ -241,7 +241,7 @@ class PageTest(unittest.TestCase):
         self.open(*search)
         chosen = json.loads(self.weft(*search, "--json"))["chosen"]
         self.assertIn(chosen["id"], self.find("#verdict").text)
-        self.assertIn([chosen["cost"], chosen["gbps"]["mean"]],
+        self.assertIn([chosen["total_cost"], chosen["mix_gbps"]],
                       self.plotted("chart.data.datasets[0].data.map(({x, y}) => [x, y])")[0])
 
     def test_traffic_plots_latency_against_load(self) -> None:

@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "analysis/counters/counters.hpp"
-#include "planning/cable_list.hpp"
+#include "planning/cabling.hpp"
+#include "planning/floor.hpp"
+#include "planning/papers.hpp"
+#include "planning/proposal.hpp"
 #include "sim/traffic/matrix.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/small_fabric.hpp"
@@ -12,11 +15,20 @@ namespace weft::fuzz {
 namespace {
 
 void price_cable_list(TextFile file) {
-  static const plan::Catalogue catalogue{{{plan::PartKind::Switch, "sw", LinkSpeed::Hdr, 9000, 200, 8},
-                                          {plan::PartKind::Cable, "aoc", LinkSpeed::Hdr, 500, 5, 0, 1, 100}}};
-  const std::vector<const plan::Part*> models{catalogue.parts.data()};
-  const plan::Blueprint blueprint = plan::read_proposal(std::move(file), catalogue, models, 2);
-  write_cable_list(blueprint, plan::cost(blueprint, catalogue, {}));
+  static const plan::Catalogue catalogue = plan::read_catalogue(
+      {"parts.csv",
+       "kind,name,speed,ports,cages,split,links,legs,fibre,reach_m,price,watts\n"
+       "switch,sw,HDR,8,,,,,,,9000,200\nswitch,twin,HDR,8,4,2,,,,,9000,200\ncable,aoc,HDR,,,,,,,100,500,5\n"
+       "cable,y,HDR,,,,2,2,,3,200,0\ntransceiver,t,HDR,,,,2,,mmf,50,400,9\nfibre,f,,,,,,,mmf,30,50,\n"});
+  const plan::Requirements needs{.adapters_per_host = 2};
+  ErrorList errors;
+  const auto list = formats::read_cable_list(std::move(file), {}, errors);
+  if (!list) throw InputError("no headings");
+  plan::Blueprint blueprint =
+      plan::read_proposal(*list, errors, catalogue, catalogue.all(PartKind::Switch), needs);
+  plan::lay_out(blueprint);
+  plan::choose_parts(blueprint);
+  plan::papers_of(blueprint, plan::bill_of(blueprint, needs), "offer");
 }
 
 void join_counters(TextFile file, std::string_view choices) {

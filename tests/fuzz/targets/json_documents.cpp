@@ -15,7 +15,7 @@ void fuzz_json_documents(std::string_view bytes) {
   if (names("weft-catalogue")) {
     plan::read_catalogue(file);
   } else if (names("weft-requirements")) {
-    plan::read_requirements(MemoryFile(bytes).path()).grown_hosts();
+    plan::read_requirements(MemoryFile(bytes).path()).adapters();
   } else if (names("weft-sweep")) {
     folder.write("all.journal", std::string(bytes));
     sweep::merge_shards({folder.path()});
