@@ -1,60 +1,14 @@
-// The planner: its designs, floor plans, bills, proposals and expansions.
+// The search: its families, figures, front and limits.
 
-#include "planning/planning.hpp"
-
-#include <algorithm>
 #include <set>
 
-#include <rapidcheck.h>
-
-#include "planning/cable_list.hpp"
 #include "routing/verify/verify.hpp"
-#include "support/input_guard.hpp"
-#include "support/registry.hpp"
 #include "support/threads.hpp"
-#include "tests/helpers/expect_error.hpp"
-#include "tests/helpers/paths.hpp"
-#include "topologies/compare/diff.hpp"
-#include "topologies/load.hpp"
+#include "tests/planning/helpers.hpp"
+#include "topologies/graph/distances.hpp"
 
 namespace weft::plan {
 namespace {
-
-using test::ScratchFolder;
-using test::source_path;
-using ::testing::Contains;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-
-const std::string small_parts =
-    "kind,name,speed,ports,reach_m,price,watts\n"
-    "switch,s8,HDR,8,,1000,100\n"
-    "cable,short,HDR,,3,10,0\n"
-    "cable,long,NDR,,100,50,5\n"
-    "adapter,card,HDR,,,200,20\n";
-
-Catalogue small_catalogue() { return read_catalogue({"parts.csv", small_parts}); }
-
-std::vector<Candidate> candidates_of(std::string_view family, const Requirements& needs, const Part& model) {
-  return find_registered(families(), family, "family").candidates(needs, model);
-}
-
-std::size_t count_of(const Bill& bill, std::string_view name) {
-  const auto line = std::ranges::find(
-      bill.parts, name, [](const PartCount& entry) { return std::string_view(entry.part.name); });
-  return line == bill.parts.end() ? 0 : line->count;
-}
-
-class Planning : public ::testing::Test {
- protected:
-  PlanRequest request_for(unsigned hosts) const {
-    return {
-        {.hosts = hosts, .catalogue = folder.write("parts.csv", small_parts), .seeds = 2, .bisections = 30}};
-  }
-  static const Design& chosen(const Plan& plan) { return plan.designs.at(plan.chosen.value()); }
-
-  ScratchFolder folder;
-};
 
 // NVIDIA's DGX SuperPOD reference architectures: H100 and B200, then B300.
 TEST(Plan, ReproducesThePublishedSuperPods) {
@@ -81,7 +35,7 @@ TEST(Plan, ReproducesThePublishedSuperPods) {
     // With no budget, designs are priced and not routed.
     const Plan plan = make_plan({{.hosts = row.units * row.ports / 2,
                                   .adapters_per_host = 8,
-                                  .catalogue = source_path("examples/planning/catalogue.json"),
+                                  .catalogues = {source_path("examples/planning/catalogue.json")},
                                   .families = {"rail"},
                                   .switches = {row.ports == 64 ? "ndr-64" : "xdr-144"},
                                   .constraints = {.max_cost = 0}}});
@@ -90,61 +44,6 @@ TEST(Plan, ReproducesThePublishedSuperPods) {
     EXPECT_EQ(design.structure.switches_by_level, row.switches) << row.units << " units";
     EXPECT_EQ(design.structure.leaf_cables, row.leaf_spine_cables) << row.units << " units";
   }
-}
-
-TEST(Plan, EveryCandidateIsConnectedAndFitsItsSwitchesAndRacks) {
-  EXPECT_TRUE(rc::check([] {
-    const Part model{PartKind::Switch,         "s", LinkSpeed::Hdr, 1, 1, *rc::gen::inRange(4U, 26U),
-                     *rc::gen::inRange(1U, 5U)};
-    const Requirements needs{.hosts = *rc::gen::inRange(1U, 90U),
-                             .adapters_per_host = *rc::gen::inRange(1U, 4U),
-                             .growth_percent = 1.0 * *rc::gen::inRange(0, 30),
-                             .racks = {.hosts_per_rack = *rc::gen::inRange(1U, 43U), .racks_per_row = 5}};
-    const Family& family = families()[*rc::gen::inRange<std::size_t>(0, families().size())];
-    for (const Candidate& candidate : family.candidates(needs, model)) {
-      const Blueprint blueprint = candidate.build();
-      const Fabric& fabric = blueprint.fabric;
-      RC_ASSERT(fabric.graph().host_count() == needs.grown_hosts() * needs.adapters_per_host);
-      RC_ASSERT(verify(fabric, route(fabric, find_engine("minhop")), {.bisections = 0}).unreachable == 0U);
-      const FloorPlan floor = lay_out(blueprint, needs.racks);
-      std::set<std::pair<std::string, unsigned>> taken;
-      for (const NodeId id : fabric.nodes().ids()) {
-        const Node& node = fabric.node(id);
-        if (!node.is_switch() && !node.description.ends_with("HCA-1")) continue;
-        RC_ASSERT(node.port_count() <= model.ports);
-        for (unsigned i = 0; i < (node.is_switch() ? model.units : 1); ++i) {
-          const unsigned unit = floor.places[id].unit + i;
-          RC_ASSERT(unit >= 1 && unit <= needs.racks.rack_units);
-          RC_ASSERT(taken.emplace(floor.places[id].rack(), unit).second);
-        }
-      }
-    }
-  }));
-}
-
-TEST(Plan, MeasuresCablesAsTheyAreLaid) {
-  const RackLayout layout;
-  EXPECT_EQ(cable_length_m({1, 1, 1}, {1, 1, 42}, layout), 2.4);   // 41 U and slack
-  EXPECT_EQ(cable_length_m({1, 1, 42}, {1, 2, 42}, layout), 1.1);  // a rack's width and slack
-  EXPECT_EQ(cable_length_m({1, 1, 42}, {3, 6, 32}, layout), 9.4);  // 4.8 + 3.0 + 0.6 + 10 U + 0.5
-}
-
-TEST(Plan, BuysSwitchesForGrowthNowAndItsAdaptersLater) {
-  const Catalogue catalogue = small_catalogue();
-  const Requirements needs{.hosts = 12, .growth_percent = 30};
-  const Bill bill =
-      cost(candidates_of("fattree", needs, catalogue.parts[0]).at(0).build(), catalogue, {}).bill;
-  // Four leaves above the hosts, and two spines in the next rack.
-  EXPECT_EQ(bill.racks, 2);
-  EXPECT_EQ(bill.cost, 6 * 1000 + (12 + 16) * 10 + 12 * 200);
-  EXPECT_EQ(bill.growth_cost, 4 * (10 + 200));
-  EXPECT_EQ(bill.watts, 6 * 100 + 16 * 20);
-
-  const Requirements spread{.hosts = 16, .racks = {.hosts_per_rack = 4, .racks_per_row = 1}};
-  const Bill far =
-      cost(candidates_of("fattree", spread, catalogue.parts[0]).at(0).build(), catalogue, spread.racks).bill;
-  EXPECT_EQ(count_of(far, "short"), 16);
-  EXPECT_EQ(count_of(far, "long"), 16);
 }
 
 TEST(Plan, BandwidthIsTheVerifiersInGigabits) {
@@ -165,6 +64,53 @@ TEST(Plan, RailTrafficStaysOnTheLeavesOfOneUnit) {
   EXPECT_LT(measure(fabric, {.traffic = "uniform"}).gbps.mean, 380);
 }
 
+TEST(Plan, ALargeAllToAllHasTheRateOfItsFlows) {
+  const Fabric fabric = load_fabric("fattree:radix=32,taper=3,nodes=192,rate=HDR");
+  // A leaf's 24 hosts send to 168 others over 8 uplinks.
+  for (const ForwardingMode mode : {ForwardingMode::Static, ForwardingMode::Sprayed})
+    EXPECT_DOUBLE_EQ(measure(fabric, {.seeds = 1}, {mode}).jobs.at(1).throughput, 191.0 / (24.0 * 168 / 8));
+  EXPECT_DOUBLE_EQ(
+      measure(load_fabric("fattree:radix=32,taper=3,nodes=96,rate=HDR"), {.seeds = 1}).jobs.at(1).throughput,
+      95.0 / (24.0 * 72 / 8));
+}
+
+TEST(Plan, ShiftsOnATaperedTreeWaitForTheirSlowestFlow) {
+  // Of 31 shifts, 21 send all six flows of a leaf over its two uplinks, and the nearest send 1 to 5.
+  const Performance found =
+      measure(load_fabric("fattree:radix=8,taper=3,nodes=30,rate=HDR"), {.workloads = {"shift"}});
+  const double time = 2 * (1 + 1 + 2 + 2 + 3) + (29 - 10) * 3;
+  EXPECT_DOUBLE_EQ(found.jobs.at(0).throughput, 29 / time);
+  EXPECT_DOUBLE_EQ(found.mix_gbps, 200 * 29 / time);
+}
+
+TEST(Plan, TheMixWeighsTheTimeOfEachWorkload) {
+  const Performance found = measure(load_fabric("hyperx:dims=5,hosts=8,rate=HDR"),
+                                    {.workloads = {"3*all-reduce", "shift:distance=8"}});
+  EXPECT_DOUBLE_EQ(found.jobs.at(0).gbps, 200);
+  EXPECT_NEAR(found.jobs.at(0).bus_gbps.value(), 0.97 * 200, 1e-6);
+  EXPECT_DOUBLE_EQ(found.jobs.at(1).gbps, 25);
+  EXPECT_DOUBLE_EQ(found.mix_gbps, 4 / (3.0 / 200 + 1.0 / 25));
+  // Jobs that stay on one switch lose nothing.
+  EXPECT_DOUBLE_EQ(
+      measure(load_fabric("hyperx:dims=5,hosts=8,rate=HDR"), {.workloads = {"shift"}, .job_hosts = 8})
+          .mix_gbps,
+      200);
+}
+
+TEST_F(Planning, UnderRailTrafficATaperedTreeDoesNotBeatTheNonBlockingOne) {
+  PlanRequest request = request_for(4);
+  request.needs.adapters_per_host = 8;
+  request.needs.traffic = "rail";
+  request.needs.families = {"rail"};
+  const Plan plan = make_plan(request);
+  const Design& full = design_named(plan, "rail-1");
+  const Design& cheapest = plan.designs.front();
+  EXPECT_EQ(cheapest.performance->gbps.mean, full.performance->gbps.mean);
+  EXPECT_EQ(full.standing, Standing::Front);
+  EXPECT_EQ(full.gives_up, "");
+  EXPECT_THAT(cheapest.gives_up, HasSubstr("% of all-to-all"));
+}
+
 TEST_F(Planning, TheFrontIsWhatNothingDominatesAtAnyThreadCount) {
   PlanRequest request = request_for(40);
   request.exhaustive = true;
@@ -172,30 +118,85 @@ TEST_F(Planning, TheFrontIsWhatNothingDominatesAtAnyThreadCount) {
   std::set<std::string> tried;
   for (const Design& design : all.designs) {
     tried.insert(design.family);
-    const bool beaten = std::ranges::any_of(all.designs, [&](const Design& other) {
-      const Performance& a = *other.performance;
-      const Performance& b = *design.performance;
-      // At the same price, a gain within the margins of the samples counts for nothing.
-      const double noise = other.bill->cost == design.bill->cost ? *a.gbps.margin + *b.gbps.margin : -1e-9;
-      return other.bill->cost <= design.bill->cost && other.bill->watts <= design.bill->watts &&
-             a.gbps.mean > b.gbps.mean + noise && a.gbps_after_failures.mean >= b.gbps_after_failures.mean;
-    });
-    EXPECT_EQ(design.standing, beaten ? Standing::Dominated : Standing::Front) << design.id;
+    const auto beats_by = [&](double lead) {
+      return std::ranges::any_of(all.designs, [&](const Design& other) {
+        return other.bill->cost() <= design.bill->cost() && other.bill->watts() <= design.bill->watts() &&
+               other.performance->mix_gbps >=
+                   (other.bill->cost() < design.bill->cost() ? 1 : lead) * design.performance->mix_gbps &&
+               other.performance->mix_after_failures() >= design.performance->mix_after_failures() &&
+               &other != &design;
+      });
+    };
+    // At the same price, a gain within the margins of the samples counts for nothing.
+    EXPECT_TRUE(design.standing == Standing::Front ? !beats_by(1.2) : beats_by(1)) << design.id;
   }
-  EXPECT_THAT(tried, ElementsAre("dragonfly+", "fattree", "hyperx", "torus"));
+  EXPECT_THAT(tried, ElementsAre("dragonfly+", "fattree", "folded-torus", "hyperx", "torus"));
 
   request.exhaustive = false;
   Plan screened;
   with_threads(3, [&] { screened = make_plan(request); });
   EXPECT_GT(std::ranges::count(screened.designs, Standing::Screened, &Design::standing), 0);
-  EXPECT_EQ(chosen(screened).id, chosen(all).id);
-  EXPECT_EQ(chosen(screened).performance->gbps_after_failures.mean,
-            chosen(all).performance->gbps_after_failures.mean);
+  const Design& first = screened.designs.at(screened.chosen.value());
+  EXPECT_EQ(first.id, all.designs.at(all.chosen.value()).id);
+  EXPECT_EQ(first.performance->mix_after_failures(),
+            design_named(all, first.id).performance->mix_after_failures());
+}
+
+TEST_F(Planning, ALargeSearchEstimatesAllButItsChoiceUnlessALimitDependsOnIt) {
+  PlanRequest request = request_for(1100, "", small_parts + "switch,s64,HDR,64,,9000,200\n");
+  request.needs.switches = {"s64"};
+  request.needs.families = {"fattree"};
+  request.needs.seeds = 1;
+  const Plan quick = make_plan(request);
+  request.needs.constraints.min_shift_gbps = 1;
+  const Plan exact = make_plan(request);
+  EXPECT_EQ(quick.designs.at(quick.chosen.value()).performance->mix_gbps,
+            exact.designs.at(exact.chosen.value()).performance->mix_gbps);
+  const Performance& estimated = design_named(quick, "fattree-1").performance.value();
+  const Performance& measured = design_named(exact, "fattree-1").performance.value();
+  EXPECT_TRUE(estimated.estimated && !measured.estimated);
+  EXPECT_NEAR(estimated.gbps.mean / measured.gbps.mean, 1, 0.03);
+}
+
+TEST_F(Planning, EachSwitchForwardsInItsOwnWayUnlessOneIsGiven) {
+  const std::string headings = "kind,name,speed,ports,reach_m,price,watts,forwarding\ncable,c,HDR,,50,1,0,\n";
+  PlanRequest request = request_for(32, "", headings + "switch,ib,HDR,8,,1100,100,Adaptive\n");
+  request.needs.catalogues.push_back(folder.write("roce.csv", headings + "switch,ecmp,200G,8,,1000,100,\n"));
+  request.needs.families = {"fattree"};
+  request.needs.constraints.max_taper = 1;
+  const Plan plan = make_plan(request);
+  const Design& adaptive = design_named(plan, "fattree-1");
+  const Design& hashed = plan.designs.at(plan.chosen.value());
+  EXPECT_EQ(adaptive.standing, Standing::Front);
+  EXPECT_EQ(hashed.forwarding, ForwardingMode::Hashed);
+  EXPECT_NEAR(adaptive.performance->mix_gbps, 200, 2);
+  EXPECT_LT(hashed.performance->mix_gbps, 180);
+  request.needs.forwarding = "sprayed";
+  EXPECT_NEAR(chosen(request).performance->mix_gbps, 200, 1);
+  EXPECT_EQ(chosen(request).model, "ecmp");
+}
+
+TEST_F(Planning, NoDesignExceedsItsCeiling) {
+  PlanRequest request = request_for(40, "", small_parts + "switch,s16,HDR,16,,3000,200\n");
+  request.needs.adapters_per_host = 4;
+  request.needs.switches = {"s16"};
+  request.needs.forwarding = "adaptive";
+  request.needs.workloads = {"all-to-all"};
+  request.needs.seeds = 1;
+  std::size_t reached = 0;
+  for (const Design& design : make_plan(request).designs) {
+    if (!design.screened) continue;
+    EXPECT_LE(design.screened->mix_gbps, design.mix_ceiling.value() + 1e-9) << design.id;
+    reached += design.screened->mix_gbps > 0.9 * *design.mix_ceiling ? 1 : 0;
+  }
+  EXPECT_GT(reached, 3U);
 }
 
 TEST_F(Planning, EachLimitRejectsWhatBreaksIt) {
   const std::vector<std::pair<std::string, Constraints>> limits{
       {"max_cost", {.max_cost = 100}},
+      {"max_total_cost", {.max_total_cost = 100}},
+      {"min_mix_gbps", {.min_mix_gbps = 199}},
       {"max_watts", {.max_watts = 100}},
       {"min_gbps", {.min_gbps = 199}},
       {"min_gbps_after_failures", {.min_gbps_after_failures = 199}},
@@ -213,128 +214,61 @@ TEST_F(Planning, EachLimitRejectsWhatBreaksIt) {
   }
 }
 
-TEST_F(Planning, ItsOwnCableListReadsBackAsTheSameDesign) {
-  PlanRequest request = request_for(20);
-  request.needs.adapters_per_host = 2;
-  request.needs.growth_percent = 20;
-  request.choose = "rail-1";
-  request.out = folder.path("order");
-  const Design planned = chosen(make_plan(request));
-  EXPECT_EQ(load_fabric(folder.path("order/fabric.json")).graph().host_count(), 40);
-
-  request.choose = "proposal-1";
-  request.proposal = folder.path("order/cables.csv");
-  const InputGuard guard;
-  EXPECT_INPUT_ERROR(make_plan(request), "is an input");
-  request.out = folder.path("again");
-  const Design read = chosen(make_plan(request));
-  EXPECT_THAT(read.problems, ElementsAre());
-  EXPECT_EQ(read.bill->growth_cost, planned.bill->growth_cost);
-  EXPECT_EQ(folder.read("again/parts.csv"), folder.read("order/parts.csv"));
-  const compare::FabricDiff changes =
-      compare::diff(load_fabric(folder.path("order/fabric.json")),
-                    load_fabric(folder.path("again/fabric.json")), {compare::MatchBy::Design});
-  EXPECT_EQ(changes.cabling_differences(), 0);
+TEST_F(Planning, RailOnlyAndMultiPlaneDesignsKeepTheirPlanesApart) {
+  for (const auto& [id, planes, switches] :
+       {std::tuple("rail-only-1", 4U, 4U), {"multi-plane-1", 2U, 2 * (4 + 2)}}) {
+    PlanRequest request = request_for(8, id);
+    request.needs.adapters_per_host = 4;
+    request.needs.workloads = {"all-to-all:pxn=yes", "all-to-all:pxn=no"};
+    const Design design = chosen(request);
+    EXPECT_EQ(design.structure.switches, switches);
+    EXPECT_EQ(design.performance->relayed, 32U * (32 - 32 / planes));
+    EXPECT_GT(design.performance->jobs.at(0).throughput, 0.5);
+    EXPECT_EQ(design.performance->jobs.at(1).throughput, 0);
+    EXPECT_THAT(design.notes, Contains(HasSubstr("no route joins its planes")));
+    EXPECT_EQ(graphs::connected_parts(load_fabric(stored(request)).graph()).size(), planes);
+  }
 }
 
-TEST_F(Planning, JudgesAVendorsListWithoutModels) {
-  PlanRequest request = request_for(5);
-  request.proposal =
-      folder.write("offer.csv",
-                   "Offer 17\n\nSource;Source port;Destination;Destination port;Length (m)\n"
-                   "n1;ib0;Leaf A;P1;1,5\nn2;ib0;leaf a;P2;2 m\nn3;ib0;Leaf B;1/1;2\nn4;ib0;Leaf B;1/2;\n"
-                   "Leaf A;P8;Leaf B;2/1;20\nLeaf B;2/1;Leaf A;P8;20\n");
-  const Plan plan = make_plan(request);
-  const Design& offer = chosen(plan);
-  EXPECT_EQ(offer.bill->cost, 2 * 1000 + 4 * 10 + 50 + 4 * 200);
-  EXPECT_EQ(offer.structure.taper, 2);
-  EXPECT_THAT(offer.problems, ElementsAre("it connects 4 adapters of 5"));
-  EXPECT_FALSE(plan.passed());
+TEST_F(Planning, FoldingATorusShortensItsLongestCableAndChangesNoRoute) {
+  PlanRequest request = request_for(128, "torus-1");
+  request.needs.racks = {.hosts_per_rack = 2, .racks_per_row = 8};
+  const Design plain = chosen(request);
+  request.choose = "folded-torus-1";
+  const Design folded = chosen(request);
+  ASSERT_EQ(folded.shape, "8x8, 1-fold links");
+  EXPECT_EQ(plain.bill->longest_cable_m(), 17.9);  // 7 rows, the trays and slack
+  EXPECT_EQ(folded.bill->longest_cable_m(), 5.9);  // 2 rows
+  EXPECT_EQ(folded.performance->mix_gbps, plain.performance->mix_gbps);
 }
 
-TEST(Plan, NamesTheLineOfAFaultyProposal) {
-  const Catalogue catalogue = small_catalogue();
-  const auto read = [&](const std::string& rows) {
-    return read_proposal(
-        {"offer.csv", "from_device,from_port,to_device,to_port,to_model,part,length_m\n" + rows}, catalogue,
-        {catalogue.parts.data()}, 1);
-  };
-  EXPECT_INPUT_ERROR(read("a,1,s,1\nb,1,s,1\n"), ":3: port 1 of s is cabled on line 2 too");
-  EXPECT_INPUT_ERROR(read("a,1,s,1\nb,1,s,P01\n"), ":3: port P01 of s is cabled twice");
-  EXPECT_INPUT_ERROR(read("a,1,s,9.0,s8\n"), ":2: s needs 9 ports, but a s8 has 8");
-  EXPECT_INPUT_ERROR(read("a,1,s,1,s9\nb,1,s,2\n"), "no switch 's9'");
-  EXPECT_INPUT_ERROR(read("a,1,s,1,s8,shrt\n"), "did you mean 'short'");
-  EXPECT_INPUT_ERROR(read("a,1,b,1\n"), ":2: neither end is a switch");
-  EXPECT_INPUT_ERROR(read("a,1,s\n"), ":2: to_port: expected a port");
-  EXPECT_THROW(cost(read("a,1,s,1,s8,short,4\n"), catalogue, {}), JobFailure);
+TEST_F(Planning, LargerSpinesSaveALevel) {
+  PlanRequest request = request_for(64, "", small_parts + "switch,s16,HDR,16,,9000,200\n");
+  request.needs.families = {"fattree"};
+  request.needs.constraints = {.max_taper = 1, .max_hops = 2};
+  const Design design = chosen(request);
+  EXPECT_EQ(design.model, "s8+s16");
+  EXPECT_EQ(counts_of(design.bill->orders[0])["s8"], 16U);
+  EXPECT_EQ(counts_of(design.bill->orders[0])["s16"], 4U);
 }
 
-TEST_F(Planning, DoublingATreeAddsSpinesAndMovesHalfItsUplinks) {
-  PlanRequest request = request_for(16);
-  request.expand = "fattree:radix=8,nodes=16,rate=HDR";
-  request.choose = "expansion-1";
-  request.out = folder.path("order");
-  const Design design = chosen(make_plan(request));
-  EXPECT_THAT(design.structure.switches_by_level, ElementsAre(8, 4));
-  EXPECT_EQ(count_of(*design.bill, "s8"), 4 + 2);
-  EXPECT_EQ(count_of(*design.bill, "card"), 16);
-  EXPECT_EQ(design.bill->moved_cables, 8);
-  EXPECT_NEAR(design.performance->gbps.mean,
-              measure(load_fabric("fattree:radix=8,rate=HDR"), request.needs).gbps.mean, 6);
-  const compare::FabricDiff changes =
-      compare::diff(load_fabric(request.expand), load_fabric(folder.path("order/fabric.json")));
-  EXPECT_EQ(changes.missing_nodes.size() + changes.changed_lids.size(), 0);
-  EXPECT_EQ(changes.extra_nodes.size(), 16 + 6);
-}
-
-TEST_F(Planning, ExpandsIntoFreePortsOrNewGroups) {
-  PlanRequest request = request_for(3);
-  request.expand = "fattree:radix=8,nodes=13,rate=HDR";
-  EXPECT_EQ(chosen(make_plan(request)).bill->cost, 3 * (200 + 10));
-
-  request = request_for(16);
-  request.expand = "fattree:radix=8,levels=3,nodes=48,rate=HDR";
-  request.needs.constraints.max_taper = 1;
-  const Plan plan = make_plan(request);
-  EXPECT_THAT(chosen(plan).structure.switches_by_level, ElementsAre(16, 16, 8));
-  EXPECT_EQ(chosen(plan).bill->moved_cables, 0);
-  EXPECT_THAT(plan.designs.back().problems, Contains(HasSubstr("free ports at level 2")));
-}
-
-TEST(Plan, ExpandsARealMachine) {
-  CAPTURE_OR_SKIP(capture, "ib/ndr-40.txt");
-  const Plan plan = make_plan({.needs = {.hosts = 100,
-                                         .catalogue = source_path("examples/planning/catalogue.json"),
-                                         .switches = {"ndr-64"},
-                                         .seeds = 1},
-                               .expand = capture});
-  ASSERT_TRUE(plan.passed());
-  EXPECT_EQ(plan.designs[*plan.chosen].structure.adapters, load_fabric(capture).graph().host_count() + 100);
-}
-
-TEST(Catalogue, TheExamplesAgreeAndAreMarkedIllustrative) {
-  const Catalogue json = read_catalogue(read_text_file(source_path("examples/planning/catalogue.json")));
-  const Catalogue csv = read_catalogue(read_text_file(source_path("examples/planning/catalogue.csv")));
-  EXPECT_EQ(json.parts, csv.parts);
-  EXPECT_TRUE(json.illustrative && csv.illustrative);
-  EXPECT_FALSE(small_catalogue().illustrative);
-}
-
-TEST_F(Planning, RefusesFaultyInput) {
-  const auto with = [](const std::string& row) { read_catalogue({"parts.csv", small_parts + row}); };
-  EXPECT_INPUT_ERROR(with("switch,S8,HDR,8,,1,1\n"), ":6: 'S8' is listed twice");
-  EXPECT_INPUT_ERROR(with("switch,big,HDR,800,,1,1\n"), ":6: ports: expected a number from 4 to 254");
-  EXPECT_INPUT_ERROR(with("cable,c,fast,,1,1,1\n"), ":6: speed: expected a speed");
-  EXPECT_INPUT_ERROR(with("cable,c,HDR,,1,,1\n"), ":6: price: expected a number");
+TEST_F(Planning, RefusesFaultyRequirements) {
   const auto needing = [&](const std::string& members) {
-    read_requirements(
-        folder.write("needs.json", R"({"format": "weft-requirements", "version": 1, )" + members + "}"));
+    check_requirements(read_requirements(
+        folder.write("needs.json", R"({"format": "weft-requirements", "version": 1, )" + members + "}")));
   };
+  const std::string group = R"("groups": [{"name": "gpu", "hosts": 2}])";
   EXPECT_INPUT_ERROR(needing(R"("constraints": {"max_cots": 1})"), "did you mean 'max_cost'");
-  EXPECT_INPUT_ERROR(needing(R"("racks": {"host_units": 2})"), "32 hosts of 2 U do not fit");
+  EXPECT_INPUT_ERROR(needing(R"("racks": {"host_units": 2, "hosts_per_rack": 32})"),
+                     "32 hosts of 2 U do not fit");
+  EXPECT_INPUT_ERROR(needing(R"("workload": 1, "racks": {"host_unit": 2})"), "'workloads'?\n");
+  EXPECT_INPUT_ERROR(needing(R"("workloads": ["2*all-reduc"])"), "did you mean 'all-reduce'");
+  EXPECT_INPUT_ERROR(needing(group + R"(, "hosts": 4)"), "give the hosts and adapters there");
+  EXPECT_INPUT_ERROR(needing(group + R"(, "phases": [{"add": [{"group": "gpus", "hosts": 1}]}])"),
+                     "did you mean 'gpu'");
+  EXPECT_INPUT_ERROR(needing(R"("ownership": {"price_per_kwh": 0.2})"), "need a term");
   EXPECT_INPUT_ERROR(make_plan(request_for(49151)), "the limit of 49151 LIDs");
-  EXPECT_INPUT_ERROR(make_plan({.needs = request_for(20).needs, .choose = "fatree-1"}),
-                     "did you mean 'fattree-1'");
+  EXPECT_INPUT_ERROR(make_plan(request_for(20, "fatree-1")), "did you mean 'fattree-1'");
 }
 
 }  // namespace
