@@ -17,6 +17,7 @@ weft_script_test(install.completion ${python} completion_test.py)
 weft_script_test(docs.planning ${python} run_page.py docs/planning.md examples/planning)
 weft_script_test(docs.guides.cable_pull ${python} run_page.py docs/guides/cable-pull.md examples/cable-pull)
 weft_script_test(docs.guides.designs ${python} run_page.py docs/guides/designs.md examples/planning)
+weft_script_test(docs.guides.gpu_cluster ${python} run_page.py docs/guides/gpu-cluster.md examples/planning)
 weft_script_test(docs.guides.regression ${python} run_page.py docs/guides/regression.md examples/regression)
 
 # These link other code against the libraries, or trace the command, which the sanitizers do not allow.
