@@ -147,8 +147,11 @@ bool Assembler::choose_transceivers(const Optics& optics) {
     order_.emplace_back(bundle_[end / 2].ends.at(end % 2).cage, end);
   std::ranges::sort(order_);
   trial_.transceivers.assign(cages_, nullptr);
+  auto next = order_.begin();
   for (unsigned cage = 0; cage < cages_; ++cage) {
-    const auto ends = std::ranges::equal_range(order_, cage, {}, &std::pair<unsigned, unsigned>::first);
+    const auto first = next;
+    while (next != order_.end() && next->first == cage) ++next;
+    const std::span ends(first, next);
     const auto will_do = [&](const Part* transceiver) {
       return std::ranges::all_of(ends, [&](const auto& entry) {
         const Strand& strand = bundle_[entry.second / 2];

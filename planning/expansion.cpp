@@ -36,9 +36,8 @@ class Expander {
         recipe_(recipe),
         groups_(needs.host_groups()),
         phases_(needs.phases()) {
-    for (std::size_t plane = 0; plane < survey_.planes.size(); ++plane) {
-      if (recipe.joining == Joining::Regrown)
-        regrowths_.emplace_back(blueprint_, survey_.planes[plane], *recipe.model);
+    for (const Plane& plane : survey_.planes) {
+      if (recipe.joining == Joining::Regrown) regrowths_.emplace_back(blueprint_, plane, *recipe.model);
     }
     for (std::size_t group = 0; group < groups_.size(); ++group) size_like_site(needs, group);
   }

@@ -54,7 +54,7 @@ class RackSpace {
 
   std::size_t capacity(Size size) const {
     std::size_t count = 0;
-    for (RackSpace rest = *this; const unsigned unit = rest.find(size, true); ++count) rest.take(unit, size);
+    for (RackSpace rest = *this; rest.find(size, true) > 0; ++count) rest.take(rest.find(size, true), size);
     return count;
   }
 
@@ -227,9 +227,9 @@ class FloorPlanner {
     const auto network_racks = std::count_if(spaces_.begin() + first, spaces_.end(),
                                              [](const RackSpace& space) { return space.hosts == 0; });
     const auto in_rows = [](const Rack& rack) { return std::pair(rack.row, rack.column); };
-    const auto for_network = std::ranges::rotate(places, places.begin() + network_racks);
-    std::ranges::sort(places.begin(), for_network.begin(), {}, in_rows);
-    std::ranges::sort(for_network, {}, in_rows);
+    const auto for_network = std::rotate(places.begin(), places.begin() + network_racks, places.end());
+    std::ranges::sort(places.begin(), for_network, {}, in_rows);
+    std::ranges::sort(for_network, places.end(), {}, in_rows);
     std::ranges::move(places, std::back_inserter(blueprint_.racks));
   }
 

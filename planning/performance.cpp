@@ -133,7 +133,13 @@ Performance measure(const Fabric& fabric, const Requirements& needs, const Metho
   }
 
   constexpr std::size_t many_adapters = 8192;
-  const unsigned usual_seeds = estimated || fabric.graph().host_count() > many_adapters ? 1 : 3;
+  const bool is_huge = fabric.graph().host_count() > many_adapters;
+  found.failures_estimated = estimated || (is_huge && method.kept_share);
+  if (is_huge && method.kept_share) {
+    found.gbps_after_failures = estimate(std::array{found.gbps.mean * *method.kept_share});
+    return found;
+  }
+  const unsigned usual_seeds = estimated || is_huge ? 1 : 3;
   std::vector<double> after;
   for (unsigned i = 0; i < (needs.seeds > 0 ? needs.seeds : usual_seeds); ++i) {
     const Fabric rest = damaged(fabric, needs, needs.seed + i);

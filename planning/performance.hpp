@@ -11,6 +11,7 @@ namespace weft::plan {
 struct Performance {
   Estimate gbps;                 // over the bisections
   Estimate gbps_after_failures;  // over the seeds; an adapter that is cut off counts as 0
+  bool failures_estimated = false;
   double shift_gbps = 0;  // when each sends to the one a fixed number of places on; the worst number tried
   std::vector<JobRate> jobs;
   double mix_gbps = 0;  // of the jobs, or of the bisections if none needs the fabric
@@ -45,6 +46,8 @@ struct Method {
   bool is_early =
       false;  // the machine is still to grow, so leave out the workloads that do not suit its size
   std::optional<JobRate> all_to_all;  // under the stand-in, if that is known
+  std::optional<double>
+      kept_share;  // an estimate of the bandwidth that failures leave, to use for a very large fabric
 };
 
 /// A mix that no routing exceeds: every workload at line rate, but an all-to-all of the whole machine at what

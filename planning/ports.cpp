@@ -191,7 +191,8 @@ void add_phase(Blueprint& blueprint, Links links) {
   for (const NodeId id : open.ids()) {
     std::ranges::stable_sort(open[id], {}, &OpenEnd::bundle);
     for (const Use use : {Use::Up, Use::Hosts, Use::Down}) {
-      const auto ends = std::ranges::equal_range(open[id], use, {}, &OpenEnd::use);
+      const std::span ends(std::ranges::lower_bound(open[id], use, {}, &OpenEnd::use),
+                           std::ranges::upper_bound(open[id], use, {}, &OpenEnd::use));
       if (!ends.empty() && !plug_in(ends, blueprint.devices[id].faceplate, ports[id]))
         throw JobFailure(
             fmt::format("'{}' has too few cages for its links", blueprint.draft.nodes[id].description));

@@ -104,10 +104,11 @@ void check_performance(const Performance& found, const Requirements& needs, Desi
 /// The limits hold for every phase. A design that fails once it has grown is not measured further.
 void judge(const Blueprint& blueprint, const Requirements& needs, std::string_view stand_in, Design& design) {
   const auto measure_phase = [&](unsigned phase, std::optional<Performance>& found) {
+    Method method{design.forwarding, stand_in, phase < blueprint.last_phase()};
+    if (!stand_in.empty()) method.all_to_all = design.screened->all_to_all;
+    if (found && found->gbps.mean > 0) method.kept_share = found->gbps_after_failures.mean / found->gbps.mean;
     if (!found || (found->estimated && stand_in.empty()))
-      found = measure(blueprint.fabric(phase), needs,
-                      {design.forwarding, stand_in, phase < blueprint.last_phase(),
-                       stand_in.empty() ? std::nullopt : design.screened->all_to_all});
+      found = measure(blueprint.fabric(phase), needs, method);
     if (!found->estimated) check_performance(*found, needs, design);
   };
   measure_phase(blueprint.last_phase(), design.performance);
@@ -336,7 +337,7 @@ class Search {
     return !chosen.empty();
   }
 
-  /// Ranks the designs. False if the cheapest on the front has exact figures already.
+  /// Ranks the designs. False if the cheapest on the front has been routed with the engine already.
   bool confirm_cheapest() {
     rank(designs_);
     const auto cheapest = std::ranges::min_element(designs_, {}, [](const Design& design) {

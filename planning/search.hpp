@@ -60,7 +60,7 @@ std::vector<Design> name_designs(const std::vector<Candidate>& candidates);
 enum class Effort : std::uint8_t { Quick, Exact, Exhaustive };
 
 /// Fills in `designs`, one for each candidate. A proposal is always routed, and the cheapest design on the
-/// front always has exact figures. The result is the same at any thread count.
+/// front is always routed with the engine. The result is the same at any thread count.
 void search(const std::vector<Candidate>& candidates, const Requirements& needs, Effort effort,
             std::vector<Design>& designs);
 

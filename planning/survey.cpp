@@ -63,8 +63,8 @@ bool leaves_meet(const Blueprint& blueprint, const Links& links, const std::vect
   for (const NodeId id : reached.ids()) reached[id].resize(blueprint.is_switch(id) ? leaves.size() : 0);
   for (std::size_t i = 0; i < leaves.size(); ++i) reached[leaves[i]].set(i);
   for (const auto& [lower, upper] : upwards) reached[upper] |= reached[lower];
-  for (auto pair = upwards.rbegin(); pair != upwards.rend(); ++pair)
-    reached[pair->first] |= reached[pair->second];
+  std::ranges::reverse(upwards);
+  for (const auto& [lower, upper] : upwards) reached[lower] |= reached[upper];
   return std::ranges::all_of(leaves, [&](NodeId leaf) { return reached[leaf].all(); });
 }
 

@@ -115,9 +115,10 @@ void add_chosen_design(const plan::Plan& plan, const plan::Design& design, Sheet
   sheet.tiles.push_back(
       {"Power", fmt::format("{:.1f} kW", bill.watts() / 1000), fmt::format("{} racks", bill.racks())});
   if (design.performance) {
-    sheet.tiles.push_back(
-        {"Bisection bandwidth", fmt::format("{:.1f} Gb/s", design.performance->gbps.mean),
-         fmt::format("an adapter; {:.1f} after failures", design.performance->gbps_after_failures.mean)});
+    sheet.tiles.push_back({"Bisection bandwidth", fmt::format("{:.1f} Gb/s", design.performance->gbps.mean),
+                           fmt::format("an adapter; {}{:.1f} after failures",
+                                       design.performance->failures_estimated ? "about " : "",
+                                       design.performance->gbps_after_failures.mean)});
     sheet.tiles.push_back({"Mix of workloads", fmt::format("{:.1f} Gb/s", design.performance->mix_gbps),
                            design.gives_up.empty() ? "" : design.remark()});
   }

@@ -30,6 +30,7 @@ Json performance_json(const Performance& performance) {
   return {{"gbps", estimate_json(performance.gbps)},
           {"gbps_after_failures", estimate_json(performance.gbps_after_failures)},
           {"estimated", performance.estimated},
+          {"failures_estimated", performance.failures_estimated},
           {"shift_gbps", performance.shift_gbps},
           {"jobs", transformed(performance.jobs, job_json)},
           {"mix_gbps", performance.mix_gbps},
@@ -168,6 +169,9 @@ TextRow design_row(const Design& design, const std::vector<Workload>& workloads)
                                       : "-";
   };
   const Performance figures = found.value_or(Performance());
+  const std::string after_failures = figures.failures_estimated
+                                         ? fmt::format("~{:.0f}", figures.gbps_after_failures.mean)
+                                         : measured(figures.gbps_after_failures.mean, nullptr);
   TextRow row{design.id,
               design.switch_text(),
               design.shape,
@@ -175,7 +179,7 @@ TextRow design_row(const Design& design, const std::vector<Workload>& workloads)
               design.bill ? whole(design.bill->total_cost()) : "-",
               design.bill ? tenths(design.bill->watts() / 1000) : "-",
               measured(figures.gbps.mean, &QuickLook::gbps),
-              measured(figures.gbps_after_failures.mean, nullptr),
+              after_failures,
               measured(figures.shift_gbps, nullptr)};
   for (const Workload& workload : workloads) {
     const JobRate* job = figures.job(workload);
@@ -224,7 +228,8 @@ std::map<std::string, const Design*> best_by_family(const Plan& plan) {
 std::string performance_text(const Performance& performance) {
   std::string text = fmt::format(
       "{} Gb/s an adapter, {} after failures, {:.1f} in the worst shift; lanes: {}; most hops: {}\n",
-      estimate_text(performance.gbps, 1), estimate_text(performance.gbps_after_failures, 1),
+      estimate_text(performance.gbps, 1),
+      (performance.failures_estimated ? "~" : "") + estimate_text(performance.gbps_after_failures, 1),
       performance.shift_gbps, performance.lanes, performance.max_hops);
   for (const JobRate& job : performance.jobs) {
     if (job.workload.pattern == bisection_workload) continue;

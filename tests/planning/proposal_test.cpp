@@ -89,7 +89,7 @@ TEST_F(Proposals, TheOrderOfTheRowsChangesNothing) {
 TEST_F(Proposals, EveryCableIsCheckedAgainstTheFloor) {
   for (const std::string length : {"", "1"}) {
     PlanRequest request =
-        offering(plain + "a,ib0,s,1,s8,short," + length + "\nb,ib0,s,2,s8,short," + length + "\n");
+        offering(fmt::format("{0}a,ib0,s,1,s8,short,{1}\nb,ib0,s,2,s8,short,{1}\n", plain, length));
     EXPECT_TRUE(make_plan(request).passed());
     request.needs.racks = {.hosts_per_rack = 1, .rack_width_m = 2};
     EXPECT_THAT(chosen(request).problems, ElementsAre(HasSubstr("it needs 4.4 m, and short reaches 3 m")));
