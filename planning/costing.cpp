@@ -97,11 +97,6 @@ class Accountant {
 
 }  // namespace
 
-std::size_t Order::count_of(const Part& part) const {
-  const auto line = std::ranges::find(parts, part, &PartCount::part);
-  return line == parts.end() ? 0 : line->count;
-}
-
 double Bill::growth_cost() const {
   double sum = 0;
   for (std::size_t i = 1; i < orders.size(); ++i) sum += orders[i].cost;

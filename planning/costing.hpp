@@ -25,8 +25,6 @@ struct Order {
   std::size_t moved_cables = 0;     // links in service that go to another switch
   std::size_t replaced_cables = 0;  // links in service, moved or not, that need other parts
   std::size_t left_over = 0;        // known cables, fibres and transceivers that go out of service
-
-  std::size_t count_of(const Part& part) const;
 };
 
 struct Bill {
