@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "report/page/sheets.hpp"
+#include "support/log.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -30,6 +31,7 @@ void declare_traffic(const Command& weft) {
       "  weft traffic torus:dims=5x5,hosts=2 --packets --engine dfsssp --sl0 --loads 1");
   command.on_run(fields, [given](const Console& console) {
     const analysis::TrafficRequest& request = given->request;
+    if (request.flows.flow_rates && !console.json) warn("--flow-rates adds to the JSON output; give --json too");
     const Fabric fabric = load_fabric(given->fabric);
     page::PageFile page(given->html);
     if (request.with_packets) {

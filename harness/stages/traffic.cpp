@@ -10,7 +10,7 @@
 namespace weft::harness {
 namespace {
 
-/// Those of the worst job, or 0 if none is a collective.
+/// Those of the worst job. A study that has run without a collective does not measure them.
 void add_collective_figures(const analysis::FlowStudy& study, StepResult& result) {
   std::optional<traffic::BusRate> found;
   for (const auto& rate : study.collectives) {
@@ -19,6 +19,7 @@ void add_collective_figures(const analysis::FlowStudy& study, StepResult& result
     found = {std::max(before.time_us, rate->time_us), std::min(before.bus_gbps, rate->bus_gbps),
              std::min(before.wire_bus_gbps, rate->wire_bus_gbps)};
   }
+  if (!found && !study.collectives.empty()) return;
   const traffic::BusRate worst = found.value_or(traffic::BusRate{});
   result.figures.insert(result.figures.end(),
                         {{"bus_gbps", worst.bus_gbps, "A collective's bus bandwidth, with NCCL's efficiency"},

@@ -97,7 +97,7 @@ struct Balance {
   /// Each load times the fastest switch cable's data rate over its own; only when the rates differ.
   std::optional<RateLoad> max_rate_load;
   /// When each switch splits its routes evenly over its choices; without groups, the same as `max_load`.
-  RateLoad max_even_split;
+  RateLoad max_even_split{0, no_channel};
   Bandwidth ebb;  // effective bisection bandwidth
 
   /// Whether the tables lose routes that cables could carry, which the loads and their bound then leave out.

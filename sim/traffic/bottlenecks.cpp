@@ -5,6 +5,13 @@
 
 namespace weft::traffic {
 
+BottleneckTally::BottleneckTally(const Network& network, std::span<const Job> jobs)
+    : network_(&network), links_(network.rates().size()), in_collective_(network.graph().endpoints().size()) {
+  for (const Job& job : jobs) {
+    for (const EndpointId host : job.hosts) in_collective_[host] = job.pattern.collective != nullptr;
+  }
+}
+
 void BottleneckTally::add_round(std::size_t round, std::span<const Flow> flows,
                                 std::span<const FairRate> rates, const LinkSharing& sharing) {
   held_.clear();
@@ -13,6 +20,8 @@ void BottleneckTally::add_round(std::size_t round, std::span<const Flow> flows,
     const double wanted =
         std::max(network_->host_gbps(flows[i].source), network_->host_gbps(flows[i].destination));
     if (link == no_link || gbps >= wanted * (1 - 1e-9)) continue;
+    // A collective is meant to fill its hosts' cables with several flows each.
+    if (in_collective_[flows[i].source] && !network_->is_channel(link) && network_->rates()[link] >= wanted) continue;
     Tally& tally = links_[link];
     ++tally.flows_held;
     tally.most_flows = std::max(tally.most_flows, sharing.flows_on(link));

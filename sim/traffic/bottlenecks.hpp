@@ -11,7 +11,7 @@ namespace weft::traffic {
 /// One thread's tallies. They add up to the same, however the rounds were divided. `network` must outlive it.
 class BottleneckTally {
  public:
-  explicit BottleneckTally(const Network& network) : network_(&network), links_(network.rates().size()) {}
+  explicit BottleneckTally(const Network& network, std::span<const Job> jobs = {});
 
   /// `sharing` holds the flows of the round, and gave the rates.
   void add_round(std::size_t round, std::span<const Flow> flows, std::span<const FairRate> rates,
@@ -35,6 +35,7 @@ class BottleneckTally {
 
   const Network* network_;
   IdVector<LinkId, Tally> links_;
+  IdVector<EndpointId, bool> in_collective_;
   std::vector<std::uint32_t> held_;  // the flows of a round that are held
 };
 

@@ -46,7 +46,7 @@ class RoundRunner {
         options_(options),
         bound_(bound),
         sharing_(network.rates()),
-        bottlenecks_(network),
+        bottlenecks_(network, jobs),
         sent_(network.graph().endpoints().size()) {}
 
   Round run(std::size_t number) {

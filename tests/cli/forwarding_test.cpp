@@ -51,6 +51,25 @@ TEST_F(ForwardingCommands, AGroupPortToAHostFailsEveryCommand) {
   EXPECT_THAT(sh("weft diagnose f.json --tables ar", 1), HasSubstr("Port groups lose"));
 }
 
+TEST_F(ForwardingCommands, AFabricWithoutCablesBetweenSwitchesHasNoGroups) {
+  const nlohmann::json routed = json_of("route mesh:dims=1,hosts=4 --forwarding sprayed --out one");
+  EXPECT_TRUE(routed["even_split_busiest_channel"].is_null());
+  EXPECT_EQ(json_of("traffic mesh:dims=1,hosts=4 --tables one --pattern ring")["jobs"][0]["throughput"], 1);
+}
+
+TEST_F(ForwardingCommands, DiagnoseSaysThatTheDumpIsCutOff) {
+  EXPECT_THAT(sh("head -n -10 ar/ibdiagnet2.far >cut.far; weft diagnose f.json --tables cut.far || true"),
+              HasSubstr("cut off after LID"));
+}
+
+TEST_F(ForwardingCommands, ACollectiveBlamesLinksBetweenSwitchesAndHasOneBoundInEveryMode) {
+  const std::string command = "traffic f.json --placement random --pattern training:pipeline=3,expert=3 --forwarding ";
+  const nlohmann::json hashed = json_of(command + "hashed"), sprayed = json_of(command + "sprayed");
+  EXPECT_NEAR(hashed["jobs"][0]["throughput_bound"], sprayed["jobs"][0]["throughput_bound"], 1e-9);
+  EXPECT_FALSE(hashed["bottlenecks"].empty());
+  EXPECT_TRUE(sprayed["bottlenecks"].empty());
+}
+
 TEST_F(ForwardingCommands, TraceShowsTheGroupsAndFollowsTheHash) {
   const nlohmann::json hops = json_of("trace f.json node00001 node00054 --tables ar")["hops"];
   EXPECT_EQ(hops[1]["choices"], nlohmann::json({4, 5, 6}));

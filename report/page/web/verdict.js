@@ -22,7 +22,7 @@ function reachTile({ figures }) {
   }
   if (figures.lossy_routes) {
     const detail = `some ports of groups lose ${counted(figures.lossy_routes, "route")}`;
-    return tile("Reachable", "By static ports", detail, figures.lossy_routes_hosts ? "bad" : "doubtful");
+    return tile("Reachable", "Not by every port", detail, figures.lossy_routes_hosts ? "bad" : "doubtful");
   }
   if (damaged)
     return tile("Reachable", "All hosts", `but ${counted(damaged, "damaged table")}`, "doubtful");
