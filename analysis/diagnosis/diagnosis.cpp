@@ -91,10 +91,6 @@ auto rank_of(const Finding& finding, const std::optional<Gain>& all_mended) {
 }  // namespace
 
 Findings cabling_findings(const Fabric& fabric) {
-  if (!routing.damaged.empty()) {
-    warn(fmt::format("{} tables are cut off or damaged, so lost routes may be a fault of the dump; the first, of {}: {}",
-                     routing.damaged.size(), describe(fabric.node(routing.damaged[0].id)), routing.damaged[0].reason));
-  }
   const Survey survey(fabric);
   FreePorts ports(survey);
   return find_in_cabling(survey, ports);
@@ -103,6 +99,10 @@ Findings cabling_findings(const Fabric& fabric) {
 Diagnosis diagnose(const Fabric& fabric, const analysis::SourcedRouting& routing, const Engine& engine,
                    const EngineOptions& engine_options, const std::optional<analysis::Counters>& counters,
                    const Options& options) {
+  if (!routing.damaged.empty()) {
+    warn(fmt::format("{} tables are cut off or damaged, so lost routes may be a fault of the dump; the first, of {}: {}",
+                     routing.damaged.size(), describe(fabric.node(routing.damaged[0].id)), routing.damaged[0].reason));
+  }
   const Survey survey(fabric);
   FreePorts ports(survey);
   Diagnosis result{find_in_cabling(survey, ports), judge(fabric, routing, {.seed = options.seed}),
