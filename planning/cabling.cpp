@@ -206,7 +206,14 @@ class Cabler {
         bundle.size() > 1 ? fmt::format(", which shares plugs with {} more", bundle.size() - 1) : "";
     const std::string where =
         fmt::format("from {} to {}{}", end_text(blueprint_, link, 0), end_text(blueprint_, link, 1), sharing);
-    if (is_offered(&link)) throw JobFailure("the listed parts do not plug together for the link " + where);
+    if (is_offered(&link)) {
+      std::vector<std::string_view> names;
+      for (const Part* part : {link.offer.transceivers[0], link.offer.cord, link.offer.transceivers[1]}) {
+        if (part) names.push_back(part->name);
+      }
+      throw JobFailure(fmt::format("the listed parts do not plug together for the link {}: {}", where,
+                                   fmt::join(names, ", ")));
+    }
     const Part* model = blueprint_.devices[link.ends[1].node].model;
     throw JobFailure(fmt::format("no parts fit the {} link of {} m {}",
                                  to_string(link.rate, model ? model->protocol : Protocol::InfiniBand),

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "support/divide_up.hpp"
 #include "support/error.hpp"
@@ -44,6 +45,13 @@ class RackSpace {
     return size.units == 0 ? 1 : 0;
   }
 
+  bool is_free(unsigned unit, unsigned units) const {
+    for (unsigned at = unit; at < unit + units && at <= height_; ++at) {
+      if (taken_[at]) return false;
+    }
+    return true;
+  }
+
   void take(unsigned unit, Size size) {
     for (unsigned at = unit; at < unit + size.units && at <= height_; ++at) {
       free_units_ -= taken_[at] ? 0 : 1;
@@ -77,13 +85,13 @@ class FloorPlanner {
       for (const Host& host : blueprint.hosts) {
         if (const Place place = place_of(host.adapters[0]);
             place.rack != no_rack && (place.unit > 0) == with_unit) {
-          put(host, settled(place, {host.units, host.watts}, false));
+          put(host, settled_host(host, place));
         }
       }
       for (const NodeId id : blueprint.devices.ids()) {
         if (Place& place = place_of(id);
             blueprint.is_switch(id) && place.rack != no_rack && (place.unit > 0) == with_unit) {
-          place = settled(place, size_of(id), true);
+          place = settled(id, place, size_of(id), blueprint.devices[id].model->watts);
           spaces_[place.rack].take(place.unit, size_of(id));
         }
       }
@@ -128,16 +136,46 @@ class FloorPlanner {
     return {model->units, entry->second};
   }
 
-  /// For a device whose rack is given, but perhaps not its unit.
-  Place settled(Place place, Size size, bool from_top) {
-    if (place.unit == 0) place.unit = spaces_[place.rack].find({size.units}, from_top);
-    if (place.unit == 0) place.unit = from_top ? layout_.rack_units : 1;
-    if (const std::string& name = blueprint_.racks[place.rack].name;
-        !spaces_[place.rack].may_fit({0, size.watts}) && !overloaded_) {
-      overloaded_ = true;
-      blueprint_.notes.push_back(
-          fmt::format("the rack {} may draw more than {} W", name, *layout_.rack_watts));
+  /// Hosts of one group in one unit, or without units in one rack, share a chassis as far as it holds them.
+  Place settled_host(const Host& host, Place place) {
+    auto& [chassis, count] = last_chassis_[{place.rack, place.unit, host.group}];
+    if (count++ % host.per_chassis == 0)
+      return chassis = settled(host.adapters[0], place, {host.units, host.watts}, host.watts);
+    settled(host.adapters[0], chassis, {0, host.watts}, host.watts);
+    return {chassis.rack, chassis.unit, std::max(place.bay, (count - 1) % host.per_chassis + 1)};
+  }
+
+  /// Only a proposal can fail by it; what the site has today stands as it is.
+  void overfills(NodeId id, std::string_view kind, const std::string& words) {
+    if (blueprint_.devices[id].phase != today && overfilled_.insert(kind).second)
+      blueprint_.problems.push_back(words);
+  }
+
+  /// For a device whose rack is given, but perhaps not its unit. `least_watts` is its power without plugs.
+  Place settled(NodeId id, Place place, Size size, double least_watts) {
+    const bool from_top = blueprint_.is_switch(id);
+    const std::string &rack = blueprint_.racks[place.rack].name,
+                      &device = blueprint_.draft.nodes[id].description;
+    if (place.unit > 0 && !spaces_[place.rack].is_free(place.unit, size.units)) {
+      overfills(id, "units",
+                fmt::format("'{}', of {} U at unit {} of the rack {}, overlaps another device", device,
+                            size.units, place.unit, rack));
     }
+    if (place.unit == 0) place.unit = spaces_[place.rack].find({size.units, -HUGE_VAL}, from_top);
+    if (place.unit == 0) {
+      overfills(id, "units",
+                fmt::format("the rack {}, of {} U, has no room for '{}'", rack, layout_.rack_units, device));
+      place.unit = from_top ? layout_.rack_units : 1;
+    }
+    if (const double watts = least_watts_[place.rack] += least_watts;
+        watts > layout_.rack_watts.value_or(HUGE_VAL)) {
+      overfills(id, "power",
+                fmt::format("with '{}', the rack {} draws at least {} W, and its limit is {} W", device, rack,
+                            watts, *layout_.rack_watts));
+    }
+    if (!spaces_[place.rack].may_fit({0, size.watts}) && !std::exchange(overloaded_, true))
+      blueprint_.notes.push_back(
+          fmt::format("the rack {} may draw more than {} W", rack, *layout_.rack_watts));
     return place;
   }
 
@@ -271,6 +309,10 @@ class FloorPlanner {
   std::vector<RackSpace> spaces_;  // one for each rack
   std::map<const Part*, double> watts_;
   bool overloaded_ = false;
+  // Of the devices whose rack is given.
+  std::map<std::tuple<std::size_t, unsigned, std::size_t>, std::pair<Place, unsigned>> last_chassis_;
+  std::map<std::size_t, double> least_watts_;
+  std::set<std::string_view> overfilled_;
 };
 
 }  // namespace

@@ -26,6 +26,11 @@ void check(const PlanRequest& request) {
   check_requirements(needs);
   if (needs.adapters() == 0 && request.proposal.empty())
     throw InputError("a plan needs a host count: give --hosts, or \"hosts\"");
+  for (const Phase& phase : needs.later_phases) {
+    if (needs.ownership.years > 0 && phase.year >= needs.ownership.years)
+      warn(fmt::format("the purchase of year {} counts in the cost, but the term has ended by then",
+                       phase.year));
+  }
   find_engine(needs.engine);
   for (const std::string& name : needs.families) find_registered(families(), name, "family");
   if (!request.out.empty()) make_folder(request.out);
@@ -214,6 +219,8 @@ Plan make_plan(const PlanRequest& request) {
   if (plan.chosen && chosen->bill) {
     const auto index = std::ranges::find(designs, chosen->id, &Design::id) - designs.begin();
     plan.written = write_design(request.out, candidates[index], *chosen);
+    if (!chosen->problems.empty())
+      warn(fmt::format("{} fails, so do not order from {}", chosen->id, request.out));
   } else {
     warn(fmt::format("nothing is written to {}: there is no design to build", request.out));
   }

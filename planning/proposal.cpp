@@ -49,6 +49,7 @@ class ProposalReader {
       warn(fmt::format("{}: switches without a model ({}) are priced as the cheapest that will do",
                        list_.file, guessed_));
     }
+    check_groups();
     place_devices(wiring);
     blueprint_.assign_lids();
     find_levels(blueprint_, blueprint_.fabric(blueprint_.last_phase()));
@@ -99,8 +100,11 @@ class ProposalReader {
       const PortLabels labels = labels_on(device, *model);
       const auto lacking =
           std::ranges::count_if(device.labels, [&](const std::string& label) { return !labels.find(label); });
+      const auto unserved = std::ranges::count_if(groups_, [&](const HostGroup& group) {
+        return !group.speed.empty() && !attachment_of(group, *model, catalogue_).problem.empty();
+      });
       return std::tuple(labels.faceplate().split > 1 && !model->splits, lacking,
-                        model->rate.speed < slowest_[&device - list_.devices.data()], model->price);
+                        model->rate.speed < slowest_[&device - list_.devices.data()], unserved, model->price);
     };
     if (models.empty())
       fail(device.line,
@@ -155,6 +159,39 @@ class ProposalReader {
     }
   }
 
+  void check_speed(const HostGroup& group, const Attachment& wanted, LinkRate offered, Protocol protocol,
+                   std::size_t line) {
+    const bool is_slow = !group.speed.empty() && data_rate_gbps(offered) < data_rate_gbps(wanted.rate);
+    if ((wanted.problem.empty() && !is_slow) || !ill_served_.insert(group.name).second) return;
+    blueprint_.problems.push_back(fmt::format(
+        "line {} does not suit the hosts '{}': {}", line, group.name,
+        wanted.problem.empty()
+            ? fmt::format("its link runs at {}, not {}", to_string(offered, protocol), group.speed)
+            : wanted.problem));
+  }
+
+  /// Names need not tell the groups, so the groups with most adapters take the hosts with most.
+  void check_groups() {
+    if (needs_.groups.empty()) return;
+    std::vector<std::size_t> adapters;
+    for (const Host& host : blueprint_.hosts) {
+      if (blueprint_.devices[host.adapters[0]].phase == 1) adapters.push_back(host.adapters.size());
+    }
+    std::vector<HostGroup> groups = groups_;
+    std::ranges::stable_sort(groups, std::greater(), &HostGroup::adapters_per_host);
+    for (std::size_t taken = 0; const HostGroup& group : groups) {
+      const std::size_t left =
+          std::ranges::count_if(adapters,
+                                [&](std::size_t count) { return count >= group.adapters_per_host; }) -
+          taken;
+      if (left < group.hosts) {
+        blueprint_.problems.push_back(fmt::format("it connects {} of the {} hosts '{}' with {} adapters each",
+                                                  left, group.hosts, group.name, group.adapters_per_host));
+      }
+      taken += std::min<std::size_t>(left, group.hosts);
+    }
+  }
+
   /// A link runs at the rate of its slowest part.
   Link link_of(const ListedWiring::Link& listed) {
     Link link{.ends = listed.ends, .rate = {LinkWidth::X12, LinkSpeed::Xdr}, .offer = offers_[listed.row]};
@@ -176,6 +213,7 @@ class ProposalReader {
       const Part*& adapter = blueprint_.devices[end.node].model;
       if (!group.speed.empty() || !group.adapter.empty()) {
         const Attachment wanted = attachment_of(group, *leaf, catalogue_);
+        check_speed(group, wanted, link.rate, leaf->protocol, listed.row->line);
         if (wanted.problem.empty()) link.rate = common_rate(link.rate, wanted.rate);
         if (!group.adapter.empty()) adapter = wanted.adapter;
       }
@@ -242,6 +280,7 @@ class ProposalReader {
   std::map<const ListedCable*, Offer> offers_;
   std::set<const ListedCable*> refused_;
   IdVector<NodeId, std::size_t> group_of_;
+  std::set<std::string> ill_served_;  // the groups that have a problem already
   std::size_t guessed_ = 0;
   Blueprint blueprint_;
 };

@@ -260,19 +260,20 @@ std::string order_text(const Order& order) {
 
 std::string stand_text(const Stand& stand) {
   const Structure& structure = stand.structure;
-  return fmt::format(
-      "  {} hosts with {} adapters; {} switches with {} cables between them; {} free ports\n{}",
-      with_commas(structure.hosts), with_commas(structure.adapters), with_commas(structure.switches),
-      with_commas(structure.switch_cables), with_commas(structure.free_ports),
-      stand.performance ? "  " + performance_text(*stand.performance) : "");
+  return fmt::format("  {} hosts with {} adapters; {} switches with {} links between them; {} free ports\n{}",
+                     with_commas(structure.hosts), with_commas(structure.adapters),
+                     with_commas(structure.switches), with_commas(structure.switch_cables),
+                     with_commas(structure.free_ports),
+                     stand.performance ? "  " + performance_text(*stand.performance) : "");
 }
 
 std::string totals_text(const Bill& bill, const Ownership& term) {
   std::vector<TextRow> rows{{"first purchase", money(bill.cost())}};
   if (bill.orders.size() > 1) rows.push_back({"later phases", money(bill.growth_cost())});
   if (term.years > 0) {
-    rows.push_back({fmt::format("support, {} years", term.years), money(bill.support_cost)});
-    rows.push_back({fmt::format("energy, {} years", term.years), money(bill.energy_cost)});
+    const std::string years = fmt::format("{} year{}", term.years, term.years == 1 ? "" : "s");
+    rows.push_back({"support, " + years, money(bill.support_cost)});
+    rows.push_back({"energy, " + years, money(bill.energy_cost)});
   }
   rows.push_back({"in all", money(bill.total_cost())});
   return rows.size() > 2 ? "Cost\n" + text_table(rows, "  ") + '\n' : "";

@@ -48,6 +48,49 @@ TEST_F(Proposals, JudgesAListWithoutModels) {
   EXPECT_THAT(offer.problems, ElementsAre("it connects 4 adapters of 5"));
 }
 
+TEST_F(Proposals, MustServeEachGroupAtItsSpeed) {
+  const std::string parts =
+      small_parts + "switch,n8,NDR,8,,3000,100\ncable,fast,NDR,,100,90,5\nadapter,quick,NDR,,,400,20\n";
+  const auto judged = [&](const std::string& model, const std::string& cable, unsigned stores) {
+    std::string list = plain;
+    for (const char* end : {"g1,ib0,s,1,", "g1,ib1,s,2,", "x,ib0,s,3,", "x,ib1,s,4,"})
+      list += fmt::format("{}{},{},\n", end, model, cable);
+    PlanRequest request = offering(list, parts);
+    request.needs.groups = {{"g", 1, 2, "NDR"}, {"store", stores, 1}};
+    request.choose = "proposal-1";
+    return chosen(request);
+  };
+  EXPECT_THAT(judged("n8", "fast", 1).problems, ElementsAre());
+  EXPECT_THAT(judged("s8", "long", 1).problems, Contains(HasSubstr("line 2 does not suit the hosts 'g'")));
+  EXPECT_THAT(judged("n8", "long", 1).problems, Contains(HasSubstr("runs at")));
+  EXPECT_EQ(judged("", "", 1).model, "n8");
+  EXPECT_THAT(judged("n8", "fast", 2).problems,
+              ElementsAre("it connects 1 of the 2 hosts 'store' with 1 adapters each"));
+}
+
+TEST_F(Proposals, MustFitItsRacks) {
+  const auto problems = [&](const char* first, const char* second, HostGroup group, RackLayout racks) {
+    PlanRequest request =
+        offering(fmt::format("from_device,from_port,from_rack,from_unit,to_device,to_port,to_rack\n"
+                             "a,ib0,A1,{},s,1,A1\nb,ib0,A1,{},s,2,A1\n",
+                             first, second));
+    group.hosts = 2;
+    request.needs.groups = {group};
+    request.needs.racks = racks;
+    request.choose = "proposal-1";
+    return chosen(request).problems;
+  };
+  EXPECT_THAT(problems("1", "5", {.units = 4, .watts = 450}, {.rack_watts = 1000}), ElementsAre());
+  EXPECT_THAT(problems("1", "4", {.units = 4}, {}),
+              ElementsAre(HasSubstr("at unit 4 of the rack A1, overlaps")));
+  EXPECT_THAT(problems("", "", {.units = 4}, {.rack_units = 8}),
+              ElementsAre(HasSubstr("has no room for 's'")));
+  EXPECT_THAT(problems("", "", {.watts = 451}, {.rack_watts = 1000}),
+              ElementsAre(HasSubstr("at least 1002 W")));
+  for (const char* unit : {"", "1"})
+    EXPECT_THAT(problems(unit, unit, {.units = 4, .hosts_per_chassis = 2}, {.rack_units = 8}), ElementsAre());
+}
+
 TEST_F(Proposals, KnowsTheUsualHeadingsAndNamesTheOthers) {
   const std::string rows = "\na,ib0,s,1,long,7\nb,ib0,s,2,long,7\n";
   const Counts parts{{"s8", 1}, {"card", 2}, {"long", 2}};
