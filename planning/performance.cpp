@@ -55,6 +55,12 @@ Routing route_by(const Method& method, const Fabric& fabric, const Requirements&
                {.lanes = needs.lanes, .forwarding = method.forwarding});
 }
 
+/// In a regular tree the default engine's peak load is at or near the bound, where its stand-in's may be
+/// twice that.
+bool meets_bound(const Method& method, const Requirements& needs) {
+  return method.stand_in == stand_in_engine(true) && needs.engine == default_engine;
+}
+
 Verdict verdict_on(const Fabric& fabric, const Routing& routing) {
   return verify(fabric, routing, {.bisections = 0, .bound = false});
 }
@@ -96,7 +102,7 @@ QuickLook screen(const Fabric& fabric, const Requirements& needs, const Method& 
   constexpr unsigned phases = 10;
   const Routing routing = route_by(method, fabric, needs);
   const Cast cast(fabric, needs);
-  Trials trials(fabric, routing, cast, needs.seed);
+  Trials trials(fabric, routing, cast, needs.seed, meets_bound(method, needs));
   const double gbps = estimate(trials.bisections(needs.by_rail(), needs.seed, bisections)).mean;
   const std::vector<JobRate> jobs = run_workloads(trials, gbps, needs, phases, method);
   QuickLook look{gbps, jobs.empty() ? gbps : mix_gbps(jobs)};
@@ -117,7 +123,7 @@ Performance measure(const Fabric& fabric, const Requirements& needs, const Metho
                           estimated ? std::min(needs.bisections, estimating_bisections) : needs.bisections));
   };
   const Routing routing = route_by(method, fabric, needs);
-  Trials trials(fabric, routing, cast, needs.seed);
+  Trials trials(fabric, routing, cast, needs.seed, meets_bound(method, needs));
   Performance found{.gbps = bisect(trials),
                     .shift_gbps = trials.worst_shift(needs.by_rail()),
                     .relayed = cast.relayed_pairs,

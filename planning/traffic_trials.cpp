@@ -1,8 +1,10 @@
 #include "planning/traffic_trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <map>
+#include <numbers>
 #include <set>
 
 #include "routing/verify/verify.hpp"
@@ -46,6 +48,33 @@ std::uint64_t count_relayed_pairs(const Cast& cast) {
     }
   }
   return pairs;
+}
+
+/// The expected highest of so many standard normal draws.
+double expected_highest(double draws) {
+  const double root = std::sqrt(2 * std::log(draws));
+  return root -
+         (std::log(std::log(draws)) + std::log(4 * std::numbers::pi) - 2 * std::numbers::egamma) / (2 * root);
+}
+
+/// The routes on the busiest link of an all-to-all, over its Gb/s. An ideal adaptive split does at least as
+/// well as the static ports and as an even split. A hash loads the links by chance around the even split.
+double busiest_time(const traffic::Network& network, const Balance& counts, bool at_bound) {
+  double by_static_ports = 0, slowest_gbps = HUGE_VAL;
+  for (const ChannelId id : counts.loads.ids()) {
+    const double gbps = network.rates()[static_cast<traffic::LinkId>(id)];
+    by_static_ports = std::max(by_static_ports, static_cast<double>(counts.loads[id]) / gbps);
+    slowest_gbps = std::min(slowest_gbps, gbps);
+  }
+  if (at_bound && !counts.max_rate_load)
+    by_static_ports = static_cast<double>(counts.bound.load) / slowest_gbps;
+  if (network.routing().groups.empty()) return by_static_ports;
+  const double even = counts.max_even_split.load;
+  if (network.routing().forwarding == ForwardingMode::Adaptive)
+    return std::min(by_static_ports, even / slowest_gbps);
+  if (network.routing().forwarding == ForwardingMode::Sprayed) return even / slowest_gbps;
+  const double busy_links = std::max(3.0, counts.mean_load / even * static_cast<double>(counts.loads.size()));
+  return (even + expected_highest(busy_links) * std::sqrt(even)) / slowest_gbps;
 }
 
 /// The figures of the slowest job.
@@ -127,8 +156,12 @@ double mix_gbps(const std::vector<JobRate>& jobs) {
   return weight > 0 ? weight / time : 0;
 }
 
-Trials::Trials(const Fabric& fabric, const Routing& routing, const Cast& cast, std::uint64_t seed)
-    : cast_(cast), network_(fabric, routing, {.seed = seed}), sharing_(network_.rates()) {
+Trials::Trials(const Fabric& fabric, const Routing& routing, const Cast& cast, std::uint64_t seed,
+               bool at_bound)
+    : cast_(cast),
+      at_bound_(at_bound),
+      network_(fabric, routing, {.seed = seed}),
+      sharing_(network_.rates()) {
   for (const Cast::Port& port : cast.ports) endpoints_.push_back(fabric.find_endpoint(port.lid));
 }
 
@@ -252,7 +285,7 @@ std::optional<JobRate> Trials::run(const Workload& workload, const Requirements&
 /// An all-to-all ends when its busiest link is done, so the verifier's count of routes gives its time.
 JobRate Trials::all_pairs(const Workload& workload, const std::vector<std::uint32_t>& ports) const {
   const SwitchGraph& graph = network_.graph();
-  VerifyOptions options{.bisections = 0, .bound = false};
+  VerifyOptions options{.bisections = 0, .bound = at_bound_};
   double slowest_host = HUGE_VAL;
   double line_gbps = 0;
   std::set<std::uint32_t> planes;
@@ -266,12 +299,7 @@ JobRate Trials::all_pairs(const Workload& workload, const std::vector<std::uint3
   const Verdict verdict = verify(network_.fabric(), network_.routing(), options);
   const Balance& counts = verdict.among_compute_nodes ? *verdict.among_compute_nodes : verdict;
   if (counts.loses_routes() || (counts.unreachable > 0 && cast_.relayed_pairs == 0)) return {workload};
-  double busiest = 0;  // routes over Gb/s
-  for (const ChannelId id : counts.loads.ids()) {
-    const double routes = network_.routing().groups.empty() ? static_cast<double>(counts.loads[id])
-                                                            : counts.max_even_split.load;
-    busiest = std::max(busiest, routes / network_.rates()[static_cast<traffic::LinkId>(id)]);
-  }
+  const double busiest = busiest_time(network_, counts, at_bound_);
   // With several planes, a route also carries what the sender's other ports have for its receiver.
   const auto ranks = static_cast<double>(ports.size());
   const double peers = ranks - ranks / static_cast<double>(cast_.job_machines.size());

@@ -45,8 +45,10 @@ double mix_gbps(const std::vector<JobRate>& jobs);
 /// Loads one routed fabric. A flow that is lost, or whose adapter is gone, counts as 0.
 class Trials {
  public:
-  /// The routing and the cast must outlive it. The seed is that of hashed forwarding.
-  Trials(const Fabric& fabric, const Routing& routing, const Cast& cast, std::uint64_t seed);
+  /// The routing and the cast must outlive it. The seed is that of hashed forwarding. With `at_bound`, the
+  /// routing stands in for one whose peak load meets its lower bound.
+  Trials(const Fabric& fabric, const Routing& routing, const Cast& cast, std::uint64_t seed,
+         bool at_bound = false);
 
   /// The mean rate in each of `count` random bisections. A flow gets the least, over its links, of the link's
   /// rate over the flows on it.
@@ -78,6 +80,7 @@ class Trials {
   std::vector<std::vector<std::uint32_t>> job_ports(const Requirements& needs) const;
 
   const Cast& cast_;
+  bool at_bound_;
   traffic::Network network_;
   traffic::LinkSharing sharing_;
   std::vector<std::optional<EndpointId>> endpoints_;  // for each port of the cast

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "routing/verify/verify.hpp"
+#include "sim/traffic/flows.hpp"
 #include "support/threads.hpp"
 #include "tests/planning/helpers.hpp"
 #include "topologies/graph/distances.hpp"
@@ -72,6 +73,26 @@ TEST(Plan, ALargeAllToAllHasTheRateOfItsFlows) {
   EXPECT_DOUBLE_EQ(
       measure(load_fabric("fattree:radix=32,taper=3,nodes=96,rate=HDR"), {.seeds = 1}).jobs.at(1).throughput,
       95.0 / (24.0 * 72 / 8));
+}
+
+TEST(Plan, ALargeAllToAllFollowsTheWayOfForwarding) {
+  const auto simulated = [](const Fabric& fabric, ForwardingMode mode) {
+    const Routing routing = route(fabric, find_engine("weave"), {.forwarding = mode});
+    const std::vector<EndpointId> hosts = traffic::HostPool(fabric, std::nullopt, 0).take_rest();
+    const traffic::Job job{
+        "", traffic::make_pattern(Spec("all-to-all"), {static_cast<traffic::Rank>(hosts.size())}), hosts};
+    return simulate_flows({fabric, routing}, std::span(&job, 1)).jobs[0].max_min.throughput.mean;
+  };
+  const auto planned = [](const Fabric& fabric, const Method& method) {
+    return measure(fabric, {.seeds = 1}, method).jobs.at(1).throughput;
+  };
+  const Fabric tree = load_fabric("fattree:radix=24,levels=2"), torus = load_fabric("torus:dims=6x6,hosts=4");
+  EXPECT_NEAR(planned(tree, {ForwardingMode::Hashed}) / simulated(tree, ForwardingMode::Hashed), 1, 0.06);
+  EXPECT_LT(planned(tree, {ForwardingMode::Hashed}), 0.9 * planned(tree, {ForwardingMode::Sprayed}));
+  EXPECT_NEAR(planned(torus, {ForwardingMode::Adaptive}) / simulated(torus, ForwardingMode::Adaptive), 1,
+              0.06);
+  const Fabric uneven = load_fabric("fattree:radix=20,levels=2,taper=1.3");
+  EXPECT_NEAR(planned(uneven, {.stand_in = "ftree"}) / planned(uneven, {}), 1, 0.05);
 }
 
 TEST(Plan, ShiftsOnATaperedTreeWaitForTheirSlowestFlow) {
