@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "report/text/fabric_diff.hpp"
+#include "support/error.hpp"
 #include "topologies/compare/plan_file.hpp"
 #include "topologies/formats/cable_list.hpp"
 
@@ -14,6 +15,7 @@ void declare_diff(const Command& weft) {
     bool strict = false;
     bool all = false;
     std::vector<std::string> columns;
+    std::optional<unsigned> phase;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command =
@@ -31,6 +33,10 @@ void declare_diff(const Command& weft) {
       {"ignore_ports", &arguments->ignore_ports, "Accept any ports for a cable between the right nodes"},
       {"strict", &arguments->strict, "Changed LIDs, names and hardware give status 1 too"},
       formats::columns_field(arguments->columns),
+      {"phase",
+       &arguments->phase,
+       "Compare with a cable list as this phase leaves it",
+       {.range = {1, UINT16_MAX}}},
       {"all", &arguments->all, "List every case, not only the first few"}};
   command.examples(
       "  weft diff monday.txt friday.txt\n"
@@ -39,7 +45,9 @@ void declare_diff(const Command& weft) {
   command.on_run(fields, [arguments](const Console& console) {
     const auto [expected, actual, is_listed] =
         compare::load_pair(arguments->expected, arguments->actual,
-                           HeadingMap(arguments->columns, formats::cable_list_columns()));
+                           HeadingMap(arguments->columns, formats::cable_list_columns()), arguments->phase);
+    if (arguments->phase && !is_listed)
+      throw InputError(arguments->expected, "is no cable list, so it has no phases");
     const compare::MatchBy match = is_listed || arguments->match == "design" ? compare::MatchBy::Design
                                    : arguments->match == "guid"              ? compare::MatchBy::Guid
                                                                              : compare::MatchBy::Automatic;

@@ -29,6 +29,10 @@ TEST_F(ListedPlans, DiffTakesTheCableListOfAPlan) {
         weft convert order/fabric.json --to ibnetdiscover -o site.txt
         weft diff order/cables.csv site.txt --strict; weft diff <(cat order/cables.csv) site.txt)");
   EXPECT_THAT(sh("weft diff order/cables.csv site.txt:fail=leaf0001/7", 1), HasSubstr("\"node00007 HCA-1\""));
+  EXPECT_THAT(sh("weft diff order/cables.csv order/phase-2-fabric.json", 1),
+              HasSubstr("--phase names another"));
+  sh("weft diff order/cables.csv order/phase-2-fabric.json --phase 2");
+  EXPECT_THAT(sh("weft diff order/cables.csv site.txt --phase 3", 2), HasSubstr("last phase is 2"));
 }
 
 TEST_F(ListedPlans, DiffTakesAnNdtFileWithADirector) {

@@ -18,7 +18,8 @@ namespace weft::compare {
 namespace {
 
 /// The actual fabric tells which devices are switches where it has their names, and else the list does.
-Fabric listed_fabric(const formats::CableList& list, const Fabric& actual, ErrorList& errors) {
+Fabric listed_fabric(const formats::CableList& list, const Fabric& actual, std::optional<unsigned> phase,
+                     ErrorList& errors) {
   const NodeNames names(actual.draft());
   const auto labels_of = [&](const formats::ListedDevice& device) -> std::optional<PortLabels> {
     const std::span<const NodeId> found = names.find(device.name);
@@ -32,16 +33,22 @@ Fabric listed_fabric(const formats::CableList& list, const Fabric& actual, Error
   formats::ListedWiring wiring = formats::wire_up(list, labels_of, errors);
   errors.throw_if_any();
   if (wiring.links.empty()) throw InputError(list.file, "the list has no cables");
+  if (phase > wiring.links.size())
+    throw InputError(list.file, fmt::format("its last phase is {}, not {}", wiring.links.size(), *phase));
+  if (!phase && wiring.links.size() > 1)
+    warn(fmt::format("{} has {} phases, and the first is compared; --phase names another", list.file,
+                     wiring.links.size()));
+  const auto& links = wiring.links[phase.value_or(1) - 1];
 
   FabricDraft draft{.name = list.file};
   IdVector<NodeId, std::optional<NodeId>> kept(wiring.draft.nodes.size());
-  for (const auto& link : wiring.links.front()) {
+  for (const auto& link : links) {
     for (const PortRef end : link.ends) kept[end.node] = NodeId{};
   }
   for (const NodeId id : kept.ids()) {
     if (kept[id]) kept[id] = draft.nodes.add(std::move(wiring.draft.nodes[id]));
   }
-  for (const auto& link : wiring.links.front()) {
+  for (const auto& link : links) {
     const auto& [a, b] = link.ends;
     draft.cables.push_back({{*kept[a.node], a.port}, {*kept[b.node], b.port}, formats::unknown_rate});
   }
@@ -91,7 +98,8 @@ Fabric covered_part(const Fabric& plan, const Fabric& actual) {
 
 }  // namespace
 
-FabricPair load_pair(const std::string& expected, const std::string& actual, const HeadingMap& headings) {
+FabricPair load_pair(const std::string& expected, const std::string& actual, const HeadingMap& headings,
+                     std::optional<unsigned> phase) {
   std::error_code absent;
   const std::filesystem::file_status status = std::filesystem::status(expected, absent);
   if (!std::filesystem::exists(status) || std::filesystem::is_directory(status) || !fabric_path(expected))
@@ -105,7 +113,7 @@ FabricPair load_pair(const std::string& expected, const std::string& actual, con
     throw InputError(expected, missing_headings(headings.applied_to(formats::cable_list_columns())));
   if (!list) return {Fabric(formats::read_fabric(std::move(file))), load_fabric(actual)};
   const Fabric site = load_fabric(actual);
-  const Fabric plan = listed_fabric(*list, site, errors);
+  const Fabric plan = listed_fabric(*list, site, phase, errors);
   return {plan, covered_part(plan, site), true};
 }
 
