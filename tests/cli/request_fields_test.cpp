@@ -59,6 +59,7 @@ TEST_F(RequestFields, EverySettingOfASweepChangesItsFingerprintAndReachesItsShar
     const std::string value = std::holds_alternative<bool*>(field.value) ? ""
                               : field.key == "engines"                   ? "=updn"
                               : field.key == "single_failures"           ? "=links"
+                              : field.key == "forwarding"                ? "=hashed"
                               : field.key == "root_switches"             ? "=top"
                               : field.key == "tables"                    ? "=tables"
                               : field.names_file()                       ? "=host"

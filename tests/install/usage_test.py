@@ -25,6 +25,7 @@ EXCEPTIONS = {
     ("--fail-switches", "value"): "a sweep tries several counts, and a plan requires one",
     ("--fail-switches", "comma_separated"): "likewise",
     ("--to", "choices"): "only convert has routes and counters to export",
+    ("--forwarding", "choices"): "only the simulators offer detours",
 }
 
 # The files that the examples name.

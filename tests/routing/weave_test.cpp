@@ -217,7 +217,8 @@ TEST_P(WeaveAmongEngines, NoEngineThatIsSafeOnLevelZeroHasClearlyMoreBandwidth) 
     const double ours = sound_verdict(fabric, "weave").ebb.mean;
     for (const Engine& engine : engines()) {
       if (engine.name == "weave") continue;
-      const Verdict theirs = verify(fabric, route(fabric, engine, {.lanes = max_lanes}));
+      const Verdict theirs =
+          verify(fabric, route(fabric, engine, {.lanes = max_lanes, .forwarding = ForwardingMode::Static}));
       if (!theirs.deadlock_free(LevelUse::Level0)) continue;
       EXPECT_GT(ours, theirs.ebb.mean - 0.01) << engine.name << damage;
       ++rivals;
