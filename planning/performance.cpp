@@ -55,10 +55,9 @@ Routing route_by(const Method& method, const Fabric& fabric, const Requirements&
                {.lanes = needs.lanes, .forwarding = method.forwarding});
 }
 
-/// In a regular tree the default engine's peak load is at or near the bound, where its stand-in's may be
-/// twice that.
+/// The default engine's peak load is at or near the bound, where a stand-in's may be twice that.
 bool meets_bound(const Method& method, const Requirements& needs) {
-  return method.stand_in == stand_in_engine(true) && needs.engine == default_engine;
+  return !method.stand_in.empty() && needs.engine == default_engine;
 }
 
 Verdict verdict_on(const Fabric& fabric, const Routing& routing) {

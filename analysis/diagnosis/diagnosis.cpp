@@ -100,8 +100,9 @@ Diagnosis diagnose(const Fabric& fabric, const analysis::SourcedRouting& routing
                    const EngineOptions& engine_options, const std::optional<analysis::Counters>& counters,
                    const Options& options) {
   if (!routing.damaged.empty()) {
-    warn(fmt::format("{} tables are cut off or damaged, so lost routes may be a fault of the dump; the first, of {}: {}",
-                     routing.damaged.size(), describe(fabric.node(routing.damaged[0].id)), routing.damaged[0].reason));
+    warn(fmt::format(
+        "{} tables are cut off or damaged, so lost routes may be a fault of the dump; the first, of {}: {}",
+        routing.damaged.size(), describe(fabric.node(routing.damaged[0].id)), routing.damaged[0].reason));
   }
   const Survey survey(fabric);
   FreePorts ports(survey);

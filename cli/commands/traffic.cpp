@@ -31,7 +31,8 @@ void declare_traffic(const Command& weft) {
       "  weft traffic torus:dims=5x5,hosts=2 --packets --engine dfsssp --sl0 --loads 1");
   command.on_run(fields, [given](const Console& console) {
     const analysis::TrafficRequest& request = given->request;
-    if (request.flows.flow_rates && !console.json) warn("--flow-rates adds to the JSON output; give --json too");
+    if (request.flows.flow_rates && !console.json)
+      warn("--flow-rates adds to the JSON output; give --json too");
     const Fabric fabric = load_fabric(given->fabric);
     page::PageFile page(given->html);
     if (request.with_packets) {

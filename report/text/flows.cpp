@@ -46,7 +46,8 @@ std::string add_throughput(const analysis::FlowStudy& study, const traffic::JobF
                {"throughput_margin", job.max_min.throughput.margin},
                {"throughput_gbps", job.max_min.throughput_gbps}});
   if (study.options.bound) {
-    rows.push_back({"Any routing, at most:", words(job.bound) + (job.lost > 0 ? ", for the flows that arrive" : "")});
+    rows.push_back(
+        {"Any routing, at most:", words(job.bound) + (job.lost > 0 ? ", for the flows that arrive" : "")});
     json.update({{"throughput_bound", job.bound.throughput.mean},
                  {"throughput_bound_gbps", job.bound.throughput_gbps}});
   }

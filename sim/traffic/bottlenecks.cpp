@@ -21,7 +21,8 @@ void BottleneckTally::add_round(std::size_t round, std::span<const Flow> flows,
         std::max(network_->host_gbps(flows[i].source), network_->host_gbps(flows[i].destination));
     if (link == no_link || gbps >= wanted * (1 - 1e-9)) continue;
     // A collective is meant to fill its hosts' cables with several flows each.
-    if (in_collective_[flows[i].source] && !network_->is_channel(link) && network_->rates()[link] >= wanted) continue;
+    if (in_collective_[flows[i].source] && !network_->is_channel(link) && network_->rates()[link] >= wanted)
+      continue;
     Tally& tally = links_[link];
     ++tally.flows_held;
     tally.most_flows = std::max(tally.most_flows, sharing.flows_on(link));

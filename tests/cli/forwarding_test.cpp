@@ -63,7 +63,8 @@ TEST_F(ForwardingCommands, DiagnoseSaysThatTheDumpIsCutOff) {
 }
 
 TEST_F(ForwardingCommands, ACollectiveBlamesLinksBetweenSwitchesAndHasOneBoundInEveryMode) {
-  const std::string command = "traffic f.json --placement random --pattern training:pipeline=3,expert=3 --forwarding ";
+  const std::string command =
+      "traffic f.json --placement random --pattern training:pipeline=3,expert=3 --forwarding ";
   const nlohmann::json hashed = json_of(command + "hashed"), sprayed = json_of(command + "sprayed");
   EXPECT_NEAR(hashed["jobs"][0]["throughput_bound"], sprayed["jobs"][0]["throughput_bound"], 1e-9);
   EXPECT_FALSE(hashed["bottlenecks"].empty());

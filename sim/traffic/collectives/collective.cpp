@@ -77,15 +77,14 @@ class CollectiveBuilder {
     if (groups[0].size() < 2) return;
     const bool hashed = layout_.spreading == Spreading::PathEach;
     parts_.parts.push_back({std::move(name), static_cast<Rank>(groups[0].size()), bytes, bus_factor, phases_,
-                            schedule.pattern.phases, schedule.whole_phases,
-                            schedule.unit, schedule.work});
+                            schedule.pattern.phases, schedule.whole_phases, schedule.unit, schedule.work});
     phases_ += schedule.pattern.phases;
     sources_.emplace_back(
         [phase = std::move(schedule.pattern.phase), hashed, connections](std::size_t number) {
           if (!hashed) return phase(number);
           std::vector<Transfer> all;
           for (const Transfer& transfer : phase(number))
- all.insert(all.end(), connections, {transfer.from, transfer.to, transfer.volume / connections});
+            all.insert(all.end(), connections, {transfer.from, transfer.to, transfer.volume / connections});
           std::ranges::stable_sort(all, {}, [](const Transfer& own) { return std::pair(own.from, own.to); });
           return all;
         });
