@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fmt/format.h>
+
 #include "planning/assemblies.hpp"
 #include "planning/floor.hpp"
 #include "support/disjoint_sets.hpp"

@@ -1,6 +1,8 @@
 // Predicted benchmarks. The text is laid out as the benchmarks print it; all else is in comment lines.
 #pragma once
 
+#include <variant>
+
 #include "analysis/nccl.hpp"
 #include "report/text/rendered.hpp"
 #include "support/json.hpp"

@@ -64,7 +64,7 @@ class Narrower {
   double excess(double load) const { return std::max(0.0, load - goal_); }
   double penalty(double load) const { return excess(load) * excess(load); }
   std::span<Way> ways_of(std::size_t carrier) {
-    return {&ways_[first_[carrier]], first_[carrier + 1] - first_[carrier]};
+    return {ways_.data() + first_[carrier], first_[carrier + 1] - first_[carrier]};
   }
 
   void read(const Fan& fan) {

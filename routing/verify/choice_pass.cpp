@@ -90,7 +90,7 @@ class ChoiceCounter {
       const SwitchId at = in_.sources.list[id].at;
       if (at != no_switch && (is_new || !choices_.is_shared(at))) start(id, level);
     }
-    for (std::size_t i = 0; i < arrivals_.size(); ++i) pass_on(arrivals_[i], level);
+    for (std::size_t next = 0; next < arrivals_.size();) pass_on(arrivals_[next++], level);  // adds more
     arrivals_.clear();
     if (in_.lanes.is_default() || to_.target.last_port == management_port) return;
     for (const ChannelId back : graph_.channels_from(to_.target.last_switch)) {
