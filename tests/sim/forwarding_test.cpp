@@ -1,6 +1,5 @@
 // Flows and packets under port groups, detours and several LIDs.
 
-#include <memory>
 #include <set>
 
 #include <glpk.h>
@@ -11,6 +10,7 @@
 #include "sim/traffic/packets.hpp"
 #include "sim/traffic/sharing.hpp"
 #include "tests/helpers/expect_error.hpp"
+#include "tests/sim/link_program.hpp"
 #include "tests/sim/routed_fabric.hpp"
 
 namespace weft::traffic {
@@ -102,21 +102,8 @@ TEST(SplitFlows, SprayedRatesFitAndEachHasALinkOnWhichItIsTheFastest) {
 /// The highest pace, in Gbit/s, that all flows can keep over the ports of their groups.
 double best_pace(const Network& network, std::span<const Flow> flows) {
   const SwitchGraph& graph = network.graph();
-  const std::unique_ptr<glp_prob, decltype(&glp_delete_prob)> problem(glp_create_prob(), glp_delete_prob);
-  glp_prob* lp = problem.get();
-  glp_set_obj_dir(lp, GLP_MAX);
-  glp_add_rows(lp, network.rates().size());
-  for (const LinkId link : network.rates().ids())
-    glp_set_row_bnds(lp, 1 + raw(link), GLP_UP, 0, network.rates()[link]);
-  const auto add_column = [&](const std::map<int, double>& cells) {
-    const int column = glp_add_cols(lp, 1);
-    glp_set_col_bnds(lp, column, GLP_LO, 0, 0);
-    std::vector<int> rows{0};
-    std::vector<double> values{0};
-    for (const auto& [row, value] : cells) rows.push_back(row), values.push_back(value);
-    glp_set_mat_col(lp, column, cells.size(), rows.data(), values.data());
-    return column;
-  };
+  const LinkProgram program(network);
+  glp_prob* lp = program.get();
   std::map<int, double> pace;
   std::map<EndpointId, int> first_rows;  // of those that conserve a destination's traffic at each switch
   for (const Flow& flow : flows) {
@@ -129,7 +116,7 @@ double best_pace(const Network& network, std::span<const Flow> flows) {
         const paths::PortChoices choices = network.forwarding().choices(at, owner.address.lid);
         for (std::size_t i = 0; i < choices.size() && at != owner.attached; ++i) {
           const paths::Exit exit = network.forwarding().exit(at, choices[i]);
-          add_column({{1 + raw(exit.channel), 1}, {first + raw(at), -1}, {first + raw(exit.to), 1}});
+          program.add_column({{1 + raw(exit.channel), 1}, {first + raw(at), -1}, {first + raw(exit.to), 1}});
         }
       }
     }
@@ -137,10 +124,8 @@ double best_pace(const Network& network, std::span<const Flow> flows) {
                           first + raw(graph.endpoints()[flow.source].attached) + 0U})
       pace[row] += flow.volume;
   }
-  glp_set_obj_coef(lp, add_column(pace), 1);
-  glp_term_out(GLP_OFF);
-  glp_simplex(lp, nullptr);
-  return glp_get_obj_val(lp);
+  glp_set_obj_coef(lp, program.add_column(pace), 1);
+  return program.optimum();
 }
 
 TEST(SplitFlows, TheAdaptiveSplitIsWithinTwoPercentOfTheBestOverItsGroups) {

@@ -2,11 +2,10 @@
 
 #include "sim/traffic/multipath.hpp"
 
-#include <memory>
-
 #include <glpk.h>
 #include <gtest/gtest.h>
 
+#include "tests/sim/link_program.hpp"
 #include "tests/sim/routed_fabric.hpp"
 
 namespace weft::traffic {
@@ -15,17 +14,8 @@ namespace {
 /// The most Gbit/s that the flows reach together over any paths, when all keep one pace, or else each sender.
 double best_total_gbps(const Network& network, std::span<const Flow> flows, bool one_pace) {
   const SwitchGraph& graph = network.graph();
-  const std::unique_ptr<glp_prob, decltype(&glp_delete_prob)> problem(glp_create_prob(), glp_delete_prob);
-  glp_prob* lp = problem.get();
-  glp_set_obj_dir(lp, GLP_MAX);
-  glp_add_rows(lp, network.rates().size());
-  for (const LinkId link : network.rates().ids())
-    glp_set_row_bnds(lp, 1 + raw(link), GLP_UP, 0, network.rates()[link]);
-  const auto add_column = [&] {
-    const int column = glp_add_cols(lp, 1);
-    glp_set_col_bnds(lp, column, GLP_LO, 0, 0);
-    return column;
-  };
+  const LinkProgram program(network);
+  glp_prob* lp = program.get();
 
   struct Sender {
     int pace = 0;       // its column
@@ -37,10 +27,11 @@ double best_total_gbps(const Network& network, std::span<const Flow> flows, bool
     Sender& sender = senders[flow.source];
     const auto row_at = [&](SwitchId at) { return sender.first_row + raw(at); };
     if (sender.pace == 0) {
-      sender = {one_pace && senders.size() > 1 ? 1 : add_column(), glp_add_rows(lp, graph.switch_count())};
+      sender = {one_pace && senders.size() > 1 ? 1 : program.add_column(),
+                glp_add_rows(lp, graph.switch_count())};
       for (const SwitchId at : graph.switches()) glp_set_row_bnds(lp, row_at(at), GLP_FX, 0, 0);
       for (const ChannelId id : graph.channels().ids()) {
-        const int column = add_column();
+        const int column = program.add_column();
         matrix[{1 + raw(id), column}] = 1;
         matrix[{row_at(graph.channels()[id].from), column}] -= 1;
         matrix[{row_at(graph.channels()[id].to), column}] += 1;
@@ -60,10 +51,7 @@ double best_total_gbps(const Network& network, std::span<const Flow> flows, bool
     values.push_back(value);
   }
   glp_load_matrix(lp, matrix.size(), rows.data(), columns.data(), values.data());
-  glp_term_out(GLP_OFF);
-  glp_simplex(lp, nullptr);
-  EXPECT_EQ(glp_get_status(lp), GLP_OPT);
-  return glp_get_obj_val(lp);
+  return program.optimum();
 }
 
 /// The optimum over the bound, when all flows keep one pace. Neither bound may be below its optimum.
