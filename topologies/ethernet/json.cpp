@@ -11,7 +11,9 @@
 namespace weft::eth {
 namespace {
 
-const std::vector<std::string_view> kind_names{"managed_switch", "unmanaged_switch", "host"};
+const std::vector<std::string_view> kind_names{"managed_switch", "unmanaged_switch", "host", "router"};
+const std::vector<std::string_view> mode_names{"switched", "routed", "stacking"};
+const std::vector<std::string_view> tree_names{"common", "per_vlan"};
 
 Json port_json(const EthernetPort& port) {
   Json entry{{"name", port.name}};
@@ -21,6 +23,8 @@ Json port_json(const EthernetPort& port) {
   if (port.untagged_vlan != default_vlan) entry["untagged_vlan"] = raw(port.untagged_vlan);
   for (const VlanId vlan : port.tagged_vlans) entry["tagged_vlans"].push_back(raw(vlan));
   if (port.aggregate != 0) entry["aggregate"] = port.aggregate;
+  if (port.mode != PortMode::Switched) entry["mode"] = mode_names[raw(port.mode)];
+  if (port.unit != 1) entry["unit"] = port.unit;
   return entry;
 }
 
@@ -33,6 +37,9 @@ Json device_json(const EthernetDevice& device) {
   if (device.management_vlan != default_vlan) entry["management_vlan"] = raw(device.management_vlan);
   if (device.bridge_priority != default_bridge_priority) entry["bridge_priority"] = device.bridge_priority;
   if (device.gateway) entry["gateway"] = true;
+  if (!device.mlag.empty()) entry["mlag"] = device.mlag;
+  for (const auto& [vlan, priority] : device.vlan_priorities)
+    entry["vlan_priorities"].push_back({{"vlan", raw(vlan)}, {"priority", priority}});
   if (device.bmc) {
     entry["bmc"]["mac"] = to_string(device.bmc->mac);
     if (device.bmc->ip != no_ip) entry["bmc"]["ip"] = to_string(device.bmc->ip);
@@ -52,7 +59,8 @@ Ipv4Address read_ipv4(const JsonValue& value) {
 VlanId read_vlan(const JsonValue& value) { return VlanId{value.integer<std::uint16_t>(1, max_vlan)}; }
 
 EthernetPort read_port(const JsonValue& entry) {
-  entry.allow_keys({"name", "mac", "ip", "megabits", "untagged_vlan", "tagged_vlans", "aggregate"});
+  entry.allow_keys(
+      {"name", "mac", "ip", "megabits", "untagged_vlan", "tagged_vlans", "aggregate", "mode", "unit"});
   EthernetPort port{.name = entry.at("name").text()};
   if (const auto value = entry.find("mac")) port.mac = read_mac(*value);
   if (const auto value = entry.find("ip")) port.ip = read_ipv4(*value);
@@ -62,6 +70,8 @@ EthernetPort read_port(const JsonValue& entry) {
     for (const JsonValue& vlan : value->items()) port.tagged_vlans.push_back(read_vlan(vlan));
   }
   if (const auto value = entry.find("aggregate")) port.aggregate = value->integer<std::uint16_t>();
+  if (const auto value = entry.find("mode")) port.mode = static_cast<PortMode>(value->choice(mode_names));
+  if (const auto value = entry.find("unit")) port.unit = value->integer<unsigned>(1, UINT8_MAX);
   return port;
 }
 
@@ -75,7 +85,7 @@ Bmc read_bmc(const JsonValue& entry) {
 
 EthernetDevice read_device(const JsonValue& entry) {
   entry.allow_keys({"name", "kind", "agent", "lldp", "bridge_mac", "management_ip", "management_vlan",
-                    "bridge_priority", "gateway", "bmc", "adapters", "ports"});
+                    "bridge_priority", "gateway", "mlag", "vlan_priorities", "bmc", "adapters", "ports"});
   EthernetDevice device{.kind = static_cast<EthernetDeviceKind>(entry.at("kind").choice(kind_names)),
                         .name = entry.at("name").text()};
   if (const auto value = entry.find("agent")) device.has_agent = value->boolean();
@@ -86,6 +96,16 @@ EthernetDevice read_device(const JsonValue& entry) {
   if (const auto value = entry.find("bridge_priority"))
     device.bridge_priority = value->integer<std::uint16_t>();
   if (const auto value = entry.find("gateway")) device.gateway = value->boolean();
+  if (const auto value = entry.find("mlag")) device.mlag = value->text();
+  if (const auto value = entry.find("vlan_priorities")) {
+    for (const JsonValue& item : value->items()) {
+      item.allow_keys({"vlan", "priority"});
+      if (!device.vlan_priorities
+               .emplace(read_vlan(item.at("vlan")), item.at("priority").integer<std::uint16_t>())
+               .second)
+        item.at("vlan").expected("a VLAN that has no priority yet");
+    }
+  }
   if (const auto value = entry.find("bmc")) device.bmc = read_bmc(*value);
   if (const auto value = entry.find("adapters")) {
     for (const JsonValue& guid : value->items()) device.adapters.push_back(formats::read_guid_value(guid));
@@ -129,12 +149,26 @@ Json ethernet_to_json(const EthernetNetwork& network) {
   for (const EthernetLink& link : network.links) {
     links.push_back({{"a", end_json(link.a)}, {"b", end_json(link.b)}});
   }
-  return {{"devices", std::move(devices)}, {"links", std::move(links)}};
+  Json section{{"devices", std::move(devices)}, {"links", std::move(links)}};
+  if (network.per_vlan_trees) section["spanning_tree"] = tree_names[1];
+  return section;
+}
+
+bool fits_version_1(const EthernetNetwork& network) {
+  return !network.per_vlan_trees && std::ranges::all_of(network.devices, [](const EthernetDevice& device) {
+    const auto is_plain = [&](const EthernetPort& port) {
+      return port.mode == PortMode::Switched && port.unit == 1 && (port.aggregate == 0 || device.is_switch());
+    };
+    return !device.is_router() && device.mlag.empty() && device.vlan_priorities.empty() &&
+           std::ranges::all_of(device.ports, is_plain);
+  });
 }
 
 EthernetNetwork ethernet_from_json(const JsonValue& section) {
-  section.allow_keys({"devices", "links"});
+  section.allow_keys({"devices", "links", "spanning_tree"});
   EthernetNetwork network;
+  if (const auto value = section.find("spanning_tree"))
+    network.per_vlan_trees = value->choice(tree_names) == 1;
   const std::vector<JsonValue> entries = section.at("devices").items();
   for (const JsonValue& entry : entries) network.devices.add(read_device(entry));
   DeviceByName devices(network.devices.size());

@@ -16,4 +16,7 @@ EthernetNetwork ethernet_from_json(const JsonValue& section);
 /// Throws InputError unless the value is text that spells a MAC address.
 MacAddress read_mac(const JsonValue& value);
 
+/// Whether it uses nothing that version 2 of the fabric format added.
+bool fits_version_1(const EthernetNetwork& network);
+
 }  // namespace weft::eth

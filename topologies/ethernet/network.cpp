@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "support/disjoint_sets.hpp"
 #include "support/error.hpp"
@@ -31,11 +32,16 @@ void check_ports(const EthernetDevice& device) {
   for (const EthernetPort& port : device.ports) {
     if (port.name.empty()) refuse(device, "has a port without a name");
     if (device.kind != EthernetDeviceKind::UnmanagedSwitch) check_mac(device, port.mac);
-    if (!device.is_managed_switch() &&
-        (port.aggregate != 0 || port.untagged_vlan != default_vlan || !port.tagged_vlans.empty())) {
-      refuse(device, "is not a managed switch, so its ports have no VLANs or aggregates");
-    }
-    if (!device.is_host() && port.ip != no_ip) refuse(device, "is a switch, so its ports have no IP address");
+    if (!device.bridges(port) && (port.untagged_vlan != default_vlan || !port.tagged_vlans.empty()))
+      refuse(device,
+             fmt::format("has VLANs on '{}', which is no switched port of a managed switch", port.name));
+    if (!device.is_managed_switch() && (port.mode != PortMode::Switched || port.unit != 1))
+      refuse(device, "is not a managed switch, so its ports have no mode and no unit");
+    if (port.aggregate != 0 &&
+        (device.kind == EthernetDeviceKind::UnmanagedSwitch || port.mode == PortMode::Stacking))
+      refuse(device, fmt::format("cannot have '{}' in an aggregate", port.name));
+    if (device.is_switch() && port.mode != PortMode::Routed && port.ip != no_ip)
+      refuse(device, "is a switch, so its ports have no IP address unless they are routed");
     check_vlan(device, port.untagged_vlan);
     for (const VlanId vlan : port.tagged_vlans) check_vlan(device, vlan);
   }
@@ -56,9 +62,12 @@ void check_device(const EthernetDevice& device) {
   }
   if (device.has_agent && device.address() == no_ip) refuse(device, "has an agent but no IP address");
   if (!device.is_host() && (device.bmc || !device.adapters.empty())) {
-    refuse(device, "is a switch, so it has no BMC and no InfiniBand adapters");
+    refuse(device, "is not a host, so it has no BMC and no InfiniBand adapters");
   }
   if (device.is_managed_switch()) check_mac(device, device.bridge_mac);
+  if (!device.is_managed_switch() && (!device.mlag.empty() || !device.vlan_priorities.empty()))
+    refuse(device, "is not a managed switch, so it has no MLAG peer and no VLAN priorities");
+  for (const auto& entry : device.vlan_priorities) check_vlan(device, entry.first);
   check_vlan(device, device.management_vlan);
   if (device.bmc) check_mac(device, device.bmc->mac);
   if (device.bmc && device.bmc->tag) check_vlan(device, *device.bmc->tag);
@@ -126,21 +135,52 @@ void check_link_ends(const EthernetNetwork& network) {
 }
 
 void check_aggregates(const EthernetNetwork& network) {
-  using Aggregate = std::pair<EthernetDeviceId, std::uint16_t>;
+  using Aggregate = std::tuple<EthernetDeviceId, std::uint16_t, PortMode>;
+  const auto peers = mlag_peers(network);
+  const auto aggregate_at = [&](EthernetPortRef at) {
+    const EthernetPort& port = network.port(at);
+    if (port.aggregate == 0) return Aggregate{};
+    const auto peer = port.mode == PortMode::Switched ? peers[at.device] : std::nullopt;
+    return Aggregate{std::min(at.device, peer.value_or(at.device)), port.aggregate, port.mode};
+  };
   std::map<Aggregate, Aggregate> partners;
+  std::map<std::pair<EthernetDeviceId, std::uint16_t>, PortMode> modes;
   const auto check = [&](EthernetPortRef near, EthernetPortRef far) {
-    const Aggregate own{near.device, network.port(near).aggregate};
-    const Aggregate partner{far.device, network.port(far).aggregate};
-    if (own.second == 0) return;
-    if (partner.second == 0 || near.device == far.device ||
-        partners.emplace(own, partner).first->second != partner) {
-      refuse(network.devices[near.device],
-             fmt::format("has aggregate {}, which must face one aggregate of another switch", own.second));
+    const EthernetDevice& device = network.devices[near.device];
+    const EthernetPort& port = network.port(near);
+    if (port.aggregate == 0) return;
+    if (modes.emplace(std::pair(near.device, port.aggregate), port.mode).first->second != port.mode)
+      refuse(device, fmt::format("has both routed and switched ports in aggregate {}", port.aggregate));
+    if ((network.port(far).aggregate == 0 && !device.is_host()) || near.device == far.device ||
+        partners.emplace(aggregate_at(near), aggregate_at(far)).first->second != aggregate_at(far)) {
+      refuse(device, fmt::format("has aggregate {}, which must face one aggregate of another device or of "
+                                 "an MLAG pair",
+                                 port.aggregate));
     }
   };
   for (const EthernetLink& link : network.links) {
     check(link.a, link.b);
     check(link.b, link.a);
+  }
+}
+
+void check_pairs_and_stacks(const EthernetNetwork& network) {
+  const auto peers = mlag_peers(network);
+  std::set<EthernetDeviceId> with_peer_link;
+  for (const EthernetLink& link : network.links) {
+    const EthernetPort& a = network.port(link.a);
+    const EthernetPort& b = network.port(link.b);
+    if (peers[link.a.device] == link.b.device && a.mode == PortMode::Switched && b.mode == a.mode)
+      with_peer_link.insert({link.a.device, link.b.device});
+    if ((a.mode == PortMode::Stacking || b.mode == PortMode::Stacking) &&
+        (a.mode != b.mode || link.a.device != link.b.device || a.unit == b.unit)) {
+      refuse(network.devices[(a.mode == PortMode::Stacking ? link.a : link.b).device],
+             "has a stacking port that does not face a stacking port of another of its units");
+    }
+  }
+  for (const EthernetDeviceId id : network.devices.ids()) {
+    if (peers[id] && !with_peer_link.contains(id))
+      refuse(network.devices[id], "has no switched link to its MLAG peer");
   }
 }
 
@@ -159,10 +199,26 @@ void check_unmanaged_loops(const EthernetNetwork& network) {
 
 }  // namespace
 
+IdVector<EthernetDeviceId, std::optional<EthernetDeviceId>> mlag_peers(const EthernetNetwork& network) {
+  IdVector<EthernetDeviceId, std::optional<EthernetDeviceId>> peers(network.devices.size());
+  std::map<std::string_view, EthernetDeviceId> first_of_pair;
+  for (const EthernetDeviceId id : network.devices.ids()) {
+    const EthernetDevice& device = network.devices[id];
+    if (device.mlag.empty()) continue;
+    const EthernetDeviceId first = first_of_pair.emplace(device.mlag, id).first->second;
+    if (first == id) continue;
+    if (peers[first]) refuse(device, fmt::format("is a third switch in the MLAG pair '{}'", device.mlag));
+    peers[first] = id;
+    peers[id] = first;
+  }
+  return peers;
+}
+
 void validate(const EthernetNetwork& network) {
   for (const EthernetDevice& device : network.devices) check_device(device);
   check_uniqueness(network);
   check_link_ends(network);
+  check_pairs_and_stacks(network);
   check_aggregates(network);
   check_unmanaged_loops(network);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,16 +27,22 @@ constexpr unsigned max_ethernet_ports = 2000;
 constexpr std::uint16_t default_bridge_priority = 32768;
 
 /// An unmanaged switch has no address, sends nothing of its own, and passes VLAN tags and BPDUs through.
-enum class EthernetDeviceKind : std::uint8_t { ManagedSwitch, UnmanagedSwitch, Host };
+enum class EthernetDeviceKind : std::uint8_t { ManagedSwitch, UnmanagedSwitch, Host, Router };
+
+/// What a managed switch's port does. A routed port, and one that joins two units of a stack, is outside the
+/// bridge.
+enum class PortMode : std::uint8_t { Switched, Routed, Stacking };
 
 struct EthernetPort {
   std::string name;
   MacAddress mac = no_mac;
-  Ipv4Address ip = no_ip;  // on a host's ports only
+  Ipv4Address ip = no_ip;  // on a host's, a router's or a routed port
   std::uint32_t megabits = 1000;
   VlanId untagged_vlan = default_vlan;  // on a managed switch's ports only, as are the next two
   std::vector<VlanId> tagged_vlans;
-  std::uint16_t aggregate = 0;  // ports of one switch with the same number above 0 form a link aggregate
+  std::uint16_t aggregate = 0;  // ports of one device or MLAG pair with the same number above 0 are bundled
+  PortMode mode = PortMode::Switched;
+  std::uint8_t unit = 1;  // the member of a stack that has the port
 
   bool operator==(const EthernetPort&) const = default;
 };
@@ -56,7 +63,7 @@ struct EthernetDevice {
   bool has_agent = false;  // answers SNMP, at `address()`
   bool runs_lldp = false;
 
-  // A managed switch's.
+  // A managed switch's. A router may have a management address too.
   MacAddress bridge_mac = no_mac;
   Ipv4Address management_ip = no_ip;
   VlanId management_vlan = default_vlan;
@@ -67,10 +74,21 @@ struct EthernetDevice {
   std::optional<Bmc> bmc;
   std::vector<Guid> adapters;  // node GUIDs of its InfiniBand adapters; a fault may have removed some
 
+  // Again a managed switch's.
+  std::string mlag;  // two switches with the same name here are an MLAG pair: to others, one bridge
+  std::map<VlanId, std::uint16_t> vlan_priorities;  // in place of `bridge_priority`, with `per_vlan_trees`
+
   bool is_host() const { return kind == EthernetDeviceKind::Host; }
+  bool is_router() const { return kind == EthernetDeviceKind::Router; }
+  bool is_switch() const { return !is_host() && !is_router(); }
   bool is_managed_switch() const { return kind == EthernetDeviceKind::ManagedSwitch; }
-  MacAddress mac() const { return is_host() ? ports.front().mac : bridge_mac; }
-  Ipv4Address address() const { return is_host() ? ports.front().ip : management_ip; }
+  bool bridges(const EthernetPort& port) const {
+    return is_managed_switch() && port.mode == PortMode::Switched;
+  }
+  MacAddress mac() const { return is_switch() ? bridge_mac : ports.front().mac; }
+  Ipv4Address address() const {
+    return is_host() || (is_router() && management_ip == no_ip) ? ports.front().ip : management_ip;
+  }
   bool operator==(const EthernetDevice&) const = default;
 };
 
@@ -92,6 +110,7 @@ struct EthernetLink {
 struct EthernetNetwork {
   IdVector<EthernetDeviceId, EthernetDevice> devices;
   std::vector<EthernetLink> links;
+  bool per_vlan_trees = false;  // each VLAN has a spanning tree of its own, as under PVST+
 
   bool empty() const { return devices.empty(); }
   const EthernetPort& port(EthernetPortRef at) const { return devices[at.device].ports[at.port]; }
@@ -99,8 +118,13 @@ struct EthernetNetwork {
 };
 
 /// Throws InputError unless names and addresses are unique and well formed, links join existing ports with
-/// at most one on each, each aggregate faces one aggregate, and unmanaged switches form no loop of their own.
+/// at most one on each, each aggregate faces one aggregate, MLAG peers and stacking ports are cabled to each
+/// other, and unmanaged switches form no loop of their own. A host's bond may instead face only plain ports;
+/// one member is then active.
 void validate(const EthernetNetwork& network);
+
+/// The other switch of each one's MLAG pair.
+IdVector<EthernetDeviceId, std::optional<EthernetDeviceId>> mlag_peers(const EthernetNetwork& network);
 
 /// "02:00:00:00:00:2a" and "10.1.0.7".
 std::string to_string(MacAddress mac);

@@ -17,7 +17,9 @@ namespace weft::formats {
 namespace {
 
 constexpr std::string_view fabric_json_format = "weft-fabric";
-constexpr unsigned fabric_json_version = 2;  // which added "installation"; a file without it is written as 1
+/// Version 2 added "installation" and more kinds of Ethernet device. A file that uses neither is written
+/// as 1.
+constexpr unsigned fabric_json_version = 2;
 
 /// Hex text that starts with 0x, or nothing.
 std::optional<Guid> parse_guid_text(std::string_view text) {
@@ -191,7 +193,7 @@ std::string write_fabric_json(const Fabric& fabric) {
 
   const bool installed = fabric.draft().installation != nullptr;
   Json head{{"format", fabric_json_format},
-            {"version", installed ? fabric_json_version : 1},
+            {"version", installed || !eth::fits_version_1(fabric.ethernet()) ? fabric_json_version : 1},
             {"name", fabric.name()}};
   if (!fabric.draft().family.empty()) head["family"] = fabric.draft().family;
   if (fabric.draft().origin) head["origin"] = port_json(*fabric.draft().origin);
