@@ -51,7 +51,11 @@ struct Node {
   MacAddress mac = no_mac;
   MacAddress bmc = no_mac;
   std::vector<Ipv4Address> addresses;
+  bool is_router = false;  // never also a switch: a switch that routes is a switch
+  unsigned units = 1;      // more in a stack
+  std::string mlag_peer;
 
+  bool is_station() const { return !is_switch && !is_router; }
   bool operator==(const Node&) const = default;
 };
 
@@ -70,8 +74,9 @@ struct Topology {
   std::vector<Doubt> undecided;
   std::vector<Doubt> conflicts;
 
+  /// Routers count as switches here.
   bool joins_switches(const Link& link) const {
-    return nodes[link.a.node].is_switch && nodes[link.b.node].is_switch;
+    return !nodes[link.a.node].is_station() && !nodes[link.b.node].is_station();
   }
   bool operator==(const Topology&) const = default;
 };

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/snmp/learning.hpp"
+#include "sim/snmp/spanning_tree.hpp"
 #include "support/disjoint_sets.hpp"
 
 namespace weft::eth {
@@ -13,6 +13,11 @@ namespace {
 
 double share(std::size_t part, std::size_t whole) {
   return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// "port 7" or "bridge port 7".
+bool is_only_numbered(const End& end) {
+  return end.port.starts_with("bridge port ") || end.port.starts_with("port ");
 }
 
 class Scorer {
@@ -23,7 +28,7 @@ class Scorer {
         found_(found),
         ends_(truth),
         segments_(truth),
-        reach_(truth, [&](EthernetDeviceId id) { return !truth.devices[id].is_host() && !is_polled(id); }) {
+        reach_(truth, [&](EthernetDeviceId id) { return truth.devices[id].is_switch() && !is_polled(id); }) {
     std::size_t ports = 0;
     for (const EthernetDevice& device : truth.devices)
       first_port_.push_back(std::exchange(ports, ports + device.ports.size()));
@@ -58,14 +63,15 @@ class Scorer {
   }
 
   /// Discovery knows an unpolled device only from its announcements, which may name no port. Another tool may
-  /// also omit the port of a host or an agentless switch. Such an end stands for all the device's ports.
+  /// also omit the port of a host or an agentless switch, and without IF-MIB a port may have just a number.
+  /// Such an end stands for all the device's ports.
   std::optional<TrueEnd> resolve(const End& end) const {
     const bool listed = end.node < found_.nodes.size();
     const bool unpolled = listed && found_.nodes[end.node].sources.empty();
     std::optional<TrueEnd> found = ends_.find(end, listed && !unpolled);
     if (!found || !found->ports.empty()) return found;
     const EthernetDevice& device = truth_.devices[found->device];
-    if (unpolled || device.is_host() || !is_polled(found->device)) {
+    if (unpolled || device.is_host() || !is_polled(found->device) || is_only_numbered(end)) {
       found->ports.resize(device.ports.size());
       std::iota(found->ports.begin(), found->ports.end(), 0);
     }
@@ -112,7 +118,8 @@ class Scorer {
   }
 
   void check_vlans(const Link& link, const EthernetLink& pair, const std::string& text) {
-    const EthernetPort& port = truth_.port(truth_.devices[pair.a.device].is_host() ? pair.b : pair.a);
+    const EthernetPort& port =
+        truth_.port(truth_.devices[pair.a.device].bridges(truth_.port(pair.a)) ? pair.a : pair.b);
     for (const std::uint16_t vlan : link.vlans) {
       if (!snmp::carries(port, VlanId{vlan}))
         score_.wrong_vlans.push_back(fmt::format("{} in VLAN {}", text, vlan));

@@ -4,6 +4,20 @@
 #include "sim/snmp/persona.hpp"
 
 namespace weft::eth {
+namespace {
+
+/// The address of the first member of a bond, or of a routed aggregate, is that of all members.
+std::vector<std::uint32_t> ports_sending_as(const EthernetDevice& device, std::uint32_t port) {
+  const std::uint16_t aggregate = device.ports[port].aggregate;
+  if (aggregate == 0 || device.bridges(device.ports[port])) return {port};
+  std::vector<std::uint32_t> members;
+  for (std::uint32_t other = 0; other < device.ports.size(); ++other) {
+    if (device.ports[other].aggregate == aggregate) members.push_back(other);
+  }
+  return members.front() == port ? members : std::vector{port};
+}
+
+}  // namespace
 
 TrueEnds::TrueEnds(const EthernetNetwork& truth) : truth_(truth) {
   for (const EthernetDeviceId id : truth.devices.ids()) by_name_.emplace(truth.devices[id].name, id);
@@ -17,10 +31,14 @@ TrueEnds::TrueEnds(const EthernetNetwork& truth) : truth_(truth) {
     };
     by_name_.emplace(lower_case(device.name), id);
     add(device.bridge_mac, device.management_ip, {id});
-    if (device.is_managed_switch()) add(snmp::separate_chassis_mac(device), no_ip, {id});
-    for (std::uint32_t port = 0; port < device.ports.size(); ++port)
-      add(device.ports[port].mac, device.ports[port].ip, {id, {port}});
-    if (device.bmc) add(device.bmc->mac, device.bmc->ip, {id, {0}, true});
+    if (device.is_managed_switch()) add(snmp::separate_chassis_mac(device.bridge_mac), no_ip, {id});
+    for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
+      const TrueEnd end{id, ports_sending_as(device, port)};
+      add(device.ports[port].mac, device.ports[port].ip, end);
+      if (device.ports[port].mac != no_mac)
+        add(snmp::separate_chassis_mac(device.ports[port].mac), no_ip, device.is_host() ? end : TrueEnd{id});
+    }
+    if (device.bmc) add(device.bmc->mac, device.bmc->ip, {id, ports_sending_as(device, 0), true});
   }
 }
 
@@ -46,7 +64,7 @@ std::vector<std::uint32_t> TrueEnds::ports_named(const EthernetDevice& device,
   Device spellings{.loose_spelling = true};
   for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
     const std::uint16_t aggregate = device.ports[port].aggregate;
-    if (aggregate != 0 && lower_case(snmp::aggregate_name(aggregate)) == lower_case(name))
+    if (aggregate != 0 && lower_case(snmp::aggregate_name(device, aggregate)) == lower_case(name))
       ports.push_back(port);
     spellings.add_port({.name = device.ports[port].name});
   }
@@ -62,7 +80,8 @@ std::optional<TrueEnd> TrueEnds::find(const End& end, bool polled) const {
   const EthernetDevice& device = truth_.devices[found->device];
   if (auto named = ports_named(device, end.port); !named.empty())
     return TrueEnd{found->device, std::move(named)};
-  if (polled && end.port != no_port_name && end.port != "bmc") return TrueEnd{found->device};
+  if (polled && end.port != no_port_name && end.port != "bmc" && !parse_mac(end.port))
+    return TrueEnd{found->device};
   if (by_mac != by_mac_.end() && by_mac->second.device == found->device) {
     // Where a device has no port of that name, the address may be its chassis ID and tell nothing of the
     // port.

@@ -10,7 +10,8 @@
 namespace weft {
 
 Rendered render_quirks() {
-  constexpr std::string_view scopes[] = {"switches", "switches, hosts", "unmanaged switches"};
+  constexpr std::string_view scopes[] = {"switches", "switches, routers, hosts", "unmanaged switches",
+                                         "hosts", "switches, routers"};
   std::vector<TextRow> quirks{{"quirk", "for", "effect"}};
   std::vector<TextRow> profiles{{"profile", "quirks"}};
   Json json;

@@ -8,38 +8,48 @@ using enum Column;
 
 constexpr std::uint32_t max_listed_port = 4095;
 
-/// A priority of 128, and twelve bits of port number.
-std::string stp_port_id(const Persona& self, std::uint32_t port) {
-  const Slot slot = self.bridged_slot(port);
+/// A priority of 128, and twelve bits of port number. An MLAG pair numbers its ports as one bridge.
+std::string stp_port_id(const World& world, EthernetPortRef at) {
+  if (world.bridging.peer(at.device)) return big_endian(0x8000 | (at.port + 1), 2);
+  const Persona& self = world.persona(at.device);
+  const Slot slot = self.bridged_slot(at.port);
   const bool fits = self.bridge_port(self.virtual_slot()) <= max_listed_port;
   return big_endian(0x8000 | (fits ? self.bridge_port(slot) : slot + 1), 2);
 }
 
-void add_spanning_tree(const World& world, EthernetDeviceId id, Tables& tables) {
+void add_spanning_tree(const World& world, EthernetDeviceId id, const SpanningTree& tree, Tables& tables) {
   const Persona& self = world.persona(id);
-  const TreeBridge& bridge = world.tree.bridges[id];
+  const Bridging& bridging = world.bridging;
+  const TreeBridge& bridge = tree.bridges[bridging.bridge(id)];
   const auto id_of = [&](EthernetDeviceId device) {
-    return octets(big_endian(bridge_id(world.network.devices[device]), 8));
+    return bridge_id(bridging.network().devices[device], tree.vlan);
   };
-  tables.add(dot1dStpPriority, {0}, integer(self.device->bridge_priority));
-  tables.add(dot1dStpDesignatedRoot, {0}, id_of(bridge.root));
-  tables.add(dot1dStpRootCost, {0}, integer(std::min<std::uint64_t>(bridge.root_cost, INT32_MAX)));
-  tables.add(dot1dStpRootPort, {0},
-             integer(bridge.root_port ? self.bridge_port(self.bridged_slot(*bridge.root_port)) : 0));
-  for (std::uint32_t number = 0; number < bridge.ports.size(); ++number) {
-    const TreePort& port = bridge.ports[number];
-    const bool cabled = world.segments.peer({id, number}).has_value();
-    if (port.lead != number || (!cabled && self.bridged_slot(number) != number)) continue;
-    const Oid index{self.bridge_port(self.bridged_slot(number))};
-    const int state = port.forwarding ? stp_state::forwarding
-                      : cabled        ? stp_state::blocking
-                                      : stp_state::disabled;
+  const auto number_of = [&](std::uint32_t port) { return self.bridge_port(self.bridged_slot(port)); };
+  const auto add_row = [&](std::uint32_t port, int state, std::optional<EthernetPortRef> designated) {
+    const Oid index{number_of(port)};
     tables.add(dot1dStpPortState, index, integer(state));
     tables.add(dot1dStpPortDesignatedBridge, index,
-               cabled ? id_of(port.designated.device) : octets(big_endian(0, 8)));
+               octets(big_endian(designated ? id_of(designated->device) : 0, 8)));
     tables.add(dot1dStpPortDesignatedPort, index,
-               octets(cabled ? stp_port_id(world.persona(port.designated.device), port.designated.port)
-                             : big_endian(0, 2)));
+               octets(designated ? stp_port_id(world, *designated) : big_endian(0, 2)));
+  };
+  if (tree.vlan) tables.add(stpxSpanningTreeType, {0}, integer(stp_type::rapid_pvst));
+  tables.add(dot1dStpPriority, {0}, integer(static_cast<std::int64_t>(id_of(bridging.bridge(id)) >> 48)));
+  tables.add(dot1dStpDesignatedRoot, {0}, octets(big_endian(id_of(bridge.root), 8)));
+  tables.add(dot1dStpRootCost, {0}, integer(std::min<std::uint64_t>(bridge.root_cost, INT32_MAX)));
+  tables.add(dot1dStpRootPort, {0},
+             integer(bridge.root_port ? number_of(bridging.own_port(id, *bridge.root_port)) : 0));
+  for (std::uint32_t number = 0; number < self.device->ports.size(); ++number) {
+    const EthernetPortRef at = bridging.bridge_port({id, number});
+    const TreePort& port = tree.port(at);
+    if (port.takes_part) {
+      add_row(number, port.forwarding ? stp_state::forwarding : stp_state::blocking, port.designated);
+    } else if (bridging.peer(id) && number == bridging.peer_port(id)) {
+      add_row(number, stp_state::forwarding, at);
+    } else if (!world.segments.peer({id, number}) && self.bridged_slot(number) == number &&
+               self.is_bridge_port(number)) {
+      add_row(number, stp_state::disabled, std::nullopt);
+    }
   }
 }
 
@@ -50,7 +60,8 @@ void add_vlans(const Persona& self, Tables& tables) {
     std::vector<Slot> untagged;
     for (std::uint32_t port = 0; port < ports.size(); ++port) {
       if (carries(ports[port], vlan)) egress.push_back(self.bridged_slot(port));
-      if (ports[port].untagged_vlan == vlan) untagged.push_back(self.bridged_slot(port));
+      if (ports[port].untagged_vlan == vlan && self.is_bridge_port(port))
+        untagged.push_back(self.bridged_slot(port));
     }
     tables.add(dot1qVlanFdbId, {0, raw(vlan)}, gauge(raw(vlan)));
     tables.add(dot1qVlanCurrentEgressPorts, {0, raw(vlan)}, octets(port_list(self, egress)));
@@ -59,6 +70,7 @@ void add_vlans(const Persona& self, Tables& tables) {
     tables.add(dot1qVlanStaticEgressPorts, {raw(vlan)}, octets(port_list(self, egress)));
   }
   for (std::uint32_t port = 0; port < ports.size(); ++port) {
+    if (!self.is_bridge_port(port)) continue;
     tables.add(dot1qPvid, {self.bridge_port(self.bridged_slot(port))}, gauge(raw(ports[port].untagged_vlan)));
   }
 }
@@ -77,22 +89,18 @@ void add_forwarding(const World& world, EthernetDeviceId id, std::optional<VlanI
   };
   tables.add(dot1dTpAgingTime, {0}, integer(300));
   add(self.device->management_vlan, self.device->bridge_mac, 0, fdb_status::self);
-  const Draw draw = Draw(world.seed)("ageing")(self.device->name);
-  std::vector<LearnedAddress> entries = world.learned[id].addresses;
-  // A neighbouring switch sends LLDP frames from its port's own address.
-  for (std::uint32_t port = 0; port < self.device->ports.size(); ++port) {
-    const auto far = world.segments.peer({id, port});
-    if (!far || !world.network.devices[far->device].is_managed_switch() ||
-        !world.persona(far->device).sends_lldp)
-      continue;
-    if (world.tree.port({id, port}).forwarding && world.tree.port(*far).forwarding) {
-      entries.push_back(
-          {self.device->ports[port].untagged_vlan, world.persona(far->device).mac(far->port), port});
-    }
+  const auto number_of = [&](std::uint32_t port) { return self.bridge_port(self.bridged_slot(port)); };
+  // MLAG peers keep their tables in step, and each has a static entry for the other.
+  const EthernetDeviceId bridge = world.bridging.bridge(id);
+  if (const auto peer = world.bridging.peer(id)) {
+    const EthernetDevice& other = world.network.devices[*peer];
+    add(other.management_vlan, other.bridge_mac, number_of(world.bridging.peer_port(id)),
+        fdb_status::configured);
   }
-  for (const LearnedAddress& entry : entries) {
+  const Draw draw = Draw(world.seed)("ageing")(world.network.devices[bridge].name);
+  for (const LearnedAddress& entry : world.learned[bridge].addresses) {
     if (draw(raw(entry.mac))(raw(entry.vlan)).chance(self.aged)) continue;
-    add(entry.vlan, entry.mac, self.bridge_port(self.bridged_slot(entry.port)), fdb_status::learned);
+    add(entry.vlan, entry.mac, number_of(world.bridging.own_port(id, entry.port)), fdb_status::learned);
   }
 }
 
@@ -112,12 +120,13 @@ std::string port_list(const Persona& self, const std::vector<Slot>& slots) {
 void add_bridge_tables(const World& world, EthernetDeviceId id, std::optional<VlanId> only, Tables& tables) {
   const Persona& self = world.persona(id);
   tables.add(dot1dBaseBridgeAddress, {0}, octets(bytes_of(self.device->bridge_mac)));
-  tables.add(dot1dBaseNumPorts, {0}, integer(self.virtual_slot()));
   for (Slot slot = 0; slot < self.virtual_slot(); ++slot) {
+    if (!self.is_bridge_port(slot)) continue;
     tables.add(dot1dBasePort, {self.bridge_port(slot)}, integer(self.bridge_port(slot)));
     tables.add(dot1dBasePortIfIndex, {self.bridge_port(slot)}, integer(self.if_index(slot)));
   }
-  add_spanning_tree(world, id, tables);
+  tables.add(dot1dBaseNumPorts, {0}, integer(std::ssize(tables[dot1dBasePort])));
+  add_spanning_tree(world, id, tree_of(world.trees, only.value_or(default_vlan)), tables);
   add_forwarding(world, id, only, tables);
   if (!only) return add_vlans(self, tables);
   if (*only != default_vlan) return;  // the list of VLANs is in the agent's own walk alone

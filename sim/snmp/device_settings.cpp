@@ -25,9 +25,12 @@ bool selects(const DeviceSetting& setting, const EthernetDevice& device, Draw dr
 }
 
 bool fits(const Quirk& quirk, const EthernetDevice& device) {
+  using enum QuirkScope;
   if (device.is_host())
-    return quirk.scope == QuirkScope::SwitchOrHost && (device.has_agent || device.runs_lldp);
-  return device.is_managed_switch() == (quirk.scope != QuirkScope::Unmanaged);
+    return (quirk.scope == SwitchOrHost || quirk.scope == Host) && (device.has_agent || device.runs_lldp);
+  if (device.kind == EthernetDeviceKind::UnmanagedSwitch) return quirk.scope == Unmanaged;
+  return quirk.scope == SwitchOrHost || quirk.scope == SwitchOrRouter ||
+         (quirk.scope == Switch && device.is_switch());
 }
 
 void add_quirk(std::string_view name, const EthernetDevice& device, DeviceSetting& own) {
@@ -58,7 +61,7 @@ EmulationSettings spelled_out(const EthernetNetwork& network, const EmulationSet
     for (std::size_t i = 0; i < settings.devices.size(); ++i) {
       const DeviceSetting& setting = settings.devices[i];
       if (!selects(setting, device, Draw(settings.seed)(i))) continue;
-      if (!setting.profile.empty() && device.is_managed_switch()) {
+      if (!setting.profile.empty() && (device.is_managed_switch() || device.is_router())) {
         const Profile& profile = setting.profile == mixed_profile
                                      ? profiles()[dealt++ % profiles().size()]
                                      : find_registered(profiles(), setting.profile, "profile");

@@ -44,8 +44,15 @@ IdVector<EthernetDeviceId, Persona> make_personas(const EthernetNetwork& network
     }
     if (next != own.end() && next->match == device.name) apply(*next++, persona);
   }
+  // A reused address is that of the last switch before the device, going round.
+  Ipv4Address last_switch = no_ip;
+  for (const Persona& persona : personas) {
+    if (persona.device->is_managed_switch()) last_switch = persona.address;
+  }
   for (Persona& persona : personas) {
     if (persona.wants_second_address) persona.second_address = take(Ipv4Address{first_spare_address});
+    if (persona.reuses_address && last_switch != persona.address) persona.reused_address = last_switch;
+    if (persona.device->is_managed_switch()) last_switch = persona.address;
   }
   return personas;
 }
@@ -87,8 +94,17 @@ World::World(EthernetNetwork source, const EmulationSettings& settings)
       personas(make_personas(network, settings, moved)),
       segments(network),
       lldp_segments(network, [this](EthernetDeviceId id) { return personas[id].relays_announcements; }),
-      tree(spanning_tree(network, segments)),
-      learned(learn(network, segments, tree, settings.broadcasters, settings.seed)) {}
+      bridging(network),
+      trees(spanning_trees(bridging.network(), bridging.segments())),
+      learned(learn(*this, settings.broadcasters)) {}
+
+std::vector<Slot> World::cabled_members(EthernetDeviceId id, Slot aggregate) const {
+  std::vector<Slot> members;
+  for (Slot port = 0; port < network.devices[id].ports.size(); ++port) {
+    if (personas[id].bridged_slot(port) == aggregate && segments.peer({id, port})) members.push_back(port);
+  }
+  return members;
+}
 
 Ipv4Address World::served(Ipv4Address ip) const {
   const auto found = moved.find(ip);

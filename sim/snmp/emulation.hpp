@@ -17,7 +17,7 @@ struct DeviceSetting {
   std::string match = "*";  // a shell pattern for names
   Kind kind = Kind::Any;
   double share = 1;     // of the devices that match, chosen by the seed
-  std::string profile;  // for managed switches; "mixed" deals all profiles out in turn
+  std::string profile;  // for managed switches and routers; "mixed" deals all profiles out in turn
   std::vector<std::string> quirks;
   std::optional<double> aged;  // the share of forwarding entries that are gone
   std::optional<double> loss;

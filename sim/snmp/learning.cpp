@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "sim/snmp/draw.hpp"
+#include "sim/snmp/world.hpp"
 
 namespace weft::snmp {
 namespace {
@@ -21,22 +21,25 @@ struct Station {
   MacAddress mac;
   Ipv4Address ip;
   Frame start;
+  bool routes = false;
 };
 
+/// The frames that follow one tree.
 class Traffic {
  public:
-  Traffic(const EthernetNetwork& network, const SpanningTree& tree)
-      : network_(network),
+  Traffic(const World& world, const SpanningTree& tree, IdVector<EthernetDeviceId, Learned>& learned)
+      : cabled_(world.network),
+        network_(world.bridging.network()),
         tree_(tree),
-        learned_(network.devices.size()),
-        exit_(network.devices.size()),
+        learned_(learned),
+        exit_(network_.devices.size()),
         entry_(tree.forwarders.size()) {
     std::map<EthernetDeviceId, EthernetDeviceId> gateway_by_root;
-    for (const EthernetDeviceId id : network.devices.ids()) {
-      if (!network.devices[id].is_managed_switch()) continue;
+    for (const EthernetDeviceId id : network_.devices.ids()) {
+      if (!network_.devices[id].is_managed_switch()) continue;
       const EthernetDeviceId root = tree.bridges[id].root;
       EthernetDeviceId& gateway = gateway_by_root.emplace(root, root).first->second;
-      if (network.devices[id].gateway && !network.devices[gateway].gateway) gateway = id;
+      if (network_.devices[id].gateway && !network_.devices[gateway].gateway) gateway = id;
     }
     for (const auto& entry : gateway_by_root) serve_from(entry.second);
   }
@@ -60,12 +63,10 @@ class Traffic {
     }
   }
 
-  IdVector<EthernetDeviceId, Learned> finish() && { return std::move(learned_); }
-
  private:
   /// Points every switch and segment of the gateway's tree towards it, and lets it broadcast in each VLAN.
   void serve_from(EthernetDeviceId gateway) {
-    const EthernetDevice& device = network_.devices[gateway];
+    const EthernetDevice& device = cabled_.devices[gateway];
     for (std::vector<EthernetDeviceId> reached{gateway}; !reached.empty();) {
       const EthernetDeviceId id = reached.back();
       reached.pop_back();
@@ -82,14 +83,14 @@ class Traffic {
         }
       }
     }
-    for (const VlanId vlan : vlans_of(device))
+    for (const VlanId vlan : vlans_of(network_.devices[gateway]))
       send({device.bridge_mac, no_ip, {.inside = gateway, .vlan = vlan}}, true);
   }
 
   void receive(const Station& station, const Frame& frame, EthernetPortRef at, std::vector<Frame>& frames) {
     const EthernetPort& port = network_.port(at);
     const VlanId vlan = frame.vlan.value_or(port.untagged_vlan);
-    if (frame.came_by == at || !carries(port, vlan)) return;
+    if (frame.came_by == at || !carries(port, vlan) || tree_.vlan.value_or(vlan) != vlan) return;
     learned_[at.device].addresses.push_back({vlan, station.mac, at.port});
     if (!exit_[at.device] && station.ip != no_ip)
       learned_[at.device].arp.push_back({station.ip, station.mac});
@@ -99,65 +100,95 @@ class Traffic {
   void transmit(const Frame& frame, EthernetPortRef at, std::vector<Frame>& frames) const {
     const EthernetPort& port = network_.port(at);
     const TreePort& state = tree_.port(at);
-    if (frame.came_by == at || !state.forwarding || state.lead != at.port || !carries(port, *frame.vlan))
+    if (frame.came_by == at || !state.forwarding || state.lead != at.port || !carries(port, *frame.vlan) ||
+        (tree_.vlan && tree_.vlan != frame.vlan))
       return;
     frames.push_back({.segment = state.segment,
                       .vlan = frame.vlan == port.untagged_vlan ? std::nullopt : frame.vlan,
                       .came_by = at});
   }
 
+  const EthernetNetwork& cabled_;
   const EthernetNetwork& network_;
   const SpanningTree& tree_;
-  IdVector<EthernetDeviceId, Learned> learned_;
+  IdVector<EthernetDeviceId, Learned>& learned_;
   IdVector<EthernetDeviceId, std::optional<std::uint32_t>> exit_;   // a switch's port towards the gateway
   IdVector<eth::SegmentId, std::optional<EthernetPortRef>> entry_;  // a segment's port towards it
 };
 
-std::vector<Station> stations_of(const EthernetNetwork& network, const eth::EthernetSegments& segments) {
+/// Where the frames of a port outside any bridge enter the network. A bond sends by the cable that stands for
+/// the aggregate that it faces or, facing plain ports, by its first.
+eth::SegmentId first_segment(const World& world, EthernetPortRef at) {
+  const auto segment_of = [&](std::uint32_t port) {
+    return world.bridging.segments().of(world.bridging.bridge_port({at.device, port}));
+  };
+  const Slot slot = world.persona(at.device).bridged_slot(at.port);
+  const std::vector<Slot> members =
+      slot == at.port ? std::vector<Slot>() : world.cabled_members(at.device, slot);
+  if (members.empty()) return segment_of(at.port);
+  if (!world.runs_lacp({at.device, members.front()})) return segment_of(members.front());
+  return segment_of(*std::ranges::min_element(members, {}, segment_of));
+}
+
+std::vector<Station> stations_of(const World& world) {
   std::vector<Station> stations;
-  for (const EthernetDeviceId id : network.devices.ids()) {
-    const EthernetDevice& device = network.devices[id];
+  for (const EthernetDeviceId id : world.network.devices.ids()) {
+    const EthernetDevice& device = world.network.devices[id];
+    const Persona& self = world.persona(id);
     if (device.is_managed_switch()) {
-      stations.push_back(
-          {device.bridge_mac, device.management_ip, {.inside = id, .vlan = device.management_vlan}});
+      stations.push_back({device.bridge_mac,
+                          device.management_ip,
+                          {.inside = world.bridging.bridge(id), .vlan = device.management_vlan}});
     }
-    for (std::uint32_t port = 0; device.is_host() && port < device.ports.size(); ++port) {
-      stations.push_back(
-          {device.ports[port].mac, device.ports[port].ip, {.segment = segments.of({id, port})}});
+    for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
+      const bool sends = !device.is_switch() || device.ports[port].mode == PortMode::Routed;
+      if (!sends || self.first_member(self.bridged_slot(port)) != port) continue;
+      stations.push_back({self.mac(port),
+                          device.ports[port].ip,
+                          {.segment = first_segment(world, {id, port})},
+                          !device.is_host()});
     }
     if (device.bmc) {
-      stations.push_back(
-          {device.bmc->mac, device.bmc->ip, {.segment = segments.of({id, 0}), .vlan = device.bmc->tag}});
+      stations.push_back({device.bmc->mac,
+                          device.bmc->ip,
+                          {.segment = first_segment(world, {id, 0}), .vlan = device.bmc->tag}});
     }
   }
   return stations;
 }
 
+/// A neighbouring switch sends LLDP frames from its port's own address.
+void learn_announcer(const World& world, EthernetPortRef near, EthernetPortRef far,
+                     IdVector<EthernetDeviceId, Learned>& learned) {
+  const auto bridges = [&](EthernetPortRef at) {
+    return world.network.devices[at.device].bridges(world.network.port(at));
+  };
+  if (!bridges(near) || !bridges(far) || !world.persona(far.device).sends_lldp) return;
+  const VlanId vlan = world.network.port(near).untagged_vlan;
+  const SpanningTree& tree = tree_of(world.trees, vlan);
+  const EthernetPortRef at = world.bridging.bridge_port(near);
+  if (tree.port(at).forwarding && tree.port(world.bridging.bridge_port(far)).forwarding)
+    learned[at.device].addresses.push_back({vlan, world.persona(far.device).mac(far.port), at.port});
+}
+
 }  // namespace
 
-bool carries(const EthernetPort& port, VlanId vlan) {
-  return vlan == port.untagged_vlan || std::ranges::find(port.tagged_vlans, vlan) != port.tagged_vlans.end();
-}
-
-std::vector<VlanId> vlans_of(const EthernetDevice& device) {
-  std::set<VlanId> vlans{device.management_vlan};
-  for (const EthernetPort& port : device.ports) {
-    vlans.insert(port.untagged_vlan);
-    vlans.insert(port.tagged_vlans.begin(), port.tagged_vlans.end());
-  }
-  return {vlans.begin(), vlans.end()};
-}
-
-IdVector<EthernetDeviceId, Learned> learn(const EthernetNetwork& network,
-                                          const eth::EthernetSegments& segments, const SpanningTree& tree,
-                                          unsigned broadcasters, std::uint64_t seed) {
-  std::vector<Station> stations = stations_of(network, segments);
-  const Draw draw = Draw(seed)("broadcast");
+IdVector<EthernetDeviceId, Learned> learn(const World& world, unsigned broadcasters) {
+  std::vector<Station> stations = stations_of(world);
+  const Draw draw = Draw(world.seed)("broadcast");
   std::ranges::stable_sort(stations, {},
                            [&](const Station& station) { return draw(raw(station.mac)).bits(); });
-  Traffic traffic(network, tree);
-  for (std::size_t i = 0; i < stations.size(); ++i) traffic.send(stations[i], i < broadcasters);
-  return std::move(traffic).finish();
+  IdVector<EthernetDeviceId, Learned> learned(world.network.devices.size());
+  for (const SpanningTree& tree : world.trees) {
+    Traffic traffic(world, tree, learned);
+    for (std::size_t i = 0; i < stations.size(); ++i)
+      traffic.send(stations[i], i < broadcasters || stations[i].routes);
+  }
+  for (const EthernetLink& link : world.network.links) {
+    learn_announcer(world, link.a, link.b, learned);
+    learn_announcer(world, link.b, link.a, learned);
+  }
+  return learned;
 }
 
 }  // namespace weft::snmp

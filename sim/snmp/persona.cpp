@@ -17,7 +17,9 @@ std::string long_spelling(std::string name) {
 
 }  // namespace
 
-std::string aggregate_name(std::uint16_t number) { return fmt::format("Po{}", number); }
+std::string aggregate_name(const EthernetDevice& device, std::uint16_t number) {
+  return fmt::format("{}{}", device.is_host() ? "bond" : "Po", number);
+}
 
 Persona::Persona(const EthernetDevice& source, std::uint64_t seed)
     : device(&source),
@@ -42,14 +44,34 @@ Slot Persona::bridged_slot(std::uint32_t port) const {
   return physical_ports() + (std::ranges::lower_bound(aggregates, number) - aggregates.begin());
 }
 
+Slot Persona::first_member(Slot slot) const {
+  if (slot < physical_ports() || slot >= virtual_slot()) return slot;
+  return std::ranges::find(device->ports, aggregates[slot - physical_ports()], &EthernetPort::aggregate) -
+         device->ports.begin();
+}
+
+bool Persona::is_bridge_port(Slot slot) const {
+  const Slot port = first_member(slot);
+  return port < device->ports.size() ? device->bridges(device->ports[port]) : slot < physical_ports();
+}
+
+bool Persona::routes() const {
+  return device->is_router() || device->gateway ||
+         std::ranges::count(device->ports, PortMode::Routed, &EthernetPort::mode) != 0;
+}
+
 std::string Persona::name(Slot slot) const {
   if (slot < device->ports.size()) return device->ports[slot].name;
   if (slot < physical_ports()) return fmt::format("Spare{}", slot + 1);
-  if (slot < virtual_slot()) return aggregate_name(aggregates[slot - physical_ports()]);
+  if (slot < virtual_slot()) return aggregate_name(*device, aggregates[slot - physical_ports()]);
+  if (device->is_router()) return "Loopback0";
   return device->is_host() ? "lo" : fmt::format("Vlan{}", raw(device->management_vlan));
 }
 
+/// A bond gives all its members the address of the first. A switched aggregate has the bridge's.
 MacAddress Persona::mac(Slot slot) const {
+  if (device->is_host() && slot < device->ports.size()) slot = bridged_slot(slot);
+  if (!is_bridge_port(slot)) slot = first_member(slot);
   return slot < device->ports.size() && !one_mac ? device->ports[slot].mac : device->bridge_mac;
 }
 
@@ -61,12 +83,22 @@ std::uint32_t Persona::bridge_port(Slot slot) const {
 
 std::uint32_t Persona::lldp_port(Slot slot) const {
   if (lldp_ports == LldpPorts::Own) return last_lldp_port - slot;
-  if (lldp_ports == LldpPorts::BridgePort && !device->is_host()) return bridge_port(slot);
+  if (lldp_ports == LldpPorts::BridgePort && device->is_switch()) return bridge_port(slot);
   return if_index(lldp_ports == LldpPorts::OtherIfIndex ? 2 * slot + 1 : slot);
 }
 
+LldpId Persona::chassis_id(Slot slot) const {
+  if (chassis_ids == ChassisIds::PortName) return {chassis_subtype::port_name, name(slot)};
+  if (chassis_ids == ChassisIds::One || device->ports[slot].unit == 1) return chassis;
+  const auto first = std::ranges::find(device->ports, device->ports[slot].unit, &EthernetPort::unit);
+  return {chassis_subtype::mac, bytes_of(separate_chassis_mac(first->mac))};
+}
+
 LldpId Persona::port_id(Slot slot) const {
-  if (port_ids == PortIds::Mac) return {port_subtype::mac, bytes_of(mac(slot))};
+  // The members of a bond announce the addresses that they were made with.
+  if (port_ids == PortIds::Mac)
+    return {port_subtype::mac, bytes_of(device->is_host() ? device->ports[slot].mac : mac(slot))};
+  if (port_ids == PortIds::Path) return {port_subtype::name, name(virtual_slot()) + "/" + name(slot)};
   if (port_ids == PortIds::IfIndex) return {port_subtype::local, std::to_string(if_index(slot))};
   return {port_subtype::name, port_ids == PortIds::Name ? name(slot) : long_spelling(name(slot))};
 }

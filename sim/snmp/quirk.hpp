@@ -7,7 +7,8 @@
 namespace weft::snmp {
 
 /// A quirk that is set on a device of another kind does nothing.
-enum class QuirkScope : std::uint8_t { Switch, SwitchOrHost, Unmanaged };
+/// `SwitchOrHost` takes in routers too.
+enum class QuirkScope : std::uint8_t { Switch, SwitchOrHost, Unmanaged, Host, SwitchOrRouter };
 
 struct Quirk {
   std::string_view name;

@@ -13,15 +13,16 @@ constexpr std::uint64_t cost_at_one_megabit = 20'000'000;  // 802.1D-2004, table
 
 class Election {
  public:
-  Election(const EthernetNetwork& network, const eth::EthernetSegments& segments)
+  Election(const EthernetNetwork& network, const eth::EthernetSegments& segments, std::optional<VlanId> vlan)
       : network_(network), attached_(segments.ids().size()), settled_(network.devices.size()) {
+    tree_.vlan = vlan;
     tree_.bridges.resize(network.devices.size());
     tree_.forwarders.resize(segments.ids().size());
     std::map<std::uint64_t, EthernetDeviceId> candidates;
     for (const EthernetDeviceId id : network.devices.ids()) {
       if (!network.devices[id].is_managed_switch()) continue;
       attach(id, segments);
-      candidates.emplace(bridge_id(network.devices[id]), id);
+      candidates.emplace(bridge_id(network.devices[id], vlan), id);
     }
     for (const auto& candidate : candidates) {
       if (!settled_[candidate.second]) grow(candidate.second);
@@ -46,8 +47,10 @@ class Election {
     std::map<std::uint16_t, std::vector<EthernetPortRef>> aggregates;
     for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
       const EthernetPortRef at{id, port};
-      tree_.bridges[id].ports.push_back({port, segments.of(at), false, at});
-      if (!segments.peer(at)) continue;
+      const bool takes_part = segments.peer(at) && device.bridges(device.ports[port]) &&
+                              (!tree_.vlan || carries(device.ports[port], *tree_.vlan));
+      tree_.bridges[id].ports.push_back({port, segments.of(at), false, at, takes_part});
+      if (!takes_part) continue;
       if (device.ports[port].aggregate != 0) {
         aggregates[device.ports[port].aggregate].push_back(at);
       } else {
@@ -78,13 +81,16 @@ class Election {
     const TreeBridge& bridge = tree_.bridges[id];
     for (std::uint32_t port = 0; port < bridge.ports.size(); ++port) {
       const eth::SegmentId segment = bridge.ports[port].segment;
-      if (attached_[segment].empty() || !tree_.forwarders[segment].empty()) continue;
+      if (!bridge.ports[port].takes_part || bridge.ports[port].lead != port ||
+          !tree_.forwarders[segment].empty())
+        continue;
       forward({id, port});
       for (const Attachment& other : attached_[segment]) {
         tree_.bridges[other.port.device].ports[other.port.port].designated = {id, port};
         const std::uint64_t cost =
             std::max<std::uint64_t>(1, cost_at_one_megabit / std::max<std::uint64_t>(1, other.megabits));
-        offers.emplace(bridge.root_cost + cost, bridge_id(network_.devices[id]), port, other.port);
+        offers.emplace(bridge.root_cost + cost, bridge_id(network_.devices[id], tree_.vlan), port,
+                       other.port);
       }
     }
   }
@@ -107,7 +113,7 @@ class Election {
         bridge.root_cost = cost;
         bridge.root_port = at.port;
         forward(at);
-        reached.emplace(bridge_id(network_.devices[at.device]), at.device);
+        reached.emplace(bridge_id(network_.devices[at.device], tree_.vlan), at.device);
       }
       for (const auto& bridge : reached) designate(bridge.second, offers);
     }
@@ -121,8 +127,47 @@ class Election {
 
 }  // namespace
 
-SpanningTree spanning_tree(const EthernetNetwork& network, const eth::EthernetSegments& segments) {
-  return Election(network, segments).finish();
+std::uint64_t bridge_id(const EthernetDevice& device, std::optional<VlanId> vlan) {
+  std::uint64_t priority = device.bridge_priority;
+  if (vlan) {
+    if (const auto own = device.vlan_priorities.find(*vlan); own != device.vlan_priorities.end())
+      priority = own->second;
+    priority = (priority & 0xf000) | raw(*vlan);
+  }
+  return priority << 48 | raw(device.bridge_mac);
+}
+
+bool carries(const EthernetPort& port, VlanId vlan) {
+  return port.mode == PortMode::Switched &&
+         (vlan == port.untagged_vlan ||
+          std::ranges::find(port.tagged_vlans, vlan) != port.tagged_vlans.end());
+}
+
+std::vector<VlanId> vlans_of(const EthernetDevice& device) {
+  std::set<VlanId> vlans{device.management_vlan};
+  for (const EthernetPort& port : device.ports) {
+    if (port.mode == PortMode::Switched) vlans.insert(port.untagged_vlan);
+    vlans.insert(port.tagged_vlans.begin(), port.tagged_vlans.end());
+  }
+  return {vlans.begin(), vlans.end()};
+}
+
+std::vector<SpanningTree> spanning_trees(const EthernetNetwork& network,
+                                         const eth::EthernetSegments& segments) {
+  std::set<std::optional<VlanId>> vlans{network.per_vlan_trees ? std::optional(default_vlan) : std::nullopt};
+  for (const EthernetDevice& device : network.devices) {
+    if (!network.per_vlan_trees || !device.is_managed_switch()) continue;
+    for (const VlanId vlan : vlans_of(device)) vlans.insert(vlan);
+  }
+  std::vector<SpanningTree> trees;
+  trees.reserve(vlans.size());
+  for (const std::optional<VlanId> vlan : vlans) trees.push_back(Election(network, segments, vlan).finish());
+  return trees;
+}
+
+const SpanningTree& tree_of(std::span<const SpanningTree> trees, VlanId vlan) {
+  return *std::ranges::partition_point(
+      trees, [&](const SpanningTree& tree) { return tree.vlan && *tree.vlan < vlan; });
 }
 
 }  // namespace weft::snmp

@@ -1,20 +1,24 @@
-// The settled state of one IEEE 802.1D spanning tree, common to all VLANs, with an aggregate as one port.
+// The settled state of an IEEE 802.1D spanning tree, for all VLANs or for one, with an aggregate as one port.
 #pragma once
 
 #include "topologies/ethernet/segments.hpp"
 
 namespace weft::snmp {
 
-/// Two priority bytes, then the MAC address. The lowest is the root.
-constexpr std::uint64_t bridge_id(const EthernetDevice& device) {
-  return std::uint64_t{device.bridge_priority} << 48 | raw(device.bridge_mac);
-}
+/// Two priority bytes, then the MAC address. The lowest is the root. A VLAN's own tree has the VLAN's number
+/// in the low twelve bits of the priority.
+std::uint64_t bridge_id(const EthernetDevice& device, std::optional<VlanId> vlan);
+
+bool carries(const EthernetPort& port, VlanId vlan);
+/// Those of its switched ports and its management VLAN, in order.
+std::vector<VlanId> vlans_of(const EthernetDevice& device);
 
 struct TreePort {
   std::uint32_t lead = 0;      // the port that stands for its aggregate; else the port itself
   eth::SegmentId segment{};    // the same for all members of an aggregate
   bool forwarding = false;     // false if blocked or without a cable
   EthernetPortRef designated;  // the segment's port towards the root
+  bool takes_part = false;     // it is cabled and switched, and carries the tree's VLAN
 };
 
 struct TreeBridge {
@@ -25,6 +29,7 @@ struct TreeBridge {
 };
 
 struct SpanningTree {
+  std::optional<VlanId> vlan;  // none: common to all
   IdVector<EthernetDeviceId, TreeBridge> bridges;
   /// For each segment, the lead ports of managed switches that forward on it.
   IdVector<eth::SegmentId, std::vector<EthernetPortRef>> forwarders;
@@ -32,6 +37,10 @@ struct SpanningTree {
   const TreePort& port(EthernetPortRef at) const { return bridges[at.device].ports[at.port]; }
 };
 
-SpanningTree spanning_tree(const EthernetNetwork& network, const eth::EthernetSegments& segments);
+/// The common tree, or one for each VLAN in order, starting with VLAN 1.
+std::vector<SpanningTree> spanning_trees(const EthernetNetwork& network,
+                                         const eth::EthernetSegments& segments);
+/// The one that serves a VLAN of the network.
+const SpanningTree& tree_of(std::span<const SpanningTree> trees, VlanId vlan);
 
 }  // namespace weft::snmp

@@ -39,16 +39,23 @@ constexpr int other = 1, ethernet = 6, loopback = 24, other_virtual = 53, multip
               l2_vlan = 135, l3_vlan = 136, mpls_tunnel = 150, aggregate = 161, bridge = 209;
 }
 namespace chassis_subtype {
-constexpr int mac = 4, network_address = 5, local = 7;
+constexpr int component = 1, port_alias = 2, port_component = 3, mac = 4, network_address = 5, port_name = 6,
+              local = 7;
 }
 namespace port_subtype {
 constexpr int alias = 1, mac = 3, network_address = 4, name = 5, local = 7;
 }
 namespace fdb_status {
-constexpr int invalid = 2, learned = 3, self = 4;
+constexpr int invalid = 2, learned = 3, self = 4, configured = 5;
 }
 namespace stp_state {
 constexpr int disabled = 1, blocking = 2, forwarding = 5;
+}
+namespace stp_type {
+constexpr int pvst = 1, mistp_and_pvst = 3, rapid_pvst = 5;
+}
+namespace entity_class {
+constexpr int chassis = 3, stack = 11;
 }
 namespace lldp_capability {  // in the first byte
 constexpr unsigned bridge = 0x20, access_point = 0x10, router = 0x08, telephone = 0x04, station = 0x01;

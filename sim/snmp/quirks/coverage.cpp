@@ -66,6 +66,30 @@ void cdp_copies_lldp(Tables& tables, const Persona& self) {
   }
 }
 
+void tunnel_neighbours(Tables& tables, const Persona& self) {
+  const Slot slot = self.virtual_slot() + 1;
+  const std::uint32_t interface = self.if_index(slot);
+  for (const Column column : {ifDescr, ifName}) tables.add(column, {interface}, octets("Tunnel0"));
+  tables.add(ifType, {interface}, integer(if_type::tunnel));
+  tables.add(ifOperStatus, {interface}, integer(1));
+  for (const std::uint32_t branch : {2'000'001, 2'000'002}) {
+    const Value name = octets(fmt::format("branch{}", branch % 10));
+    tables.add(cdpCacheDeviceId, {interface, branch}, name);
+    tables.add(cdpCacheDevicePort, {interface, branch}, octets("Tunnel0"));
+    if (!self.hears_lldp) continue;
+    const Oid index{0, self.lldp_port(slot), branch};
+    tables.add(lldpRemChassisIdSubtype, index, integer(chassis_subtype::local));
+    for (const Column column : {lldpRemChassisId, lldpRemSysName}) tables.add(column, index, name);
+    tables.add(lldpRemPortIdSubtype, index, integer(port_subtype::name));
+    tables.add(lldpRemPortId, index, octets("Tunnel0"));
+  }
+}
+
+void adapter_lldp(Persona& self) {
+  self.adapter_sends_lldp = true;
+  self.port_ids = Persona::PortIds::Mac;
+}
+
 void lldp_transmit_only(Persona& self) { self.hears_lldp = false; }
 
 void lldp_off(Persona& self) { self.sends_lldp = self.hears_lldp = false; }
@@ -88,6 +112,35 @@ void lag_in_vendor_table(Tables& tables, const Persona& self) {
   for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
     tables.add(pagpGroupIfIndex, {self.if_index(slot)}, integer(self.if_index(self.bridged_slot(slot))));
   }
+}
+
+void lag_members_unlisted(Tables& tables, const Persona& self) {
+  lag_in_stack_only(tables, self);
+  tables.clear_table(ifStackStatus);
+  tables.clear_table(pagpGroupIfIndex);
+  std::set<std::int64_t> members;
+  for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
+    if (self.bridged_slot(slot) != slot) members.insert(self.if_index(slot));
+  }
+  std::erase_if(tables[dot1dBasePortIfIndex],
+                [&](const Row& row) { return members.contains(row.value.number); });
+}
+
+void twin_interfaces(Tables& tables, const Persona& self) {
+  constexpr std::uint32_t twin_offset = 100'000'000;
+  constexpr int no = 2;  // down, and false
+  for (Slot slot = 0; slot < self.physical_ports(); ++slot) {
+    const Oid index{self.if_index(slot) + twin_offset};
+    tables.add(ifIndex, index, integer(index[0]));
+    tables.add(ifType, index, integer(if_type::ethernet));
+    for (const Column column : {ifDescr, ifName}) tables.add(column, index, octets(self.name(slot)));
+    for (const Column column : {ifAdminStatus, ifOperStatus, ifConnectorPresent})
+      tables.add(column, index, integer(no));
+  }
+}
+
+void no_if_mib(Tables& tables, const Persona&) {
+  for (const Column column : {ifNumber, ifDescr, ifName, ifStackStatus}) tables.clear_table(column);
 }
 
 }  // namespace weft::snmp::effects

@@ -33,8 +33,16 @@ void chassis_is_name(Persona& self) { self.chassis = {chassis_subtype::local, se
 void chassis_is_name(Tables& tables, const Persona&) { tables.clear_table(lldpLocChassisId); }
 
 void chassis_differs(Persona& self) {
-  self.chassis = {chassis_subtype::mac, bytes_of(separate_chassis_mac(*self.device))};
+  self.chassis = {chassis_subtype::mac, bytes_of(separate_chassis_mac(self.device->mac()))};
 }
+
+void chassis_is_port_name(Persona& self) { self.chassis_ids = Persona::ChassisIds::PortName; }
+
+void chassis_is_enclosure(Persona& self) { self.chassis = {chassis_subtype::component, "enclosure 1"}; }
+
+void chassis_of_stack_unit(Persona& self) { self.chassis_ids = Persona::ChassisIds::OfUnit; }
+
+void reused_address(Persona& self) { self.reuses_address = true; }
 
 void one_mac(Persona& self) {
   self.one_mac = true;
@@ -67,6 +75,13 @@ void long_port_names(Persona& self) {
   self.port_ids = Persona::PortIds::LongName;
   self.descriptions = Persona::Descriptions::None;
 }
+
+void port_ids_with_path(Persona& self) {
+  self.port_ids = Persona::PortIds::Path;
+  self.lldp_ports = Persona::LldpPorts::IfIndex;
+  self.descriptions = Persona::Descriptions::None;
+}
+void port_ids_with_path(Tables& tables, const Persona&) { tables.clear_table(lldpLocPortId); }
 
 void text_macs(Tables& tables, const Persona&) {
   const auto spell = [](std::string& bytes) {

@@ -39,6 +39,12 @@ void address_without_length(Tables& tables, const Persona&) {
   });
 }
 
+void lldp_port_zero(Persona& self) { list_privately(self); }
+void lldp_port_zero(Tables& tables, const Persona&) {
+  for (const Column column : {lldpRemChassisId, lldpRemManAddrIfSubtype})
+    tables.edit_indexes(column, [](Oid& index) { index[1] = 0; });
+}
+
 void lldp_two_part_index(Tables& tables, const Persona&) { shorten_neighbour_index(tables, 2); }
 
 void lldp_one_part_index(Persona& self) { list_privately(self); }
