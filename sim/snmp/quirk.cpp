@@ -16,14 +16,14 @@ std::span<const Quirk> quirks() {
 std::span<const Profile> profiles() {
   static const std::vector<Profile> all{
       {"standard", {}},
-      {"cisco-like", {"cdp", "per-vlan-contexts", "lldp-port-unrelated"}},
+      {"cisco-like", {"cdp", "per-vlan-contexts", "lldp-port-unrelated", "lag-in-vendor-table"}},
       {"juniper-like",
        {"lldp-port-collides", "fdb-id-is-not-vlan", "port-zero-rows", "chassis-differs",
         "address-time-mark"}},
       {"arista-like", {"lldp-port-is-bridge-port", "partial-dot1d"}},
       {"alcatel-like", {"lldp-port-is-bridge-port", "q-bridge-holds-ifindex", "text-macs"}},
       {"dell-like", {"lldp-port-is-ifindex", "text-macs", "placeholder-name"}},
-      {"sonic-like", {"bridge-ports-from-zero", "one-mac"}},
+      {"sonic-like", {"bridge-ports-from-zero", "one-mac", "lag-in-stack-only"}},
       {"procurve-like", {"cdp-copies-lldp", "useless-addresses", "port-zero-rows", "trailing-nul"}},
       {"fortinet-like",
        {"fdb-by-row-number", "address-without-length", "moving-time-mark", "chassis-is-name"}},
