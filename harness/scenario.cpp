@@ -54,12 +54,23 @@ void use_own_seed(std::uint64_t seed, Step& step) {
   };
 }
 
-void add_stage(const JsonValue& entry, Scenario& scenario) {
+/// On a fabric with only Ethernet, a step that was asked for is an error, and a default one is skipped.
+void guard_infiniband_step(bool by_default, Step& step) {
+  step.run = [by_default, run = std::move(step.run)](StepContext& context) {
+    if (by_default && context.truth.nodes().empty()) throw StepSkipped("the fabric has only Ethernet");
+    require_infiniband(context.truth);
+    return run(context);
+  };
+}
+
+void add_stage(const JsonValue& entry, Scenario& scenario, bool by_default = false) {
   const std::span<const harness::StageKind> registry = harness::stages();
-  const std::unique_ptr<harness::Stage> stage = entry.at("stage").registered(registry).make();
+  const harness::StageKind kind = entry.at("stage").registered(registry);
+  const std::unique_ptr<harness::Stage> stage = kind.make();
   read_fields(entry, stage->fields(), {"stage", "name", "seed", "expect", "fails"});
   std::vector<Step> steps = stage->plan(entry);
   for (Step& step : steps) {
+    if (kind.needs_infiniband) guard_infiniband_step(by_default, step);
     if (const auto seed = entry.find("seed")) use_own_seed(seed->integer<std::uint64_t>(), step);
     if (const auto expect = entry.find("expect")) merge_expectations(*expect, step);
     if (const auto name = entry.find("name")) {
@@ -72,7 +83,7 @@ void add_stage(const JsonValue& entry, Scenario& scenario) {
 void add_default_stages(Scenario& scenario) {
   for (const harness::StageKind& stage : harness::stages()) {
     if (stage.by_default)
-      add_stage(parse_json({"", fmt::format(R"({{"stage": "{}"}})", stage.name)}), scenario);
+      add_stage(parse_json({"", fmt::format(R"({{"stage": "{}"}})", stage.name)}), scenario, true);
   }
 }
 

@@ -18,27 +18,56 @@ void add_system_programs_to_path() {
   ::setenv("PATH", fmt::format("{}:/usr/sbin:/sbin", path == nullptr ? "/usr/bin:/bin" : path).c_str(), 1);
 }
 
+std::unique_ptr<ib::Emulator> emulate_infiniband(const Fabric& fabric, const ServeOptions& options) {
+  const ib::EmulatorOptions& given = options.infiniband;
+  if (!fabric.nodes().empty()) return std::make_unique<ib::Emulator>(fabric, given);
+  if (given != ib::EmulatorOptions{.route_on_demand = given.route_on_demand, .seed = given.seed} ||
+      !options.socket.empty() || options.no_snmp) {
+    throw InputError(fabric.name(),
+                     "the fabric has only Ethernet, so only --seed and the SNMP agents' options apply");
+  }
+  return nullptr;
+}
+
+/// Has a libibumad program fail, where it would otherwise open this host's real adapters.
+Environment no_adapters() {
+  try {
+    return ib::client_environment("/dev/null");
+  } catch (const InputError&) {
+    return {};  // SNMP needs no preload library
+  }
+}
+
 std::unique_ptr<snmp::Server> serve_agents(const Fabric& fabric, const ServeOptions& options) {
   if (options.no_snmp) return nullptr;
   const std::uint64_t seed = options.infiniband.seed;
+  std::vector<snmp::Agent> agents =
+      snmp::emulate(fabric.ethernet(), emulation_settings(options.agents, seed));
+  if (agents.empty() && fabric.nodes().empty())
+    throw InputError(fabric.name(),
+                     "nothing to serve: the fabric has only Ethernet, and no device has an SNMP agent");
   return std::make_unique<snmp::Server>(
-      snmp::emulate(fabric.ethernet(), emulation_settings(options.agents, seed)),
-      snmp::ServerOptions{static_cast<std::uint16_t>(options.snmp_port),
-                          credentials_or_public(options.agents.credentials_file), seed});
+      std::move(agents), snmp::ServerOptions{static_cast<std::uint16_t>(options.snmp_port),
+                                             credentials_or_public(options.agents.credentials_file), seed});
 }
 
 }  // namespace
 
 ServedMachine::ServedMachine(const Fabric& fabric, const ServeOptions& options)
     : fabric_(fabric),
-      infiniband_(fabric, options.infiniband),
+      infiniband_(emulate_infiniband(fabric, options)),
       agents_(serve_agents(fabric, options)),
-      infiniband_server_(infiniband_, options.socket) {}
+      infiniband_server_(infiniband_ ? std::make_unique<ib::Server>(*infiniband_, options.socket) : nullptr) {
+}
+
+std::vector<std::string> ServedMachine::faults() const {
+  return infiniband_ ? infiniband_->initial_faults() : std::vector<std::string>();
+}
 
 Environment ServedMachine::environment() const {
   Environment variables;
   try {
-    variables = ib::client_environment(socket());
+    variables = infiniband_ ? ib::client_environment(socket()) : no_adapters();
   } catch (const InputError& error) {
     warn(fmt::format("InfiniBand programs cannot reach this machine: {}", error.what()));
   }
@@ -62,10 +91,12 @@ int run_against(const std::string& fabric, const ServeOptions& options,
     ib::check_attachment(fabric, attach);
     return StopSignals().run(command, ib::client_environment(fabric, attach));
   }
-  ib::client_environment(".");  // before the slow part; without the library, a tool would use real adapters
+  const Fabric loaded = load_fabric(fabric);
+  // Before the slow part; without the library, a tool would use real adapters.
+  if (!loaded.nodes().empty()) ib::client_environment(".");
   ServeOptions on_demand = options;
   on_demand.infiniband.route_on_demand = true;  // many commands need no routes
-  const ServedMachine machine(load_fabric(fabric), on_demand);
+  const ServedMachine machine(loaded, on_demand);
   for (const std::string& fault : machine.faults()) progress("fault: " + fault);
   return machine.signals().run(command, machine.environment());
 }

@@ -24,10 +24,12 @@ class ServedMachine {
   ServedMachine(const Fabric& fabric, const ServeOptions& options);
 
   const Fabric& fabric() const { return fabric_; }
-  const std::string& socket() const { return infiniband_server_.socket_path(); }
+  /// False for a fabric with only Ethernet, which has no socket and no default port.
+  bool has_infiniband() const { return infiniband_ != nullptr; }
+  const std::string& socket() const { return infiniband_server_->socket_path(); }
   /// The end port where programs attach by default, and what the initial faults strike.
-  PortRef default_port() const { return infiniband_.default_port(); }
-  const std::vector<std::string>& faults() const { return infiniband_.initial_faults(); }
+  PortRef default_port() const { return infiniband_->default_port(); }
+  std::vector<std::string> faults() const;
 
   /// Null if SNMP is not served.
   const snmp::Server* agents() const { return agents_.get(); }
@@ -39,10 +41,10 @@ class ServedMachine {
 
  private:
   Fabric fabric_;
-  ib::Emulator infiniband_;
+  std::unique_ptr<ib::Emulator> infiniband_;
   std::unique_ptr<snmp::Server> agents_;
   StopSignals signals_;  // after the slow parts, which a signal may just end, and before what needs removing
-  ib::Server infiniband_server_;
+  std::unique_ptr<ib::Server> infiniband_server_;
 };
 
 /// Runs `command` against `fabric` and returns its exit status. `fabric` may also be the socket of a machine

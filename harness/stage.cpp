@@ -16,7 +16,8 @@ std::string list_first(std::string_view heading, const std::vector<std::string>&
 
 std::span<const harness::StageKind> harness::stages() {
   static constexpr std::array registry{
-#define WEFT_STAGE(name, by_default, summary) StageKind{#name, by_default, summary, name##_stage},
+#define WEFT_STAGE(name, by_default, needs_infiniband, summary) \
+  StageKind{#name, by_default, needs_infiniband, summary, name##_stage},
 #include "harness/stages.def"
 #undef WEFT_STAGE
   };

@@ -80,13 +80,14 @@ class Stage {
 struct StageKind {
   std::string_view name;
   bool by_default = false;  // runs, without settings, where no stages are given
+  bool needs_infiniband = false;
   std::string_view summary;
   std::unique_ptr<Stage> (*make)() = nullptr;
 };
 
 std::span<const StageKind> stages();
 
-#define WEFT_STAGE(name, by_default, summary) std::unique_ptr<Stage> name##_stage();
+#define WEFT_STAGE(name, by_default, needs_infiniband, summary) std::unique_ptr<Stage> name##_stage();
 #include <stdexcept>
 
 #include "harness/stages.def"

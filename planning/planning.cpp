@@ -77,7 +77,7 @@ std::vector<const Part*> switch_models(const Catalogue& catalogue, const Require
 
 /// Bandwidth in Gb/s needs every cable's rate.
 Fabric load_site(const std::string& source) {
-  Fabric fabric = load_fabric(source);
+  Fabric fabric = load_infiniband(source);
   const auto unrated = std::ranges::count_if(
       fabric.cables(), [](const Cable& cable) { return data_rate_gbps(cable.rate) == 0; });
   if (unrated > 0)

@@ -24,7 +24,7 @@ FabricView discover(const Fabric& truth, const ViewRequest& request) {
 FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   for (const std::string& name : request.engines) find_engine(name);
   FabricView view = request.discover ? discover(fabric, request) : FabricView{fabric};
-  if (!request.expected.empty()) view.expected = load_fabric(request.expected);
+  if (!request.expected.empty()) view.expected = load_infiniband(request.expected);
   view.counters = analysis::read_counters(view.fabric, request.counters);
   const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.site);
   const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);

@@ -10,6 +10,7 @@
 #include "support/output_file.hpp"
 #include "topologies/anonymize.hpp"
 #include "topologies/formats/formats.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::formats {
 namespace {
@@ -70,6 +71,7 @@ void write_private_file(const std::string& path, std::string_view text) {
 
 Fabric write_anonymized(const Fabric& fabric, std::string_view format, const std::string& path,
                         const std::string& map_path) {
+  require_infiniband(fabric);
   Pseudonyms pseudonyms = read_pseudonyms(map_path);
   Fabric result = anonymize(fabric, pseudonyms);
   OutputFile output(path);

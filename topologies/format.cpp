@@ -72,6 +72,11 @@ std::vector<std::string> writable_formats() {
 std::string write_fabric(const Fabric& fabric, std::string_view format_name) {
   const FabricFormat& format = find_registered(fabric_formats(), format_name, "format");
   if (!format.write) throw InputError(fmt::format("the {} format is only read", format.name));
+  if (fabric.nodes().empty() && !fabric.ethernet().empty() && format.write != write_fabric_json) {
+    throw InputError(
+        fabric.name(),
+        fmt::format("the {} format is for InfiniBand, and the fabric has only Ethernet", format.name));
+  }
   return format.write(fabric);
 }
 

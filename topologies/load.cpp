@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <unistd.h>
 
+#include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "topologies/capture_folder.hpp"
@@ -105,7 +106,15 @@ Fabric with_named_failures(const Fabric& fabric, const Spec& spec, const std::st
   return failures.remainder();
 }
 
+void refuse_infiniband_keys(const Spec& spec) {
+  for (const char* key : {"rate", "lmc", "fail", "fail_file", "fail_links", "fail_switches", "names"}) {
+    if (spec.text(key))
+      spec.fail(fmt::format("{} applies to InfiniBand, and this fabric has only Ethernet", key));
+  }
+}
+
 Fabric complete(FabricDraft draft, const Spec& spec, const std::string& folder) {
+  if (draft.nodes.empty()) refuse_infiniband_keys(spec);
   set_rate(draft, spec);
   set_lmc(draft, spec);
   assign_missing_lids(draft);
@@ -122,6 +131,17 @@ Fabric complete(FabricDraft draft, const Spec& spec, const std::string& folder) 
 std::optional<std::string> fabric_path(const std::string& file_or_spec) {
   if (find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) return std::nullopt;
   return parse_file_spec(file_or_spec, "").name();
+}
+
+void require_infiniband(const Fabric& fabric) {
+  if (fabric.nodes().empty())
+    throw InputError(fabric.name(), "this needs InfiniBand, and the fabric has only Ethernet");
+}
+
+Fabric load_infiniband(const std::string& file_or_spec) {
+  Fabric fabric = load_fabric(file_or_spec);
+  require_infiniband(fabric);
+  return fabric;
 }
 
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {

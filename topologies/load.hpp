@@ -11,6 +11,11 @@ namespace weft {
 /// `folder` if one is given. Missing LIDs and a missing management Ethernet are filled in. Throws InputError.
 Fabric load_fabric(const std::string& file_or_spec, const std::string& folder = "");
 
+/// Throws InputError for a fabric that has only Ethernet.
+void require_infiniband(const Fabric& fabric);
+/// `load_fabric` for a job that needs InfiniBand nodes.
+Fabric load_infiniband(const std::string& file_or_spec);
+
 /// The file or the folder that it would read; nothing for a generator.
 std::optional<std::string> fabric_path(const std::string& file_or_spec);
 

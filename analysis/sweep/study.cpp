@@ -71,7 +71,7 @@ std::vector<Fabric> load_with_distinct_names(const std::vector<std::string>& arg
   fabrics.reserve(arguments.size());
   std::multiset<std::string> names;
   for (const std::string& argument : arguments)
-    names.insert(fabrics.emplace_back(load_fabric(argument)).name());
+    names.insert(fabrics.emplace_back(load_infiniband(argument)).name());
   for (std::size_t i = 0; i < fabrics.size(); ++i) {
     if (names.count(fabrics[i].name()) == 1) continue;
     FabricDraft draft = fabrics[i].draft();

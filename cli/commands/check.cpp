@@ -25,7 +25,7 @@ void declare_check(const Command& weft) {
       "  weft check site.txt --tables new-tables --from old-tables\n"
       "  weft check site.txt --tables ibdiagnet2.fdbs --psl ibdiagnet2.psl --sl2vl ibdiagnet2.slvl");
   command.on_run(fields, [given](const Console& console) {
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     const analysis::CheckRequest& request = given->request;
     const auto certificate = analysis::read_certificate(fabric, request.certificate);
     const analysis::SourcedRouting routing = read_or_route(fabric, request.source);

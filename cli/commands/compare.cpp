@@ -28,7 +28,7 @@ void declare_compare(const Command& weft) {
       "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_show(fields, [given] {
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     page::PageFile page(given->html);
     given->request.for_page = page.wanted();
     const std::vector<analysis::Contender> contenders = analysis::compare(fabric, given->request);

@@ -32,7 +32,7 @@ void declare_diagnose(const Command& weft) {
       "if there is a finding.");
   command.on_run(fields, [given, command, engine](const Console& console) {
     page::PageFile page(given->html);
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     take_files_of(given->fabric, !command.is_given(engine), given->request);
     const diagnosis::Inputs inputs = read_inputs(fabric, given->request);
     const auto found =

@@ -26,10 +26,10 @@ struct DiscoverIbArguments {
 ExitStatus run_discover_ib(DiscoverIbArguments arguments, const Console& console) {
   arguments.discovery.with_routing = !arguments.routing_folder.empty();
   if (!arguments.live && arguments.fabric.empty()) throw InputError("give --emulate FABRIC or --live");
-  const ib::DiscoveryRun result =
-      arguments.live
-          ? ib::discover_live(arguments.live_port, arguments.discovery)
-          : ib::discover_emulated(load_fabric(arguments.fabric), arguments.emulation, arguments.discovery);
+  const ib::DiscoveryRun result = arguments.live
+                                      ? ib::discover_live(arguments.live_port, arguments.discovery)
+                                      : ib::discover_emulated(load_infiniband(arguments.fabric),
+                                                              arguments.emulation, arguments.discovery);
   if (!arguments.output.empty())
     write_file(arguments.output,
                formats::write_fabric(result.found.fabric, format_for(arguments.output, arguments.format)));

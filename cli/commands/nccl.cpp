@@ -42,7 +42,7 @@ void declare_nccl(const Command& weft) {
       "  weft nccl rail:rails=8,nodes=10 all_reduce_perf -b 32M -e 16G --ports-per-host 4\n"
       "  weft nccl rail:rails=8,nodes=128 --fit nccl-2-nodes.log --against nccl-10-nodes.log");
   command.on_show(fields, [fabric_name, request] {
-    const Fabric fabric = load_fabric(*fabric_name);
+    const Fabric fabric = load_infiniband(*fabric_name);
     return render(fabric, analysis::study_nccl(fabric, *request));
   });
 }

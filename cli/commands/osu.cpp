@@ -44,7 +44,7 @@ void declare_osu(const Command& weft) {
       "  weft osu fattree:radix=36,levels=2 osu_alltoall --ranks 128 --placement random\n"
       "  weft osu site.txt --host-list 'node[00001,00020]' --fit latency.out --fit bw.out");
   command.on_show(fields, [fabric_name, request] {
-    const Fabric fabric = load_fabric(*fabric_name);
+    const Fabric fabric = load_infiniband(*fabric_name);
     return render(fabric, analysis::study_osu(fabric, *request));
   });
 }

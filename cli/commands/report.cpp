@@ -19,7 +19,7 @@ Rendered write_report(ReportArguments given) {
   report::ViewRequest& request = given.request;
   page::PageFile page(given.output);
   if (request.engines.empty() && request.tables.path.empty()) request.engines.emplace_back(default_engine);
-  const page::Sheet sheet = page::fabric_sheet(report::view_fabric(load_fabric(given.fabric), request));
+  const page::Sheet sheet = page::fabric_sheet(report::view_fabric(load_infiniband(given.fabric), request));
   return page::render_page_written(*sheet.view, given.output, page.write({sheet}));
 }
 

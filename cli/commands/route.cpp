@@ -37,7 +37,7 @@ void declare_route(const Command& weft) {
       "  weft route site.txt --qos /etc/opensm/opensm.conf --json");
   command.on_run(fields, [given](const Console& console) {
     find_engine(given->request.source.engine);  // a wrong name shows before a large fabric is loaded
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     const analysis::SourcedRouting routing = read_or_route(fabric, given->request.source);
     analysis::announce(fabric, "verifying");
     analysis::CheckedRouting checked =

@@ -23,7 +23,7 @@ void declare_trace(const Command& weft) {
       "  weft trace torus:dims=4x4,hosts=2 node00001 node00022 --engine dfsssp\n"
       "  weft trace site.txt 17 node00003 --tables /var/log/opensm-lfts.dump");
   command.on_run(fields, [given](const Console& console) {
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     const analysis::TracedRoute traced = analysis::trace(fabric, given->request);
     console.show(render(fabric, traced));
     return status_if(traced.arrives());

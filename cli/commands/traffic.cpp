@@ -33,7 +33,7 @@ void declare_traffic(const Command& weft) {
     const analysis::TrafficRequest& request = given->request;
     if (request.flows.flow_rates && !console.json)
       warn("--flow-rates adds to the JSON output; give --json too");
-    const Fabric fabric = load_fabric(given->fabric);
+    const Fabric fabric = load_infiniband(given->fabric);
     page::PageFile page(given->html);
     if (request.with_packets) {
       const analysis::PacketStudy study = analysis::study_packets(fabric, request);

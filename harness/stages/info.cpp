@@ -17,6 +17,12 @@ std::vector<Figure> figures_of(const graphs::FabricCounts& counts) {
 
 StepResult count_parts(const StepContext& context) {
   const graphs::FabricCounts counts = graphs::count_contents(context.truth);
+  if (context.truth.nodes().empty()) {
+    return {figures_of(counts),
+            fmt::format("only Ethernet: {} switches, {} hosts, {} links",
+                        fmt::group_digits(counts.ethernet_switches), fmt::group_digits(counts.ethernet_hosts),
+                        fmt::group_digits(counts.ethernet_links))};
+  }
   return {figures_of(counts),
           fmt::format("{} switches, {} hosts, {} switch cables", fmt::group_digits(counts.switches),
                       fmt::group_digits(counts.hosts), fmt::group_digits(counts.switch_cables))};

@@ -117,14 +117,21 @@ Rendered render(const graphs::FabricSummary& summary, bool all) {
 
 Rendered render_written(const Fabric& fabric, const std::string& format, const std::string& path) {
   const SwitchGraph& graph = fabric.graph();
-  return {fmt::format("wrote {} as {}: {} switches, {} hosts, {} cables\n", path, format,
-                      with_commas(graph.switch_count()), with_commas(graph.host_count()),
-                      with_commas(fabric.cables().size())),
-          json_text({{"file", path},
-                     {"format", format},
-                     {"switches", graph.switch_count()},
-                     {"hosts", graph.host_count()},
-                     {"cables", fabric.cables().size()}})};
+  const EthernetNetwork& ethernet = fabric.ethernet();
+  const std::string contents =
+      fabric.nodes().empty()
+          ? fmt::format("{} Ethernet devices, {} links", with_commas(ethernet.devices.size()),
+                        with_commas(ethernet.links.size()))
+          : fmt::format("{} switches, {} hosts, {} cables", with_commas(graph.switch_count()),
+                        with_commas(graph.host_count()), with_commas(fabric.cables().size()));
+  return {
+      fmt::format("wrote {} as {}: {}\n", path, format, contents),
+      json_text({{"file", path},
+                 {"format", format},
+                 {"switches", graph.switch_count()},
+                 {"hosts", graph.host_count()},
+                 {"cables", fabric.cables().size()},
+                 {"ethernet", {{"devices", ethernet.devices.size()}, {"links", ethernet.links.size()}}}})};
 }
 
 Rendered render_file_text(std::string text, const std::string& format) {

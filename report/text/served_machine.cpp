@@ -10,20 +10,27 @@ namespace weft {
 
 Rendered render(const harness::ServedMachine& machine) {
   const Fabric& fabric = machine.fabric();
-  const std::string attached =
-      describe(fabric.node(machine.default_port().node), machine.default_port().port);
-  std::vector<TextRow> rows{{"serving", fmt::format("{}: {} switches, {} hosts", fabric.name(),
-                                                    with_commas(fabric.graph().switch_count()),
-                                                    with_commas(fabric.graph().host_count()))},
-                            {"socket", machine.socket()},
-                            {"attach at", attached}};
-  for (const std::string& fault : machine.faults()) rows.push_back({"fault", fault});
-
+  std::vector<TextRow> rows;
   Json json{{"switches", fabric.graph().switch_count()},
             {"hosts", fabric.graph().host_count()},
-            {"socket", machine.socket()},
-            {"attach", attached},
+            {"socket", nullptr},
+            {"attach", nullptr},
             {"faults", machine.faults()}};
+  if (machine.has_infiniband()) {
+    const std::string attached =
+        describe(fabric.node(machine.default_port().node), machine.default_port().port);
+    rows = {{"serving", fmt::format("{}: {} switches, {} hosts", fabric.name(),
+                                    with_commas(fabric.graph().switch_count()),
+                                    with_commas(fabric.graph().host_count()))},
+            {"socket", machine.socket()},
+            {"attach at", attached}};
+    json["socket"] = machine.socket();
+    json["attach"] = attached;
+  } else {
+    rows = {{"serving", fmt::format("{}: {} Ethernet devices, and no InfiniBand", fabric.name(),
+                                    with_commas(fabric.ethernet().devices.size()))}};
+  }
+  for (const std::string& fault : machine.faults()) rows.push_back({"fault", fault});
   if (const snmp::Server* server = machine.agents(); server != nullptr && !server->agents().empty()) {
     const snmp::Agent& last = server->agents().back();
     rows.push_back({"SNMP", fmt::format("{} agents on UDP port {}, such as {} at {}; --json lists all",
@@ -33,8 +40,9 @@ Rendered render(const harness::ServedMachine& machine) {
   }
   json["environment"] = Json::object();
   for (const auto& [name, value] : machine.environment()) json["environment"][name] = value;
-  return {text_table(rows) + "\nRun programs with `weft exec SOCKET -- COMMAND`. Ctrl-C stops the server.\n",
-          json_text(json)};
+  const std::string_view advice =
+      machine.has_infiniband() ? "Run programs with `weft exec SOCKET -- COMMAND`. " : "";
+  return {fmt::format("{}\n{}Ctrl-C stops the server.\n", text_table(rows), advice), json_text(json)};
 }
 
 Rendered render_faults(const std::vector<std::string>& effects) {

@@ -103,7 +103,7 @@ FabricPair load_pair(const std::string& expected, const std::string& actual, con
   std::error_code absent;
   const std::filesystem::file_status status = std::filesystem::status(expected, absent);
   if (!std::filesystem::exists(status) || std::filesystem::is_directory(status) || !fabric_path(expected))
-    return {load_fabric(expected), load_fabric(actual)};
+    return {load_infiniband(expected), load_infiniband(actual)};
   TextFile file = read_text_file(expected);  // once, as it may be a pipe
   ErrorList errors;
   const bool is_json =
@@ -111,8 +111,12 @@ FabricPair load_pair(const std::string& expected, const std::string& actual, con
   const auto list = is_json ? std::nullopt : formats::read_cable_list(file, headings, errors);
   if (!list && (expected.ends_with(".csv") || expected.ends_with(".ndt")))
     throw InputError(expected, missing_headings(headings.applied_to(formats::cable_list_columns())));
-  if (!list) return {Fabric(formats::read_fabric(std::move(file))), load_fabric(actual)};
-  const Fabric site = load_fabric(actual);
+  if (!list) {
+    const Fabric plan(formats::read_fabric(std::move(file)));
+    require_infiniband(plan);
+    return {plan, load_infiniband(actual)};
+  }
+  const Fabric site = load_infiniband(actual);
   const Fabric plan = listed_fabric(*list, site, phase, errors);
   return {plan, covered_part(plan, site), true};
 }

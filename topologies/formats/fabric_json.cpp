@@ -47,9 +47,13 @@ class FabricJsonReader {
         {"format", "version", "name", "family", "origin", "nodes", "cables", "ethernet", "installation"});
     if (const auto name = root.find("name")) draft_.name = name->text();
     if (const auto family = root.find("family")) draft_.family = family->text();
-    for (const JsonValue& node : root.at("nodes").items()) add_node(node);
+    const bool only_ethernet = root.find("ethernet") && !root.find("nodes") && !root.find("cables");
+    const auto list = [&](std::string_view key) {
+      return only_ethernet ? std::vector<JsonValue>() : root.at(key).items();
+    };
+    for (const JsonValue& node : list("nodes")) add_node(node);
     std::vector<Sighting> sightings;
-    for (const JsonValue& cable : root.at("cables").items()) sightings.push_back(read_cable(cable));
+    for (const JsonValue& cable : list("cables")) sightings.push_back(read_cable(cable));
     join_sightings(draft_, sightings, CableListing::FromEitherEnd, root.file_name(), {});
     if (const auto origin = root.find("origin")) draft_.origin = read_port(*origin);
     if (const auto ethernet = root.find("ethernet")) draft_.ethernet = eth::ethernet_from_json(*ethernet);
