@@ -1,13 +1,11 @@
 #include "discovery/ib/routing_reader.hpp"
 
-#include "discovery/ib/administrator_client.hpp"
 #include "discovery/ib/table_reader.hpp"
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
 #include "wire/ib/attributes.hpp"
 
 namespace weft::ib {
-namespace {
 
 void read_levels(Requester& requester, AdministratorClient& administrator, const Fabric& fabric,
                  RoutingInForce& read) {
@@ -37,8 +35,6 @@ void read_levels(Requester& requester, AdministratorClient& administrator, const
     }
   }
 }
-
-}  // namespace
 
 RoutingInForce read_routing(Transport& transport, const Discovery& found, const RequestOptions& options) {
   const Fabric& fabric = found.fabric;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "discovery/ib/administrator_client.hpp"
 #include "discovery/ib/discovery.hpp"
 #include "routing/routing.hpp"
 #include "routing/unknown_levels.hpp"
@@ -15,6 +16,10 @@ struct RoutingInForce {
   RequestCounts requests;
   double seconds = 0;
 };
+
+/// Sets the levels and `unknown` of `read`, with a column for each endpoint.
+void read_levels(Requester& requester, AdministratorClient& administrator, const Fabric& fabric,
+                 RoutingInForce& read);
 
 /// The LFTs, MFTs and SL-to-VL tables that the nodes hold, and the SL of every path from the subnet
 /// administrator. Throws JobFailure if a node withholds a table, or the administrator does not answer.
