@@ -1,2 +1,2 @@
-weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers Eigen3::Eigen PkgConfig::RE2 TBB::tbb)
+weft_library(topologies PUBLIC weft::support PRIVATE Boost::headers Eigen3::Eigen PkgConfig::RE2 pugixml::pugixml TBB::tbb)
 target_include_directories(weft_topologies SYSTEM PRIVATE ${WEFT_SPECTRA})

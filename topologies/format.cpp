@@ -19,25 +19,31 @@ const FabricFormat& recognise(const TextFile& file) {
     }
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
+  if (is_edge_list(file)) return fabric_formats().back();
   throw InputError(file.name, fmt::format("{}; the fabric formats are {}",
                                           file.text.empty() ? "the file is empty" : "no fabric found",
                                           registered_names(fabric_formats())));
 }
 
-/// JSON keeps its text as it is.
+/// JSON and GraphML keep their text as it is.
 void make_plain(TextFile& file) {
   TextFile plain{file.name};
   if (plain_text(file.text, plain.text).size() == file.text.size()) return;
-  if (recognise(plain).read != read_fabric_json) file = std::move(plain);
+  const auto read = recognise(plain).read;
+  if (read != read_fabric_json && read != read_graphml) file = std::move(plain);
 }
 
 FabricDraft read_checked(TextFile file, const ReadOptions& options) {
   const std::string path = file.name;
   make_plain(file);
   const FabricFormat& format = recognise(file);
+  const bool is_graph = format.read == read_graphml || format.read == read_edge_list;
+  if (options.hosts && !is_graph)
+    throw InputError(
+        fmt::format("the key hosts is for graphs, but this file is in the {} format", format.name));
   FabricDraft draft = format.read(std::move(file), options);
   if (draft.nodes.empty() && draft.ethernet.empty()) throw InputError("holds no nodes; is the file cut off?");
-  if (format.read != read_fabric_json && draft.cables.empty() && draft.nodes.front().is_switch())
+  if (format.read != read_fabric_json && !is_graph && draft.cables.empty() && draft.nodes.front().is_switch())
     warn(fmt::format("{}: holds a switch but no cable; is the file cut off?", path));
   if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
   if (const std::size_t assigned = assign_missing_lids(draft)) {
@@ -57,6 +63,8 @@ std::span<const FabricFormat> fabric_formats() {
       {"ibnetdiscover-p", is_port_report_line, read_port_report, write_port_report},
       {"iblinkinfo", is_iblinkinfo_line, read_iblinkinfo, nullptr},
       {"db_csv", is_db_csv_line, read_db_csv, nullptr},
+      {"graphml", is_graphml_line, read_graphml, nullptr},
+      {"edge-list", [](std::string_view) { return false; }, read_edge_list, nullptr},  // stays last
   });
   return registry;
 }

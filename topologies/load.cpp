@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::string_view common_keys =
     "rate lmc fail fail_file fail_links fail_switches fail_seed keep_connected seed";
-constexpr std::string_view file_keys = "names partial";
+constexpr std::string_view file_keys = "names partial hosts";
 
 std::string path_in(const std::string& folder, const std::string& path) {
   return folder.empty() || path.starts_with('/') ? path : folder + '/' + path;
@@ -144,7 +144,8 @@ Fabric load_infiniband(const std::string& file_or_spec) {
   return fabric;
 }
 
-Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
+static Fabric load_with(const std::string& file_or_spec, const std::string& folder,
+                        formats::ReadOptions options) {
   if (const generators::Generator* generator =
           find_generator(file_or_spec.substr(0, file_or_spec.find(':')))) {
     const Spec spec(file_or_spec);
@@ -155,12 +156,23 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
   }
   const Spec spec = parse_file_spec(file_or_spec, folder);
   spec.allow_only(fmt::format("{} {}", file_keys, common_keys));
-  FabricDraft draft =
-      formats::read_fabric(read_text_file(capture_in(spec.name())), {.partial = spec.flag("partial")});
+  options.partial = spec.flag("partial");
+  if (spec.text("hosts")) options.hosts = spec.count("hosts", 0, 0, max_ports);
+  FabricDraft draft = formats::read_fabric(read_text_file(capture_in(spec.name())), options);
   if (!spec.settings().empty()) draft.name += ':' + spec.settings();
   if (const auto names = spec.text("names"))
     formats::apply_node_name_map(read_text_file(path_in(folder, *names)), draft);
   return complete(std::move(draft), spec, folder);
+}
+
+Fabric load_fabric(const std::string& file_or_spec, const std::string& folder) {
+  return load_with(file_or_spec, folder, {});
+}
+
+Fabric load_infiniband_as_written(const std::string& file_or_spec) {
+  Fabric fabric = load_with(file_or_spec, "", {.keep_unknown_rates = true});
+  require_infiniband(fabric);
+  return fabric;
 }
 
 }  // namespace weft

@@ -15,6 +15,8 @@ Fabric load_fabric(const std::string& file_or_spec, const std::string& folder = 
 void require_infiniband(const Fabric& fabric);
 /// `load_fabric` for a job that needs InfiniBand nodes.
 Fabric load_infiniband(const std::string& file_or_spec);
+/// For comparisons: a rate that a hand-written file leaves out stays unknown, and so matches any.
+Fabric load_infiniband_as_written(const std::string& file_or_spec);
 
 /// The file or the folder that it would read; nothing for a generator.
 std::optional<std::string> fabric_path(const std::string& file_or_spec);

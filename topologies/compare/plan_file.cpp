@@ -103,7 +103,7 @@ FabricPair load_pair(const std::string& expected, const std::string& actual, con
   std::error_code absent;
   const std::filesystem::file_status status = std::filesystem::status(expected, absent);
   if (!std::filesystem::exists(status) || std::filesystem::is_directory(status) || !fabric_path(expected))
-    return {load_infiniband(expected), load_infiniband(actual)};
+    return {load_infiniband_as_written(expected), load_infiniband_as_written(actual)};
   TextFile file = read_text_file(expected);  // once, as it may be a pipe
   ErrorList errors;
   const bool is_json =
@@ -112,11 +112,11 @@ FabricPair load_pair(const std::string& expected, const std::string& actual, con
   if (!list && (expected.ends_with(".csv") || expected.ends_with(".ndt")))
     throw InputError(expected, missing_headings(headings.applied_to(formats::cable_list_columns())));
   if (!list) {
-    const Fabric plan(formats::read_fabric(std::move(file)));
+    const Fabric plan(formats::read_fabric(std::move(file), {.keep_unknown_rates = true}));
     require_infiniband(plan);
-    return {plan, load_infiniband(actual)};
+    return {plan, load_infiniband_as_written(actual)};
   }
-  const Fabric site = load_infiniband(actual);
+  const Fabric site = load_infiniband_as_written(actual);
   const Fabric plan = listed_fabric(*list, site, phase, errors);
   return {plan, covered_part(plan, site), true};
 }

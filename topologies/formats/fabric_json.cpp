@@ -8,6 +8,7 @@
 #include "topologies/ethernet/json.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
+#include "topologies/formats/hand_written.hpp"
 #include "topologies/formats/installation_json.hpp"
 #include "topologies/node_kind.hpp"
 #include "topologies/node_names.hpp"
@@ -41,7 +42,7 @@ void read_address(const JsonValue& value, Node& node) {
 
 class FabricJsonReader {
  public:
-  FabricDraft read(const JsonValue& root) && {
+  FabricDraft read(const JsonValue& root, const ReadOptions& options) && {
     root.require_format(fabric_json_format, fabric_json_version);
     root.allow_keys(
         {"format", "version", "name", "family", "origin", "nodes", "cables", "ethernet", "installation"});
@@ -61,6 +62,7 @@ class FabricJsonReader {
       draft_.installation = std::make_shared<Installation>(installation_from_json(
           *site, draft_, [this](const JsonValue& name) { return read_node_reference(name); }));
     }
+    if (!says_unknown_) fill_in_omissions(draft_, options);
     return std::move(draft_);
   }
 
@@ -110,7 +112,7 @@ class FabricJsonReader {
     return {node, static_cast<PortNumber>(value.at("port").integer(0U, draft_.nodes[node].port_count()))};
   }
 
-  Sighting read_cable(const JsonValue& value) const {
+  Sighting read_cable(const JsonValue& value) {
     value.allow_keys({"a", "b", "rate"});
     const PortRef far = read_port(value.at("b"));
     Sighting sighting{read_port(value.at("a")), far.node, far.port, {}, unknown_rate, value.line()};
@@ -118,12 +120,14 @@ class FabricJsonReader {
       const auto parsed = parse_link_rate(rate->text());
       if (!parsed) rate->expected("a width and a speed such as \"4xHDR\"");
       sighting.rate = *parsed;
+      says_unknown_ = says_unknown_ || data_rate_gbps(*parsed) == 0;
     }
     return sighting;
   }
 
   FabricDraft draft_;
   std::unordered_map<Guid, NodeId> node_by_guid_;
+  bool says_unknown_ = false;               // of a rate, as in a converted capture
   mutable std::optional<NodeNames> names_;  // made on first use, as most files give GUIDs
 };
 
@@ -183,8 +187,8 @@ bool is_fabric_json_line(std::string_view line) {
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is FabricFormat's
-FabricDraft read_fabric_json(TextFile file, const ReadOptions&) {
-  return FabricJsonReader().read(parse_json(file));
+FabricDraft read_fabric_json(TextFile file, const ReadOptions& options) {
+  return FabricJsonReader().read(parse_json(file), options);
 }
 
 std::string write_fabric_json(const Fabric& fabric) {

@@ -31,4 +31,12 @@ FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options);
 bool is_db_csv_line(std::string_view line);
 FabricDraft read_db_csv(TextFile file, const ReadOptions& options);
 
+bool is_graphml_line(std::string_view line);
+FabricDraft read_graphml(TextFile file, const ReadOptions& options);
+
+/// For a file that no other format claims: whether its name says so, or most of its lines are edges that
+/// meet.
+bool is_edge_list(const TextFile& file);
+FabricDraft read_edge_list(TextFile file, const ReadOptions& options);
+
 }  // namespace weft::formats

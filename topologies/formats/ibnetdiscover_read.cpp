@@ -11,6 +11,7 @@
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
 #include "topologies/formats/formats.hpp"
+#include "topologies/formats/hand_written.hpp"
 #include "topologies/formats/net_file.hpp"
 #include "topologies/scanner.hpp"
 
@@ -116,6 +117,7 @@ class RecordReader {
                    options_);
     check_ending();
     find_origin();
+    if (hand_written_) fill_in_omissions(draft_, options_);
     return std::move(draft_);
   }
 
