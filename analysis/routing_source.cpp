@@ -8,6 +8,7 @@
 #include "routing/formats/lane_files.hpp"
 #include "routing/formats/routing_files.hpp"
 #include "routing/lane_plan.hpp"
+#include "routing/peers.hpp"
 #include "support/folder_lock.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"
@@ -77,8 +78,9 @@ SourcedRouting run_engine(const Fabric& fabric, const Engine& engine, const Engi
                           const SiteLanes& site) {
   announce(fabric, fmt::format("routing with {}", engine.name));
   const Stopwatch stopwatch;
-  SourcedRouting result{{.name = std::string(engine.name)}, route(fabric, engine, options)};
-  result.route_seconds = stopwatch.seconds();
+  TimedRouting timed = timed_route(fabric, engine, options);
+  SourcedRouting result{{.name = std::string(engine.name)}, std::move(timed.routing)};
+  result.route_seconds = timed.seconds.value_or(stopwatch.seconds());
   result.promises_deadlock_freedom = engine.promises_deadlock_freedom;
   result.compute_nodes = options.compute_nodes;
   const bool sets_lanes = !result.routing.lanes.is_default();

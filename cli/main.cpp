@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "harness/opensm/engines.hpp"
 #include "support/interruption.hpp"
 
 namespace weft::cli {
@@ -27,5 +28,6 @@ static void declare_commands(const Command& weft) {
 
 int main(int argc, char** argv) {
   weft::clean_up_when_interrupted();
+  weft::opensm::add_engines();
   return static_cast<int>(weft::cli::Command::execute(argc, argv, weft::cli::declare_commands));
 }

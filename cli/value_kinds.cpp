@@ -4,7 +4,7 @@
 
 #include "discovery/ethernet/rule.hpp"
 #include "planning/families.hpp"
-#include "routing/engine.hpp"
+#include "routing/peers.hpp"
 #include "sim/ib/faults.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "sim/traffic/nccl/model.hpp"
@@ -61,7 +61,7 @@ std::span<const ValueKind> value_kinds() {
       ValueKind{"FABRIC", Paths::Files, generator_words,
                 "A file, whose format is recognised by its content, or a generator. Keys may follow either, "
                 "as in `site.txt:fail_links=2%,seed=7`."},
-      ValueKind{"ENGINE", Paths::Files, [] { return words_of(engines()); },
+      ValueKind{"ENGINE", Paths::Files, [] { return words_of(engines_with_peers()); },
                 "A routing engine, or the path of a plug-in."},
       ValueKind{"FAULT", Paths::None, [] { return words_of(ib::fault_kinds()); },
                 "An InfiniBand fault, such as `down:port=leaf1/19`. With `after=N` it strikes after N more "

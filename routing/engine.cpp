@@ -5,6 +5,7 @@
 
 #include "routing/engines/engines.hpp"
 #include "routing/groups/grouping.hpp"
+#include "routing/peers.hpp"
 #include "routing/plugin.hpp"
 #include "support/registry.hpp"
 
@@ -51,14 +52,34 @@ std::span<const Engine> engines() { return registry; }
 
 const Engine& find_engine(std::string_view name) {
   if (names_plugin(name)) return load_engine_plugin(std::string(name));
+  if (const Peer* peer = peer_of(name)) {
+    const Engine& engine = find_registered(peer->engines, name, "engine");
+    peer->require();
+    return engine;
+  }
+  const std::vector<Engine> all = engines_with_peers();
+  for (const Engine& engine : std::span(all).subspan(registry.size())) {
+    if (engine.name.substr(peer_of(engine.name)->prefix.size()) == name &&
+        std::ranges::count(registry, name, &Engine::name) == 0)
+      throw InputError(fmt::format("unknown engine '{}'; did you mean '{}'?", name, engine.name));
+  }
   return find_registered(registry, name, "engine");
 }
 
 Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& options) {
+  return timed_route(fabric, engine, options).routing;
+}
+
+TimedRouting timed_route(const Fabric& fabric, const Engine& engine, const EngineOptions& options) {
   if (options.lanes < 1 || options.lanes > max_lanes) {
     throw InputError(fmt::format("{} lanes asked for; InfiniBand has 1 to {}", options.lanes, max_lanes));
   }
-  Routing routing = engine.route(fabric, options);
+  const Peer* peer = peer_of(engine.name);
+  const bool is_peers =
+      peer != nullptr && std::ranges::count(peer->engines, engine.route, &Engine::route) > 0;
+  TimedRouting result =
+      is_peers ? peer->route(fabric, engine.name, options) : TimedRouting{engine.route(fabric, options)};
+  Routing& routing = result.routing;
   if (std::ranges::count(registry, engine.route, &Engine::route) == 0)
     check_plugin_routing(fabric, engine, routing);
   const bool has_groups = !routing.groups.empty();
@@ -68,7 +89,7 @@ Routing route(const Fabric& fabric, const Engine& engine, const EngineOptions& o
   routing.forwarding = options.forwarding.value_or(own);
   if (!has_groups || routing.forwarding == ForwardingMode::Static)
     add_port_groups(fabric, group_rule(engine), routing.forwarding, options, routing);
-  return routing;
+  return result;
 }
 
 }  // namespace weft

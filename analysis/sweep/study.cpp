@@ -19,6 +19,7 @@
 #include "analysis/verdict_figures.hpp"
 #include "routing/formats/routing_files.hpp"
 #include "routing/groups/grouping.hpp"
+#include "routing/peers.hpp"
 #include "routing/plugin.hpp"
 #include "routing/repair/carry_over.hpp"
 #include "routing/repair/repair.hpp"
@@ -114,6 +115,13 @@ double throughput_of(const Fabric& fabric, const Routing& routing, std::uint64_t
                                       {static_cast<traffic::Rank>(job.hosts.size()), samples, seed});
   const traffic::Network network(fabric, routing, {.through_fabric = true, .seed = seed});
   return simulate_flows(network, std::span(&job, 1), {.bound = false}).jobs[0].max_min.throughput.mean;
+}
+
+std::string version_of(const std::string& engine) {
+  if (names_plugin(engine)) return digest_of_file(engine);
+  const Peer* peer = peer_of(engine);
+  return peer == nullptr ? built_in_engine_version
+                         : fmt::format("{} {}", built_in_engine_version, peer->version());
 }
 
 /// Of a plain file, or of the files that a routing is read from in a folder.
@@ -259,9 +267,7 @@ std::string Study::fingerprint() const {
 std::string Study::engine_versions() const {
   std::vector<std::string> versions;
   versions.reserve(request_.engines.size());
-  for (const std::string& engine : request_.engines)
-    versions.push_back(engine + ' ' +
-                       (names_plugin(engine) ? digest_of_file(engine) : built_in_engine_version));
+  for (const std::string& engine : request_.engines) versions.push_back(engine + ' ' + version_of(engine));
   return fmt::format("{}", fmt::join(versions, ", "));
 }
 

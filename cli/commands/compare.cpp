@@ -17,7 +17,7 @@ void declare_compare(const Command& weft) {
   const Command command = weft.subcommand("compare", "Verify engines and tables side by side");
   analysis::ComparisonRequest& request = given->request;
   const Fields own{fabric_argument(given->fabric),
-                   analysis::engines_field(request.engines, "; without tables, all by default"),
+                   analysis::engines_field(request.engines, "; without tables, Weft's own by default"),
                    {"tables",
                     &request.tables,
                     "A file or folder of tables, as for check, and perhaps a name for it",
@@ -26,6 +26,7 @@ void declare_compare(const Command& weft) {
                         fields_of(request.judging) + fields_of(request.site) + html_output(given->html);
   command.examples(
       "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
+      "  weft compare torus:dims=5x5 --engines weave,opensm:nue,opensm:lash,opensm:torus-2QoS\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
   command.on_show(fields, [given] {
     const Fabric fabric = load_infiniband(given->fabric);
