@@ -21,6 +21,11 @@ namespace {
 constexpr std::string_view journal_format = "weft-sweep-journal";
 constexpr unsigned journal_version = 2;
 constexpr std::string_view extension = ".journal";
+constexpr std::chrono::seconds sync_interval{1};
+
+InputError write_error(const std::string& path) {
+  return {path, fmt::format("cannot write: {}", std::strerror(errno))};
+}
 
 /// Calls `visit` for each line that has its line feed, and returns their size in bytes.
 std::size_t for_whole_lines(const std::string& path, const std::function<void(const std::string&)>& visit) {
@@ -118,7 +123,7 @@ void read_journals(const std::string& folder, Recorded& recorded) {
 
 Journal::Journal(const std::string& folder, const std::string& name, const Recorded& study)
     : path_(fmt::format("{}/{}{}", folder, name, extension)), file_(std::fopen(path_.c_str(), "ae")) {
-  if (!file_) throw InputError(path_, fmt::format("cannot write: {}", std::strerror(errno)));
+  if (!file_) throw write_error(path_);
   // Some cluster file systems have no locks; that is no reason to stop.
   if (::flock(::fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     throw InputError(path_, "another sweep is writing to it");
@@ -139,10 +144,14 @@ void Journal::append(const Run& run) {
 }
 
 void Journal::write_line(const std::string& line) {
-  if (std::fputs((line + '\n').c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0 ||
-      ::fdatasync(::fileno(file_.get())) != 0) {
-    throw InputError(path_, fmt::format("cannot write: {}", std::strerror(errno)));
-  }
+  if (std::fputs((line + '\n').c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0)
+    throw write_error(path_);
+  if (std::chrono::steady_clock::now() - synced_ >= sync_interval) sync();
+}
+
+void Journal::sync() {
+  if (::fdatasync(::fileno(file_.get())) != 0) throw write_error(path_);
+  synced_ = std::chrono::steady_clock::now();
 }
 
 }  // namespace weft::sweep

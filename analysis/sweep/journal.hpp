@@ -2,6 +2,7 @@
 // once its line feed is written, so a kill at any moment costs only the runs under way.
 #pragma once
 
+#include <chrono>
 #include <cstdio>
 #include <map>
 #include <memory>
@@ -28,8 +29,10 @@ class Journal {
   /// process has it open.
   Journal(const std::string& folder, const std::string& name, const Recorded& study);
 
-  /// Returns once the run is on disk.
+  /// Once this returns, the run survives a kill. To survive a crash of the machine it must be synced, which
+  /// takes longer than a small run does, and so is done at most once a second.
   void append(const Run& run);
+  void sync();
 
  private:
   struct Close {
@@ -38,6 +41,7 @@ class Journal {
   void write_line(const std::string& line);
 
   std::string path_;
+  std::chrono::steady_clock::time_point synced_;
   std::unique_ptr<std::FILE, Close> file_;
 };
 

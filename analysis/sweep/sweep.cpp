@@ -97,6 +97,7 @@ SweepOutcome run_sweep(const StudyRequest& request, const std::string& folder, S
   };
   const WarnOnce warn_once;
   study.run([&](std::size_t run) -> bool { return wanted[run]; }, record);
+  if (journal) journal->sync();
   if (shard.count == 1) outcome.result = result_of(std::move(recorded));
   return outcome;
 }
