@@ -161,15 +161,4 @@ std::optional<Pdu> answer(const Pdu& request, Version version, const Mib& mib,
   return std::move(response).finish();
 }
 
-std::vector<Agent> replay_agents(std::vector<Walk> walks) {
-  constexpr std::uint32_t first_address = 0x7f010001;
-  std::vector<Agent> agents;
-  for (Walk& walk : walks) {
-    auto shared = std::make_shared<const Walk>(std::move(walk));
-    const Ipv4Address address{first_address + static_cast<std::uint32_t>(agents.size())};
-    agents.push_back({shared->label, address, {}, [shared] { return shared; }});
-  }
-  return agents;
-}
-
 }  // namespace weft::snmp

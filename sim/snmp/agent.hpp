@@ -33,7 +33,8 @@ struct Agent {
 std::optional<Pdu> answer(const Pdu& request, Version version, const Mib& mib,
                           const Misbehaviour& misbehaviour, std::size_t room);
 
-/// Serves recorded walks unchanged, at 127.1.0.1 and on, whatever addresses they hold.
+/// Serves recorded walks unchanged. One whose own addresses are all loopback, as in an export, is served at
+/// one of them, and the others at 127.1.0.1 and on. The best agent to start a crawl at comes last.
 std::vector<Agent> replay_agents(std::vector<Walk> walks);
 
 }  // namespace weft::snmp
