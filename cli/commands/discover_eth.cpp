@@ -79,7 +79,7 @@ Fields source_fields(eth::DiscoveryRequest& request) {
        {.kind = "DIR", .excludes = {"emulate", "walks"}}},
       {"target",
        &request.targets,
-       "Poll ADDRESS, FIRST-LAST or SUBNET/LENGTH, each perhaps with :PORT, or those in @FILE",
+       "Poll HOST, ADDRESS, FIRST-LAST or SUBNET/LENGTH, each perhaps with :PORT, or those in @FILE",
        {.kind = "ADDR", .excludes = {"emulate", "walks", "replay"}, .commas = true}},
       {"scope",
        &request.scope,

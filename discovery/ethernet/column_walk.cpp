@@ -17,6 +17,19 @@ std::size_t hash_from(const Oid& name, std::size_t first) {
       {reinterpret_cast<const char*>(name.data() + start), (name.size() - start) * sizeof name[0]});
 }
 
+/// Whether it is in a table that has a row for each station.
+bool is_long(const ColumnInfo* column) {
+  using enum Column;
+  static const std::set<Column> long_columns = [] {
+    std::set<Column> all;
+    for (const Column one :
+         {ipNetToMediaType, ipNetToPhysicalType, dot1dTpFdbPort, dot1qTpFdbPort, ieee8021QBridgeTpFdbPort})
+      std::ranges::copy(table_of(one), std::inserter(all, all.end()));
+    return all;
+  }();
+  return long_columns.contains(column->id);
+}
+
 }  // namespace
 
 ColumnWalk::ColumnWalk(const Oid& subtree, Tolerances tolerances, unsigned bulk_size, std::size_t max_values)
@@ -24,6 +37,8 @@ ColumnWalk::ColumnWalk(const Oid& subtree, Tolerances tolerances, unsigned bulk_
   for (const ColumnInfo& column : columns()) {
     if (column.use != ColumnUse::Served && starts_with(column.oid, subtree)) columns_.push_back(&column);
   }
+  first_long_column_ =
+      std::ranges::stable_partition(columns_, std::not_fn(is_long)).begin() - columns_.begin();
   go_to(0);
 }
 
@@ -37,12 +52,14 @@ void ColumnWalk::go_to(std::size_t column) {
 void ColumnWalk::skip_mib() {
   constexpr std::size_t mib_arcs = 7;
   const Oid mib(cursor_.begin(), cursor_.begin() + mib_arcs);
-  while (!done() && starts_with(cursor_, mib)) go_to(column_ + 1);
+  do {
+    go_to(column_ + 1);
+  } while (!done() && column_ != first_long_column_ && starts_with(cursor_, mib));
 }
 
 void ColumnWalk::give_up(std::string_view why) {
   problems_.push_back(fmt::format("{} at {}; the rest was not read", why, columns_[column_]->name));
-  go_to(columns_.size());
+  for (; !done(); go_to(column_ + 1)) unfinished_.insert(columns_[column_]->id);
 }
 
 void ColumnWalk::accept(const Reply& reply) {
@@ -67,7 +84,7 @@ bool ColumnWalk::accept(const Binding& binding) {
   while (!done() && !starts_with(name, columns_[column_]->oid) && (name > cursor_ || !seen_.empty())) {
     const bool backwards = name < cursor_;
     go_to(column_ + 1);
-    if (backwards) return false;
+    if (backwards || column_ == first_long_column_) return false;
   }
   if (done() || !starts_with(name, columns_[column_]->oid)) return !done();
 
@@ -105,6 +122,7 @@ void ColumnWalk::accept_failure(Reply::Status status) {
                                                    : "answered with an error";
   if (!tolerances_.skip_stalled || ++stalls_ > max_stalls) return give_up(what);
   problems_.push_back(fmt::format("{} at {}", what, columns_[column_]->name));
+  unfinished_.insert(columns_[column_]->id);
   go_to(column_ + 1);
 }
 

@@ -1,4 +1,5 @@
 // Walks a list of columns with as few requests as it can: a reply that runs past one column starts the next.
+// Forwarding and ARP tables come last, so that an agent or a limit that gives out in them loses nothing else.
 #pragma once
 
 #include <unordered_map>
@@ -21,6 +22,8 @@ class ColumnWalk {
 
   /// Why values may be missing.
   const std::vector<std::string>& problems() const { return problems_; }
+  /// The columns that were not read to their end.
+  const std::set<snmp::Column>& unfinished() const { return unfinished_; }
   snmp::Mib finish() && { return std::move(values_).finish(); }
 
  private:
@@ -31,6 +34,7 @@ class ColumnWalk {
   void give_up(std::string_view why);
 
   std::vector<const snmp::ColumnInfo*> columns_;
+  std::size_t first_long_column_;  // where the order of names starts again
   Tolerances tolerances_;
   unsigned full_bulk_size_;
   unsigned bulk_size_;
@@ -41,6 +45,7 @@ class ColumnWalk {
   unsigned stalls_ = 0;                             // columns in a row that timed out
   snmp::Mib::Builder values_;
   std::vector<std::string> problems_;
+  std::set<snmp::Column> unfinished_;
 };
 
 }  // namespace weft::eth

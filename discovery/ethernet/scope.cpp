@@ -3,82 +3,56 @@
 #include <algorithm>
 
 #include "support/error.hpp"
-#include "support/text_input.hpp"
 #include "support/whole_number.hpp"
 #include "wire/snmp/walk_text.hpp"
 
 namespace weft::eth {
 namespace {
 
-std::optional<unsigned> number_up_to(std::string_view text, unsigned most) {
-  const auto number = whole_number<unsigned>(text);
-  return number <= most ? number : std::nullopt;
+AddressRange subnet_of(const snmp::InetAddress& address, unsigned length) {
+  AddressRange range{address, address};
+  const unsigned host_bits = address.bits() - length;
+  for (unsigned bit = 0; bit < host_bits; ++bit) {
+    range.first.bytes.rbegin()[bit / 8] &= ~(1U << bit % 8);
+    range.last.bytes.rbegin()[bit / 8] |= 1U << bit % 8;
+  }
+  if (host_bits < 2) return range;
+  ++range.first.bytes.back();
+  if (!address.ipv6) --range.last.bytes.back();
+  return range;
 }
 
-void add_targets(std::string_view spec, std::vector<snmp::Endpoint>& targets) {
-  const std::size_t colon = spec.find(':');
-  const auto port = colon == std::string_view::npos ? snmp::standard_port
-                                                    : number_up_to(spec.substr(colon + 1), UINT16_MAX);
-  if (port.value_or(0) == 0)
-    throw InputError(fmt::format("'{}' must be an IPv4 address or range, with a port from 1 to 65535", spec));
-  const AddressRange range = parse_range(spec.substr(0, colon));
-  if (targets.size() + (raw(range.last) - raw(range.first)) >= max_targets) {
-    throw InputError(fmt::format("'{}' takes the targets past the limit of {}", spec, max_targets));
+/// An interface's name may hold a dash too, so the dash of a range is the one that an address follows.
+std::optional<AddressRange> range_in(std::string_view text) {
+  const auto address = [](std::string_view part) { return snmp::parse_inet_address(snmp::trimmed(part)); };
+  if (const auto only = address(text)) return AddressRange{*only, *only};
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const auto base = address(text.substr(0, slash));
+    const auto length = whole_number<unsigned>(snmp::trimmed(text.substr(slash + 1)));
+    if (!base || !length || *length > base->bits()) return std::nullopt;
+    return subnet_of(*base, *length);
   }
-  for (std::uint32_t address = raw(range.first); address <= raw(range.last); ++address) {
-    targets.push_back({Ipv4Address{address}, static_cast<std::uint16_t>(*port)});
-  }
+  const std::size_t dash = text.rfind('-', text.find_last_of(".:"));
+  if (dash == std::string_view::npos) return std::nullopt;
+  const auto first = address(text.substr(0, dash)), last = address(text.substr(dash + 1));
+  if (!first || !last || first->ipv6 != last->ipv6 || first->zone != last->zone || *last < *first)
+    return std::nullopt;
+  return AddressRange{*first, *last};
 }
 
 }  // namespace
 
 AddressRange parse_range(std::string_view text) {
-  const std::size_t mark = std::min(text.find_first_of("-/"), text.size());
-  const std::string_view rest = snmp::trimmed(text.substr(std::min(mark + 1, text.size())));
-  const auto refuse = [&] {
-    return InputError(
-        fmt::format("'{}' is not an IPv4 address, FIRST-LAST range or ADDRESS/LENGTH subnet", text));
-  };
-  const auto address = [&](std::string_view part) {
-    const auto ip = parse_ipv4(snmp::trimmed(part));
-    if (!ip) throw refuse();
-    return raw(*ip);
-  };
-  std::uint32_t first = address(text.substr(0, mark));
-  std::uint32_t last = text.substr(mark).starts_with('-') ? address(rest) : first;
-  if (text.substr(mark).starts_with('/')) {
-    const auto length = number_up_to(rest, 32);
-    if (!length) throw refuse();
-    const auto hosts = static_cast<std::uint32_t>((std::uint64_t{1} << (32 - *length)) - 1);
-    const std::uint32_t reserved = *length < 31 ? 1 : 0;
-    last = (first | hosts) - reserved;
-    first = (first & ~hosts) + reserved;
+  const auto range = range_in(text);
+  if (!range) {
+    throw InputError(
+        fmt::format("'{}' is not an IP address, FIRST-LAST range or ADDRESS/LENGTH subnet", text));
   }
-  if (last < first) throw refuse();
-  if (first >> 24 == 0 || last >> 24 >= 224)
+  if (!range->first.is_unicast() || !range->last.is_unicast())
     throw InputError(fmt::format("'{}' holds addresses that are not unicast", text));
-  return {Ipv4Address{first}, Ipv4Address{last}};
-}
-
-std::vector<snmp::Endpoint> parse_targets(const std::vector<std::string>& specs) {
-  std::vector<snmp::Endpoint> targets;
-  for (const std::string& spec : specs) {
-    if (!spec.starts_with('@')) {
-      add_targets(spec, targets);
-      continue;
-    }
-    const std::size_t before = targets.size();
-    for (LineReader lines(spec.substr(1)); const auto line = lines.next();) {
-      const std::string_view text = snmp::trimmed(line->substr(0, line->find('#')));
-      try {
-        if (!text.empty()) add_targets(text, targets);
-      } catch (const InputError& error) {
-        lines.fail(error.what());
-      }
-    }
-    if (targets.size() == before) throw InputError(spec.substr(1), "lists no address");
-  }
-  return targets;
+  if (range->first.is_link_local() && range->first.zone == 0)
+    throw InputError(fmt::format("'{}' is link-local, so it needs an interface, as in fe80::1%eth0", text));
+  return *range;
 }
 
 Scope::Scope(std::vector<AddressRange> ranges) {
@@ -92,11 +66,11 @@ Scope::Scope(std::vector<AddressRange> ranges) {
 Scope Scope::of(const std::vector<snmp::Endpoint>& endpoints) {
   std::vector<AddressRange> ranges;
   ranges.reserve(endpoints.size());
-  for (const snmp::Endpoint endpoint : endpoints) ranges.push_back({endpoint.address, endpoint.address});
+  for (const snmp::Endpoint& endpoint : endpoints) ranges.push_back({endpoint.address, endpoint.address});
   return Scope(std::move(ranges));
 }
 
-bool Scope::contains(Ipv4Address address) const {
+bool Scope::contains(const snmp::InetAddress& address) const {
   const auto range = std::ranges::lower_bound(ranges_, address, {}, &AddressRange::last);
   return range != ranges_.end() && range->first <= address;
 }

@@ -1,5 +1,6 @@
 #include "harness/ethernet/discovery_request.hpp"
 
+#include "discovery/ethernet/targets.hpp"
 #include "support/error.hpp"
 #include "wire/snmp/walk_files.hpp"
 
@@ -14,14 +15,10 @@ DiscoverySetup setup_for(const DiscoveryRequest& request) {
   collect.limits = request.limits;
   collect.credentials = harness::credentials_or_public(request.agents.credentials_file);
   collect.crawl = crawl_named(request.crawl);
-  collect.targets = parse_targets(request.targets);
-  if (!collect.targets.empty() && collect.crawl != Crawl::No && request.scope.empty()) {
+  if (!request.targets.empty() && collect.crawl != Crawl::No && request.scope.empty()) {
     throw InputError("a crawl needs --scope, the addresses that it may contact");
   }
-  std::vector<AddressRange> ranges;
-  ranges.reserve(request.scope.size());
-  for (const std::string& range : request.scope) ranges.push_back(parse_range(range));
-  collect.scope = ranges.empty() ? Scope::of(collect.targets) : Scope(std::move(ranges));
+  set_targets(collect, request.targets, request.scope, snmp::resolve_host);
   return setup;
 }
 

@@ -163,10 +163,13 @@ Json as_json(const eth::DiscoveryRun& run, bool explain) {
             {"seconds", run.poll_seconds + run.rule_seconds}};
   if (run.score) add_score(*run.score, json);
   json["silent"] =
-      transformed(run.collection.silent, [](snmp::Endpoint endpoint) { return to_string(endpoint); });
+      transformed(run.collection.silent, [](const snmp::Endpoint& endpoint) { return to_string(endpoint); });
   json["out_of_scope"] =
-      transformed(run.collection.out_of_scope, [](Ipv4Address ip) { return to_string(ip); });
+      transformed(run.collection.out_of_scope, [](const snmp::InetAddress& ip) { return to_string(ip); });
   json["problems"] = run.collection.problems;
+  json["shared_engine_ids"] = transformed(run.collection.shared_engines, [](const eth::SharedEngine& shared) {
+    return Json{{"engine_id", shared.engine_id}, {"agents", shared.agents}};
+  });
   json["devices"] = transformed(topology.nodes, node_json);
   json["links"] = transformed(topology.links, link_json);
   json["segments"] = transformed(topology.segments, [](const eth::Segment& segment) {

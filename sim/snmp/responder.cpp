@@ -8,15 +8,32 @@ namespace weft::snmp {
 namespace {
 
 constexpr std::size_t max_loaded_bytes = std::size_t{192} << 20;
-constexpr std::size_t envelope_bytes = 192;  // a message without its bindings, community, user and context
-constexpr std::uint32_t engine_boots = 1;
+constexpr std::size_t envelope_bytes =
+    192;  // a message without its bindings, community, user, context and engine ID
 constexpr std::int64_t time_window_seconds = 150;
 
 /// The last arc but one of a usmStats counter.
 enum class Refusal : std::uint8_t { Level = 1, Time = 2, User = 3, Engine = 4, Digest = 5, Decryption = 6 };
 
-/// RFC 3411's form for an IPv4 address, under the enterprise number that RFC 5612 keeps for examples.
-std::string engine_id(const Agent& agent) { return big_endian(0x80007ed901, 5) + bytes_of(agent.address); }
+struct EngineState {
+  std::string id;
+  std::uint32_t boots;
+  std::uint32_t seconds;
+};
+
+/// A walk that recorded snmpEngineID, snmpEngineBoots or snmpEngineTime keeps them. The default ID has RFC
+/// 3411's form for an IPv4 address, under the enterprise number that RFC 5612 keeps for examples.
+EngineState engine_of(const Agent& agent, const Mib& values, double seconds_served) {
+  const auto recorded = [&](std::uint32_t arc) {
+    return values.find({1, 3, 6, 1, 6, 3, 10, 2, 1, arc, 0}).value_or(Value());
+  };
+  const auto count = [&](std::uint32_t arc, std::int64_t least) {
+    return static_cast<std::uint32_t>(std::clamp<std::int64_t>(recorded(arc).number, least, INT32_MAX / 2));
+  };
+  const std::string id = recorded(1).bytes;
+  return {id.size() >= 5 && id.size() <= 32 ? id : big_endian(0x80007ed901, 5) + bytes_of(agent.address),
+          count(2, 1), count(3, 0) + static_cast<std::uint32_t>(seconds_served)};
+}
 
 std::size_t memory_bytes(const Walk& walk) {
   std::size_t bytes = walk.values.memory_bytes();
@@ -87,9 +104,10 @@ std::string Responder::respond_to_user(std::size_t agent, std::string_view datag
   const auto request = decode_usm_message(datagram);
   if (!request) return {};
   std::optional<ScopedPdu> scoped = request->encrypted ? std::nullopt : decode_scoped_pdu(request->payload);
+  const EngineState engine = engine_of(agents_[agent], values_of(agent).values, uptime_.seconds());
   UsmMessage reply{.id = request->id,
-                   .engine_id = engine_id(agents_[agent]),
-                   .nonce = {engine_boots, static_cast<std::uint32_t>(uptime_.seconds())},
+                   .engine_id = engine.id,
+                   .nonce = {engine.boots, engine.seconds},
                    .user = request->user};
   const auto report = [&](Refusal refusal, const LocalKeys* signer = nullptr) {
     if (!request->reportable) return std::string();
@@ -108,11 +126,11 @@ std::string Responder::respond_to_user(std::size_t agent, std::string_view datag
   if (request->authenticated == login->auth_key.empty() || request->encrypted == login->priv_key.empty()) {
     return report(Refusal::Level);
   }
-  const LocalKeys keys(*login, reply.engine_id);
+  const LocalKeys& keys = keys_.try_emplace({&*login, engine.id}, *login, engine.id).first->second;
   if (request->authenticated) {
     if (!is_signed_by(keys, *request, datagram)) return report(Refusal::Digest);
     const std::int64_t skew = std::int64_t{request->nonce.engine_time} - reply.nonce.engine_time;
-    if (request->nonce.engine_boots != engine_boots || std::abs(skew) > time_window_seconds) {
+    if (request->nonce.engine_boots != engine.boots || std::abs(skew) > time_window_seconds) {
       return report(Refusal::Time, &keys);
     }
   }
@@ -122,7 +140,7 @@ std::string Responder::respond_to_user(std::size_t agent, std::string_view datag
   }
   if (!scoped || scoped->context.size() > 32) return {};
   const std::size_t room = std::min<std::size_t>(request->max_size, max_datagram_bytes) - envelope_bytes -
-                           request->user.size() - scoped->context.size();
+                           request->user.size() - scoped->context.size() - 2 * engine.id.size();
   constexpr std::string_view vlan_prefix = "vlan-";
   const std::size_t vlan_start = scoped->context.starts_with(vlan_prefix) ? vlan_prefix.size() : 0;
   auto response = answer_in(agent, scoped->context.substr(vlan_start), scoped->pdu, Version::V3, room);

@@ -27,6 +27,8 @@ class Responder {
 
   std::vector<Agent> agents_;
   std::vector<Login> logins_;
+  std::map<std::pair<const Login*, std::string>, LocalKeys>
+      keys_;  // by engine ID; a -C key takes milliseconds
   std::vector<std::shared_ptr<const Walk>> loaded_;
   std::deque<std::size_t> load_order_;
   std::size_t loaded_bytes_ = 0;

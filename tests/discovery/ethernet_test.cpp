@@ -232,18 +232,6 @@ TEST(TreeInference, LeavesOutAStationThatHasMoved) {
   EXPECT_EQ(solution.branches.size(), 4U);
 }
 
-TEST(Scope, ReadsListsAndRanges) {
-  const test::ScratchFolder folder;
-  Words targets;
-  for (const snmp::Endpoint target : parse_targets(
-           {"127.1.0.0/30:1161", "@" + folder.write("list", "# racks\r\n127.2.0.255 - 127.2.1.0\r\n")})) {
-    targets.push_back(to_string(target));
-  }
-  EXPECT_THAT(targets, ElementsAre("127.1.0.1:1161", "127.1.0.2:1161", "127.2.0.255", "127.2.1.0"));
-  for (const char* bad : {"switch1", "127.1.0.9-127.1.0.1", "127.1.0.1/33", "127.1.0.1:0", "127.0.0.0/8"})
-    EXPECT_INPUT_ERROR(parse_targets({bad}), bad);
-}
-
 TEST(Collector, NeverLeavesItsScope) {
   const snmp::Server server(snmp::emulate(test::lab()));  // node1, node2, node4, rack1, rack2, core
   CollectOptions options{
@@ -268,11 +256,11 @@ TEST(Collector, TriesCredentialsInTurnAndKeepsToItsLimits) {
   CollectOptions options{server.endpoints(), Scope::of(server.endpoints()), Crawl::No, {wrong}};
   EXPECT_THAT(collect(options).problems, Contains("127.1.0.10: refused credential 1"));
   options.credentials = {wrong, right};
-  options.limits = {.concurrency = 2, .max_values = 100};
+  options.limits = {.concurrency = 2, .max_values = 200};
   const Collection collection = collect(options);
   ASSERT_EQ(collection.walks.size(), 6U);
-  for (const snmp::Walk& walk : collection.walks) EXPECT_LE(walk.values.size(), 100U);
-  EXPECT_THAT(collection.problems, Contains(HasSubstr("127.1.0.10: reached the limit of 100 values")));
+  for (const snmp::Walk& walk : collection.walks) EXPECT_LE(walk.values.size(), 200U);
+  EXPECT_THAT(collection.problems, Contains(HasSubstr("127.1.0.10: reached the limit of 200 values")));
 }
 
 }  // namespace

@@ -134,7 +134,8 @@ class RealTools : public ::testing::Test {
   const std::vector<Credential> logins{
       {Version::V1, "sesame"},    {Version::V2c, "sesame"}, user("", ""),
       user("SHA-512", ""),        user("SHA", "AES"),       user("MD5", "DES"),
-      user("SHA-256", "AES-192"), user("SHA", "AES-256")};
+      user("SHA-256", "AES-192"), user("SHA", "AES-256"),   user("MD5", "AES-192-C"),
+      user("SHA", "AES-256-C")};
   test::ScratchFolder folder;
   Server server{emulate(test::lab()), {.credentials = logins}};
 };
@@ -218,7 +219,7 @@ TEST_F(RealTools, AreStillServedAfterMalformedPackets) {
 
   const int client = socket(AF_INET, SOCK_DGRAM, 0);
   const sockaddr_in from{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
-  const sockaddr_in to{AF_INET, htons(server.port()), {htonl(raw(server.endpoints().back().address))}};
+  const sockaddr_in to{AF_INET, htons(server.port()), {htonl(raw(server.agents().back().address))}};
   ASSERT_EQ(bind(client, reinterpret_cast<const sockaddr*>(&from), sizeof from), 0);
   for (std::size_t i = 0; i < datagrams.size(); i += 100) {
     sendto(client, datagrams[i].data(), datagrams[i].size(), 0, reinterpret_cast<const sockaddr*>(&to),

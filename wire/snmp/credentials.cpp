@@ -46,8 +46,8 @@ Credential make_credential(const Lookup& lookup, const std::string& place) {
   require(!made.user.empty() && made.user.size() <= 32, "version 3 needs a user of 1 to 32 bytes");
   require(is_one_of(made.auth_protocol, {"MD5", "SHA", "SHA-224", "SHA-256", "SHA-384", "SHA-512"}),
           "auth_protocol must be MD5, SHA, SHA-224, SHA-256, SHA-384 or SHA-512");
-  require(is_one_of(made.priv_protocol, {"DES", "AES", "AES-192", "AES-256"}),
-          "priv_protocol must be DES, AES, AES-192 or AES-256");
+  require(is_one_of(made.priv_protocol, {"DES", "AES", "AES-192", "AES-256", "AES-192-C", "AES-256-C"}),
+          "priv_protocol must be DES, AES, AES-192, AES-256, AES-192-C or AES-256-C");
   require(made.priv_password.empty() || !made.auth_password.empty(), "privacy needs an auth_password too");
   for (const std::string& password : {made.auth_password, made.priv_password}) {
     require(password.empty() || password.size() >= min_password_bytes, "a password needs at least 8 bytes");

@@ -17,7 +17,7 @@ struct Credential {
   std::string user;
   std::string auth_protocol = "SHA";  // MD5, SHA, SHA-224, SHA-256, SHA-384 or SHA-512
   std::string auth_password;          // empty: no authentication
-  std::string priv_protocol = "AES";  // DES, AES, AES-192 or AES-256
+  std::string priv_protocol = "AES";  // DES, AES, AES-192, AES-256, AES-192-C or AES-256-C
   std::string priv_password;          // empty: no privacy
 };
 

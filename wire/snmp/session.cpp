@@ -1,6 +1,6 @@
 #include "wire/snmp/session.hpp"
 
-#include <map>
+#include <set>
 #include <utility>
 
 #include <poll.h>
@@ -60,36 +60,37 @@ void set_user(netsnmp_session& settings, const Login& login) {
 
 }  // namespace
 
-/// net-snmp keeps keys and clocks by engine in global lists. They are dropped with the last session that
-/// uses them, so that the next can bring other keys.
-class EngineUser {
+/// net-snmp keeps keys and clocks by engine ID in global lists, so agents that share an ID would overwrite
+/// each other's. A session therefore has its engine ID to itself, and leaves nothing behind for the next.
+class EngineTurn {
  public:
-  explicit EngineUser(netsnmp_session& session)
-      : key_(view_of(session.securityEngineID, session.securityEngineIDLen), session.securityName) {
-    ++uses()[key_];
+  static bool is_taken(const std::string& engine) { return taken().contains(engine); }
+
+  EngineTurn(std::string engine, netsnmp_session& session)
+      : engine_(std::move(engine)), user_(session.securityName) {
+    taken().insert(engine_);
     usm_create_user_from_session(&session);
   }
-  EngineUser(const EngineUser&) = delete;
-  EngineUser& operator=(const EngineUser&) = delete;
+  EngineTurn(const EngineTurn&) = delete;
+  EngineTurn& operator=(const EngineTurn&) = delete;
 
-  ~EngineUser() {
-    if (--uses()[key_] > 0) return;
-    uses().erase(key_);
-    if (usmUser* user = usm_get_user(unsigned_bytes(key_.first), key_.first.size(), key_.second.c_str())) {
+  ~EngineTurn() {
+    taken().erase(engine_);
+    if (usmUser* user = usm_get_user(unsigned_bytes(engine_), engine_.size(), user_.c_str())) {
       usm_remove_user(user);
       usm_free_user(user);
     }
-    set_enginetime(unsigned_bytes(key_.first), key_.first.size(), 0, 0, TRUE);
+    set_enginetime(unsigned_bytes(engine_), engine_.size(), 0, 0, TRUE);
   }
 
  private:
-  using Key = std::pair<std::string, std::string>;
-  static std::map<Key, unsigned>& uses() {
-    static std::map<Key, unsigned> counts;
-    return counts;
+  static std::set<std::string>& taken() {
+    static std::set<std::string> engines;
+    return engines;
   }
 
-  Key key_;
+  std::string engine_;
+  std::string user_;
 };
 
 Reply reply_of(const netsnmp_pdu& pdu) {
@@ -110,15 +111,18 @@ struct Session::State {
   netsnmp_session* session = nullptr;
   int request_id = 0;
   Stopwatch since_sent;
-  netsnmp_pdu* held = nullptr;  // the request that waits for engine discovery
-  std::optional<EngineUser> user;
+  netsnmp_pdu* held = nullptr;  // the request that waits for engine discovery, or for its turn
+  std::optional<EngineTurn> turn;
   std::optional<Reply> reply;
 
-  static int on_event(int event, netsnmp_session* /*session*/, int /*id*/, netsnmp_pdu* pdu, void* magic) {
+  static int on_event(int event, netsnmp_session* /*session*/, int id, netsnmp_pdu* pdu, void* magic) {
     State& state = *static_cast<State*>(magic);
-    // The ID is no guide: a report on a request that the agent could not decrypt lacks it.
     if (state.request_id == 0 || event == NETSNMP_CALLBACK_OP_RESEND) return 1;
     const bool received = event == NETSNMP_CALLBACK_OP_RECEIVED_MESSAGE;
+    // A request that has expired may still be answered. A report need not carry its request's ID.
+    const bool has_id =
+        event == NETSNMP_CALLBACK_OP_TIMED_OUT || (received && pdu->command == SNMP_MSG_RESPONSE);
+    if (has_id && id != state.request_id) return 1;
     // net-snmp repeats the request by itself once it has learned the agent's clock.
     if (received && pdu->command == SNMP_MSG_REPORT &&
         snmpv3_get_report_type(pdu) == SNMPERR_NOT_IN_TIME_WINDOW) {
@@ -150,7 +154,7 @@ struct Session::State {
   void send(netsnmp_pdu* pdu, const Oid& name) {
     const std::vector<oid> arcs(name.begin(), name.end());
     snmp_add_null_var(pdu, arcs.data(), arcs.size());
-    if (session->version != SNMP_VERSION_3 || user) return transmit(pdu);
+    if (session->version != SNMP_VERSION_3 || turn) return transmit(pdu);
     held = pdu;
     netsnmp_pdu* probe = snmp_pdu_create(SNMP_MSG_GET);
     probe->version = SNMP_VERSION_3;
@@ -160,31 +164,32 @@ struct Session::State {
     transmit(probe);
   }
 
-  void finish_engine_discovery() {
-    netsnmp_pdu* pdu = std::exchange(held, nullptr);
-    if (session->securityEngineIDLen == 0) return snmp_free_pdu(pdu);
+  std::string engine_id() const {
+    return std::string(view_of(session->securityEngineID, session->securityEngineIDLen));
+  }
+
+  /// Once engine discovery has ended.
+  void send_held() {
+    if (session->securityEngineIDLen == 0) return snmp_free_pdu(std::exchange(held, nullptr));
     reply.reset();
-    user.emplace(*session);
-    transmit(pdu);
+    if (EngineTurn::is_taken(engine_id())) return;
+    turn.emplace(engine_id(), *session);
+    transmit(std::exchange(held, nullptr));
   }
 };
 
-std::string to_string(Endpoint endpoint) {
-  const std::string address = weft::to_string(endpoint.address);
-  return endpoint.port == standard_port ? address : fmt::format("{}:{}", address, endpoint.port);
-}
-
-Session::Session(Endpoint agent, const Login& login, const std::string& vlan,
+Session::Session(const Endpoint& agent, const Login& login, const std::string& vlan,
                  std::chrono::milliseconds timeout, unsigned retries)
     : state_(std::make_unique<State>()) {
-  std::string peer = fmt::format("udp:{}:{}", weft::to_string(agent.address), agent.port);
-  std::string local = "127.0.0.1";
+  std::string peer = agent.address.ipv6 ? fmt::format("udp6:[{}]:{}", to_string(agent.address), agent.port)
+                                        : fmt::format("udp:{}:{}", to_string(agent.address), agent.port);
+  std::string local = agent.address.ipv6 ? "[::1]" : "127.0.0.1";
   std::string community = login.credential.community + (vlan.empty() ? "" : "@" + vlan);
   std::string context = vlan.empty() ? "" : "vlan-" + vlan;
   netsnmp_session settings;
   snmp_sess_init(&settings);
   settings.peername = peer.data();
-  if (is_loopback(agent.address)) settings.localname = local.data();
+  if (agent.address.is_loopback()) settings.localname = local.data();
   settings.version = raw(login.credential.version);
   settings.timeout = std::chrono::microseconds(timeout).count();
   settings.retries = static_cast<int>(retries);
@@ -224,9 +229,11 @@ void Session::get_next(const Oid& name, unsigned count) {
 }
 
 std::optional<Reply> Session::take_reply() {
-  if (state_->reply && state_->held != nullptr) state_->finish_engine_discovery();
+  if (state_->held != nullptr && state_->request_id == 0) state_->send_held();
   return std::exchange(state_->reply, std::nullopt);
 }
+
+std::string Session::engine_id() const { return state_->engine_id(); }
 
 void Session::wait(std::span<Session* const> sessions) {
   std::vector<pollfd> sockets;

@@ -6,23 +6,11 @@
 #include <memory>
 #include <span>
 
+#include "wire/snmp/endpoint.hpp"
 #include "wire/snmp/usm.hpp"
 #include "wire/snmp/value.hpp"
 
 namespace weft::snmp {
-
-constexpr std::uint16_t standard_port = 161;
-
-struct Endpoint {
-  Ipv4Address address = no_ip;
-  std::uint16_t port = standard_port;
-  // NOLINTBEGIN(*-nullptr)
-  bool operator==(const Endpoint&) const = default;
-  friend std::strong_ordering operator<=>(const Endpoint&, const Endpoint&) = default;
-};  // NOLINTEND(*-nullptr)
-
-/// "127.1.0.1:1161"; the standard port is left out.
-std::string to_string(Endpoint endpoint);
 
 struct Reply {
   enum class Status : std::uint8_t { Data, Timeout, TooBig, NoSuchName, Error, Refused };
@@ -34,8 +22,8 @@ class Session {
  public:
   /// A `vlan` that is not empty selects that VLAN's bridge: community@vlan, or the context vlan-N.
   /// Towards loopback, the socket is bound to loopback. Throws InputError if no socket can be had.
-  Session(Endpoint agent, const Login& login, const std::string& vlan, std::chrono::milliseconds timeout,
-          unsigned retries);
+  Session(const Endpoint& agent, const Login& login, const std::string& vlan,
+          std::chrono::milliseconds timeout, unsigned retries);
   ~Session();
 
   /// One request is outstanding at a time. `get_next` is GetBulk unless in version 1 or for one value.
@@ -43,6 +31,9 @@ class Session {
   void get_next(const Oid& name, unsigned count);
   /// The outcome of the request, once, when it is known.
   std::optional<Reply> take_reply();
+  /// The agent's version 3 engine ID, once it is known. Of the sessions with one engine ID, only one at a
+  /// time sends requests; the others hold theirs, without timing out, until it is closed.
+  std::string engine_id() const;
 
   /// Handles what has arrived for the sessions, and their time-outs. Waits a few milliseconds at most.
   static void wait(std::span<Session* const> sessions);

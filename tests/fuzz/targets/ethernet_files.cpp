@@ -1,5 +1,6 @@
 // The files of Ethernet discovery: snmpwalk output and snmprec; target lists and scopes; credentials; device
 // settings; rules and site facts; and the CSV file of another tool's links. The first line chooses.
+#include "discovery/ethernet/targets.hpp"
 #include "harness/ethernet/discovery_run.hpp"
 #include "harness/ethernet/links_csv.hpp"
 #include "harness/ethernet/snmp_options.hpp"
@@ -12,10 +13,16 @@ namespace weft::fuzz {
 namespace {
 
 void read_target_list(const std::string& path) {
-  const std::vector<snmp::Endpoint> targets = eth::parse_targets({"@" + path});
-  const std::vector<snmp::Endpoint> ends{targets.front(), targets[targets.size() / 2], targets.back()};
-  for (const snmp::Endpoint end : ends)
-    require(eth::Scope::of(ends).contains(end.address), "a target is in scope");
+  eth::CollectOptions options;
+  eth::set_targets(options, {"@" + path}, {}, [](const std::string& name) {
+    return std::vector{snmp::InetAddress::from_bytes(name).value_or(Ipv4Address{0x7f000001})};
+  });
+  const std::vector<snmp::Endpoint>& targets = options.targets;
+  for (const snmp::Endpoint& end : {targets.front(), targets[targets.size() / 2], targets.back()}) {
+    require(options.scope.contains(end.address) && end.address.is_unicast(),
+            "a target is unicast and in scope");
+    require(snmp::parse_inet_address(to_string(end.address)) == end.address, "an address reads back");
+  }
 }
 
 void read_credentials(const std::string& path) {
