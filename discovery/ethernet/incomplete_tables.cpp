@@ -10,16 +10,20 @@ namespace {
 using namespace snmp;
 using enum Column;
 
-/// All other tables name the device and its ports through these.
-constexpr Column essential_columns[] = {
-    sysName,      ifDescr, ifType,  ifPhysAddress,          ifAdminStatus,
-    ifOperStatus, ifName,  ifAlias, dot1dBaseBridgeAddress, dot1dBasePortIfIndex};
+/// All other tables name the device and its ports through the tables of these columns.
+constexpr Column essential_tables[] = {sysName, ifDescr, ifName, dot1dBaseBridgeAddress,
+                                       dot1dBasePortIfIndex};
 
 /// Each row of these stands alone, and no rule concludes anything from a missing one.
-constexpr Column separable_columns[] = {sysDescr,           sysObjectID,
-                                        ipAdEntIfIndex,     ipAdEntNetMask,
-                                        ipAddressIfIndex,   lldpRemManAddrIfSubtype,
-                                        lldpRemManAddrIfId, lldpV2RemManAddrIfSubtype,
+constexpr Column separable_columns[] = {sysDescr,
+                                        sysObjectID,
+                                        sysServices,
+                                        ipAdEntIfIndex,
+                                        ipAdEntNetMask,
+                                        ipAddressIfIndex,
+                                        lldpRemManAddrIfSubtype,
+                                        lldpRemManAddrIfId,
+                                        lldpV2RemManAddrIfSubtype,
                                         vtpVlanState};
 
 /// The table of the second column would be misread without that of the first. A need follows those it rests
@@ -36,18 +40,17 @@ constexpr std::pair<Column, Column> table_needs[] = {
 
 std::optional<Mib> without_incomplete_tables(Mib mib, const std::set<Column>& unfinished,
                                              std::vector<std::string>& problems) {
-  for (const Column column : essential_columns) {
-    if (!unfinished.contains(column)) continue;
-    if (mib.size() > 0)
-      problems.push_back(fmt::format("left out altogether, because {} is incomplete", info(column).name));
-    return std::nullopt;
-  }
   std::set<Column> unsafe;
   const auto add_table = [&](Column column) {
     std::ranges::copy(table_of(column), std::inserter(unsafe, unsafe.end()));
   };
   for (const Column column : unfinished) {
     if (std::ranges::count(separable_columns, column) == 0) add_table(column);
+    if (std::ranges::none_of(essential_tables, [&](Column essential) { return unsafe.contains(essential); }))
+      continue;
+    if (mib.size() > 0)
+      problems.push_back(fmt::format("left out altogether, because {} is incomplete", info(column).name));
+    return std::nullopt;
   }
   for (const auto& [needed, dependent] : table_needs) {
     if (unsafe.contains(needed)) add_table(dependent);

@@ -76,7 +76,6 @@ TEST(IncompleteWalks, GiveNoWrongLink) {
     found += result.found;
     wrong_if_kept += score(truth, answered, infer_topology(raw_walks)).wrong.empty() ? 0 : 1;
   }
-  std::printf("DEBUG wrong_if_kept %zu found %zu of %zu\n", wrong_if_kept, found, expected);
   EXPECT_GT(wrong_if_kept, 0U);  // so these time-outs do harm
   EXPECT_GT(3 * found, expected);
 }
