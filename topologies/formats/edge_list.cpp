@@ -79,7 +79,9 @@ std::vector<std::string> take_words(re2::StringPiece rest, EdgeLine& line) {
 EdgeLine parse_edge_line(std::string_view text) {
   static const RE2 number(R"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"), arrow("--?|<?->");
   EdgeLine line;
-  if (trimmed(text).starts_with('%')) return line;
+  for (const char* start : {"%", "```", "sep="}) {  // another comment, Markdown's fence, and a hint for Excel
+    if (trimmed(text).starts_with(start)) return line;
+  }
   std::vector<std::string> words = take_words({text.data(), text.size()}, line);
   if (words.size() > 2 && RE2::FullMatch(words[1], arrow)) words.erase(words.begin() + 1);
   for (const std::string& word : words) {
@@ -97,7 +99,7 @@ EdgeLine parse_edge_line(std::string_view text) {
     }
   }
   if (line.fault.empty() && !line.is_blank() && line.names.size() < (line.settings.empty() ? 2 : 1))
-    line.fault = "expected two vertices, or one with KEY=VALUE; is the file cut off?";
+    line.fault = "expected two vertices, or one with KEY=VALUE";
   return line;
 }
 
@@ -142,24 +144,31 @@ class EdgeListReader {
     LineReader lines(std::move(file));
     while (const auto text = lines.next()) {
       const EdgeLine line = parse_edge_line(*text);
-      if (!line.fault.empty()) lines.fail(line.fault);
+      if (!line.fault.empty()) lines.fail(line.fault + " (the file is read as an edge list)");
       if (!line.is_blank() && !(graph_.vertices.empty() && is_heading(line))) add(line, lines.line_number());
     }
-    if (graph_.edges.empty()) return;
-    // Some programs start with the numbers of vertices and edges, and nothing tells that from an edge.
-    const GraphEdge& first = graph_.edges.front();
-    const auto uses = [&](std::size_t vertex) {
-      return std::ranges::count(graph_.edges, vertex, &GraphEdge::source) +
-             std::ranges::count(graph_.edges, vertex, &GraphEdge::target);
-    };
-    if (graph_.edges.size() > 3 &&
-        graph_.vertices[first.target].name == std::to_string(graph_.edges.size() - 1) &&
-        uses(first.target) == 1 &&
-        graph_.vertices[first.source].name ==
-            std::to_string(graph_.vertices.size() - (uses(first.source) == 1 ? 2 : 1))) {
-      warn(fmt::format("{}:{}: read as an edge; if it gives the numbers of vertices and edges, remove it",
-                       graph_.file, first.line));
+    if (starts_with_other_line()) {
+      warn(fmt::format("{}:{}: read as an edge; if it is a heading or gives the size of the graph, remove it",
+                       graph_.file, graph_.edges.front().line));
     }
+  }
+
+  /// Headings join two vertices that have no other edge, and so as a rule does the line with the numbers of
+  /// vertices and edges that some programs write.
+  bool starts_with_other_line() const {
+    if (graph_.edges.size() < 3) return false;
+    const GraphEdge& first = graph_.edges.front();
+    const auto is_lone = [&](std::size_t vertex) {
+      return std::none_of(graph_.edges.begin() + 1, graph_.edges.end(), [&](const GraphEdge& edge) {
+        return edge.source == vertex || edge.target == vertex;
+      });
+    };
+    const auto says = [&](std::size_t vertex, std::size_t count) {
+      return graph_.vertices[vertex].name == std::to_string(count);
+    };
+    return is_lone(first.target) &&
+           (is_lone(first.source) ||
+            (says(first.source, graph_.vertices.size() - 1) && says(first.target, graph_.edges.size() - 1)));
   }
 
   std::size_t vertex(const std::string& name, std::size_t line) {
@@ -192,6 +201,8 @@ class EdgeListReader {
       }
     }
     graph_.edges.push_back(edge);
+    if (graph_.edges.size() > max_ports * graph_.vertices.size())
+      throw InputError(fmt::format("so many edges need more than the limit of {} ports a switch", max_ports));
   } catch (const InputError& error) {
     throw InputError(graph_.file, number, error.what());
   }

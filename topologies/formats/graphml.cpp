@@ -126,6 +126,8 @@ class GraphmlReader {
 
   void add_vertex(pugi::xml_node element) {
     const std::string id = element.attribute("id").value();
+    if (graph_.vertices.size() == max_unicast_lid)
+      fail(element, fmt::format("more nodes than the limit of {} unicast LIDs", max_unicast_lid));
     if (id.empty()) fail(element, "a node has no id");
     if (!vertices_.emplace(id, graph_.vertices.size()).second)
       fail(element, fmt::format("a second node has the id '{}'", id));
