@@ -11,6 +11,7 @@
 
 #include "support/csv_input.hpp"
 #include "support/json_input.hpp"
+#include "support/stopwatch.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "tests/helpers/process.hpp"
 #include "topologies/load.hpp"
@@ -160,6 +161,25 @@ TEST(Sweep, AKilledSweepResumesWithNothingLostOrRepeated) {
   EXPECT_EQ(lines(), 1 + 37);
   EXPECT_EQ(second.out, run_weft(slow + Words{folder.path("whole")}).out);
   expect_same_results(folder, "whole", "killed");
+}
+
+TEST(Sweep, TheJournalIsSyncedByTimeAndAtTheEnd) {
+  const ScratchFolder folder;
+  const Stopwatch stopwatch;
+  const Finished run =
+      run_program({"strace", "-f", "-y", "-o", folder.path("calls"), "-e", "trace=fdatasync,write", "-E",
+                   "ASAN_OPTIONS=detect_leaks=0", build_path("weft"), "sweep", "mesh:dims=2", "--seeds",
+                   "500", "--bisections", "1", "--out", folder.path("study")});
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("max load"));
+  std::vector<bool> syncs;
+  LineReader lines(folder.path("calls"));
+  while (const auto line = lines.next()) {
+    if (line->find(".journal>") != line->npos) syncs.push_back(line->find("fdatasync(") != line->npos);
+  }
+  ASSERT_EQ(std::ranges::count(syncs, false), 501);
+  EXPECT_LE(std::ranges::count(syncs, true), 2 + stopwatch.seconds());
+  EXPECT_TRUE(syncs.back());
 }
 
 TEST(Sweep, RefusesAnotherSweepsFolderAndADamagedJournal) {
