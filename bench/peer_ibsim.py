@@ -22,7 +22,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from peer_opensm import BUILD_FOLDER, POLL_SECONDS, print_row, running, simulated, weft
+from benchmarking import BUILD_FOLDER, POLL_SECONDS, print_row, running, simulated, weft
 
 
 def run_to_file(command: list[str], output: Path, settings: dict[str, str]) -> None:

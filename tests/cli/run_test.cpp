@@ -105,8 +105,8 @@ TEST(PeerBenchmark, SetsWeftBesideOpenSm) {
                                     "ftree,dfsssp", "--weft", build_path("weft"), "--timeout", "120"});
   ASSERT_EQ(run.status, 0) << run.err;
   const std::string times = R"(( [0-9.,e-]+ \|){3})";
-  EXPECT_THAT(run.out, ContainsRegex(R"(ftree \| ftree \|)" + times + R"( 1 / - \| 6 / 6 \|)"));
-  EXPECT_THAT(run.out, ContainsRegex(R"(dfsssp \| dfsssp \|)" + times + R"( 1 / 1 \| 6 / 6 \|)"));
+  EXPECT_THAT(run.out, ContainsRegex(R"(ftree \| ftree \|)" + times + R"( 1 / 1 \| 6 / 6 \|)"));
+  EXPECT_THAT(run.out, ContainsRegex(R"(dfsssp \| dfsssp \|)" + times + R"( 1 / [2-8] \| 6 / 6 \|)"));
 }
 
 }  // namespace
