@@ -40,6 +40,26 @@ constexpr auto opensm_engines = std::to_array<OpenSmEngine>({
     {"opensm:nue", "OpenSM's search for paths without credit loops, in any lane budget", true},
 });
 
+/// The manager goes on a switch from which directed routes reach all, if a few searches find one. Each next
+/// candidate is the nearest to the farthest switches of those before it.
+void put_manager_first(const SwitchGraph& graph, Part& part) {
+  constexpr unsigned tries = 8;
+  if (part.size() < ib::max_directed_hops) return;
+  graphs::BreadthFirst<> search(graph.switch_count());
+  const auto farthest_from = [&](SwitchId start) {
+    search.clear();
+    return search.spread(start, graphs::over_channels(graph)).back();
+  };
+  IdVector<SwitchId, unsigned> radius(graph.switch_count());
+  for (unsigned i = 0; i < tries; ++i) {
+    const SwitchId farthest = farthest_from(part.front());
+    if (search.hops()[farthest] < ib::max_directed_hops) return;
+    farthest_from(farthest);
+    for (const SwitchId id : part) radius[id] = std::max(radius[id], search.hops()[id]);
+    std::iter_swap(part.begin(), std::ranges::min_element(part, {}, [&](SwitchId id) { return radius[id]; }));
+  }
+}
+
 /// The one with most switches comes first.
 std::vector<Part> connected_parts(const SwitchGraph& graph) {
   std::vector<Part> parts;
@@ -49,6 +69,7 @@ std::vector<Part> connected_parts(const SwitchGraph& graph) {
     if (!reached.empty()) parts.emplace_back(reached.begin(), reached.end());
   }
   std::ranges::stable_sort(parts, std::greater<>(), &Part::size);
+  for (Part& part : parts) put_manager_first(graph, part);
   return parts;
 }
 

@@ -124,7 +124,7 @@ void ManagerRun::take_line(std::string_view text) {
   const bool ends_engine =
       line.has("Lanes needed") || line.has("skipping deadlock removal") || line.has("tables configured");
   if (phase_ == Phase::Routing && line.clock && ends_engine && !engine_seconds_)
-    engine_seconds_ = std::fmod(*line.clock - began_ + day, day);
+    engine_seconds_ = std::round(1e6 * std::fmod(*line.clock - began_ + day, day)) / 1e6;
 
   if (line.has("building routing with")) {
     if (!line.has(fmt::format("'{}'", engine_)))
@@ -151,8 +151,12 @@ void ManagerRun::take_line(std::string_view text) {
     phase_ = Phase::Up;
   } else if (line.level == error_level) {
     if (complaints_.size() < most_complaints) complaints_.push_back(line.message);
-  } else if (line.level != verbose_level && !line.message.empty()) {
-    last_remark_ = line.message;
+  } else if (line.level != verbose_level) {
+    // ftree announces a fall-back even when there is to be none.
+    static const RE2 fall_back("(?i)( - )?falling back to default routing");
+    std::string remark = line.message;
+    RE2::Replace(&remark, fall_back, "");
+    if (!remark.empty()) last_remark_ = std::move(remark);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "discovery/ib/table_reader.hpp"
 #include "sim/ib/node_agent.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "wire/ib/socket_client.hpp"
 
 namespace weft::opensm {
@@ -76,6 +77,19 @@ class Registers : public ib::Transport {
   std::deque<ib::Reply> replies_;
 };
 
+void warn_of_unknown_levels(const Fabric& fabric, const std::vector<const Endpoint*>& endpoints,
+                            const UnknownLevels& unknown) {
+  std::uint64_t pairs = 0;
+  for (const Endpoint* source : endpoints) {
+    const EndpointId id = fabric.find_endpoint(source->address.lid).value();
+    pairs += std::ranges::count_if(endpoints, [&](const Endpoint* destination) {
+      return source->is_host() && destination->is_host() && unknown.has(id, destination->address.lid);
+    });
+  }
+  if (pairs > 0)
+    warn(fmt::format("OpenSM has no path record for {} pairs of hosts; they are given SL 0", pairs));
+}
+
 bool keeps_levels_on_own_lanes(const LaneMap& lanes, LevelSet used) {
   return std::ranges::all_of(lanes.tables(), [&](const LaneTable& table) {
     for (unsigned level = 0; level < service_levels; ++level) {
@@ -94,33 +108,30 @@ void read_levels(ManagerRun& manager, const std::string& socket, const Fabric& f
   ib::AdministratorClient administrator(requester);
   ib::RoutingInForce read{Routing{ForwardingTables(fabric)}};
   ib::read_levels(requester, administrator, fabric, read);
+  const std::vector<const Endpoint*> endpoints = endpoints_of(fabric, part);
+  if (read.unknown.count().between_hosts > 0) warn_of_unknown_levels(fabric, endpoints, read.unknown);
   if (!levels.assigned()) {
     levels = std::move(read.routing.levels);
     return;
   }
-  for (const SwitchId at : part) {
-    for (const EndpointId id : fabric.graph().endpoints_at(at)) {
-      for (const Lid lid : fabric.graph().endpoints()[id].lids())
-        std::ranges::copy(read.routing.levels.toward(lid), levels.toward(lid).begin());
-    }
+  for (const Endpoint* endpoint : endpoints) {
+    for (const Lid lid : endpoint->lids())
+      std::ranges::copy(read.routing.levels.toward(lid), levels.toward(lid).begin());
   }
 }
 
 void check_programmed(const ib::Subnet& subnet, const Part& part) {
-  const Fabric& fabric = subnet.design();
-  for (const SwitchId at : part) {
-    for (const EndpointId id : fabric.graph().endpoints_at(at)) {
-      const Endpoint& endpoint = fabric.graph().endpoints()[id];
-      const ib::Port& port = subnet.port(endpoint.port);
-      const std::string name = describe(fabric.node(endpoint.port.node));
-      if (ib::get<Lid>(port.info, ib::port_info::sm_lid) == no_lid) {
-        throw JobFailure(fmt::format("OpenSM did not reach {}; a subnet manager reaches at most {} hops",
-                                     name, ib::max_directed_hops));
-      }
-      if (const PortAddress now = port.address(); now != endpoint.address) {
-        throw JobFailure(fmt::format("OpenSM gave {} LID {} with LMC {}, in place of LID {} with LMC {}",
-                                     name, now.lid, now.lmc, endpoint.address.lid, endpoint.address.lmc));
-      }
+  for (const Endpoint* endpoint : endpoints_of(subnet.design(), part)) {
+    const ib::Port& port = subnet.port(endpoint->port);
+    const Node& node = subnet.design().node(endpoint->port.node);
+    if (ib::get<Lid>(port.info, ib::port_info::sm_lid) == no_lid) {
+      throw JobFailure(fmt::format("OpenSM did not reach {}; a subnet manager reaches at most {} hops",
+                                   describe(node), ib::max_directed_hops));
+    }
+    if (const PortAddress now = port.address(); now != endpoint->address) {
+      throw JobFailure(fmt::format("OpenSM gave {} LID {} with LMC {}, in place of LID {} with LMC {}",
+                                   describe(node), now.lid, now.lmc, endpoint->address.lid,
+                                   endpoint->address.lmc));
     }
   }
 }

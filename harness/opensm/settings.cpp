@@ -33,15 +33,6 @@ qos_policy_file absent
 prefix_routes_file absent
 )";
 
-std::vector<const Endpoint*> endpoints_of(const Fabric& fabric, const Part& part) {
-  std::vector<const Endpoint*> endpoints;
-  for (const SwitchId at : part) {
-    for (const EndpointId id : fabric.graph().endpoints_at(at))
-      endpoints.push_back(&fabric.graph().endpoints()[id]);
-  }
-  return endpoints;
-}
-
 /// OpenSM has one LMC for all ports. A switch gets it only on an enhanced port 0, and only if asked.
 std::string lmc_options(const std::vector<const Endpoint*>& endpoints) {
   std::set<unsigned> lmcs;
@@ -94,6 +85,15 @@ void write_scratch_file(const std::string& path, const std::string& text) {
 }
 
 }  // namespace
+
+std::vector<const Endpoint*> endpoints_of(const Fabric& fabric, const Part& part) {
+  std::vector<const Endpoint*> endpoints;
+  for (const SwitchId at : part) {
+    for (const EndpointId id : fabric.graph().endpoints_at(at))
+      endpoints.push_back(&fabric.graph().endpoints()[id]);
+  }
+  return endpoints;
+}
 
 unsigned port_lanes(std::string_view engine, unsigned budget) {
   if (budget == max_lanes) return max_lanes;

@@ -20,6 +20,8 @@ class Refusal : public JobFailure {
 /// Switches that are connected to each other, and so have one subnet manager. It runs on the first.
 using Part = std::vector<SwitchId>;
 
+std::vector<const Endpoint*> endpoints_of(const Fabric& fabric, const Part& part);
+
 /// The data VLs to give each port: 1, 2, 4, 8 or 15. Only nue can be told to use fewer than the ports have.
 unsigned port_lanes(std::string_view engine, unsigned budget);
 

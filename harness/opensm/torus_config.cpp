@@ -106,7 +106,9 @@ class SeededGrid {
 }  // namespace
 
 std::string torus_config(const Fabric& fabric, const Part& part) {
-  std::optional<graphs::Coordinates> cells = graphs::grid_coordinates(fabric);
+  std::optional<graphs::Coordinates> cells;
+  if (fabric.draft().family.empty()) cells = graphs::generated_coordinates(fabric);  // as a graph gives them
+  if (!cells) cells = graphs::grid_coordinates(fabric);
   if (!cells) throw Refusal("torus-2QoS needs a torus or a mesh, and the cabling shows neither");
   return SeededGrid(fabric, std::move(*cells)).config(part);
 }

@@ -99,6 +99,10 @@ std::string notes(const analysis::Contender& contender) {
   note(checked.damaged.size(), "switches whose table is damaged or absent");
   note(checked.unknown_levels.all, "routes that had no path record, and are judged on SL 0");
   note(checked.starved_lanes.size(), "lanes in use without an arbitration weight");
+  if (!checked.verdict.safe_between_hosts() && !checked.verdict.credit_loop_hosts &&
+      checked.verdict.multicast_groups > 0 && checked.verdict.forwarding_loops == 0)
+    text += contender.name +
+            ": on their own SLs, its host routes make a credit loop only together with multicast\n";
   if (checked.verdict.forwarding == ForwardingMode::Adaptive && checked.verdict.ebb.bisections > 0)
     text += contender.name +
             ": its bandwidth is that of an ideal split, and its max load that of its static ports\n";
