@@ -5,6 +5,8 @@
 #include <list>
 #include <mutex>
 
+#include <fmt/format.h>
+
 #include "discovery/ethernet/crawl.hpp"
 #include "discovery/ethernet/incomplete_tables.hpp"
 #include "discovery/ethernet/visit.hpp"

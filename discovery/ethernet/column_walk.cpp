@@ -38,7 +38,7 @@ ColumnWalk::ColumnWalk(const Oid& subtree, Tolerances tolerances, unsigned bulk_
     if (column.use != ColumnUse::Served && starts_with(column.oid, subtree)) columns_.push_back(&column);
   }
   first_long_column_ =
-      std::ranges::stable_partition(columns_, std::not_fn(is_long)).begin() - columns_.begin();
+      std::stable_partition(columns_.begin(), columns_.end(), std::not_fn(is_long)) - columns_.begin();
   go_to(0);
 }
 

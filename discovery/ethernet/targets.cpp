@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <arpa/inet.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 #include "support/text_input.hpp"

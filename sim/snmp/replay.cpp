@@ -47,7 +47,8 @@ std::vector<Ipv4Address> own_loopback_addresses(const Walk& walk, const std::set
     if (address != no_ip && !is_loopback(address)) return {};
     if (is_servable(address)) own.push_back(address);
   }
-  std::ranges::stable_partition(own, [&](Ipv4Address address) { return announced.contains(address); });
+  std::stable_partition(own.begin(), own.end(),
+                        [&](Ipv4Address address) { return announced.contains(address); });
   return own;
 }
 
