@@ -9,6 +9,7 @@
 #include "routing/formats/routing_files.hpp"
 #include "routing/lane_plan.hpp"
 #include "routing/peers.hpp"
+#include "support/error.hpp"
 #include "support/folder_lock.hpp"
 #include "support/log.hpp"
 #include "support/stopwatch.hpp"

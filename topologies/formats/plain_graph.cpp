@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <deque>
 #include <map>
 #include <unordered_set>
 
@@ -99,14 +98,14 @@ class GraphBuilder {
 
   std::vector<Bundle> pair_edges() const {
     std::vector<Bundle> bundles;
-    std::map<std::pair<std::size_t, std::size_t>, std::deque<std::size_t>> unpaired;
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> unpaired;
     std::map<std::pair<std::size_t, std::size_t>, std::size_t> cables;
     for (const GraphEdge& edge : graph_.edges) {
       check_edge(edge);
       // This keeps the search below short. Each cable may be given twice.
       if ((cables[std::minmax(edge.source, edge.target)] += edge.count) > 2 * std::size_t{max_ports})
         fail_ports(edge.source, edge.line);
-      std::deque<std::size_t>* opposite = edge.directed ? &unpaired[{edge.target, edge.source}] : nullptr;
+      std::vector<std::size_t>* opposite = edge.directed ? &unpaired[{edge.target, edge.source}] : nullptr;
       if (opposite != nullptr) {
         const auto same = std::ranges::find_if(*opposite, [&](std::size_t earlier) {
           const Bundle& bundle = bundles[earlier];
