@@ -25,13 +25,15 @@ std::vector<std::string> files_ending_in(const std::string& folder, std::string_
 
 std::string capture_in(const std::string& path) {
   if (std::error_code unreadable; !std::filesystem::is_directory(path, unreadable)) return path;
-  for (const std::string_view ending : {".db_csv", ".ibnetdiscover", ".lst"}) {  // the fullest first
+  for (const std::string_view ending :
+       {".db_csv", ".ibnetdiscover", ".lst", ".net_dump"}) {  // the fullest first
     const std::vector<std::string> files = files_ending_in(path, ending);
     if (files.size() > 1)
       throw InputError(path, fmt::format("holds both {} and {}; name one", files[0], files[1]));
     if (!files.empty()) return files[0];
   }
-  throw InputError(path, "is a folder without a fabric file that ends in .db_csv, .ibnetdiscover or .lst");
+  throw InputError(
+      path, "is a folder without a fabric file that ends in .db_csv, .ibnetdiscover, .lst or .net_dump");
 }
 
 }  // namespace weft

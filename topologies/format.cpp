@@ -62,6 +62,8 @@ std::span<const FabricFormat> fabric_formats() {
       {"ibnetdiscover", is_ibnetdiscover_line, read_ibnetdiscover, write_ibnetdiscover},
       {"ibnetdiscover-p", is_port_report_line, read_port_report, write_port_report},
       {"iblinkinfo", is_iblinkinfo_line, read_iblinkinfo, nullptr},
+      {"net_dump", is_net_dump_line, read_net_dump, nullptr},
+      {"net_dump_ext", is_net_dump_ext_line, read_net_dump_ext, nullptr},
       {"db_csv", is_db_csv_line, read_db_csv, nullptr},
       {"graphml", is_graphml_line, read_graphml, nullptr},
       {"edge-list", [](std::string_view) { return false; }, read_edge_list, nullptr},  // stays last

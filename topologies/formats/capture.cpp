@@ -1,12 +1,17 @@
 #include "topologies/formats/capture.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/error.hpp"
 #include "support/log.hpp"
 
 namespace weft::formats {
 namespace {
+
+/// By LinkSpeed. OpenSM has no name for the last two.
+constexpr std::array<std::string_view, 10> lane_names{"??", "2.5", "5",  "10",  "FDR10",
+                                                      "14", "25",  "50", "100", "200"};
 
 /// Takes the lower of two known widths or speeds, and says whether they differed.
 template <class Part>
@@ -131,6 +136,15 @@ NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::
 void add_listed_port(Node& node, PortNumber port, Guid port_guid, Lid lid) {
   if (raw(port) > node.port_count()) node.ports.resize(raw(port) + 1);
   node.ports[node.is_switch() ? management_port : port] = {port_guid, lid};
+}
+
+Lid take_lid(Scanner& line) { return line.lid(Scanner(line).take("0x") ? 16 : 10); }
+
+std::string_view lane_name(LinkSpeed speed) { return lane_names.at(raw(speed)); }
+
+LinkSpeed speed_of_lane(std::string_view name) {
+  const auto* found = std::ranges::find(lane_names, name);
+  return found == lane_names.end() ? LinkSpeed::Unknown : static_cast<LinkSpeed>(found - lane_names.begin());
 }
 
 LinkWidth width_in_mask(std::uint64_t mask) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "topologies/format.hpp"
+#include "topologies/scanner.hpp"
 
 namespace weft::formats {
 
@@ -40,6 +41,13 @@ void warn_of_open_end(const std::string& file, std::size_t line, const Node& las
 NodeId add_node_by_port(FabricDraft& draft, NodeKind kind, Guid port_guid, std::string_view description);
 /// Makes room for the port on such a node, and notes the address that goes with it.
 void add_listed_port(Node& node, PortNumber port, Guid port_guid, Lid lid);
+
+/// In decimal, or in hexadecimal after "0x".
+Lid take_lid(Scanner& line);
+
+/// A lane's speed as OpenSM and ibdiagnet name it, such as "25" for EDR.
+std::string_view lane_name(LinkSpeed speed);
+LinkSpeed speed_of_lane(std::string_view name);
 
 /// The widest of a PortInfo width mask.
 LinkWidth width_in_mask(std::uint64_t mask);

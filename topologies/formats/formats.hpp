@@ -28,6 +28,12 @@ std::string write_subnet_lst(const Fabric& fabric);
 bool is_iblinkinfo_line(std::string_view line);
 FabricDraft read_iblinkinfo(TextFile file, const ReadOptions& options);
 
+bool is_net_dump_line(std::string_view line);
+FabricDraft read_net_dump(TextFile file, const ReadOptions& options);
+
+bool is_net_dump_ext_line(std::string_view line);
+FabricDraft read_net_dump_ext(TextFile file, const ReadOptions& options);
+
 bool is_db_csv_line(std::string_view line);
 FabricDraft read_db_csv(TextFile file, const ReadOptions& options);
 

@@ -58,6 +58,9 @@ std::optional<Heading> take_heading(Scanner line) {
 
 void read_numbers(Scanner& line, LinkEnd& end) {
   end.lid = line.lid();
+  const std::string_view label = trimmed(line.rest().substr(0, line.rest().find('[')));
+  if (label.size() < line.rest().size() && label.find_first_of("/p") != std::string_view::npos)
+    line.fail_expecting("a port number (ibdiagnet2 gives labels in this file; read its db_csv or net_dump)");
   end.port = line.port();
   line.expect("[");
   line.until("]");

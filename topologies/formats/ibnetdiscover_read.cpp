@@ -59,18 +59,27 @@ std::optional<Guid> guid_in_id(std::string_view id) {
   return static_cast<Guid>(*value);
 }
 
+/// Either number may be blank.
 void take_lid_and_lmc(Scanner& line, PortAddress& address) {
-  if (line.take("lid")) address.lid = line.lid();
-  if (line.take("lmc")) address.lmc = line.number("an LMC", max_lmc);
+  const auto is_blank = [&] {
+    line.take("N/A");
+    return line.rest().empty() || Scanner(line).take("lmc") || Scanner(line).take("\"");
+  };
+  if (line.take("lid") && !is_blank()) address.lid = take_lid(line);
+  if (line.take("lmc") && !is_blank()) address.lmc = line.number("an LMC", max_lmc);
 }
 
-/// Passes over front-panel numbers; returns what stands in parentheses.
+/// Passes over front-panel numbers, and returns the GUID in the last parentheses. ibdiagnet2 puts a port's
+/// label, such as 1/17/2, in parentheses before that.
 std::optional<Guid> take_port_suffix(Scanner& line) {
   if (line.take("[ext")) line.until("]");
-  if (!line.take("(")) return std::nullopt;
-  Scanner inside(line.until(")"));
-  const auto value = inside.take_number(16);
-  return value ? std::optional(static_cast<Guid>(*value)) : std::nullopt;
+  std::optional<Guid> guid;
+  while (line.take("(")) {
+    Scanner inside(line.until(")"));
+    const auto value = inside.take_number(16);
+    if (value && inside.rest().empty()) guid = Guid{*value};
+  }
+  return guid;
 }
 
 /// Old output and net files may leave it unquoted.
@@ -96,6 +105,13 @@ struct Preamble {
   std::optional<Guid> guid;
   std::optional<Guid> port_guid;
   std::size_t line = 0;  // 0 while there is none
+
+  /// ibdiagnet2 writes switchguid=SYSTEM(NODE), where ibnetdiscover writes switchguid=NODE(PORT).
+  void correct_by(Guid in_id) {
+    if (!guid || guid == in_id || (guid != system_guid && port_guid != in_id)) return;
+    if (system_guid == Guid{}) system_guid = *guid;
+    guid = in_id;
+  }
 };
 
 class RecordReader {
@@ -192,9 +208,16 @@ class RecordReader {
     if (kind == NodeKind::Adapter) kind = adapter_kind(description, preamble_.device_id);
     const auto printed_guid = guid_in_id(id);
     hand_written_ |= !printed_guid;
+    if (printed_guid) preamble_.correct_by(*printed_guid);
     const Guid guid =
         printed_guid ? preamble_.guid.value_or(*printed_guid)
                      : settings_.take_guid(kind == NodeKind::Switch, port_count, draft_.nodes.size() + 1);
+
+    if (printed_guid.value_or(guid) != guid && !std::exchange(warned_of_guids_, true)) {
+      warn(fmt::format(
+          "{}: the id \"{}\" differs from the GUID line above it; such nodes get the GUID of that line",
+          lines_->place(), id));
+    }
 
     const NodeId added = draft_.add_node(kind, guid, std::move(description), port_count);
     Node& node = draft_.nodes[added];
@@ -233,7 +256,7 @@ class RecordReader {
     line.expect("[");
     sighting.from = {id, line.port()};
     line.expect("]");
-    const auto own_guid = take_port_suffix(line);  // on a switch, ibdiagnet2 puts a label here
+    const auto own_guid = take_port_suffix(line);  // on a switch, it is only a label
     line.expect("\"");
     sighting.peer_name = line.until("\"");
     sighting.peer_port = PortNumber{1};
@@ -297,6 +320,7 @@ class RecordReader {
   bool hand_written_ = false;
   bool last_port_lacks_rate_ = false;
   bool warned_of_wrapping_ = false;
+  bool warned_of_guids_ = false;
   std::size_t stray_line_ = 0;  // the last that was not understood, since the last header
   Guid origin_node_{};
   Guid origin_port_{};

@@ -1,6 +1,5 @@
 // opensm-subnet.lst and ibdiagnet.lst: one line for each cable from each end, with every number in hex.
 #include <algorithm>
-#include <array>
 #include <iterator>
 #include <unordered_map>
 
@@ -13,10 +12,6 @@
 
 namespace weft::formats {
 namespace {
-
-/// By LinkSpeed. OpenSM has no name for the last two; these continue its series.
-constexpr std::array<std::string_view, 10> speed_names{"??", "2.5", "5",  "10",  "FDR10",
-                                                       "14", "25",  "50", "100", "200"};
 
 std::string_view type_of(const Node& node) {
   return node.is_switch() ? "SW" : node.kind == NodeKind::Router ? "Rt" : "CA";
@@ -94,10 +89,7 @@ class LstReader {
     line.expect("LOG=");
     const std::string_view state = line.take_word();
     if (state.size() < 3) line.fail_expecting("a port state");
-    if (line.take("SPD=")) {
-      const auto* name = std::ranges::find(speed_names, line.take_word());
-      if (name != speed_names.end()) sighting.rate.speed = static_cast<LinkSpeed>(name - speed_names.begin());
-    }
+    if (line.take("SPD=")) sighting.rate.speed = speed_of_lane(line.take_word());
     if (state != "DWN") sightings_.push_back(sighting);
   }
 
@@ -167,7 +159,7 @@ std::string write_subnet_lst(const Fabric& fabric) {
       const LinkRate rate = fabric.cables()[*fabric.cable_at(*far)].rate;
       write_end(text, fabric.node(id), port, is_master({id, port}), false);
       write_end(text, fabric.node(far->node), far->port, is_master(*far), true);
-      text += fmt::format("PHY={} LOG=ACT SPD={}\n", to_string(rate.width), speed_names.at(raw(rate.speed)));
+      text += fmt::format("PHY={} LOG=ACT SPD={}\n", to_string(rate.width), lane_name(rate.speed));
     }
   }
   return text;
