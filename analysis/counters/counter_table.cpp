@@ -26,6 +26,14 @@ const Names time_headings{"timestamp",   "time",        "datetime",    "date",  
                           "times",       "timems",      "timeus",      "timens",      "timeutc", "timestamps",
                           "timestampms", "timestampus", "timestampns", "timestamputc"};
 
+std::optional<std::uint64_t> hexadecimal(std::string_view cell) {
+  if (!cell.starts_with("0x") && !cell.starts_with("0X")) return std::nullopt;
+  return whole_number<std::uint64_t>(cell.substr(2), 16);
+}
+
+/// ibdiagnet2 writes 64 bits of ones, or one less, for a counter that it could not read.
+bool is_unread(std::string_view cell) { return hexadecimal(cell).value_or(0) >= UINT64_MAX - 1; }
+
 /// The column that the user named by number or heading, else the one with a usual heading.
 std::optional<std::size_t> find_column(const Cells& headings, const std::string& given, const Names& usual) {
   if (const auto number = whole_number<std::uint64_t>(given)) {
@@ -71,7 +79,7 @@ class TableReader {
   bool is_data(const CsvRow& row) const {
     const std::string_view node = cell_at(row, table_.guid);
     return (columns_.guid.empty() ? !guid_readings(node).empty() : !node.empty()) &&
-           (row.number_at(table_.port) || plain_name(cell_at(row, table_.port)) == "all");
+           (count_at(row, table_.port) || plain_name(cell_at(row, table_.port)) == "all");
   }
 
   /// Takes the first row that has both keys' headings, or the row above the data where keys go by number.
@@ -112,7 +120,7 @@ class TableReader {
     if (headings_.empty() || table_.rows.empty()) return;
     const CsvRow& row = table_.rows.front();
     for (std::size_t column = 0; column < row.cells().size(); ++column) {
-      if (row.number_at(column)) return;
+      if (count_at(row, column)) return;
     }
     if (is_data(row) || cell_at(row, table_.guid).starts_with("0x")) return;
     units_ = row.cells();
@@ -169,21 +177,48 @@ class TableReader {
         {renamed ? entry.substr(0, equals) : heading(column), column, heading_with_unit(column)});
   }
 
+  struct ColumnContents {
+    std::size_t numbers = 0;
+    std::size_t words = 0;
+    bool has_hexadecimal = false;
+    bool hints_at_numbers = false;  // it has one, or a word such as "12 MB" or "0000ff"
+    std::string_view first_word;
+  };
+
+  ColumnContents sample(std::size_t column) const {
+    static const RE2 near_number(R"([-+]?\d[\d.,]* *[a-zA-Z%/]{1,6}|[0-9a-fA-F]{6,}|0[xX]\w*)");
+    ColumnContents found;
+    for (std::size_t i = 0; i < table_.rows.size() && found.numbers + found.words < 100; ++i) {
+      const std::string_view cell = cell_at(table_.rows[i], column);
+      if (holds_no_value(cell)) continue;
+      const bool is_number = count_at(table_.rows[i], column).has_value();
+      ++(is_number ? found.numbers : found.words);
+      found.has_hexadecimal |= hexadecimal(cell).has_value();
+      found.hints_at_numbers |= is_number || RE2::FullMatch(std::string(cell), near_number);
+      if (!is_number && found.words == 1) found.first_word = cell;
+    }
+    return found;
+  }
+
   /// A column with a few faulty cells among numbers is taken, so that they are reported.
   void add_numeric_columns() {
-    static const RE2 label(".*(guid|lid|port|portnum|portnumber|name|desc|description)");
+    static const RE2 label(".*(guid\\d?|lid|port|portnum|portnumber|name|desc|description)");
+    static const RE2 hexadecimal_label(".*(guid.*|id|key|mask|msk\\d?|select\\d?|prefix)");
+    static const RE2 rate_label(".*(width|speed)|rate|link|linkrate");
     for (std::size_t column = 0; column < width_; ++column) {
+      const std::string name = plain_name(heading(column));
       if (column == table_.guid || column == table_.port || column == table_.time || column == table_.date ||
-          RE2::FullMatch(plain_name(heading(column)), label)) {
+          RE2::FullMatch(name, label)) {
         continue;
       }
-      std::size_t numbers = 0, words = 0;
-      for (std::size_t i = 0; i < table_.rows.size() && numbers + words < 100; ++i) {
-        if (!holds_no_value(cell_at(table_.rows[i], column)))
-          ++(table_.rows[i].number_at(column) ? numbers : words);
-      }
-      if (numbers > 0 && numbers >= words)
+      const ColumnContents found = sample(column);
+      if (found.has_hexadecimal && RE2::FullMatch(name, hexadecimal_label)) continue;
+      if (found.numbers > 0 && found.numbers >= found.words) {
         table_.metrics.push_back({heading(column), column, heading_with_unit(column)});
+      } else if (found.hints_at_numbers && !RE2::FullMatch(name, rate_label)) {
+        warn(fmt::format("{}: left out the column '{}', as '{:.40}' is not a plain number", file_name_,
+                         heading(column), found.first_word));
+      }
     }
   }
 
@@ -219,7 +254,15 @@ std::string_view cell_at(const CsvRow& row, std::size_t column) {
   return column < row.cells().size() ? std::string_view(row.cells()[column]) : std::string_view();
 }
 
+std::optional<double> count_at(const CsvRow& row, std::size_t column) {
+  const std::string_view cell = cell_at(row, column);
+  if (is_unread(cell)) return std::nullopt;
+  if (const auto count = hexadecimal(cell)) return static_cast<double>(*count);
+  return row.number_at(column);
+}
+
 bool holds_no_value(std::string_view cell) {
+  if (is_unread(cell)) return true;
   const std::string word = plain_name(cell);
   return (word.empty() && !cell.starts_with('#')) || word == "na" || word == "nan" || word == "null" ||
          word == "none";

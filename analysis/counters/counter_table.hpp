@@ -26,6 +26,8 @@ CounterTable read_counter_table(TextFile file, const CounterColumns& columns);
 
 /// Empty past the end of the row.
 std::string_view cell_at(const CsvRow& row, std::size_t column);
+/// A cell's number, which may be hexadecimal after "0x"; nothing if it has none.
+std::optional<double> count_at(const CsvRow& row, std::size_t column);
 /// Whether a cell says that there is no value: blank, "N/A", "-" and the like.
 bool holds_no_value(std::string_view cell);
 /// Letters and digits alone, in lower case.

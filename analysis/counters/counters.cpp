@@ -66,7 +66,7 @@ std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& tabl
                                      const RowNodes& nodes, CounterJoin& join) {
   const std::optional<NodeId> node = nodes.find(row);
   const std::string_view port_cell = cell_at(row, table.port);
-  const double port = plain_name(port_cell) == "all" ? all_ports : row.number_at(table.port).value_or(-1);
+  const double port = plain_name(port_cell) == "all" ? all_ports : count_at(row, table.port).value_or(-1);
   if (port < 0 || port > all_ports || port != std::floor(port))
     row.fail(fmt::format("expected a port number, found '{:.80}'", port_cell));
   if (port == all_ports) {
@@ -87,7 +87,7 @@ std::optional<DirectionId> match_row(const CsvRow& row, const CounterTable& tabl
 
 std::optional<double> value_of(const CsvRow& row, const CounterTable::Metric& metric) {
   const std::string_view cell = cell_at(row, metric.column);
-  const auto value = row.number_at(metric.column);
+  const auto value = count_at(row, metric.column);
   if (value ? std::abs(*value) <= largest_value : holds_no_value(cell)) return value;
   row.fail(fmt::format("{}: expected a number, found '{:.80}'", metric.name, cell));
 }

@@ -45,6 +45,28 @@ TEST(CounterTimes, EverySpellingOfTwoMinutesGivesOneRate) {
   EXPECT_INPUT_ERROR(rate_between("1 Foo 2025", "2 Foo 2025"), "'1 Foo 2025' is no date");
 }
 
+TEST(CounterValues, MayBeHexadecimal) {
+  const CollectedWarnings warnings;
+  EXPECT_EQ(only_metric("guid,port,PortRcvDataExtended\n0x10,1,0x00000000000000Ff\n").values.at(0), 1020);
+  EXPECT_EQ(only_metric("time;guid;port;wait\n0;0x10;0x1;0X10\n2;0x10;1;48\n").values.at(0), 16);
+  EXPECT_EQ(only_metric("guid,port,PeerGuid2,CapMask,PKey,wait\n0x10,1,0x20,0x4,0x7fff,0x9\n").values.at(0),
+            9);
+  EXPECT_EQ(only_metric("guid,port,wait\n0x10,1,0xffffffffffffffff\n0x10,2,0x1\n").values.at(0),
+            std::nullopt);
+  EXPECT_EQ(warnings.text(), "");
+  EXPECT_INPUT_ERROR(only_metric("guid,port,wait\n0x10,1,0x1\n0x10,2,0xg\n"),
+                     "c.csv:3: wait: expected a number");
+}
+
+TEST(CounterValues, AColumnThatIsNearlyNumbersIsNotLeftOutSilently) {
+  for (const std::string cell : {"12 MB", "000000ff", "0x10000000000000000", "1.5k"}) {
+    const CollectedWarnings warnings;
+    only_metric("guid,port,host,speed,sent,wait\n0x10,1,n1,4xHDR," + cell + ",5\n");
+    EXPECT_EQ(warnings.text(),
+              "c.csv: left out the column 'sent', as '" + cell + "' is not a plain number\n");
+  }
+}
+
 TEST(CounterUnits, AreTakenFromHeadingsAndFromARowBelowThem) {
   const analysis::CounterMetric rate =
       only_metric("time,guid,port,XmtData\n[ms],hex,-,bytes\n0,0x10,1,0\n500,0x10,1,10\n");
