@@ -15,6 +15,7 @@ std::span<const Export> exports() {
       {"graphml", true, write_graphml},
       {"dot", true, write_dot},
       {"slurm", false, write_slurm_topology},
+      {"slurm-yaml", false, write_slurm_yaml},
       {"csv", true, write_cable_list},
   });
   return registry;

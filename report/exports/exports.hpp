@@ -28,6 +28,7 @@ std::string write_tlp(const report::FabricView& view);
 std::string write_graphml(const report::FabricView& view);
 std::string write_dot(const report::FabricView& view);
 std::string write_slurm_topology(const report::FabricView& view);
+std::string write_slurm_yaml(const report::FabricView& view);
 std::string write_cable_list(const report::FabricView& view);
 
 }  // namespace weft::exports

@@ -173,11 +173,27 @@ std::vector<EndpointId> HostPool::take(std::size_t count) {
   return chosen;
 }
 
+/// The one machine whose name is this with a domain added, or with the domain removed.
+std::optional<std::string> HostPool::machine_but_for_domain(const std::string& name) const {
+  const std::string host(without_domain(name));
+  if (host != name) return by_name_.contains(host) ? std::optional(host) : std::nullopt;
+  std::optional<std::string> found;
+  for (auto at = by_name_.lower_bound(name + '.'); at != by_name_.end() && at->first.starts_with(name + '.');
+       ++at) {
+    if (without_domain(at->first) != name || at->first.find(' ') != std::string::npos) continue;
+    if (found) return std::nullopt;
+    found = at->first;
+  }
+  return found;
+}
+
 /// The key of `by_name_` that a name stands for, or else the name itself.
 std::string HostPool::full_name(const std::string& name) {
   if (by_name_.contains(name)) return name;
   if (!names_) names_.emplace(fabric_.draft());
-  if (names_->find(name).empty()) return name;
+  if (std::ranges::none_of(names_->find(name),
+                           [&](NodeId id) { return fabric_.node(id).kind == NodeKind::Adapter; }))
+    return name.find(' ') == std::string::npos ? machine_but_for_domain(name).value_or(name) : name;
   const std::span<const NodeId> nodes = names_->node_or_machine(name);
   const Node& first = fabric_.node(nodes[0]);
   if (first.kind != NodeKind::Adapter) return name;

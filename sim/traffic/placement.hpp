@@ -55,6 +55,7 @@ class HostPool {
 
  private:
   std::string full_name(const std::string& name);
+  std::optional<std::string> machine_but_for_domain(const std::string& name) const;
 
   Fabric fabric_;
   std::optional<NodeNames> names_;          // made on first use
