@@ -5,7 +5,8 @@
     bench/peer_ibsim.py fattree:radix=54,levels=3 --clients 64 --engine ftree
 
 ibsim has no subnet manager. Weft's routes on demand, which ibnetdiscover does not make, unless --engine
-names another than the default. Each discovery is checked with `weft diff`.
+names another than the default. Each discovery is checked with `weft diff`. "waits" counts the times
+that Weft or the tool went to sleep.
 
 With --clients, only Weft runs, as ibsim takes ten: that many tools stay connected, each at a node of its
 own, and ibnetdiscover runs meanwhile. Both emulators listen on private Unix sockets only.
@@ -14,6 +15,7 @@ import argparse
 import contextlib
 import os
 import re
+import resource
 import signal
 import statistics
 import subprocess
@@ -40,13 +42,17 @@ def engine_flags(options: argparse.Namespace) -> list[str]:
     return ["--threads", str(options.threads), *(["--engine", options.engine] if options.engine else [])]
 
 
-def time_weft(options: argparse.Namespace, topology: Path) -> float:
-    found, start = topology.with_name("found.txt"), time.monotonic()
+def waits_so_far() -> int:
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_nvcsw
+
+
+def time_weft(options: argparse.Namespace, topology: Path) -> tuple[float, int]:
+    found, start, earlier = topology.with_name("found.txt"), time.monotonic(), waits_so_far()
     command = [options.weft, "exec", str(topology), *engine_flags(options), "--", "ibnetdiscover"]
     run_to_file(command, found, {})
-    seconds = time.monotonic() - start
+    seconds, waits = time.monotonic() - start, waits_so_far() - earlier
     require_same(options, topology, found)
-    return seconds
+    return seconds, waits
 
 
 def time_ibsim(topology: Path) -> float:
@@ -57,9 +63,9 @@ def time_ibsim(topology: Path) -> float:
 
 
 def compare(options: argparse.Namespace, topology: Path) -> list[str]:
-    runs = [(time_weft(options, topology), time_ibsim(topology)) for _ in range(options.repeat)]
-    ours, theirs = (statistics.median(times) for times in zip(*runs))
-    return [f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"]
+    runs = [(*time_weft(options, topology), time_ibsim(topology)) for _ in range(options.repeat)]
+    ours, waits, theirs = (statistics.median(times) for times in zip(*runs))
+    return [f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}", f"{waits:,.0f}"]
 
 
 def crowd(options: argparse.Namespace, topology: Path) -> list[str]:
@@ -108,7 +114,7 @@ def main() -> None:
     options = parser.parse_args()
     options.weft = os.path.abspath(options.weft)
     columns = (["start s", "ibnetdiscover s", "clients that answer", "server MB"] if options.clients
-               else ["Weft s", "ibsim s", "ratio"])
+               else ["Weft s", "ibsim s", "ratio", "Weft waits"])
     print_row(["fabric", *columns])
     print_row(["---"] * (len(columns) + 1))
     with tempfile.TemporaryDirectory(prefix="weft-peer-") as folder:

@@ -14,6 +14,7 @@ AdministratorClient::AdministratorClient(Requester& requester) : requester_(requ
     if (!info) throw JobFailure("the local port does not answer");
     own_lid_ = get<Lid>(*info, port_info::lid);
     administrator_ = get<Lid>(*info, port_info::sm_lid);
+    level_ = get<std::uint8_t>(*info, port_info::sm_level);
   });
   requester.finish();
   if (administrator_ == no_lid)
@@ -22,7 +23,7 @@ AdministratorClient::AdministratorClient(Requester& requester) : requester_(requ
 
 void AdministratorClient::list(RecordType type, std::size_t least_bytes, RecordHandler take,
                                std::uint64_t components, ConstBytes wanted) {
-  Packet query{administrator_, make_request(MadClass::Administration, Method::GetTable, raw(type))};
+  Packet query{administrator_, make_request(MadClass::Administration, Method::GetTable, raw(type)), level_};
   put(query.mad, sa::components, components);
   std::ranges::copy(wanted, query.mad.begin() + sa::data_offset);
   const auto read_table = [type, least_bytes, lid = administrator_,

@@ -26,6 +26,7 @@ class AdministratorClient {
   Requester& requester_;
   Lid own_lid_ = no_lid;
   Lid administrator_ = no_lid;
+  std::uint8_t level_ = 0;  // another SL may be dropped on the way there, or close a credit loop
 };
 
 }  // namespace weft::ib

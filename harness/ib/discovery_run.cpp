@@ -25,7 +25,7 @@ DiscoveryRun discover_emulated(const Fabric& fabric, const EmulatorOptions& emul
                                const DiscoveryOptions& options) {
   const std::string via = options.via.empty() ? "sweep" : options.via;
   EmulatorOptions on_demand = emulation;
-  on_demand.route_on_demand = via == "sweep" && !options.with_routing;  // a sweep needs no routes
+  on_demand.route_on_demand = via == "sweep" && !options.with_routing;  // only past 63 hops does it need them
   Emulator emulator(fabric, on_demand);
   const Truth truth(emulator.subnet(), emulator.default_port());
   LocalTransport transport(emulator, emulator.default_port());

@@ -13,11 +13,13 @@ using Ends = std::pair<PortRef, PortRef>;
 using NodeFlags = IdVector<NodeId, bool>;
 constexpr NodeId no_node{UINT32_MAX};
 
-/// The design's nodes with the GUIDs and LIDs that they have now, and as much description as a packet holds.
+/// The design's nodes with the ids and LIDs that they have now, and as much description as a packet holds.
 IdVector<NodeId, Node> current_nodes(const Subnet& subnet) {
   IdVector<NodeId, Node> nodes = subnet.design().nodes();
   for (const NodeId id : nodes.ids()) {
     nodes[id].guid = subnet.device(id).guid;
+    nodes[id].vendor_id = subnet.device(id).vendor_id;
+    nodes[id].device_id = subnet.device(id).device_id;
     nodes[id].description = description_text(description_block(nodes[id].description));
     for (const PortNumber port : nodes[id].ports.ids())
       nodes[id].ports[port] = subnet.port({id, port}).address();

@@ -68,10 +68,10 @@ void Driver::send(AgentId id, Message message, Scheduler::Time timeout, unsigned
   if (agent.whole_messages && uses_rmpp(message.bytes)) {
     const TransferKey key{agent.port, get(message.bytes, header::transaction)};
     forget(outgoing_, key);
-    outgoing_.emplace(key, Outgoing{RmppSender(std::move(message.bytes)), message.peer});
+    outgoing_.emplace(key, Outgoing{RmppSender(std::move(message.bytes)), message.peer, message.level});
     send_window(key);
   } else {
-    Packet packet{message.peer};
+    Packet packet{.peer = message.peer, .level = message.level};
     std::copy_n(message.bytes.begin(), std::min(message.bytes.size(), mad_bytes), packet.mad.begin());
     network_.send(agent.port, packet);
   }
@@ -119,7 +119,7 @@ void Driver::receive(PortRef port, const Packet& packet) {
   } else if (agent->whole_messages && uses_rmpp(mad)) {
     take_segment(*agent, packet);
   } else {
-    deliver(*agent, {packet.peer, {mad.begin(), mad.end()}});
+    deliver(*agent, {.peer = packet.peer, .bytes = {mad.begin(), mad.end()}, .level = packet.level});
   }
 }
 
@@ -136,7 +136,7 @@ void Driver::deliver(Agent& agent, Message message) {
 void Driver::send_window(TransferKey key) {
   Outgoing& transfer = outgoing_.at(key);
   while (const auto segment = transfer.sender.next_segment())
-    network_.send(key.first, {transfer.peer, *segment});
+    network_.send(key.first, {transfer.peer, *segment, transfer.level});
   scheduler_.cancel(transfer.timer);
   transfer.timer = scheduler_.after(first_acknowledgement_wait * (1 << transfer.silences), [this, key] {
     Outgoing& silent = outgoing_.at(key);
@@ -173,16 +173,17 @@ void Driver::take_segment(Agent& agent, const Packet& packet) {
       // Our last acknowledgement was lost, or nobody waits any more: either way the sender should stop.
       const std::size_t segment = get(mad, rmpp::segment);
       if (get<bool>(mad, rmpp::last))
-        network_.send(agent.port, {packet.peer, make_rmpp_ack(mad, segment, segment)});
+        network_.send(agent.port, {packet.peer, make_rmpp_ack(mad, segment, segment), packet.level});
       return;
     }
   }
   Incoming& transfer = incoming_[key];
   scheduler_.cancel(transfer.timer);
   transfer.timer = scheduler_.after(reassembly_wait, [this, key] { incoming_.erase(key); });
-  if (const auto ack = transfer.receiver.accept(mad)) network_.send(agent.port, {packet.peer, *ack});
+  if (const auto ack = transfer.receiver.accept(mad))
+    network_.send(agent.port, {packet.peer, *ack, packet.level});
   if (!transfer.receiver.finished()) return;
-  Message whole{packet.peer, transfer.receiver.take_message()};
+  Message whole{.peer = packet.peer, .bytes = transfer.receiver.take_message(), .level = packet.level};
   forget(incoming_, key);
   deliver(agent, std::move(whole));
 }

@@ -21,6 +21,7 @@ struct Message {
   Lid peer = permissive_lid;
   std::vector<std::uint8_t> bytes;
   bool timed_out = false;  // then `bytes` is the header of the request
+  std::uint8_t level = 0;  // the SL
 };
 
 struct Agent {
@@ -60,6 +61,7 @@ class Driver {
   struct Outgoing {
     RmppSender sender;
     Lid peer;
+    std::uint8_t level;
     unsigned silences = 0;
     Scheduler::Timer timer;
   };

@@ -18,8 +18,8 @@ struct EmulatorOptions {
   std::string manager_at;
   std::string engine{default_engine};
   unsigned lanes = 8;
-  /// Delays routing until `poll_routes` or a link change. Only the default engine is delayed, because any
-  /// other may fail, and that must be reported at the start.
+  /// Delays routing until `poll_routes`, `await_routes` or a link change. Only the default engine is delayed,
+  /// because any other may fail, and that must be reported at the start.
   bool route_on_demand = false;
   std::vector<std::string> faults;
   std::uint64_t seed = 1;
@@ -44,6 +44,10 @@ class Emulator {
   std::vector<std::string> inject(const std::string& fault);
   /// As `Manager::poll_routes`; true without a manager.
   bool poll_routes() { return !manager_ || manager_->poll_routes(); }
+  /// Returns when the manager, if there is one, has programmed the tables.
+  void await_routes() {
+    if (manager_) manager_->await_routes();
+  }
 
   /// The lines that `inject` returned for the faults in the options.
   const std::vector<std::string>& initial_faults() const { return initial_faults_; }

@@ -79,4 +79,11 @@ std::optional<PortRef> forward(Subnet& subnet, PortRef from, Packet& packet) {
   return follow_tables(subnet, from, destination, is_smp(packet.mad));
 }
 
+void count_round_trips(Port& port, std::uint64_t count) {
+  for (const Counter packets : {Counter::SentPackets, Counter::ReceivedPackets})
+    port.counter(packets) += count;
+  for (const Counter words : {Counter::SentWords, Counter::ReceivedWords})
+    port.counter(words) += count * words_in_a_packet;
+}
+
 }  // namespace weft::ib

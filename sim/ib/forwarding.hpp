@@ -11,4 +11,7 @@ namespace weft::ib {
 /// it is dropped on the way. Counts it on every link, and leaves the sender's address in `packet.peer`.
 std::optional<PortRef> forward(Subnet& subnet, PortRef from, Packet& packet);
 
+/// Counts packets that the port has sent, and as many that it has received.
+void count_round_trips(Port& port, std::uint64_t count);
+
 }  // namespace weft::ib

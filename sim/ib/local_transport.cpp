@@ -14,7 +14,11 @@ LocalTransport::LocalTransport(Emulator& emulator, PortRef end_port) : emulator_
 LocalTransport::~LocalTransport() { emulator_.driver().remove(agent_); }
 
 void LocalTransport::send(const Packet& request, std::chrono::milliseconds timeout) {
-  emulator_.driver().send(agent_, {request.peer, {request.mad.begin(), request.mad.end()}}, timeout);
+  if (needs_routes(request.mad)) emulator_.await_routes();
+  emulator_.driver().send(
+      agent_,
+      {.peer = request.peer, .bytes = {request.mad.begin(), request.mad.end()}, .level = request.level},
+      timeout);
 }
 
 Reply LocalTransport::receive() {

@@ -142,6 +142,10 @@ void Manager::settle() {
   }
 }
 
+void Manager::await_routes() {
+  if (!routed_) settle();
+}
+
 bool Manager::poll_routes() {
   if (routed_) return true;
   if (!routing_.valid()) start_routing(engine_, std::launch::async);
@@ -155,7 +159,11 @@ void Manager::serve(MadClass mad_class) {
               .mad_class = mad_class,
               .class_version = mad_class == MadClass::Administration ? sa::class_version : std::uint8_t{1}};
   agent.methods.set();
-  agent.receive = [this, id](const Message& request) { driver_.send(*id, answer(request)); };
+  agent.receive = [this, id](const Message& request) {
+    Message response = answer(request);
+    response.level = request.level;
+    driver_.send(*id, std::move(response));
+  };
   *id = driver_.add(std::move(agent)).value();
 }
 

@@ -38,6 +38,8 @@ class Manager {
   void route_or_fail();
   /// Deals with changed links, and programs the tables if they are still to come.
   void settle();
+  /// The same, but only if the tables are still to come.
+  void await_routes();
   /// Whether the tables are programmed. If not, another thread starts or goes on computing them.
   bool poll_routes();
 

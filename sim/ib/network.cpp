@@ -43,7 +43,9 @@ void Network::arrive(PortRef at, Packet& packet) {
       method_of(mad) == Method::Trap || get<Attribute>(mad, header::attribute) == Attribute::SmInfo;
 
   if (is_smp(mad) && method_of(mad) == Method::TrapRepress) {
-    if (get(mad, header::transaction) == device.open_trap) device.open_trap = 0;
+    if (get(mad, header::transaction) != device.open_trap) return;
+    device.open_trap = 0;
+    scheduler_.cancel(device.next_trap);
   } else if (is_smp(mad) && !is_response(mad) && !for_manager) {
     if (answer_smp(subnet_, at, mad)) send(end_port, packet);
   } else if (class_of(mad) == MadClass::Performance && !is_response(mad)) {

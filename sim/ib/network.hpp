@@ -30,6 +30,8 @@ class Network {
   /// Runs `event` just before the packet that follows `count` more.
   void after_packets(std::uint64_t count, std::function<void()> event);
   PacketFaults& faults() { return faults_; }
+  /// Whether a packet may be lost or late, or counts toward an event.
+  bool has_packet_faults() const { return faults_.loss > 0 || faults_.lateness > 0 || !triggers_.empty(); }
 
  private:
   bool happens(double chance);

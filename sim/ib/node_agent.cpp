@@ -27,9 +27,9 @@ Status node_information(Access& access) {
   put(info, guid, access.device().guid);
   put(info, port_guid, access.subnet.port(access.subnet.end_port(access.arrival)).guid);
   put(info, partition_cap, capacity::p_keys);
-  put(info, device_id, node.device_id);
+  put(info, device_id, access.device().device_id);
   put(info, node_info::local_port, access.arrival.port);
-  put(info, vendor_id, node.vendor_id);
+  put(info, vendor_id, access.device().vendor_id);
   return Status::Ok;
 }
 

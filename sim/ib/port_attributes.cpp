@@ -82,8 +82,7 @@ Status set_port_information(Subnet& subnet, PortRef at, const Block& wanted) {
 }  // namespace
 
 Status port_information(Access& access) {
-  constexpr std::uint32_t extended_speeds_flag = 1U << 31;
-  const auto at = access.port(access.modifier & ~extended_speeds_flag);
+  const auto at = access.port(access.modifier & ~extended_speeds_modifier);
   if (!at) return Status::BadValue;
   const Status status = access.write ? set_port_information(access.subnet, *at, access.block) : Status::Ok;
   access.block = access.subnet.port(*at).info;

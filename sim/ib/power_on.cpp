@@ -66,7 +66,10 @@ Device power_on(const Fabric& design, NodeId id, unsigned lanes) {
   for (const PortNumber port : node.external_ports())
     best.speed = std::max(best.speed, cable_rate(port).value_or(best).speed);
 
-  Device device{.guid = node.guid, .is_switch = node.is_switch()};
+  Device device{.guid = node.guid,
+                .vendor_id = node.vendor_id,
+                .device_id = node.device_id,
+                .is_switch = node.is_switch()};
   device.ports.reserve(node.ports.size());
   for (const PortNumber number : node.ports.ids()) {
     Port& port = device.ports.emplace_back(unlinked_port(cable_rate(number).value_or(best), lanes));

@@ -38,6 +38,7 @@ struct Connection {
   std::vector<std::uint8_t> output;
   std::size_t written = 0;
   bool flush_due = false;  // or waiting for room
+  bool snapshot_due = false;
 };
 using ConnectionPointer = std::shared_ptr<Connection>;
 
@@ -125,13 +126,23 @@ class Server::Loop {
     std::vector<std::uint8_t>& output = connection->output;
     if (output.size() - connection->written > max_backlog_bytes) return;
     header.length = body.size();
+    connection->snapshot_due |= header.kind == FrameKind::Open && header.error == 0;
     for (const ConstBytes part : {bytes_of(header), body})
       output.insert(output.end(), part.begin(), part.end());
     output.resize(output.size() + header.padded_length() - body.size());
     if (!std::exchange(connection->flush_due, true)) to_flush_.push_back(connection);
   }
 
+  /// If this fails, the answer goes without the snapshot, and all the program's packets come to the emulator.
+  void pass_snapshot(Connection& connection) {
+    const ConstBytes unsent = ConstBytes(connection.output).subspan(connection.written);
+    connection.written += std::max(
+        send_with_descriptor(connection.socket.native_handle(), unsent, sessions_.snapshot().descriptor()),
+        0L);
+  }
+
   void flush(const ConnectionPointer& connection) {
+    if (std::exchange(connection->snapshot_due, false)) pass_snapshot(*connection);
     Error error;
     while (!error && connection->written < connection->output.size()) {
       connection->written +=
@@ -169,6 +180,7 @@ class Server::Loop {
   /// Runs what is due, sends what that gave, and sets the alarm for the next event.
   void catch_up() {
     run_until(scheduler_.now());
+    sessions_.snapshot().refresh();
     for (const ConnectionPointer& connection : to_flush_) flush(connection);
     to_flush_.clear();
     const auto due = scheduler_.next_due();

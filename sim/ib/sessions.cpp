@@ -48,7 +48,9 @@ void Sessions::disconnect(SessionId id) {
   const auto session = sessions_.extract(id);
   if (!session) return;
   for (const auto agent : session.mapped().agents) {
-    if (agent) emulator_.driver().remove(*agent);
+    if (!agent) continue;
+    snapshot_.withdraw();  // the port may lose IsSM
+    emulator_.driver().remove(*agent);
   }
 }
 
@@ -97,6 +99,7 @@ Sessions::Session& Sessions::open_session(const FrameHeader& header) {
 void Sessions::answer_call(SessionId id, FrameHeader header, ConstBytes body) {
   Session& caller = sessions_.at(id);
   header.error = 0;
+  if (header.kind != FrameKind::Describe && header.kind != FrameKind::Open) snapshot_.withdraw();
   switch (header.kind) {
     case FrameKind::Describe:
       return caller.write(header, bytes_of(describe_adapter(emulator_.subnet(), attachment(body, 0))));
@@ -104,10 +107,10 @@ void Sessions::answer_call(SessionId id, FrameHeader header, ConstBytes body) {
       if (caller.port) throw InputError("the port is open already");
       caller.port = attachment(body, header.port);
       header.session = raw(id);
-      return caller.write(header, {});
+      return caller.write(header, bytes_of(Snapshot::Place{raw(caller.port->node), raw(caller.port->port)}));
     case FrameKind::Register:
       header.agent = add_agent(open_session(header), body);
-      return caller.write(header, {});
+      return caller.write(header, bytes_of(*open_session(header).agents[header.agent]));
     case FrameKind::Unregister: {
       auto& agents = open_session(header).agents;
       if (header.agent >= agents.size() || !agents[header.agent]) throw InputError("there is no such agent");
@@ -145,7 +148,8 @@ std::uint32_t Sessions::add_agent(Session& session, ConstBytes body) {
          session.write({.kind = FrameKind::Datagram,
                         .error = message.timed_out ? ETIMEDOUT : 0U,
                         .agent = number,
-                        .lid = message.peer},
+                        .lid = message.peer,
+                        .level = message.level},
                        message.bytes);
        }});
   if (!*free) {
@@ -160,8 +164,10 @@ void Sessions::send(const Session& session, const FrameHeader& header, ConstByte
   if (header.agent >= session.agents.size() || !session.agents[header.agent]) return;
   // A tool retries only if it is told of a time-out before its own timer ends, so this one is 10% shorter.
   const Scheduler::Time timeout{std::int64_t{header.timeout_ms} * 900};
-  emulator_.driver().send(*session.agents[header.agent], {header.lid, {body.begin(), body.end()}}, timeout,
-                          header.retries);
+  snapshot_.note(body);
+  emulator_.driver().send(*session.agents[header.agent],
+                          {.peer = header.lid, .bytes = {body.begin(), body.end()}, .level = header.level},
+                          timeout, header.retries);
 }
 
 }  // namespace weft::ib

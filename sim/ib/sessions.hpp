@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "sim/ib/emulator.hpp"
+#include "sim/ib/snapshot_keeper.hpp"
 #include "wire/ib/socket_protocol.hpp"
 
 namespace weft::ib {
@@ -16,7 +17,7 @@ class Sessions {
  public:
   using Writer = std::function<void(FrameHeader, ConstBytes body)>;
 
-  explicit Sessions(Emulator& emulator) : emulator_(emulator) {}
+  explicit Sessions(Emulator& emulator) : emulator_(emulator), snapshot_(emulator) {}
   Sessions(const Sessions&) = delete;
   Sessions& operator=(const Sessions&) = delete;
   ~Sessions();
@@ -28,6 +29,8 @@ class Sessions {
   std::optional<std::size_t> receive(SessionId id, ConstBytes stream);
   /// Takes any frame: one that makes no sense gets an error or is ignored.
   void handle(SessionId id, const FrameHeader& header, ConstBytes body);
+
+  SnapshotKeeper& snapshot() { return snapshot_; }
 
  private:
   struct Session {
@@ -43,6 +46,7 @@ class Sessions {
   void send(const Session& session, const FrameHeader& header, ConstBytes body);
 
   Emulator& emulator_;
+  SnapshotKeeper snapshot_;
   std::map<SessionId, Session> sessions_;
   std::uint32_t connections_ = 0;
 };

@@ -7,6 +7,19 @@
 #include "wire/ib/link_codes.hpp"
 
 namespace weft::ib {
+namespace {
+
+/// Tools ask about FDR10 only if they know the device, so one without an id poses as a SwitchX or a
+/// ConnectX-3.
+void identify_as_fdr10_device(Device& device) {
+  constexpr std::uint32_t mellanox = 0x2c9;
+  constexpr std::uint16_t switchx = 0xc738, connectx3 = 0x1003;
+  if (device.device_id != 0) return;
+  device.device_id = device.is_switch ? switchx : connectx3;
+  if (device.vendor_id == 0) device.vendor_id = mellanox;
+}
+
+}  // namespace
 
 bool Port::owns(Lid lid) const {
   const PortAddress own = address();
@@ -78,6 +91,7 @@ void Subnet::plug(const Cable& cable, bool broken) {
   for (const PortRef end : {cable.a, cable.b}) {
     take_down(end);
     if (port(end).plug) port(port(end).plug->peer).plug.reset();
+    if (cable.rate.speed == LinkSpeed::Fdr10) identify_as_fdr10_device(device(end.node));
   }
   port(cable.a).plug = Plug{cable.b, cable.rate, broken};
   port(cable.b).plug = Plug{cable.a, cable.rate, broken};

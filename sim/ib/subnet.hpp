@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/ib/scheduler.hpp"
 #include "topologies/fabric.hpp"
 #include "wire/ib/attributes.hpp"
 
@@ -52,10 +53,13 @@ struct Port {
 
 struct Device {
   Guid guid{};
+  std::uint32_t vendor_id = 0;
+  std::uint16_t device_id = 0;
   bool is_switch = false;
   bool silent = false;  // its management agents are dead; a switch still forwards by LID
   IdVector<PortNumber, Port> ports;
   std::uint64_t open_trap = 0;  // the transaction of a trap that is not yet repressed
+  Scheduler::Timer next_trap;   // when it is sent again
 
   Block switch_info{};
   std::vector<PortNumber> forwarding;  // by LID, in whole blocks

@@ -40,17 +40,18 @@ void Traps::raise(PortRef end_port, Block content) {
   put(content, notice::issuer_lid, subnet_.lid_of(end_port));
   Mad trap = make_request(MadClass::LidRouted, Method::Trap, raw(Attribute::Notice));
   set_smp_block(trap, content);
+  scheduler_.cancel(device.next_trap);
   device.open_trap = ++raised_;
   put(trap, header::transaction, device.open_trap);
   scheduler_.after({}, [this, end_port, trap] { repeat(end_port, trap, trap_tries); });
 }
 
 void Traps::repeat(PortRef end_port, const Mad& trap, unsigned times_left) {
-  const Device& device = subnet_.device(end_port.node);
+  Device& device = subnet_.device(end_port.node);
   if (times_left == 0 || device.silent || device.open_trap != get(trap, header::transaction)) return;
   network_.send(end_port, {get<Lid>(subnet_.port(end_port).info, port_info::sm_lid), trap});
-  scheduler_.after(trap_interval,
-                   [this, end_port, trap, times_left] { repeat(end_port, trap, times_left - 1); });
+  device.next_trap = scheduler_.after(
+      trap_interval, [this, end_port, trap, times_left] { repeat(end_port, trap, times_left - 1); });
 }
 
 }  // namespace weft::ib

@@ -152,8 +152,9 @@ TEST(IbSweep, FindsALoneAdapter) {
 }
 
 TEST(IbSweep, GoesOnByLidPast63Hops) {
-  const Fabric fabric = chain(200);
+  const Fabric fabric = chain(200), mesh = load_fabric("mesh:dims=70");
   expect_exact(fabric, discover(fabric));
+  expect_exact(mesh, discover_emulated(mesh, {}));  // the default engine routes on demand
 }
 
 TEST(IbSweep, StopsAt63HopsWhenTheFabricIsCold) {

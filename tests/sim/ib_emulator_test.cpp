@@ -366,7 +366,7 @@ TEST(IbServer, OutlivesMalformedPacketsAndFrames) {
     FrameHeader header{.kind = static_cast<FrameKind>(i % 8),
                        .session = i,
                        .agent = i % 40,
-                       .port = static_cast<std::uint16_t>(i % 11)};
+                       .port = static_cast<std::uint8_t>(i % 11)};
     if (i % 5 == 0) header.version = i;
     if (i % 3 != 0) send_frame(socket, header, damaged_request(random));
     header.length = random();

@@ -28,6 +28,7 @@ constexpr Field base_version{0, 8}, class_version{8, 8}, type{16, 8}, port_count
 }  // namespace node_info
 
 namespace port_info {
+constexpr std::uint32_t extended_speeds_modifier = 1U << 31;  // the asker knows of extended speeds
 constexpr Field m_key{0, 64}, subnet_prefix{64, 64}, lid{128, 16}, sm_lid{144, 16}, capabilities{160, 32},
     m_key_lease{208, 16}, local_port{224, 8}, width_enabled{232, 8}, width_supported{240, 8},
     width_active{248, 8}, speed_supported{256, 4}, state{260, 4}, physical_state{264, 4},

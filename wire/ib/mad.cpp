@@ -40,6 +40,19 @@ Packet make_smp(const Route& route, Method method, Attribute attribute, std::uin
   return {starts_by_lid ? route.lid : permissive_lid, mad};
 }
 
+bool is_directed_get(ConstBytes mad) {
+  return mad.size() == mad_bytes && class_of(mad) == MadClass::DirectedRoute &&
+         method_of(mad) == Method::Get && get<Lid>(mad, smp::source_lid) == permissive_lid &&
+         get<Lid>(mad, smp::destination_lid) == permissive_lid;
+}
+
+bool needs_routes(ConstBytes mad) {
+  if (!is_directed_get(mad)) return true;
+  const auto attribute = get<Attribute>(mad, header::attribute);
+  return attribute == Attribute::LinearForwardingTable || attribute == Attribute::MulticastForwardingTable ||
+         attribute == Attribute::SlToVlTable;
+}
+
 void turn_into_response(Bytes mad, Status status) {
   if (method_of(mad) == Method::Set) put(mad, header::method, Method::Get);
   put(mad, header::response, true);

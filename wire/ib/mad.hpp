@@ -105,12 +105,18 @@ struct Route {
 struct Packet {
   Lid peer = permissive_lid;
   Mad mad{};
+  std::uint8_t level = 0;  // the SL, which only packets other than SMPs travel on
 };
 
 Mad make_request(MadClass mad_class, Method method, std::uint16_t attribute, std::uint32_t modifier = 0);
 
 /// `route` has at most `max_directed_hops` ports.
 Packet make_smp(const Route& route, Method method, Attribute attribute, std::uint32_t modifier = 0);
+
+/// Whether it is a Get whose whole route, there and back, is directed.
+bool is_directed_get(ConstBytes mad);
+/// Whether a packet travels by the forwarding tables, or may read or change what a routing sets.
+bool needs_routes(ConstBytes mad);
 
 /// Turns the header of a request into that of its response.
 void turn_into_response(Bytes mad, Status status);

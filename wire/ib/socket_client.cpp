@@ -20,6 +20,27 @@ int send_bytes(int socket, ConstBytes bytes) {
   return 0;
 }
 
+/// A message of one piece, with room for one descriptor.
+struct Envelope {
+  Envelope(void* bytes, std::size_t count) : piece{bytes, count} {}
+
+  iovec piece;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr message{
+      .msg_iov = &piece, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
+
+int receive_header(int socket, FrameHeader& header, int* passed) {
+  if (passed == nullptr) return receive_bytes(socket, &header, sizeof header);
+  Envelope envelope(&header, sizeof header);
+  const ssize_t got = TEMP_FAILURE_RETRY(::recvmsg(socket, &envelope.message, MSG_CMSG_CLOEXEC));
+  if (got <= 0) return -EIO;
+  if (const cmsghdr* rights = CMSG_FIRSTHDR(&envelope.message);
+      rights != nullptr && rights->cmsg_type == SCM_RIGHTS && rights->cmsg_len >= CMSG_LEN(sizeof(int)))
+    std::memcpy(passed, CMSG_DATA(rights), sizeof(int));
+  return receive_bytes(socket, reinterpret_cast<char*>(&header) + got, sizeof header - got);
+}
+
 }  // namespace
 
 int connect_to_emulator(const char* path) {
@@ -55,10 +76,20 @@ int receive_bytes(int socket, void* into, std::size_t count) {
   return 0;
 }
 
-int call(int socket, const FrameHeader& header, ConstBytes body, Answer& answer) {
+long send_with_descriptor(int socket, ConstBytes bytes, int descriptor) {
+  Envelope envelope(const_cast<std::uint8_t*>(bytes.data()), bytes.size());
+  auto* rights = reinterpret_cast<cmsghdr*>(envelope.control.data());
+  rights->cmsg_len = CMSG_LEN(sizeof descriptor);
+  rights->cmsg_level = SOL_SOCKET;
+  rights->cmsg_type = SCM_RIGHTS;
+  std::memcpy(CMSG_DATA(rights), &descriptor, sizeof descriptor);
+  const ssize_t sent = ::sendmsg(socket, &envelope.message, MSG_NOSIGNAL | MSG_DONTWAIT);
+  return sent < 0 ? -errno : sent;
+}
+
+int call(int socket, const FrameHeader& header, ConstBytes body, Answer& answer, int* passed) {
   if (const int result = send_frame(socket, header, body); result < 0) return result;
-  if (const int result = receive_bytes(socket, &answer.header, sizeof answer.header); result < 0)
-    return result;
+  if (const int result = receive_header(socket, answer.header, passed); result < 0) return result;
   if (!answer.header.is_sound()) return -EPROTO;
   answer.body.resize(answer.header.padded_length());
   const int result = receive_bytes(socket, answer.body.data(), answer.body.size());

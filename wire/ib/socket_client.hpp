@@ -12,13 +12,17 @@ int send_frame(int socket, FrameHeader header, ConstBytes body);
 /// Waits for all of them. The end of the connection is EIO.
 int receive_bytes(int socket, void* into, std::size_t count);
 
+/// Sends what fits at once, and a descriptor with it. Returns the number of bytes sent.
+long send_with_descriptor(int socket, ConstBytes bytes, int descriptor);
+
 struct Answer {
   FrameHeader header;
   std::string body;
 };
 
-/// Sends a frame and waits for the answer, whose error becomes the result.
-int call(int socket, const FrameHeader& header, ConstBytes body, Answer& answer);
+/// Sends a frame and waits for the answer, whose error becomes the result. If a descriptor comes with the
+/// answer, it goes to `passed`, or else is closed.
+int call(int socket, const FrameHeader& header, ConstBytes body, Answer& answer, int* passed = nullptr);
 /// The same on a connection of its own.
 int call_once(const char* path, const FrameHeader& header, ConstBytes body, Answer& answer);
 

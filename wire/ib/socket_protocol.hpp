@@ -16,12 +16,14 @@ constexpr unsigned max_agents_on_a_port = 32;
 
 enum class FrameKind : std::uint32_t {
   Describe,    // the body names a node; the answer's is an AdapterDescription
-  Open,        // the body names a node, and `port` may override its port; the answer has the `session`
-  Register,    // for `session`; the body is a Registration, and the answer has the `agent`
+  Open,        // the body names a node, and `port` may override its port; the answer has the `session`,
+               // a Snapshot::Place as its body, and the snapshot's descriptor if there is one
+  Register,    // for `session`; the body is a Registration. The answer has the `agent`, and as its body the
+               // 32 bits that start the agent's transactions
   Unregister,  // `agent` of `session`
   Fault,       // the body is a fault; the answer's says what it strikes
   Routes,      // asks for the forwarding tables to be programmed; the error is EAGAIN until they are
-  Datagram,    // to or from `lid`, for `agent`
+  Datagram,    // to or from `lid` on the SL `level`, for `agent`
 };
 
 struct FrameHeader {
@@ -34,7 +36,8 @@ struct FrameHeader {
   std::uint32_t timeout_ms = 0;
   std::uint32_t retries = 0;
   Lid lid{};
-  std::uint16_t port = 0;
+  std::uint8_t port = 0;
+  std::uint8_t level = 0;
 
   bool is_sound() const { return version == protocol_version && length <= max_message_bytes; }
   /// A body is padded to the size of a packet, so that a packet takes one read.

@@ -34,7 +34,7 @@ class UmadTransport : public Transport {
       throw InputError("a live fabric is only read");
     std::vector<std::uint8_t> buffer(umad_size() + mad_bytes);
     std::ranges::copy(mad, buffer.begin() + umad_size());
-    umad_set_addr(buffer.data(), raw(request.peer), is_smp(mad) ? 0 : 1, 0,
+    umad_set_addr(buffer.data(), raw(request.peer), is_smp(mad) ? 0 : 1, request.level,
                   is_smp(mad) ? 0 : static_cast<int>(management_q_key));
     check(umad_send(port_, agent_for(mad), buffer.data(), mad_bytes, static_cast<int>(timeout.count()), 0));
   }

@@ -53,4 +53,11 @@ void umad_addr_dump(ib_mad_addr_t* addr) {
                be32toh(addr->qpn), be32toh(addr->qkey), addr->sl);
 }
 
+void umad_dump(void* umad) {
+  ib_user_mad_t& header = header_of(umad);
+  std::fprintf(stderr, "packet: agent %u, status 0x%x, time-out %u ms\n", header.agent_id, header.status,
+               header.timeout_ms);
+  umad_addr_dump(&header.addr);
+}
+
 }  // extern "C"

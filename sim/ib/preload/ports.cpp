@@ -1,5 +1,6 @@
-// libibumad's calls that open a port and move packets. A port is a connection to the emulator, and its number
-// is that connection's descriptor, which programs may poll.
+// libibumad's calls that open a port and move packets. A port is a connection to the emulator, with a
+// shortcut for the packets that the snapshot answers. Its number is a descriptor, which programs may poll for
+// the responses of both.
 
 #include <atomic>
 #include <cstring>
@@ -10,10 +11,12 @@
 
 #include <infiniband/umad.h>
 #include <poll.h>
+#include <sys/epoll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "sim/ib/preload/client.hpp"
+#include "sim/ib/preload/shortcut.hpp"
 #include "wire/ib/rmpp.hpp"
 
 using namespace weft;
@@ -22,12 +25,22 @@ using namespace weft::ib::preload;
 
 namespace {
 
+/// While the shortcut has responses, the socket still gets one turn in this many.
+constexpr unsigned turns_for_the_socket = 64;
+
 struct OpenPort {
-  std::string path;
-  std::uint32_t session = 0;
+  OpenPort(int connection, std::uint32_t session_number, int snapshot, Snapshot::Place place)
+      : socket(connection), session(session_number), shortcut(snapshot, place, connection) {}
+  ~OpenPort() { ::close(socket); }
+
+  std::string path = socket_path();
+  int socket;
+  std::uint32_t session;
+  Shortcut shortcut;
   std::atomic<bool> routed = false;
   std::mutex sending;
   std::mutex receiving;
+  unsigned turn = 0;
   std::optional<ShortFrame> begun;  // of a message that did not fit the program's buffer
 };
 
@@ -55,6 +68,26 @@ PortTable& open_ports() {
   return *table;
 }
 
+/// The start of an answer's body; zero where the body is shorter.
+template <class Plain>
+Plain value_in(const Answer& answer) {
+  Plain value{};
+  if (answer.body.size() >= sizeof value) std::memcpy(&value, answer.body.data(), sizeof value);
+  return value;
+}
+
+/// A new descriptor that is readable whenever the port has something to receive.
+int watch(const OpenPort& port) {
+  const int watcher = ::epoll_create1(EPOLL_CLOEXEC);
+  for (const int source : {port.socket, port.shortcut.bell()}) {
+    if (epoll_event event{.events = EPOLLIN}; ::epoll_ctl(watcher, EPOLL_CTL_ADD, source, &event) == 0)
+      continue;
+    ::close(watcher);
+    return -EMFILE;
+  }
+  return watcher;
+}
+
 int call_about(int descriptor, FrameKind kind, int agent, ConstBytes body) {
   const auto port = open_ports().find(descriptor);
   if (!port) return finish(-EINVAL);
@@ -62,6 +95,7 @@ int call_about(int descriptor, FrameKind kind, int agent, ConstBytes body) {
   const int result = call_once(
       port->path.c_str(),
       {.kind = kind, .session = port->session, .agent = static_cast<std::uint32_t>(agent)}, body, answer);
+  if (result >= 0) port->shortcut.set_agent(answer.header.agent, value_in<std::uint32_t>(answer));
   return finish(result < 0 ? result : static_cast<int>(answer.header.agent), answer);
 }
 
@@ -70,17 +104,6 @@ int add_agent(int descriptor, int mad_class, int version, bool whole_messages, c
       {}, static_cast<std::uint32_t>(mad_class), static_cast<std::uint16_t>(version), whole_messages};
   if (methods != nullptr) std::memcpy(wanted.methods.data(), methods, sizeof wanted.methods);
   return call_about(descriptor, FrameKind::Register, 0, bytes_of(wanted));
-}
-
-/// All but a purely directed Get of something other than an LFT, an MFT or an SL-to-VL table.
-bool needs_routes(ConstBytes mad) {
-  if (mad.size() < mad_bytes) return true;
-  const auto attribute = get<Attribute>(mad, header::attribute);
-  return class_of(mad) != MadClass::DirectedRoute || method_of(mad) != Method::Get ||
-         get<Lid>(mad, smp::source_lid) != permissive_lid ||
-         get<Lid>(mad, smp::destination_lid) != permissive_lid ||
-         attribute == Attribute::LinearForwardingTable || attribute == Attribute::MulticastForwardingTable ||
-         attribute == Attribute::SlToVlTable;
 }
 
 /// The emulator may route only on demand. Waiting before a packet is sent keeps it from timing out.
@@ -93,8 +116,8 @@ void await_routes(OpenPort& port) {
 
 /// The start of the next frame, if it has come. When the emulator is gone it pauses, as OpenSM retries at
 /// once.
-int begin_frame(int descriptor, OpenPort& port) {
-  if (port.begun) return 0;
+int begin_frame_from_socket(OpenPort& port) {
+  const int descriptor = port.socket;
   ShortFrame frame;
   const ssize_t got = ::recv(descriptor, &frame, sizeof frame, MSG_DONTWAIT);
   if (got < 0 && (errno == EAGAIN || errno == EINTR)) return -EWOULDBLOCK;
@@ -110,9 +133,17 @@ int begin_frame(int descriptor, OpenPort& port) {
   return 0;
 }
 
-int try_receive(int descriptor, OpenPort& port, ib_user_mad_t& into, int& length) {
+int begin_frame(OpenPort& port) {
+  if (!port.begun && ++port.turn % turns_for_the_socket != 0) port.begun = port.shortcut.receive();
+  if (port.begun) return 0;
+  const int result = begin_frame_from_socket(port);
+  if (result == -EWOULDBLOCK) port.begun = port.shortcut.receive();
+  return port.begun ? 0 : result;
+}
+
+int try_receive(OpenPort& port, ib_user_mad_t& into, int& length) {
   const std::lock_guard lock(port.receiving);
-  if (const int result = begin_frame(descriptor, port); result < 0) return result;
+  if (const int result = begin_frame(port); result < 0) return result;
   const ShortFrame frame = *port.begun;
   const bool general = !is_smp(frame.body);
   const int room = length;
@@ -123,11 +154,12 @@ int try_receive(int descriptor, OpenPort& port, ib_user_mad_t& into, int& length
   into.length = sizeof into + length;
   into.addr = {.qpn = htobe32(general ? 1 : 0),
                .qkey = htobe32(general ? management_q_key : 0),
-               .lid = htobe16(raw(frame.header.lid))};
+               .lid = htobe16(raw(frame.header.lid)),
+               .sl = frame.header.level};
   std::memcpy(umad_get_mad(&into), frame.body.data(), std::min({room, length, static_cast<int>(mad_bytes)}));
   if (length > room) return -ENOSPC;
   port.begun.reset();
-  const int result = receive_bytes(descriptor, static_cast<char*>(umad_get_mad(&into)) + mad_bytes,
+  const int result = receive_bytes(port.socket, static_cast<char*>(umad_get_mad(&into)) + mad_bytes,
                                    frame.header.padded_length() - mad_bytes);
   return result < 0 ? result : static_cast<int>(frame.header.agent);
 }
@@ -138,22 +170,24 @@ extern "C" {
 
 int umad_open_port(const char* ca_name, int portnum) {
   if (!is_our_adapter(ca_name) || portnum < 0 || portnum >= UMAD_CA_MAX_PORTS) return finish(-ENODEV);
-  const int descriptor = connect_to_emulator(socket_path());
-  if (descriptor < 0) return finish(-ENODEV);
+  const int socket = connect_to_emulator(socket_path());
+  if (socket < 0) return finish(-ENODEV);
   Answer answer;
-  if (const int result =
-          call(descriptor, {.kind = FrameKind::Open, .port = static_cast<std::uint16_t>(portnum)},
-               attachment(), answer);
-      result < 0) {
-    ::close(descriptor);
-    return finish(result, answer);
-  }
-  const auto port = std::make_shared<OpenPort>();
-  port->path = socket_path();
-  port->session = answer.header.session;
-  open_ports().replace(descriptor, port);
-  return descriptor;
+  int snapshot = -1;
+  const int result = call(socket, {.kind = FrameKind::Open, .port = static_cast<std::uint8_t>(portnum)},
+                          attachment(), answer, &snapshot);
+  const auto port =
+      std::make_shared<OpenPort>(socket, answer.header.session, snapshot, value_in<Snapshot::Place>(answer));
+  if (result < 0) return finish(result, answer);
+  const int descriptor = watch(*port);
+  if (descriptor >= 0) open_ports().replace(descriptor, port);
+  return finish(descriptor);
 }
+
+// Every emulated port takes subnet management packets. Older headers lack this call, so it is named by
+// symbol.
+int weft_open_smi_port(const char* ca_name, int portnum) asm("umad_open_smi_port");
+int weft_open_smi_port(const char* ca_name, int portnum) { return umad_open_port(ca_name, portnum); }
 
 int umad_close_port(int portid) {
   return open_ports().replace(portid, nullptr) ? ::close(portid) : finish(-EINVAL);
@@ -193,11 +227,13 @@ int umad_send(int portid, int agentid, void* umad, int length, int timeout_ms, i
                            .agent = static_cast<std::uint32_t>(agentid),
                            .timeout_ms = static_cast<std::uint32_t>(timeout_ms),
                            .retries = static_cast<std::uint32_t>(std::max(retries, 0)),
-                           .lid = Lid{be16toh(umad_get_mad_addr(umad)->lid)}};
+                           .lid = Lid{be16toh(umad_get_mad_addr(umad)->lid)},
+                           .level = umad_get_mad_addr(umad)->sl};
   const ConstBytes message(static_cast<const std::uint8_t*>(umad_get_mad(umad)), length);
   if (!port->routed && needs_routes(message)) await_routes(*port);
+  if (port->shortcut.send(header, message)) return finish(0);
   const std::lock_guard lock(port->sending);
-  return finish(send_frame(portid, header, message) < 0 ? -EIO : 0);
+  return finish(send_frame(port->socket, header, message) < 0 ? -EIO : 0);
 }
 
 int umad_poll(int portid, int timeout_ms) {
@@ -211,7 +247,7 @@ int umad_recv(int portid, void* umad, int* length, int timeout_ms) {
   const auto port = open_ports().find(portid);
   if (!port || umad == nullptr || length == nullptr || *length < 0) return finish(-EINVAL);
   for (;;) {
-    const int result = try_receive(portid, *port, *static_cast<ib_user_mad_t*>(umad), *length);
+    const int result = try_receive(*port, *static_cast<ib_user_mad_t*>(umad), *length);
     if (result >= 0) errno = 0;
     if (result != -EWOULDBLOCK || timeout_ms == 0) return finish(result);
     if (const int waited = umad_poll(portid, timeout_ms); waited < 0) return waited;

@@ -57,14 +57,15 @@ class CannedServer {
 };
 
 /// At the end of the stream the library would pause.
-bool has_frame(int port) {
+bool has_unread_bytes(Local::socket& server) {
   int waiting = 0;
-  return ::ioctl(port, FIONREAD, &waiting) == 0 && waiting >= static_cast<int>(sizeof(ib::ShortFrame));
+  return ::ioctl(server.native_handle(), TIOCOUTQ, &waiting) == 0 && waiting > 0;
 }
 
 /// As programs do, it asks again with a larger buffer for a message that does not fit.
-void receive_packets(int port) {
-  for (int room = ib::mad_bytes, result = 0; result == -ENOSPC || (result >= 0 && has_frame(port));) {
+void receive_packets(int port, Local::socket server) {
+  for (int room = ib::mad_bytes, result = 0;
+       result == -ENOSPC || (result >= 0 && has_unread_bytes(server));) {
     std::vector<std::uint64_t> buffer((umad_size() + room + 7) / 8);
     int length = room;
     result = umad_recv(port, buffer.data(), &length, 0);
@@ -89,8 +90,7 @@ void fuzz_ib_client(std::string_view bytes) {
   std::future<Local::socket> served = server.send(frames_from(bytes));
   if (way % 4 != 3) return describe_adapter(way);
   if (const int port = umad_open_port(nullptr, 0); port >= 0) {
-    served.wait();
-    receive_packets(port);
+    receive_packets(port, served.get());
     umad_close_port(port);
   }
 }

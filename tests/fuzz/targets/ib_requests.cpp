@@ -2,6 +2,9 @@
 // and management packets (subnet management, administrator, performance, traps and RMPP segments).
 // The input is a byte of options and then steps, which three clients take in turns.
 #include <array>
+#include <cstring>
+
+#include <unistd.h>
 
 #include "sim/ib/sessions.hpp"
 #include "tests/fuzz/fuzz.hpp"
@@ -31,7 +34,7 @@ class Clients {
         const FrameHeader header{.kind = static_cast<FrameKind>(take_number(bytes) % 8),
                                  .session = take_number(bytes),
                                  .agent = take_number(bytes),
-                                 .port = static_cast<std::uint16_t>(take_number(bytes))};
+                                 .port = static_cast<std::uint8_t>(take_number(bytes))};
         return send_call(client, header, text_bytes(take_bytes(bytes, take_number(bytes))));
       }
       case 2:
@@ -50,7 +53,10 @@ class Clients {
   /// Agent 0 only asks. Agents 1 and 2 serve a vendor's class, in whole messages and in segments.
   void connect(std::size_t client) {
     constexpr std::array<std::string_view, 3> nodes{"near", "far", "c"};
-    ids_[client] = sessions_.connect([this](const FrameHeader& header, ConstBytes) {
+    ids_[client] = sessions_.connect([this, client](const FrameHeader& header, ConstBytes body) {
+      if (header.kind == FrameKind::Open && header.error == 0)
+        std::memcpy(&places_[client], body.data(), sizeof places_[client]);
+      if (header.kind == FrameKind::Datagram) last_packet_.assign(body.begin(), body.end());
       answers_ += header.kind == FrameKind::Datagram ? 0 : 1;
     });
     send_call(client, {.kind = FrameKind::Open}, text_bytes(nodes[client]));
@@ -93,8 +99,14 @@ class Clients {
     }
     std::vector<std::uint8_t> message(mad.begin(), mad.end());
     if (way >= 128) message.resize(take_number(bytes, 2));
+    sessions_.snapshot().refresh();
+    auto shortcut = message.size() == mad_bytes ? snapshot_.answer(places_[client], mad) : std::nullopt;
+    last_packet_.clear();
     sessions_.handle(ids_[client], header, message);
     wait({});
+    if (!shortcut || last_packet_.empty()) return;
+    put(*shortcut, header::agent, get(last_packet_, header::agent));
+    require(std::ranges::equal(*shortcut, last_packet_), "the snapshot answers as the emulator does");
   }
 
   /// Flapping links keep the emulator busy for as long as its clock runs.
@@ -108,7 +120,10 @@ class Clients {
   Emulator& emulator_;
   std::size_t answers_ = 0;
   Sessions sessions_;
+  Snapshot snapshot_{::dup(sessions_.snapshot().descriptor())};
   std::array<SessionId, 3> ids_{};
+  std::array<Snapshot::Place, 3> places_{};
+  std::vector<std::uint8_t> last_packet_;
 };
 
 }  // namespace
