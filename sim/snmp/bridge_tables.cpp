@@ -92,15 +92,15 @@ void add_forwarding(const World& world, EthernetDeviceId id, std::optional<VlanI
   const auto number_of = [&](std::uint32_t port) { return self.bridge_port(self.bridged_slot(port)); };
   // MLAG peers keep their tables in step, and each has a static entry for the other.
   const EthernetDeviceId bridge = world.bridging.bridge(id);
-  if (const auto peer = world.bridging.peer(id)) {
-    const EthernetDevice& other = world.network.devices[*peer];
-    add(other.management_vlan, other.bridge_mac, number_of(world.bridging.peer_port(id)),
-        fdb_status::configured);
-  }
   const Draw draw = Draw(world.seed)("ageing")(world.network.devices[bridge].name);
   for (const LearnedAddress& entry : world.learned[bridge].addresses) {
     if (draw(raw(entry.mac))(raw(entry.vlan)).chance(self.aged)) continue;
     add(entry.vlan, entry.mac, number_of(world.bridging.own_port(id, entry.port)), fdb_status::learned);
+  }
+  if (const auto peer = world.bridging.peer(id)) {
+    const EthernetDevice& other = world.network.devices[*peer];
+    add(other.management_vlan, other.bridge_mac, number_of(world.bridging.peer_port(id)),
+        fdb_status::configured);
   }
 }
 

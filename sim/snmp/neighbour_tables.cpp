@@ -7,6 +7,7 @@ using enum Column;
 
 constexpr int ipv4_family = 1, by_if_index = 2, transmit_only = 1, transmit_and_receive = 3;
 constexpr unsigned cdp_switch = 0x08;
+constexpr std::uint32_t first_copy = 100'000;
 
 Oid address_index(Ipv4Address ip) { return Oid{ipv4_family, 4} + arcs_of(bytes_of(ip)); }
 
@@ -73,9 +74,15 @@ void add_cdp(const Oid& index, const Persona& far, Slot slot, Tables& tables) {
           (far.device->is_switch() ? cdp_switch : 0) | (far.routes() ? cdp_capability::router : 0), 4)));
 }
 
+void add_cdp_copy(const Oid& index, const Persona& far, Slot slot, Tables& tables) {
+  tables.add(cdpCacheAddress, index, octets(bytes_of(far.address)));
+  tables.add(cdpCacheDeviceId, index, octets(far.chassis_id(slot).bytes));
+  tables.add(cdpCacheDevicePort, index, octets(far.port_id(slot).bytes));
+}
+
 void add_private(const Oid& index, std::uint32_t if_index, const Persona& far, Slot slot, Tables& tables) {
   tables.add(mtxrNeighborIpAddress, index, {Type::IpAddress, 0, bytes_of(far.address)});
-  tables.add(mtxrNeighborMacAddress, index, octets(bytes_of(far.mac(slot))));
+  tables.add(mtxrNeighborMacAddress, index, octets(bytes_of(far.announced_mac(slot))));
   tables.add(mtxrNeighborIdentity, index, octets(far.announced_name));
   tables.add(mtxrNeighborInterfaceID, index, integer(if_index));
 }
@@ -94,6 +101,8 @@ void add_neighbour_tables(const World& world, EthernetDeviceId id, Tables& table
       ++number;
       if (self.hears_lldp && far.sends_lldp) {
         add_lldp({0, self.lldp_port(port), number}, far, other.port, tables);
+        if (self.copies_lldp_to_cdp)
+          add_cdp_copy({self.if_index(port), first_copy + number}, far, other.port, tables);
         if (self.lists_private_neighbours)
           add_private({number}, self.if_index(port), far, other.port, tables);
       }

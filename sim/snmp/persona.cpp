@@ -95,9 +95,7 @@ LldpId Persona::chassis_id(Slot slot) const {
 }
 
 LldpId Persona::port_id(Slot slot) const {
-  // The members of a bond announce the addresses that they were made with.
-  if (port_ids == PortIds::Mac)
-    return {port_subtype::mac, bytes_of(device->is_host() ? device->ports[slot].mac : mac(slot))};
+  if (port_ids == PortIds::Mac) return {port_subtype::mac, bytes_of(announced_mac(slot))};
   if (port_ids == PortIds::Path) return {port_subtype::name, name(virtual_slot()) + "/" + name(slot)};
   if (port_ids == PortIds::IfIndex) return {port_subtype::local, std::to_string(if_index(slot))};
   return {port_subtype::name, port_ids == PortIds::Name ? name(slot) : long_spelling(name(slot))};

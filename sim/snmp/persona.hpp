@@ -52,6 +52,7 @@ struct Persona {
   bool hears_lldp;
   bool adapter_sends_lldp = false;  // beside the operating system
   bool runs_cdp = false;
+  bool copies_lldp_to_cdp = false;
   bool lists_private_neighbours = false;
   bool relays_announcements = false;  // an unmanaged switch passes LLDP and CDP on
   bool per_vlan_contexts = false;
@@ -69,6 +70,10 @@ struct Persona {
 
   std::string name(Slot slot) const;
   MacAddress mac(Slot slot) const;
+  /// The members of a bond announce the addresses that they were made with.
+  MacAddress announced_mac(Slot port) const {
+    return device->is_host() ? device->ports[port].mac : mac(port);
+  }
   std::uint32_t if_index(Slot slot) const { return first_if_index + slot * if_index_step; }
   std::uint32_t bridge_port(Slot slot) const;
   std::uint32_t lldp_port(Slot slot) const;

@@ -56,15 +56,7 @@ void stale_neighbour(Tables& tables, const Persona& self) {
 
 void cdp(Persona& self) { self.runs_cdp = true; }
 
-void cdp_copies_lldp(Tables& tables, const Persona& self) {
-  for (const Row& row : tables[lldpRemChassisId]) {
-    Slot slot = 0;
-    while (self.lldp_port(slot) != row.index[1]) ++slot;
-    const Oid index{self.if_index(slot), 100'000 + row.index[2]};
-    tables.add(cdpCacheDeviceId, index, row.value);
-    tables.add(cdpCacheDevicePort, index, octets(tables.text(lldpRemPortId, row.index)));
-  }
-}
+void cdp_copies_lldp(Persona& self) { self.copies_lldp_to_cdp = true; }
 
 void tunnel_neighbours(Tables& tables, const Persona& self) {
   const Slot slot = self.virtual_slot() + 1;
@@ -123,7 +115,7 @@ void lag_members_unlisted(Tables& tables, const Persona& self) {
     if (self.bridged_slot(slot) != slot) members.insert(self.if_index(slot));
   }
   std::erase_if(tables[dot1dBasePortIfIndex],
-                [&](const Row& row) { return members.contains(row.value.number); });
+                [&](const Row& row) { return row.index[0] != 0 && members.contains(row.value.number); });
 }
 
 void twin_interfaces(Tables& tables, const Persona& self) {

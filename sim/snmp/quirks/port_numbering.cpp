@@ -8,6 +8,7 @@ using enum Column;
 void bridge_ports_from_zero(Persona& self) { self.bridge_ports = Persona::BridgePorts::FromOne; }
 void bridge_ports_from_zero(Tables& tables, const Persona& self) {
   if (self.bridge_ports != Persona::BridgePorts::FromOne) return;
+  tables.add(dot1dBasePortIfIndex, {1}, integer(self.if_index(0)));  // even if the first port is routed
   tables.edit_indexes(dot1dBasePort, [](Oid& index) { --index[0]; });
   for (Row& row : tables[dot1dBasePort]) --row.value.number;
 }
