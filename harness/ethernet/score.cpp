@@ -15,9 +15,10 @@ double share(std::size_t part, std::size_t whole) {
   return whole == 0 ? 1 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// "port 7" or "bridge port 7".
-bool is_only_numbered(const End& end) {
-  return end.port.starts_with("bridge port ") || end.port.starts_with("port ");
+/// "7", "bridge port 7" or a MAC address, which a device without IF-MIB may have for a port's name.
+bool is_stand_in(const std::string& port) {
+  return port.starts_with("bridge port ") || port.find_first_not_of("0123456789") == std::string::npos ||
+         parse_mac(port);
 }
 
 class Scorer {
@@ -69,9 +70,16 @@ class Scorer {
     const bool listed = end.node < found_.nodes.size();
     const bool unpolled = listed && found_.nodes[end.node].sources.empty();
     std::optional<TrueEnd> found = ends_.find(end, listed && !unpolled);
-    if (!found || !found->ports.empty()) return found;
+    if (!found && unpolled && found_.nodes[end.node].mac == no_mac &&
+        !found_.nodes[end.node].addresses.empty())
+      found = ends_.find({to_string(found_.nodes[end.node].addresses.front()), end.port}, false);
+    if (!found) return found;
     const EthernetDevice& device = truth_.devices[found->device];
-    if (unpolled || device.is_host() || !is_polled(found->device) || is_only_numbered(end)) {
+    const bool vague = listed && is_stand_in(end.port);
+    if (vague && !parse_mac(end.port) && std::ranges::count(device.ports, end.port, &EthernetPort::name) == 0)
+      found->ports.clear();
+    if (!found->ports.empty()) return found;
+    if (unpolled || vague || device.is_host() || !is_polled(found->device)) {
       found->ports.resize(device.ports.size());
       std::iota(found->ports.begin(), found->ports.end(), 0);
     }
@@ -82,6 +90,12 @@ class Scorer {
     std::vector<EthernetPortRef> ports;
     for (std::size_t i = 0; end && i < end->ports.size(); ++i) ports.push_back({end->device, end->ports[i]});
     return ports;
+  }
+
+  /// Discovery has polled the device, but has not recognised it in a neighbour's announcement.
+  bool is_second_copy(const End& end) const {
+    return end.node < found_.nodes.size() && found_.nodes[end.node].sources.empty() &&
+           polled_.contains(end.device);
   }
 
   void judge(const Link& link) {
@@ -106,10 +120,12 @@ class Scorer {
       score_.wrong_ends.push_back({{{link.a, a}, {link.b, b}}});
       return score_.wrong.push_back(text);
     }
+    if (is_second_copy(link.a) || is_second_copy(link.b)) ++score_.duplicates;
     if (direct.empty()) return;
     check_vlans(link, direct.front(), text);
     if (direct.size() > 1) {
-      if (truth_.port(direct.front().a).aggregate != 0) aggregate_links_.push_back(std::move(direct));
+      if (truth_.port(direct.front().a).aggregate != 0 && !a->is_bmc && !b->is_bmc)
+        aggregate_links_.push_back(std::move(direct));
       return;
     }
     if ((a->is_bmc && link.a.port != "bmc") || (b->is_bmc && link.b.port != "bmc"))

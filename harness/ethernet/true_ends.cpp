@@ -59,7 +59,9 @@ std::vector<std::uint32_t> TrueEnds::ports_named(const EthernetDevice& device,
   std::vector<std::uint32_t> ports;
   if (name == no_port_name || name.empty()) return ports;
   for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
-    if (device.ports[port].name == name) return {port};
+    if (device.ports[port].name == name ||
+        (std::isalpha(device.ports[port].name[0]) != 0 && name.ends_with("/" + device.ports[port].name)))
+      return {port};
   }
   Device spellings{.loose_spelling = true};
   for (std::uint32_t port = 0; port < device.ports.size(); ++port) {
@@ -75,7 +77,8 @@ std::vector<std::uint32_t> TrueEnds::ports_named(const EthernetDevice& device,
 std::optional<TrueEnd> TrueEnds::find(const End& end, bool polled) const {
   const auto by_mac = by_mac_.find(parse_mac(end.port).value_or(end.mac));
   std::optional<TrueEnd> found = find_device(end.device);
-  if (!found && polled && by_mac != by_mac_.end()) found = TrueEnd{by_mac->second.device};
+  if (!found && (polled || parse_mac(end.port)) && by_mac != by_mac_.end())
+    found = TrueEnd{by_mac->second.device};
   if (!found) return std::nullopt;
   const EthernetDevice& device = truth_.devices[found->device];
   if (auto named = ports_named(device, end.port); !named.empty())
