@@ -4,6 +4,8 @@
 #include <cctype>
 #include <filesystem>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/whole_number.hpp"
@@ -36,6 +38,22 @@ std::string label_of(const fs::path& file) {
   return (real ? file.stem() : file.filename()).string();
 }
 
+/// "sw1@10" is the walk of a VLAN, and so is "sw1.vlan10" or "sw1-vlan.10" if it starts in the bridge MIB.
+std::pair<std::string, std::string> agent_and_vlan(const std::string& name, const Mib& mib) {
+  const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+  const std::string vlan = name.substr(digits);
+  std::string agent = name.substr(0, digits);
+  if (!whole_number<std::uint16_t>(vlan)) return {name, ""};
+  if (agent.ends_with('@')) return {agent.substr(0, digits - 1), vlan};
+  agent.erase(agent.find_last_not_of("._-") + 1);
+  if (!boost::iends_with(agent, "vlan") || mib.size() == 0 ||
+      !starts_with(mib[0].name, {1, 3, 6, 1, 2, 1, 17}))
+    return {name, ""};
+  agent.resize(agent.size() - 4);
+  agent.erase(agent.find_last_not_of("._-") + 1);
+  return agent.empty() ? std::pair(name, std::string()) : std::pair(agent, vlan);
+}
+
 std::string file_name_for(std::string_view label) {
   std::string name;
   for (const unsigned char c : label) {
@@ -58,13 +76,10 @@ std::vector<Walk> read_walks(const std::string& path) {
       continue;
     }
     const std::string name = label_of(file);
-    const std::size_t at = name.rfind('@');
-    const bool of_vlan =
-        at != std::string::npos && whole_number<std::uint16_t>(std::string_view(name).substr(at + 1));
-    const std::string label = of_vlan ? name.substr(0, at) : name;
+    const auto [label, vlan] = agent_and_vlan(name, *mib);
     Walk& walk = walks[{label, file.parent_path() / (name == file.filename() ? "" : file.extension())}];
     walk.label = label;
-    (label == name ? walk.values : walk.contexts[name.substr(label.size() + 1)]) = std::move(*mib);
+    (vlan.empty() ? walk.values : walk.contexts[vlan]) = std::move(*mib);
   }
   if (walks.empty()) throw InputError(path, "holds no snmprec file and no snmpwalk output");
   std::vector<Walk> list;
