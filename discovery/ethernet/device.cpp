@@ -104,6 +104,13 @@ std::vector<PortIndex> Device::members(PortIndex aggregate) const {
   return found;
 }
 
+bool Device::hides_members() const {
+  for (PortIndex index = 0; index < ports.size(); ++index) {
+    if (ports[index].bundle && ports[index].up && members(index).empty()) return true;
+  }
+  return false;
+}
+
 std::size_t Device::ports_up(const Numbering& numbering, const std::set<std::int64_t>& numbers) const {
   return std::ranges::count_if(numbers, [&](std::int64_t number) {
     const auto port = find_port(numbering, number);
@@ -137,6 +144,33 @@ std::string readable(std::string_view bytes) {
 }
 
 std::string short_name(std::string_view name) { return lower_case(name.substr(0, name.find_first_of(".("))); }
+
+bool same_name(std::string_view a, std::string_view b) {
+  const auto bracketed = [](std::string_view name) {  // CDP also writes "SERIAL(name)"
+    const std::size_t open = name.find('(');
+    return open != std::string_view::npos && name.ends_with(')')
+               ? name.substr(open + 1, name.size() - open - 2)
+               : name;
+  };
+  const auto fits = [](std::string_view x, std::string_view y) {
+    x = x.substr(0, x.find('('));
+    y = y.substr(0, y.find('('));
+    const bool domains = x.find('.') != std::string_view::npos && y.find('.') != std::string_view::npos;
+    return !x.empty() && (domains ? lower_case(x) == lower_case(y) : short_name(x) == short_name(y));
+  };
+  return a == b ? !a.empty() : fits(a, b) || fits(bracketed(a), b) || fits(a, bracketed(b));
+}
+
+bool names_a_part(const snmp::LldpId& chassis) {
+  using namespace snmp::chassis_subtype;
+  constexpr int subtypes[] = {component, port_alias, port_component, port_name};
+  return std::ranges::count(subtypes, chassis.subtype) != 0 && chassis_mac(chassis) == no_mac;
+}
+
+bool names_a_tunnel(std::string_view port) {
+  const Spelling spelling(port);
+  return !spelling.numbers.empty() && (spelling.word == "tunnel" || spelling.word == "tu");
+}
 
 std::string lower_case(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
 

@@ -36,6 +36,8 @@ struct Port {
   bool up = true;  // unless the agent says otherwise
   bool physical = true;
   bool bridged = false;
+  bool bundle = false;     // a link aggregate or, where there is no IF-MIB to tell, perhaps one
+  bool routed = false;     // it has an IP address
   bool unnamed = false;    // a bridge port that no table ties to an interface
   bool passenger = false;  // a BMC or guest, which may share a port of its host
   bool ignored = false;
@@ -46,6 +48,7 @@ struct Port {
   std::string lldp_description;
 
   Tree tree = Tree::Unknown;
+  std::map<std::uint16_t, Tree> vlan_trees;  // from the contexts of VLANs
   MacAddress designated_bridge = no_mac;
   std::uint16_t designated_port = 0;
 
@@ -70,6 +73,8 @@ struct Neighbour {
   std::string name;
   std::vector<Ipv4Address> addresses;
   bool is_switch = false;
+  bool is_router = false;
+  std::uint32_t row_number = 0;  // the last part of its index
 
   std::optional<PortIndex> local_port;
   std::optional<DeviceId> device;
@@ -84,6 +89,7 @@ struct Sighting {
   std::optional<std::uint32_t> database;  // none in the dot1d table
   std::uint16_t vlan = 0;                 // 0: not known
   std::optional<PortIndex> port;
+  bool configured = false;  // a static entry
 };
 
 struct Device {
@@ -98,8 +104,20 @@ struct Device {
   std::vector<Ipv4Address> addresses;
   std::vector<Ipv4Address> subnets;
   bool announced_as_switch = false;
+  bool routes = false;
+  unsigned units = 1;  // of a stack
+  std::optional<DeviceId> mlag_peer;
+  std::optional<PortIndex> peer_link;  // the logical port towards it
+
+  MacAddress tree_id = no_mac;  // its address in the spanning tree, if its designated ports show that
+  MacAddress tree_root = no_mac;
+  bool per_vlan_trees = false;
+  bool has_vlan_contexts = false;  // so its own dot1d table holds VLAN 1 alone
+  std::set<std::uint16_t> vlans;   // empty if it does not list them
 
   std::vector<Port> ports;
+  bool has_if_mib = false;
+  bool has_bridge_port_table = false;
   Numbering by_if_index;
   Numbering by_bridge_port;
   Numbering by_lldp_port;
@@ -124,6 +142,8 @@ struct Device {
   PortIndex logical(PortIndex port) const;
   /// The physical ports below an aggregate; empty for any other port.
   std::vector<PortIndex> members(PortIndex aggregate) const;
+  /// Whether an aggregate is up, and no table lists its members.
+  bool hides_members() const;
   /// How many of the numbers are those of ports that are up.
   std::size_t ports_up(const Numbering& numbering, const std::set<std::int64_t>& numbers) const;
 };
@@ -157,10 +177,19 @@ std::string readable(std::string_view bytes);
 std::string lower_case(std::string_view text);
 /// In lower case, without a domain or the serial number that CDP adds in brackets.
 std::string short_name(std::string_view name);
+/// Either name may lack the domain, but two different domains are two names.
+bool same_name(std::string_view a, std::string_view b);
+/// Whether a chassis ID is the label of an enclosure or a port, which many devices may have.
+bool names_a_part(const snmp::LldpId& chassis);
+/// "Tunnel0" and "Tu0".
+bool names_a_tunnel(std::string_view port);
 
 /// The system, its interfaces, bridge ports and addresses, read as the MIBs define them. Rules add the rest.
 Device read_device(const snmp::Tables& tables);
-/// After the rules: reads the spanning tree, and gives each sighting a port.
+/// Reads the port states and bridge IDs of the spanning trees. An index that starts with a VLAN is from its
+/// context.
+void read_spanning_trees(const snmp::Tables& tables, Device& device);
+/// After the rules: reads the spanning trees, and gives each sighting a port.
 void finish_device(const snmp::Tables& tables, Device& device);
 
 }  // namespace weft::eth

@@ -16,6 +16,53 @@ PortId Findings::cabled_port(PortId id) const {
   return {id.device, members.front()};
 }
 
+std::vector<PortId> Findings::halves_of(PortId logical) const {
+  const auto other = mlag_halves.find(logical);
+  if (other == mlag_halves.end()) return {logical};
+  return {logical, other->second};
+}
+
+std::vector<PortId> Findings::with_members(PortId logical) const {
+  std::vector<PortId> ports;
+  for (const PortIndex member : devices[logical.device].members(logical.port))
+    ports.push_back({logical.device, member});
+  ports.push_back(logical);
+  return ports;
+}
+
+std::optional<std::pair<PortId, PortId>> Findings::link_towards(PortId logical, DeviceId far) const {
+  for (const PortId near : with_members(logical)) {
+    for (const PortId other : segment_of(near)) {
+      if (other.device == far && other != near) return std::pair(near, other);
+    }
+  }
+  return std::nullopt;
+}
+
+bool Findings::is_linked(PortId logical) const {
+  return std::ranges::any_of(with_members(logical), [&](PortId at) { return membership_.contains(at); });
+}
+
+void Findings::link_bridged(PortId a, PortId b, const std::string& detail) {
+  if (!mlag_halves.contains(a)) std::swap(a, b);
+  if (!mlag_halves.contains(a)) return static_cast<void>(link(cabled_port(b), cabled_port(a), detail));
+  for (const PortId half : halves_of(a)) {
+    bool known = false;
+    for (const PortId far : halves_of(b)) {
+      const auto cable = link_towards(half, far.device);
+      if (!cable || logical(cable->second) != far) continue;
+      link(cable->first, cable->second, detail);
+      known = true;
+    }
+    if (known) continue;
+    if (mlag_halves.contains(b)) {
+      doubts.emplace(half, fmt::format("leads to {} or its MLAG peer, and nothing tells which", name(b)));
+    } else if (half == a || !is_linked(half)) {
+      link(cabled_port(half), b, detail);
+    }
+  }
+}
+
 void Findings::name_devices() {
   std::map<std::string_view, unsigned> uses;
   for (const Device& device : devices) ++uses[device.system_name];

@@ -32,7 +32,9 @@ class Findings {
   std::set<std::pair<PortId, PortId>> forbidden;
   std::map<MacAddress, std::string> unplaced;  // why a station has no link
   std::vector<std::pair<PortId, std::string>> conflicts;
-  std::map<PortId, std::string> doubts;                 // why a port has no link
+  std::map<PortId, std::string> doubts;  // why a port has no link
+  std::map<PortId, PortId> mlag_halves;  // each half of an aggregate that spans a pair, and its other half
+  bool checks_identities = false;        // set by the rule identity-checks
   std::shared_ptr<const ForwardingVerdict> forwarding;  // made by the first rule that needs it
 
   Port& port(PortId id) { return devices[id.device].ports[id.port]; }
@@ -42,6 +44,10 @@ class Findings {
   PortId logical(PortId id) const { return {id.device, devices[id.device].logical(id.port)}; }
   /// The one physical port below an aggregate or logical unit, if it has just one; else the port itself.
   PortId cabled_port(PortId id) const;
+  /// The first switch of its MLAG pair, or the device itself.
+  DeviceId first_of_pair(DeviceId id) const { return std::min(id, devices[id].mlag_peer.value_or(id)); }
+  /// The port, and the other half of it if it spans an MLAG pair.
+  std::vector<PortId> halves_of(PortId logical) const;
   /// Names each polled device by its sysName or, if that is missing or not unique, by its walk's label.
   void name_devices();
   /// A device by its name and a port by any of its spellings.
@@ -51,6 +57,13 @@ class Findings {
   /// Earlier rules win: a claim that would merge segments that they made is recorded as a conflict.
   /// Returns the link, which may be an older one that has gained evidence, or null.
   Claim* link(PortId a, PortId b, std::string detail, bool exclusive = false);
+  /// The same for two logical ports, as spanning tree and forwarding tables give them. Either may stand for
+  /// both halves of an MLAG.
+  void link_bridged(PortId a, PortId b, const std::string& detail);
+  /// A link that joins the port, or one of its members, to that device: the near port, then the far one.
+  std::optional<std::pair<PortId, PortId>> link_towards(PortId logical, DeviceId far) const;
+  /// Whether the port or one of its members has a link.
+  bool is_linked(PortId logical) const;
   /// The ports known to hear this one, itself included; empty if there is none.
   std::span<const PortId> segment_of(PortId port) const;
 
@@ -69,6 +82,7 @@ class Findings {
     std::size_t claim;  // the one that brought the port in
   };
 
+  std::vector<PortId> with_members(PortId logical) const;
   std::optional<std::string> objection(PortId a, PortId b) const;
 
   std::vector<Group> groups_;

@@ -14,6 +14,13 @@ MacAddress main_mac(const Device& device) {
   return port == device.ports.end() ? no_mac : port->mac;
 }
 
+/// Many routers have a bridge address without bridging anything.
+bool is_router(const Device& device) {
+  const auto in_tree = [](const Port& port) { return port.tree != Port::Tree::Unknown; };
+  return device.routes && !device.announced_as_switch && !device.has_bridge_port_table &&
+         device.sightings.empty() && std::ranges::none_of(device.ports, in_tree);
+}
+
 class Finisher {
  public:
   explicit Finisher(Findings& findings) : findings_(findings) {
@@ -32,10 +39,15 @@ class Finisher {
 
  private:
   Node node_of(const Device& device) const {
-    Node node{device.name,      device.is_bridge() || device.announced_as_switch,
-              device.sources,   device.description,
-              main_mac(device), no_mac,
-              device.addresses};
+    Node node{.name = device.name,
+              .sources = device.sources,
+              .description = device.description,
+              .mac = main_mac(device),
+              .addresses = device.addresses,
+              .is_router = is_router(device),
+              .units = device.units};
+    node.is_switch = !node.is_router && (device.is_bridge() || device.announced_as_switch);
+    if (device.mlag_peer) node.mlag_peer = findings_.devices[*device.mlag_peer].name;
     for (const Port& port : device.ports) {
       if (port.passenger && port.name == "bmc") node.bmc = port.mac;
     }
@@ -51,6 +63,16 @@ class Finisher {
   }
   End end_of(PortId id) const { return end_of(id.device, findings_.port(id).name, findings_.port(id).mac); }
 
+  /// The two halves of an MLAG count as one port of a segment.
+  std::size_t second_halves(const std::vector<PortId>& ports) const {
+    std::set<PortId> logical;
+    for (const PortId port : ports) logical.insert(findings_.logical(port));
+    return std::ranges::count_if(logical, [&](PortId port) {
+      const PortId other = findings_.halves_of(port).back();
+      return other < port && logical.contains(other);
+    });
+  }
+
   void add_links() {
     std::erase_if(findings_.claims, [](const Claim& claim) { return claim.withdrawn; });
     for (const Claim& claim : findings_.claims) {
@@ -62,7 +84,8 @@ class Finisher {
     for (const auto& [port, number] : linked_) groups[sets.find(number)].push_back(port);
     std::map<std::uint32_t, std::size_t> segment_of_group;
     for (const auto& [group, ports] : groups) {
-      if (ports.size() < 3) continue;
+      const std::size_t size = ports.size() - second_halves(ports);
+      if (size < 3) continue;
       segment_of_group[group] = topology_.segments.size();
       Segment& segment = topology_.segments.emplace_back();
       std::size_t switches = 0;
@@ -72,7 +95,7 @@ class Finisher {
         switches += topology_.nodes[raw(port.device)].is_switch ? 1 : 0;
         nameless += segment.members.back().device == station_name(segment.members.back().mac) ? 1 : 0;
       }
-      segment.hidden_switch = ports.size() > 3 || switches > 1 || nameless == 0;
+      segment.hidden_switch = size > 3 || switches > 1 + ports.size() - size || nameless == 0;
     }
     std::ranges::sort(findings_.claims, {}, [](const Claim& claim) { return std::pair(claim.a, claim.b); });
     for (Claim& claim : findings_.claims) {
@@ -106,9 +129,13 @@ class Finisher {
     if (port.faces_unpolled_switch) return "leads to a switch that was not polled";
     if (findings_.port(logical).tree == Port::Tree::Blocked)
       return "is blocked, and nothing tells what it faces";
-    return findings_.port(logical).bridged
-               ? std::optional<std::string>("is up, but nothing could be placed on it")
-               : std::nullopt;
+    if (!findings_.port(logical).bridged) {
+      if (topology_.nodes[raw(id.device)].is_station() || port.type != snmp::if_type::ethernet)
+        return std::nullopt;
+      return "is up and outside any bridge, but hears no neighbour";
+    }
+    return device.has_if_mib ? "is up, but nothing could be placed on it"
+                             : "has nothing on it, and no table tells whether it is up";
   }
 
   void doubt_ports(DeviceId id) {

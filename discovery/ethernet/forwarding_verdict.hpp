@@ -11,7 +11,6 @@ struct ForwardingVerdict {
     PortId at;
     std::vector<PortId> switches;
     std::vector<MacAddress> stations;
-    bool by_edge_port = false;  // the tables fit no one tree, and this port just shows no sign of a switch
   };
 
   std::vector<Branch> branches;

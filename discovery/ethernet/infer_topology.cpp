@@ -22,19 +22,20 @@ Tables cleaned(const Mib& mib, const std::vector<const Rule*>& rules) {
   return tables;
 }
 
-/// One VLAN's bridge adds its ports, and its forwarding rows as that VLAN's.
+/// One VLAN's bridge adds its ports, and its spanning tree and forwarding rows as that VLAN's.
 void merge_context(std::string_view name, const Tables& context, Tables& tables) {
   std::uint32_t vlan = 0;
   if (name.starts_with("vlan-")) name.remove_prefix(5);
   std::from_chars(name.begin(), name.end(), vlan);
-  for (const Column column :
-       {dot1dBasePortIfIndex, dot1dStpPortState, dot1dStpPortDesignatedBridge, dot1dStpPortDesignatedPort}) {
-    tables[column].insert(tables[column].begin(), context[column].begin(), context[column].end());
-  }
-  for (const auto& [from, to] :
-       {std::pair(dot1dTpFdbPort, dot1qTpFdbPort), std::pair(dot1dTpFdbStatus, dot1qTpFdbStatus)}) {
+  std::vector<Row>& ports = tables[dot1dBasePortIfIndex];
+  ports.insert(ports.begin(), context[dot1dBasePortIfIndex].begin(), context[dot1dBasePortIfIndex].end());
+  const auto copy = [&](Column from, Column to) {
     for (const Row& row : context[from]) tables.add(to, Oid{vlan} + row.index, row.value);
-  }
+  };
+  for (const Column column : {dot1dStpPortState, dot1dStpPortDesignatedBridge, dot1dStpPortDesignatedPort})
+    copy(column, column);
+  copy(dot1dTpFdbPort, dot1qTpFdbPort);
+  copy(dot1dTpFdbStatus, dot1qTpFdbStatus);
   tables.add(dot1qVlanFdbId, {0, vlan}, gauge(vlan));
 }
 

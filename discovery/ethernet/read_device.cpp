@@ -42,12 +42,29 @@ void read_interfaces(const Tables& tables, Device& device) {
     ++uses[port.name];
     device.by_if_index[number] = device.add_port(std::move(port));
   }
+  device.has_if_mib = !numbers.empty();
   for (Port& port : device.ports) {
     if (port.name.empty()) {
       port.name = std::to_string(port.if_index);
     } else if (uses[port.name] > 1 && port.physical) {
       port.name += fmt::format(" #{}", port.if_index);
     }
+  }
+}
+
+/// Without IF-MIB, the bridge port table is the only list of interfaces.
+void read_bridge_ports(const Tables& tables, Device& device) {
+  for (const Row& row : tables[dot1dBasePortIfIndex]) {
+    if (row.index.size() != 1) continue;
+    if (!device.has_if_mib && row.value.number > 0 && !device.by_if_index.contains(row.value.number)) {
+      device.by_if_index[row.value.number] =
+          device.add_port({.name = fmt::format("bridge port {}", row.index[0]),
+                           .if_index = static_cast<std::uint32_t>(row.value.number),
+                           .bundle = true,
+                           .unnamed = true});
+    }
+    if (const auto port = find_port(device.by_if_index, row.value.number))
+      device.by_bridge_port[row.index[0]] = *port;
   }
 }
 
@@ -62,7 +79,11 @@ void read_addresses(const Tables& tables, Device& device) {
   std::set<Ipv4Address> own;
   for (const auto& [column, first] : {std::pair(ipAdEntIfIndex, 0), std::pair(ipAddressIfIndex, 2)}) {
     for (const Row& row : tables[column]) {
-      if (const auto ip = address_in(row.index, first)) own.insert(*ip);
+      const auto ip = address_in(row.index, first);
+      if (!ip) continue;
+      own.insert(*ip);
+      if (const auto port = find_port(device.by_if_index, row.value.number))
+        device.ports[*port].routed = true;
     }
   }
   device.addresses.assign(own.begin(), own.end());
@@ -82,22 +103,6 @@ void read_addresses(const Tables& tables, Device& device) {
   }
 }
 
-void read_spanning_tree(const Tables& tables, Device& device) {
-  constexpr int learning = 4;
-  for (const Row& row : tables[dot1dStpPortState]) {
-    const auto found = row.index.size() == 1 ? find_port(device.by_bridge_port, row.index[0]) : std::nullopt;
-    const std::int64_t state = row.value.number;
-    const bool blocked = state >= stp_state::blocking && state <= learning;
-    if (!found || (!blocked && state != stp_state::forwarding)) continue;
-    Port& port = device.ports[*found];
-    port.tree = blocked ? Port::Tree::Blocked : Port::Tree::Forwarding;
-    const std::string bridge = tables.text(dot1dStpPortDesignatedBridge, row.index);
-    const std::string number = tables.text(dot1dStpPortDesignatedPort, row.index);
-    if (bridge.size() == 8) port.designated_bridge = mac_in(bridge.substr(2));
-    if (number.size() == 2) port.designated_port = from_big_endian(number);
-  }
-}
-
 }  // namespace
 
 Device read_device(const Tables& tables) {
@@ -108,23 +113,33 @@ Device read_device(const Tables& tables) {
                 .bridge_mac = mac_in(tables.text(dot1dBaseBridgeAddress))};
   std::erase(device.other_names, "");
   read_interfaces(tables, device);
+  read_bridge_ports(tables, device);
   read_addresses(tables, device);
-  for (const Row& row : tables[dot1dBasePortIfIndex]) {
-    const auto port = find_port(device.by_if_index, row.value.number);
-    if (port && row.index.size() == 1) device.by_bridge_port[row.index[0]] = *port;
-  }
+  constexpr int network_layer = 4;
+  device.routes = tables.number(ipForwarding) == 1 && (tables.number(sysServices) & network_layer) != 0;
+  device.has_bridge_port_table = !device.by_bridge_port.empty();
+  device.has_vlan_contexts = !tables[vtpVlanState].empty();
   return device;
 }
 
 void finish_device(const Tables& tables, Device& device) {
-  read_spanning_tree(tables, device);
+  read_spanning_trees(tables, device);
+  for (PortIndex index = 0; index < device.ports.size(); ++index) {
+    const Port& port = device.ports[index];
+    Port& top = device.ports[device.logical(index)];
+    top.bundle = top.bundle || port.type == if_type::aggregate || port.type == if_type::multiplexor ||
+                 (port.physical && port.aggregate && top.name != port.name + ".0");
+  }
   Numbering unnamed;
   for (Sighting& sighting : device.sightings) {
     if (!sighting.port) sighting.port = find_port(device.by_bridge_port, sighting.number);
     if (!sighting.port) sighting.port = find_port(unnamed, sighting.number);
     if (!sighting.port) {
-      sighting.port = unnamed[sighting.number] = device.add_port(
-          {.name = fmt::format("bridge port {}", sighting.number), .physical = false, .unnamed = true});
+      sighting.port = unnamed[sighting.number] =
+          device.add_port({.name = fmt::format("bridge port {}", sighting.number),
+                           .physical = false,
+                           .bundle = true,
+                           .unnamed = true});
     }
     sighting.port = device.logical(*sighting.port);
     device.ports[*sighting.port].bridged = true;

@@ -35,6 +35,16 @@ void port_by_name(Findings& findings) {
   });
 }
 
+/// RouterOS announces "bridge1/ether2", or "bridge1/bond1/ether2", for the port ether2.
+void port_by_path(Findings& findings) {
+  resolve_ports(findings, [](const Device& far, const Neighbour& neighbour) -> std::optional<PortIndex> {
+    const std::string& path = neighbour.port_id.bytes;
+    const auto is_top = [&](const Port& port) { return !port.physical && path.starts_with(port.name + "/"); };
+    if (std::ranges::none_of(far.ports, is_top)) return std::nullopt;
+    return far.only_port([&](const Port& port) { return port.physical && path.ends_with("/" + port.name); });
+  });
+}
+
 void port_by_mac(Findings& findings) {
   resolve_ports(findings, [](const Device& far, const Neighbour& neighbour) {
     return far.port_with_mac(port_mac(neighbour.port_id));

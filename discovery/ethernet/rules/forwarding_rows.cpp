@@ -20,6 +20,7 @@ void read_rows(const Tables& tables, Column ports, Column statuses, std::size_t 
       continue;
     }
     Sighting& sighting = device.sightings.emplace_back(Sighting{mac_in(*bytes), row.value.number});
+    sighting.configured = status == fdb_status::configured;
     if (first == 0) continue;
     sighting.database = row.index[0];
     if (row.index[0] <= max_vlan) sighting.vlan = row.index[0];
@@ -70,10 +71,20 @@ void fdb_ids(const Tables& tables, Device& device) {
     const auto vlan = static_cast<std::uint16_t>(row.index.back() <= max_vlan ? row.index.back() : 0);
     std::uint16_t& known = vlans.emplace(row.value.number, vlan).first->second;
     if (known != vlan) known = 0;
+    device.vlans.insert(vlan);
   }
   for (Sighting& sighting : device.sightings) {
     if (sighting.database && !vlans.empty()) sighting.vlan = vlans[*sighting.database];
   }
+}
+
+/// Under PVST+ and its like, the low twelve bits of a bridge priority hold the VLAN.
+void per_vlan_trees(const Tables& tables, Device& device) {
+  const std::int64_t type = tables.number(stpxSpanningTreeType);
+  const std::string root = tables.text(dot1dStpDesignatedRoot);
+  device.per_vlan_trees =
+      type == stp_type::pvst || type == stp_type::mistp_and_pvst || type == stp_type::rapid_pvst ||
+      (root.size() == 8 && (from_big_endian(root.substr(0, 2)) & 0xfff) == raw(default_vlan));
 }
 
 void forwarding_port_numbering(const Tables& tables, Device& device) {

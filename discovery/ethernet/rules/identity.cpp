@@ -1,8 +1,8 @@
-// Rules that tell which walks are one device, and which device a neighbour is.
+// Rules that tell which device a neighbour is. Sites reuse names and addresses, and clusters and enclosures
+// share them, so each rule accepts a match only if nothing else in the announcement contradicts it.
 #include <algorithm>
 
 #include "discovery/ethernet/rule.hpp"
-#include "support/error.hpp"
 
 namespace weft::eth::rules {
 
@@ -20,102 +20,123 @@ void resolve_neighbours(Findings& findings, const IdentityResolver& resolve) {
   }
 }
 
-/// Names and addresses are reused; two different chassis MAC addresses outweigh them.
-std::optional<DeviceId> unless_contradicted(const Findings& findings, std::optional<DeviceId> found,
-                                            const Neighbour& neighbour) {
+std::vector<std::string> names_of(const Device& device) {
+  std::vector<std::string> names = device.other_names;
+  names.push_back(device.polled() ? device.system_name : device.name);
+  std::erase(names, "");
+  return names;
+}
+
+/// Some devices give CDP a MAC address for their name.
+MacAddress announced_mac(const Neighbour& row) {
+  return row.chassis.bytes.empty() ? parse_mac(row.name).value_or(no_mac) : chassis_mac(row.chassis);
+}
+
+/// What each identifier of an announcement says about one device.
+struct Comparison {
+  enum class Says : std::uint8_t { Nothing, Same, Other };
+
+  Comparison(const Device& device, const Neighbour& row) {
+    const auto says = [](bool both_known, bool same) {
+      return !both_known ? Says::Nothing : same ? Says::Same : Says::Other;
+    };
+    const std::vector<std::string> names = names_of(device);
+    name = says(!names.empty() && !row.name.empty(),
+                std::ranges::any_of(names, [&](const std::string& own) { return same_name(own, row.name); }));
+    if (name == Says::Other && row.chassis.bytes.empty() && parse_mac(row.name)) name = Says::Nothing;
+    const std::size_t owned = std::ranges::count_if(
+        row.addresses, [&](Ipv4Address ip) { return std::ranges::binary_search(device.addresses, ip); });
+    address = says(!device.addresses.empty() && !row.addresses.empty(), owned > 0);
+    all_addresses = owned == row.addresses.size();
+    const bool telling =
+        !row.chassis.bytes.empty() && !device.chassis.bytes.empty() && !names_a_part(row.chassis);
+    chassis = says(telling, row.chassis.bytes == device.chassis.bytes);
+    other_mac =
+        chassis == Says::Other && chassis_mac(row.chassis) != no_mac && chassis_mac(device.chassis) != no_mac;
+  }
+
+  Says name;
+  Says address;
+  Says chassis;
+  bool all_addresses;
+  bool other_mac;  // both chassis IDs are MAC addresses, and they differ
+};
+using Says = Comparison::Says;
+
+/// The device, if `holds` does for it. With the rule identity-checks off, only chassis MAC addresses count.
+std::optional<DeviceId> provided(const Findings& findings, std::optional<DeviceId> found,
+                                 const Neighbour& row, const std::function<bool(const Comparison&)>& holds) {
   if (!found) return std::nullopt;
-  const MacAddress own = chassis_mac(findings.devices[*found].chassis);
-  const MacAddress announced = chassis_mac(neighbour.chassis);
-  return own != no_mac && announced != no_mac && own != announced ? std::nullopt : found;
+  const Comparison comparison(findings.devices[*found], row);
+  return !comparison.other_mac && (!findings.checks_identities || holds(comparison)) ? found : std::nullopt;
 }
 
-Device stub_for(const Neighbour& neighbour) {
-  Device stub{.name = readable(neighbour.name), .chassis = neighbour.chassis, .loose_spelling = true};
-  const MacAddress mac =
-      neighbour.chassis.bytes.empty() ? port_mac(neighbour.port_id) : chassis_mac(neighbour.chassis);
-  if (stub.name.empty()) stub.name = mac != no_mac ? station_name(mac) : readable(neighbour.chassis.bytes);
-  return stub;
+/// A MAC address outweighs a sysName, but not the name that the device says it announces.
+bool announces_other_name(const Findings& findings, DeviceId id, const Neighbour& row) {
+  const Device& device = findings.devices[id];
+  return findings.checks_identities && !device.other_names.empty() &&
+         row.name.find(' ') == std::string::npos && Comparison(device, row).name == Says::Other;
 }
 
-/// The port of a device that was not polled, added if it is new.
-PortIndex stub_port(Device& stub, const Neighbour& neighbour) {
-  const MacAddress mac = port_mac(neighbour.port_id);
-  // A switch that gives its chassis address for every port has a different one towards each observer.
-  const bool ambiguous = neighbour.port_id.bytes.empty() ||
-                         (neighbour.port_id.bytes == neighbour.chassis.bytes && neighbour.is_switch);
-  const std::string name =
-      neighbour.port_id.bytes.empty() ? std::string(no_port_name) : readable(neighbour.port_id.bytes);
-  std::optional<PortIndex> port =
-      stub.only_port([&](const Port& at) { return at.name == name || (mac != no_mac && at.mac == mac); });
-  if (!port && neighbour.protocol == Neighbour::Protocol::Cdp) port = stub.port_named(name);
-  return port && !ambiguous ? *port : stub.add_port({.name = name, .mac = mac});
+std::optional<PortIndex> announced_port(const Device& device, const Neighbour& row) {
+  const auto is_announced = [&](const Port& port) {
+    return !row.port_id.bytes.empty() && port.lldp_id.bytes == row.port_id.bytes;
+  };
+  if (const auto port = device.only_port(is_announced)) return port;
+  if (const auto port = device.port_with_mac(port_mac(row.port_id))) return port;
+  if (const auto port = device.port_identified(row.port_id)) return port;
+  return device.port_described(row.port_description);
 }
 
-/// Another protocol's row, on the same port, for the same neighbour.
-const Neighbour* twin_of(const Device& observer, const Neighbour& neighbour) {
-  for (const Neighbour& other : observer.neighbours) {
-    const bool same_address =
-        std::ranges::find_first_of(other.addresses, neighbour.addresses) != other.addresses.end();
-    if (other.protocol != neighbour.protocol && other.local_port == neighbour.local_port && other.device &&
-        (same_address || (!other.name.empty() && short_name(other.name) == short_name(neighbour.name)))) {
-      return &other;
+class NameIndex {
+ public:
+  explicit NameIndex(const Findings& findings) {
+    for (const DeviceId id : findings.devices.ids()) {
+      for (const std::string& name : names_of(findings.devices[id])) {
+        whole_.add(lower_case(name), id);
+        shortened_.add(short_name(name), id);
+      }
     }
   }
-  return nullptr;
-}
+
+  /// Either side may lack the domain, but two different domains are two names.
+  std::optional<DeviceId> find(const std::string& name) const {
+    if (short_name(name).empty()) return std::nullopt;
+    if (const auto found = whole_.find(lower_case(name.substr(0, name.find('('))))) return found;
+    return (name.find('.') == std::string::npos ? shortened_ : whole_).find(short_name(name));
+  }
+
+ private:
+  UniqueIndex<std::string> whole_;
+  UniqueIndex<std::string> shortened_;
+};
 
 }  // namespace
 
-/// Walks are of one device if they agree on its name and on its own addresses. The walk with the most rows is
-/// kept.
-void merge_agents(Findings& findings) {
-  const auto linked = [](const Device& device) {
-    return std::ranges::any_of(device.neighbours,
-                               [](const Neighbour& row) { return row.device.has_value(); });
-  };
-  const bool ports_are_noted = !findings.claims.empty() || !findings.forbidden.empty() ||
-                               !findings.doubts.empty() || !findings.conflicts.empty() || findings.forwarding;
-  if (ports_are_noted || std::ranges::any_of(findings.devices, linked)) {
-    throw InputError("the rule merge-agents must run before those that find neighbours and links");
-  }
-  IdVector<DeviceId, Device> merged;
-  std::map<std::tuple<std::string, std::set<MacAddress>, std::vector<Ipv4Address>>, DeviceId> known;
-  for (Device& device : findings.devices) {
-    std::set<MacAddress> macs{device.bridge_mac, chassis_mac(device.chassis)};
-    for (const Port& port : device.ports) macs.insert(port.mac);
-    macs.erase(no_mac);
-    const bool anonymous = macs.empty() && device.addresses.empty();
-    const auto [entry, fresh] =
-        known.emplace(std::tuple(device.system_name, macs, device.addresses), DeviceId(merged.size()));
-    if (fresh || anonymous || !device.polled()) {
-      merged.push_back(std::move(device));
-      continue;
-    }
-    Device& kept = merged[entry->second];
-    std::vector<std::string> sources = kept.sources;
-    sources.insert(sources.end(), device.sources.begin(), device.sources.end());
-    if (device.neighbours.size() + device.sightings.size() > kept.neighbours.size() + kept.sightings.size())
-      kept = std::move(device);
-    kept.sources = std::move(sources);
-  }
-  findings.devices = std::move(merged);
-  findings.name_devices();
-}
+void identity_checks(Findings& findings) { findings.checks_identities = true; }
 
 void neighbour_by_chassis(Findings& findings) {
   UniqueIndex<std::string> index;
   for (const DeviceId id : findings.devices.ids()) {
     if (!findings.devices[id].chassis.bytes.empty()) index.add(findings.devices[id].chassis.bytes, id);
   }
-  resolve_neighbours(
-      findings, [&](DeviceId, const Neighbour& neighbour) { return index.find(neighbour.chassis.bytes); });
+  resolve_neighbours(findings, [&](DeviceId, const Neighbour& row) -> std::optional<DeviceId> {
+    const auto found = index.find(row.chassis.bytes);
+    if (found && chassis_mac(row.chassis) != no_mac)
+      return announces_other_name(findings, *found, row) ? std::nullopt : found;
+    return provided(findings, found, row, [&](const Comparison& it) {
+      if (it.name != Says::Nothing) return it.name == Says::Same;
+      return it.address == Says::Nothing ? !names_a_part(row.chassis) : it.all_addresses;
+    });
+  });
 }
 
 void neighbour_by_mac(Findings& findings) {
   const auto owners = findings.mac_owners();
-  resolve_neighbours(findings, [&](DeviceId, const Neighbour& neighbour) -> std::optional<DeviceId> {
-    for (const MacAddress mac : {chassis_mac(neighbour.chassis), port_mac(neighbour.port_id)}) {
-      if (const auto owner = owners.find(mac)) return owner;
+  resolve_neighbours(findings, [&](DeviceId, const Neighbour& row) -> std::optional<DeviceId> {
+    for (const MacAddress mac : {announced_mac(row), port_mac(row.port_id)}) {
+      const auto owner = owners.find(mac);
+      if (owner && !announces_other_name(findings, *owner, row)) return owner;
     }
     return std::nullopt;
   });
@@ -126,81 +147,70 @@ void neighbour_by_address(Findings& findings) {
   for (const DeviceId id : findings.devices.ids()) {
     for (const Ipv4Address ip : findings.devices[id].addresses) index.add(ip, id);
   }
-  resolve_neighbours(findings, [&](DeviceId observer, const Neighbour& neighbour) {
+  resolve_neighbours(findings, [&](DeviceId observer, const Neighbour& row) {
     std::set<std::optional<DeviceId>> owners;
-    for (const Ipv4Address ip : neighbour.addresses) owners.insert(index.find(ip));
+    for (const Ipv4Address ip : row.addresses) owners.insert(index.find(ip));
     owners.erase(std::nullopt);
     // The observer's own address is more likely a shared default than a loop, unless it is the chassis ID.
-    const auto is_chassis = [&](Ipv4Address ip) {
-      return neighbour.chassis.bytes == '\1' + snmp::bytes_of(ip);
-    };
+    const auto is_chassis = [&](Ipv4Address ip) { return row.chassis.bytes == '\1' + snmp::bytes_of(ip); };
     if (owners.contains(observer) && std::ranges::none_of(findings.devices[observer].addresses, is_chassis))
       owners.clear();
-    return unless_contradicted(findings, owners.size() == 1 ? *owners.begin() : std::nullopt, neighbour);
+    return provided(findings, owners.size() == 1 ? *owners.begin() : std::nullopt, row,
+                    [](const Comparison& it) {
+                      return it.name == Says::Nothing ? it.all_addresses && it.chassis != Says::Other
+                                                      : it.name == Says::Same;
+                    });
   });
 }
 
 void neighbour_by_name(Findings& findings) {
-  UniqueIndex<std::string> whole;
-  UniqueIndex<std::string> shortened;
-  for (const DeviceId id : findings.devices.ids()) {
-    const Device& device = findings.devices[id];
-    std::vector<std::string> names = device.other_names;
-    names.push_back(device.polled() ? device.system_name : device.name);
-    for (const std::string& name : names) {
-      whole.add(lower_case(name), id);
-      shortened.add(short_name(name), id);
-    }
-  }
-  resolve_neighbours(findings, [&](DeviceId observer, const Neighbour& neighbour) -> std::optional<DeviceId> {
-    const std::string& name = neighbour.name.empty() ? neighbour.chassis.bytes : neighbour.name;
-    if (short_name(name).empty()) return std::nullopt;
-    // Either side may lack the domain, but two different domains are two names.
-    auto found = whole.find(lower_case(name.substr(0, name.find('('))));
-    if (!found)
-      found = name.find('.') == std::string::npos ? shortened.find(short_name(name))
-                                                  : whole.find(short_name(name));
+  const NameIndex index(findings);
+  resolve_neighbours(findings, [&](DeviceId observer, const Neighbour& row) -> std::optional<DeviceId> {
+    if (row.name.empty() && names_a_part(row.chassis)) return std::nullopt;
+    const std::string& name = row.name.empty() ? row.chassis.bytes : row.name;
+    const auto found = index.find(name);
     // A neighbour with the observer's own name is more likely a namesake than a loop.
-    if (found == observer && name != neighbour.chassis.bytes) return std::nullopt;
-    return unless_contradicted(findings, found, neighbour);
+    if (found == observer && name != row.chassis.bytes) return std::nullopt;
+    return provided(findings, found, row, [](const Comparison& it) { return it.address != Says::Other; });
   });
 }
 
-void stub_neighbours(Findings& findings) {
-  const std::size_t known = findings.devices.size();
-  IdVector<DeviceId, Device> stubs;
-  std::map<std::string, DeviceId> by_key;
-  for (Device& observer : findings.devices) {
-    for (Neighbour& neighbour : observer.neighbours) {
-      if (const Neighbour* twin = neighbour.device && findings.devices[*neighbour.device].polled()
-                                      ? nullptr
-                                      : twin_of(observer, neighbour);
-          twin != nullptr && twin < &neighbour) {
-        std::tie(neighbour.device, neighbour.port) = std::tie(twin->device, twin->port);
-        continue;
-      }
-      if (!neighbour.device) {
-        const bool by_port = neighbour.chassis.bytes.empty() && port_mac(neighbour.port_id) != no_mac &&
-                             neighbour.name.empty();
-        const std::string& key = by_port                           ? neighbour.port_id.bytes
-                                 : neighbour.chassis.bytes.empty() ? neighbour.name
-                                                                   : neighbour.chassis.bytes;
-        if (key.empty()) continue;
-        const auto [entry, fresh] = by_key.emplace(key, DeviceId(known + stubs.size()));
-        if (fresh) stubs.push_back(stub_for(neighbour));
-        neighbour.device = entry->second;
-        neighbour.resolved_by.push_back(findings.rule);
-      }
-      Device& far = raw(*neighbour.device) < known ? findings.devices[*neighbour.device]
-                                                   : stubs[DeviceId(raw(*neighbour.device) - known)];
-      far.announced_as_switch =
-          far.announced_as_switch || (neighbour.is_switch && (!far.polled() || far.ports.empty()));
-      if (far.polled() && !far.by_if_index.empty()) continue;
-      neighbour.port = stub_port(far, neighbour);
-      if (far.addresses.empty()) far.addresses = neighbour.addresses;
+/// Two ports that name each other outweigh one identifier that differs: the chassis ID of a stack's unit, an
+/// address in a management VRF, or a name that is cut short.
+void neighbour_by_return(Findings& findings) {
+  const NameIndex index(findings);
+  std::multimap<PortId, std::pair<PortId, const Neighbour*>>
+      heard_by;  // a port, and the ports that may hear it
+  std::set<const Neighbour*> certain;
+  for (const DeviceId id : findings.devices.ids()) {
+    for (const Neighbour& row : findings.devices[id].neighbours) {
+      const auto far = row.device ? row.device : index.find(row.name);
+      const auto port = far && row.local_port ? announced_port(findings.devices[*far], row) : std::nullopt;
+      if (!port || PortId{*far, *port} == PortId{id, *row.local_port}) continue;
+      heard_by.emplace(PortId{*far, *port}, std::pair(PortId{id, *row.local_port}, &row));
+      if (row.device) certain.insert(&row);
     }
   }
-  std::move(stubs.begin(), stubs.end(), std::back_inserter(findings.devices));
+  const auto is_likely = [](const Comparison& it) {
+    return it.name == Says::Same && (!it.other_mac || it.address == Says::Same);
+  };
+  resolve_neighbours(findings, [&](DeviceId observer, const Neighbour& row) -> std::optional<DeviceId> {
+    if (!row.local_port) return std::nullopt;
+    for (auto [at, end] = heard_by.equal_range({observer, *row.local_port}); at != end; ++at) {
+      const auto& [port, answer] = at->second;
+      const Device& far = findings.devices[port.device];
+      if (announced_port(far, row) != port.port) continue;
+      const Comparison it(far, row);
+      const bool anonymous =
+          names_of(far).empty() && it.chassis == Says::Nothing && it.address == Says::Nothing;
+      const bool fits = certain.contains(answer)
+                            ? anonymous || it.name == Says::Same || it.chassis == Says::Same ||
+                                  (it.address == Says::Same && it.name == Says::Nothing)
+                            : is_likely(it) && is_likely(Comparison(findings.devices[observer], *answer));
+      if (fits) return port.device;
+    }
+    return std::nullopt;
+  });
 }
 
 }  // namespace weft::eth::rules

@@ -13,7 +13,9 @@ using Branch = ForwardingVerdict::Branch;
 class Linker {
  public:
   explicit Linker(Findings& findings)
-      : findings_(findings), verdict_(forwarding_verdict(findings)), owners_(findings.mac_owners()) {}
+      : findings_(findings), verdict_(forwarding_verdict(findings)), owners_(findings.mac_owners()) {
+    for (const Device& device : findings.devices) arp_.insert(device.arp.begin(), device.arp.end());
+  }
 
   const std::vector<Branch>& branches() const { return verdict_.branches; }
 
@@ -33,11 +35,10 @@ class Linker {
 
   void link_switches(const Branch& branch) {
     for (const PortId other : branch.switches) {
-      if (findings_.port(branch.at).faces_unpolled_switch || findings_.port(other).faces_unpolled_switch)
-        continue;
-      findings_.link(findings_.cabled_port(branch.at), findings_.cabled_port(other),
-                     fmt::format("{} and {} face each other, and no other switch fits between",
-                                 findings_.name(branch.at), findings_.name(other)));
+      if (faces_unpolled_switch(branch.at) || faces_unpolled_switch(other)) continue;
+      findings_.link_bridged(branch.at, other,
+                             fmt::format("{} and {} face each other, and no other switch fits between",
+                                         findings_.name(branch.at), findings_.name(other)));
     }
   }
 
@@ -53,60 +54,98 @@ class Linker {
   }
 
  private:
-  /// The port that has the address or, failing one, a port of its owner that is already on this segment.
-  PortId station_port(PortId at, MacAddress mac) {
+  bool faces_unpolled_switch(PortId at) const {
+    return std::ranges::any_of(findings_.halves_of(at),
+                               [&](PortId half) { return findings_.port(half).faces_unpolled_switch; });
+  }
+
+  /// The port that has the address. Behind an aggregate that is a bond, whose address does not tell the
+  /// member.
+  PortId station_port(MacAddress mac, bool bonded) {
     const auto owner = owners_.find(mac);
     const Port unknown{.name = std::string(no_port_name), .mac = mac};
     if (!owner) return {findings_.devices.add({.name = station_name(mac), .ports = {unknown}}), 0};
+    Device& device = findings_.devices[*owner];
+    const auto own = device.port_with_mac(mac);
+    if (own && (!bonded || device.ports[*own].passenger)) return {*owner, *own};
+    const auto bond = device.only_port([&](const Port& port) { return port.bundle && port.mac == mac; });
+    return {*owner, bond ? *bond : device.add_port(unknown)};
+  }
+
+  /// A link that the station already has here. On a plain port, an interface's own address must be that
+  /// link's.
+  std::optional<std::pair<PortId, PortId>> known_link(PortId at, MacAddress mac) const {
+    const auto owner = owners_.find(mac);
+    if (!owner) return std::nullopt;
     const auto own = findings_.devices[*owner].port_with_mac(mac);
-    if (own && !findings_.port({*owner, *own}).passenger) return {*owner, *own};
-    std::vector<PortIndex> members = findings_.devices[at.device].members(at.port);
-    members.push_back(at.port);
-    for (const PortIndex member : members) {
-      for (const PortId other : findings_.segment_of({at.device, member})) {
-        if (other.device == *owner) return other;
-      }
+    if (own && !findings_.port({*owner, *own}).passenger && !findings_.port(at).bundle) return std::nullopt;
+    return findings_.link_towards(at, *owner);
+  }
+
+  /// A neighbour on this port may have announced no MAC address, but the IP address that goes with this one.
+  void recognise_by_arp(PortId at, MacAddress mac) {
+    if (owners_.is_claimed(mac)) return;
+    for (const Neighbour& row : findings_.devices[at.device].neighbours) {
+      const auto is_its = [&](Ipv4Address ip) { return arp_.contains({mac, ip}); };
+      if (!row.device || !row.local_port || findings_.logical({at.device, *row.local_port}) != at ||
+          std::ranges::none_of(row.addresses, is_its))
+        continue;
+      findings_.devices[*row.device].other_macs.push_back(mac);
+      return owners_.add(mac, *row.device);
     }
-    return {*owner, own ? *own : findings_.devices[*owner].add_port(unknown)};
   }
 
   void link_station(const Branch& branch, MacAddress mac) {
     const Port& port = findings_.port(branch.at);
-    if (port.faces_unpolled_switch || port.unnamed || port.ignored) {
+    if (faces_unpolled_switch(branch.at) || port.unnamed || port.ignored) {
       const std::string_view why = port.ignored   ? "is ignored"
                                    : port.unnamed ? "no table ties to an interface"
                                                   : "leads to a switch that was not polled";
       findings_.unplaced[mac] = fmt::format("is behind {}, which {}", findings_.name(branch.at), why);
       return;
     }
-    const PortId at = findings_.cabled_port(branch.at);
-    const PortId station = station_port(at, mac);
-    Claim* link = findings_.link(
-        at, station,
-        fmt::format("{} has learned {}, and {}", findings_.name(branch.at), to_string(mac),
-                    branch.by_edge_port ? "is the only edge port that has" : "no switch fits between"));
-    const std::vector<Sighting>& rows = findings_.devices[at.device].sightings;
-    auto row = std::ranges::lower_bound(rows, mac, {}, &Sighting::mac);
-    for (; link != nullptr && row != rows.end() && row->mac == mac; ++row) {
-      if (row->vlan != 0 && (link->a == at || link->b == at)) link->vlans.push_back(row->vlan);
+    recognise_by_arp(branch.at, mac);
+    const std::vector<PortId> halves = findings_.halves_of(branch.at);
+    const bool announced =
+        std::ranges::any_of(halves, [&](PortId half) { return known_link(half, mac).has_value(); });
+    std::optional<PortId> station;
+    for (const PortId half : halves) {
+      auto ends = known_link(half, mac);
+      if (!ends && (announced || station) && findings_.is_linked(half)) continue;
+      if (!ends && !station) station = station_port(mac, findings_.port(branch.at).bundle);
+      if (!ends) ends = {findings_.cabled_port(half), *station};
+      Claim* link = findings_.link(
+          ends->first, ends->second,
+          fmt::format("{} has learned {}, and no switch fits between", findings_.name(half), to_string(mac)));
+      if (link == nullptr || (link->a != ends->first && link->b != ends->first)) continue;
+      for (const Sighting& row :
+           std::ranges::equal_range(findings_.devices[half.device].sightings, mac, {}, &Sighting::mac)) {
+        if (row.vlan != 0 && row.port == half.port) link->vlans.push_back(row.vlan);
+      }
     }
   }
 
   Findings& findings_;
   const ForwardingVerdict& verdict_;
   UniqueIndex<MacAddress> owners_;
+  std::set<std::pair<MacAddress, Ipv4Address>> arp_;
 };
 
 }  // namespace
 
 void roaming_addresses(Findings& findings) {
   std::set<MacAddress> roaming;
+  const auto owners = findings.mac_owners();
   for (const DeviceId id : findings.devices.ids()) {
     const std::vector<Sighting>& rows = findings.devices[id].sightings;
     for (std::size_t i = 1; i < rows.size(); ++i) {
-      if (rows[i].mac != rows[i - 1].mac || rows[i].port == rows[i - 1].port ||
-          !roaming.insert(rows[i].mac).second)
+      if (rows[i].mac != rows[i - 1].mac || rows[i].port == rows[i - 1].port) continue;
+      // The trees of two VLANs may well lead to one switch by two ports.
+      const auto owner = owners.find(rows[i].mac);
+      if (findings.devices[id].per_vlan_trees && rows[i].vlan != rows[i - 1].vlan && owner &&
+          findings.devices[*owner].is_bridge())
         continue;
+      if (!roaming.insert(rows[i].mac).second) continue;
       findings.unplaced[rows[i].mac] = fmt::format(
           "is on both {} and {}", findings.name({id, *rows[i - 1].port}), findings.name({id, *rows[i].port}));
     }

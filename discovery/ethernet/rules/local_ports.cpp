@@ -19,6 +19,8 @@ void resolve_rows(const Tables& tables, Device& device,
                   const std::function<std::optional<PortIndex>(std::uint32_t)>& resolve) {
   std::map<std::string_view, unsigned> uses;
   for (const Row& row : tables[lldpLocPortId]) ++uses[row.value.bytes];
+  std::map<std::string_view, unsigned> descriptions;
+  for (const Row& row : tables[lldpLocPortDesc]) ++descriptions[row.value.bytes];
   std::map<PortIndex, std::set<std::uint32_t>> numbers_by_port;
   for (const Column column : {lldpLocPortId, lldpLocPortDesc, lldpPortConfigAdminStatus, lldpRemChassisId}) {
     for (const Row& row : tables[column]) {
@@ -31,7 +33,8 @@ void resolve_rows(const Tables& tables, Device& device,
     if (numbers.size() > 1) continue;
     const std::uint32_t number = *numbers.begin();
     device.by_lldp_port[number] = port;
-    device.ports[port].lldp_description = tables.text(lldpLocPortDesc, {number});
+    if (const std::string text = tables.text(lldpLocPortDesc, {number}); descriptions[text] == 1)
+      device.ports[port].lldp_description = text;
     if (const LldpId id = local_id(tables, number); uses[id.bytes] == 1) device.ports[port].lldp_id = id;
   }
 }
@@ -46,6 +49,15 @@ std::size_t fit(const Numbering& numbering, const std::set<std::int64_t>& number
     if (port && device.ports[*port].takes_cable()) ++count;
   }
   return count;
+}
+
+/// Whether the list of all LLDP ports, read as ifIndexes, misses the first port and runs on past the last.
+bool is_shifted(const Tables& tables, const Device& device) {
+  const std::vector<Row>& listed = tables[lldpPortConfigAdminStatus];
+  if (listed.empty() || device.ports.empty()) return false;
+  const auto last = find_port(device.by_if_index, listed.back().index[0]);
+  return last && !device.ports[*last].takes_cable() && device.ports.front().physical &&
+         device.ports.front().if_index < listed.front().index[0];
 }
 
 }  // namespace
@@ -66,20 +78,25 @@ void local_port_by_description(const Tables& tables, Device& device) {
   });
 }
 
-/// A numbering must explain four fifths of the LLDP ports. Where two do equally well, only a clear lead in
-/// neighbours on ports that are up, or their agreement, decides.
+/// A numbering must explain four fifths of the LLDP ports, tunnels aside, and all of them if there is no
+/// IF-MIB. Where two do equally well, only a clear lead in neighbours on ports that are up, or their
+/// agreement, decides.
 void lldp_port_numbering(const Tables& tables, Device& device) {
   std::set<std::int64_t> heard;
   for (const Row& row : tables[lldpRemChassisId]) {
-    if (row.index.size() == 3) heard.insert(row.index[1]);
+    if (row.index.size() != 3) continue;
+    const auto port = find_port(device.by_if_index, row.index[1]);
+    const bool tunnel = (port && device.ports[*port].type == if_type::tunnel) ||
+                        names_a_tunnel(tables.text(lldpRemPortId, row.index));
+    if (!tunnel) heard.insert(row.index[1]);
   }
   std::set<std::int64_t> numbers = heard;
   for (const Column column : {lldpLocPortId, lldpPortConfigAdminStatus}) {
     for (const Row& row : tables[column]) numbers.insert(row.index[0]);
   }
   const std::size_t as_bridge_port = fit(device.by_bridge_port, numbers, device);
-  const std::size_t as_if_index = fit(device.by_if_index, numbers, device);
-  if (5 * std::max(as_bridge_port, as_if_index) < 4 * numbers.size()) return;
+  const std::size_t as_if_index = is_shifted(tables, device) ? 0 : fit(device.by_if_index, numbers, device);
+  if (5 * std::max(as_bridge_port, as_if_index) < (device.has_if_mib ? 4 : 5) * numbers.size()) return;
   const auto margin = [](std::ptrdiff_t a, std::ptrdiff_t b) { return a - b; };
   auto lead = 2 * margin(as_bridge_port, as_if_index);
   if (lead == 0)
@@ -90,6 +107,16 @@ void lldp_port_numbering(const Tables& tables, Device& device) {
     if (lead >= 2) return bridge_port;
     return lead <= -2 || bridge_port == interface ? interface : std::nullopt;
   });
+}
+
+/// The private table has the rows of LLDP-MIB under the last part of their index, and knows their ifIndex.
+void private_local_ports(const Tables& tables, Device& device) {
+  for (Neighbour& row : device.neighbours) {
+    const std::int64_t interface = tables.number(mtxrNeighborInterfaceID, {row.row_number});
+    if (row.protocol != Neighbour::Protocol::Lldp || interface == 0) continue;
+    row.local_number = interface;
+    row.local_port = find_port(device.by_if_index, interface);
+  }
 }
 
 }  // namespace weft::eth::rules
