@@ -8,6 +8,7 @@
 #include "sim/snmp/emulation.hpp"
 #include "sim/snmp/server.hpp"
 #include "support/json_input.hpp"
+#include "tests/discovery/written_walks.hpp"
 #include "tests/helpers/ethernet_lab.hpp"
 #include "tests/helpers/expect_error.hpp"
 #include "wire/snmp/walk_files.hpp"
@@ -15,6 +16,7 @@
 namespace weft::eth {
 namespace {
 
+using namespace test;
 using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::ElementsAre;
@@ -24,17 +26,6 @@ using ::testing::IsSupersetOf;
 using ::testing::Not;
 using ::testing::UnorderedElementsAre;
 using ::testing::UnorderedElementsAreArray;
-using Words = std::vector<std::string>;
-
-std::string link_text(const std::string& a, const std::string& b) {
-  return std::min(a, b) + " = " + std::max(a, b);
-}
-
-Words links_of(const Topology& topology) {
-  Words links;
-  for (const Link& link : topology.links) links.push_back(link_text(to_string(link.a), to_string(link.b)));
-  return links;
-}
 
 /// The rows of a file of tab-separated cells, less its header.
 std::vector<Words> rows_of(const std::string& path) {
@@ -101,43 +92,6 @@ TEST(EthernetCaptures, TenDevicesHaveTheirNeighboursOnTheRightPorts) {
   EXPECT_THAT(topology.conflicts, IsEmpty());  // so forwarding tables put each neighbour where LLDP does
 }
 
-/// A device from lines such as "ifName.1 Gi1". Ports 1 to 4 are called p1 to p4 unless the lines say
-/// otherwise.
-snmp::Walk device(const std::string& name, const Words& lines) {
-  std::string text = fmt::format("sysName.0 = STRING: {}\n", name);
-  for (int port = 1; port <= 4; ++port)
-    text += fmt::format("ifName.{0} = STRING: p{0}\ndot1dBasePortIfIndex.{0} = {0}\n", port);
-  for (const std::string& line : lines) {
-    const std::string value = line.substr(line.find(' ') + 1);
-    text += fmt::format("{} = {}\n", line.substr(0, line.find(' ')),
-                        std::isdigit(value[0]) != 0 ? value : "STRING: " + value);
-  }
-  return {name, snmp::parse_snmpwalk({name, text})};
-}
-
-Words hears(int port, const std::string& name, const std::string& far_port) {
-  return {fmt::format("lldpRemChassisId.0.{}.1 {}", port, name),
-          fmt::format("lldpRemSysName.0.{}.1 {}", port, name),
-          fmt::format("lldpRemPortId.0.{}.1 {}", port, far_port),
-          fmt::format("lldpRemSysCapEnabled.0.{}.1 (", port)};
-}
-
-/// The station 02:00:00:00:00:NN.
-Words learns(int port, int station, int vlan = 1) {
-  return {fmt::format("dot1qTpFdbPort.{}.2.0.0.0.0.{} {}", vlan, station, port)};
-}
-
-Words operator+(Words a, const Words& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
-Words links_among(const std::vector<snmp::Walk>& walks, const std::string& rules_json = "{}") {
-  RuleSet rules;
-  rules.read(parse_json({"rules", rules_json}));
-  return links_of(infer_topology(walks, rules));
-}
-
 TEST(EthernetRules, ReadNamesThatARecorderHalfDecoded) {
   EXPECT_THAT(
       links_among({device("a", hears(40, "b", "x") +
@@ -162,15 +116,24 @@ TEST(EthernetRules, DropCdpThatCrossedAnotherSwitchAndReportWhatLoses) {
   EXPECT_THAT(topology.conflicts.at(0).reason, HasSubstr("hears another port"));
 }
 
-TEST(EthernetRules, PlaceHostsOnEdgePortsWhereEachVlanHasItsOwnTree) {
-  const std::vector walks{
-      device("a", hears(1, "b", "p1") + hears(2, "c", "p1") + learns(3, 1) + learns(1, 2) + learns(2, 3, 2)),
-      device("b", hears(1, "a", "p1") + hears(2, "c", "p2") + learns(3, 2) + learns(1, 1) + learns(2, 3, 3)),
-      device("c", hears(1, "a", "p2") + hears(2, "b", "p2") + learns(3, 3, 2) + learns(1, 1, 2) +
-                      learns(2, 2, 3))};
-  EXPECT_THAT(links_among(walks),
-              UnorderedElementsAre("a p1 = b p1", "a p2 = c p1", "b p2 = c p2", "a p3 = mac:020000000001",
-                                   "b p3 = mac:020000000002", "c p3 = mac:020000000003"));
+TEST(EthernetRules, PlaceHostsVlanByVlanButNotWhereALoopCouldHideASwitch) {
+  // In a ring, VLAN 10 is blocked between b and c, and VLAN 20 between a and c.
+  const Words a =
+      hears(1, "b", "p1") + hears(2, "c", "p1") + learns(3, 1, 10) + learns(1, 2, 10) + learns(1, 3, 20);
+  const Words b =
+      hears(1, "a", "p1") + hears(2, "c", "p2") + learns(1, 1, 10) + learns(3, 2, 10) + learns(2, 3, 20);
+  const Words c =
+      hears(1, "a", "p2") + hears(2, "b", "p2") + learns(1, 1, 10) + learns(1, 2, 10) + learns(2, 4, 20);
+  const Words ring{"a p1 = b p1", "a p2 = c p1", "b p2 = c p2"};
+  const Words sure{"a p3 = mac:020000000001", "b p3 = mac:020000000002"};
+  const auto links_with = [&](const Words& more_at_b, const Words& more_at_c) {
+    return links_among(
+        {device("a", a + learns(4, 4, 20)), device("b", b + more_at_b), device("c", c + more_at_c)});
+  };
+  EXPECT_THAT(links_with(learns(1, 4, 20), learns(3, 3, 20)),
+              IsSupersetOf(ring + sure + Words{"c p3 = mac:020000000003"}));
+  EXPECT_THAT(links_with({}, learns(4, 5, 30)),
+              AllOf(IsSupersetOf(ring + sure), Not(Contains(HasSubstr("mac:020000000005")))));
 }
 
 TEST(EthernetRules, ObeyTheRulesFile) {
