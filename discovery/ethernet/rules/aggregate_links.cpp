@@ -34,10 +34,13 @@ std::vector<Numbering> lacp_numberings(const Device& device, const std::vector<P
   return numberings;
 }
 
-/// For each near member, the far one that its LACP partner port can only mean.
+/// For each near member, the far one that its LACP partner port can only mean. The numbers 1 to n tell nothing,
+/// as Linux and Junos give them out in the order in which the members joined.
 std::optional<std::vector<PortIndex>> partners_by_number(const Findings& findings,
                                                          const std::vector<PortId>& near,
                                                          const std::vector<PortId>& far) {
+  const auto is_low = [&](PortId member) { return findings.port(member).lacp_partner_port <= std::ssize(near); };
+  if (std::ranges::all_of(near, is_low)) return std::nullopt;
   std::set<std::vector<PortIndex>> readings;
   for (const Numbering& numbering : lacp_numberings(findings.devices[far.front().device], far)) {
     std::vector<PortIndex> reading;
