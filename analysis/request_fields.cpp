@@ -42,7 +42,7 @@ Field forwarding_field(std::string& forwarding) {
 Field engine_field(std::string& engine) {
   return {"engine",
           &engine,
-          "Route with a name from `weft engines`, or a plug-in's path",
+          "Route with a name from `weft engines`, a plug-in or a Python file",
           {.kind = "ENGINE", .read = read_engine}};
 }
 
@@ -236,6 +236,16 @@ Fields fields_of(TrafficRequest& request) {
   return jobs + fields_of(request.workload) + machine +
          Field{"packets", &request.with_packets, "Simulate packets and credits, not flows"} +
          excluding("packets", flows + fields_of(request.efficiencies)) + needing("packets", packets);
+}
+
+Fields study_fields(TrafficRequest& request) {
+  Fields fields = fields_of(request) + seed_field(request.workload.seed) +
+                  Field{"flow_rates",
+                        &request.flows.flow_rates,
+                        "List the rate of every flow in the JSON output",
+                        {.excludes = {"packets", "congestion_only"}}};
+  field_of(fields, "host_list").form.excludes.emplace_back("placement");
+  return fields;
 }
 
 }  // namespace weft::analysis

@@ -29,5 +29,7 @@ Fields fields_of(WorkloadRequest& request);
 Fields fields_of(traffic::MachineModel& machine);
 Fields fields_of(traffic::Efficiencies& efficiencies);
 Fields fields_of(TrafficRequest& request);
+/// Those, with what only a study outside a scenario has: a seed, and the rates of single flows.
+Fields study_fields(TrafficRequest& request);
 
 }  // namespace weft::analysis

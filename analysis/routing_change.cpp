@@ -59,6 +59,12 @@ bool is_same_site(const Fabric& old, const Fabric& present) {
          (between_switches < 4 || 2 * kept >= between_switches);
 }
 
+void warn_of_other_lids(const std::string& source) {
+  warn(source +
+       ": some ports have other LIDs here than in the fabric. They are matched by GUID, but a change-over "
+       "holds only while LIDs stay as they are");
+}
+
 }  // namespace
 
 EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& path, const SiteLanes& site) {
@@ -78,12 +84,7 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
     if (!is_same_site(old, fabric))
       throw InputError(subnet,
                        "has other switches or mostly other cables; are the tables of another fabric?");
-    if (!keeps_lids(old, fabric)) {
-      warn(
-          subnet +
-          ": some ports have other LIDs here than in the fabric. They are matched by GUID, but a change-over "
-          "holds only while LIDs stay as they are");
-    }
+    if (!keeps_lids(old, fabric)) warn_of_other_lids(subnet);
     if (const std::string displaced = file_in(path, dumps::file_names::displaced); !displaced.empty()) {
       earlier.origin = carry_origin(old, earlier.routing, dumps::read_displaced(displaced, old), fabric);
       earlier.files.push_back(displaced);
@@ -93,6 +94,27 @@ EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& pat
   earlier.routing.forwarding = forwarding;
   if (site.tables) earlier.routing.lanes = *site.tables;
   if (earlier.origin) earlier.origin->lanes = earlier.routing.lanes;
+  return earlier;
+}
+
+EarlierRouting earlier_routing(const Fabric& fabric, const Fabric& old, const SourcedRouting& routing) {
+  if (fabric.graph().switch_count() > 0 && !is_same_site(old, fabric))
+    throw InputError(old.name(),
+                     "has other switches or mostly other cables; are the tables of another fabric?");
+  if (!routing.damaged.empty()) {
+    const dumps::DamagedTable& table = routing.damaged.front();
+    throw InputError(routing.name, fmt::format("the old table of {} is unknown: {}",
+                                               describe(old.node(table.id)), table.reason));
+  }
+  if (!keeps_lids(old, fabric)) warn_of_other_lids(old.name());
+  EarlierRouting earlier{{{.name = routing.name,
+                           .assumes_one_lane = routing.assumes_one_lane,
+                           .files = routing.files,
+                           .unknown_levels = routing.unknown_levels},
+                          carry_over(old, routing.routing, fabric),
+                          routing.qos},
+                         carry_origin(old, routing.routing, routing.displaced, fabric)};
+  earlier.routing.forwarding = routing.routing.forwarding;
   return earlier;
 }
 

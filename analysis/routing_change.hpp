@@ -13,6 +13,9 @@ struct EarlierRouting : SourcedRouting {
 /// InputError for a damaged table, because the switch's entries are then unknown.
 EarlierRouting read_earlier_routing(const Fabric& fabric, const std::string& path, const SiteLanes& site);
 
+/// The same for a routing in memory, which was made for `old`.
+EarlierRouting earlier_routing(const Fabric& fabric, const Fabric& old, const SourcedRouting& routing);
+
 /// If there is no repair, `engine` routes from scratch.
 SourcedRouting run_repair(const Fabric& fabric, EarlierRouting earlier, const Engine& engine,
                           EngineOptions options, const SiteLanes& site);

@@ -3,6 +3,7 @@
 #include "routing/formats/certificate.hpp"
 #include "routing/formats/routing_folder.hpp"
 #include "support/log.hpp"
+#include "support/output_fields.hpp"
 #include "support/output_folder.hpp"
 
 namespace weft::analysis {
@@ -33,6 +34,25 @@ void write_routing(const Fabric& fabric, const SourcedRouting& routing, const st
             "plug-in"
           : "note: `opensm -R file` loads no multicast trees, and OpenSM's own can close a credit loop; the "
             "OpenSM plug-in loads the trees too");
+}
+
+Field certificate_field(std::string& path) {
+  return file_output("write_certificate", path, "Write a proof of deadlock freedom, for check --certificate");
+}
+
+Fields fields_of(RoutingOutputs& outputs) {
+  return {folder_output("out", outputs.folder, "Write the tables there, in OpenSM's formats",
+                        {dumps::file_names::all.begin(), dumps::file_names::all.end()}),
+          certificate_field(outputs.certificate),
+          {"accept_unsafe", &outputs.accept_unsafe,
+           "Write the tables even if a loop can form while they change"}};
+}
+
+bool write_if_safe(const Fabric& fabric, const SourcedRouting& routing, const RoutingOutputs& outputs,
+                   CheckedRouting& checked) {
+  if (checked.has_unsafe_change() && !outputs.accept_unsafe) return false;
+  write_routing(fabric, routing, outputs.folder, outputs.certificate, checked);
+  return true;
 }
 
 }  // namespace weft::analysis

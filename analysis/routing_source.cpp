@@ -44,6 +44,17 @@ std::optional<ForwardingMode> asked_forwarding(const EngineRequest& request) {
   return request.forwarding.empty() ? request.options.forwarding : forwarding_mode(request.forwarding);
 }
 
+SourcedRouting with_forwarding(SourcedRouting result, std::optional<ForwardingMode> asked) {
+  Routing& routing = result.routing;
+  if (asked.value_or(ForwardingMode::Static) != ForwardingMode::Static &&
+      routing.forwarding == ForwardingMode::Static)
+    throw InputError(result.name,
+                     fmt::format("has no port groups; route with {} forwarding", to_string(*asked)));
+  routing.forwarding = asked.value_or(routing.forwarding);
+  if (routing.forwarding == ForwardingMode::Static) routing.groups = {};
+  return result;
+}
+
 }  // namespace
 
 void announce(const Fabric& fabric, std::string_view step) {
@@ -150,6 +161,7 @@ SourcedRouting read_routing(const Fabric& fabric, const TablesRequest& request, 
 }
 
 SourcedRouting read_or_route(const Fabric& fabric, const RoutingRequest& request) {
+  if (request.at_hand) return with_forwarding(*request.at_hand, asked_forwarding(request.routing));
   const SiteLanes site = read_site_lanes(fabric, request.site);
   if (!request.tables.path.empty()) {
     SourcedRouting routing = read_routing(fabric, request.tables, site, asked_forwarding(request.routing));

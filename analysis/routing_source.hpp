@@ -1,6 +1,7 @@
 // Where a routing comes from: an engine, or anyone's files.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,8 @@ struct SiteLanes {
   std::optional<dumps::QosOptions> qos;
 };
 
+struct SourcedRouting;
+
 struct RoutingRequest {
   TablesRequest tables;  // without a path, the engine routes
   std::string engine{default_engine};
@@ -53,6 +56,8 @@ struct RoutingRequest {
   SiteLanesRequest site;
   std::string from;         // the tables that the switches hold now; without `tables`, they are repaired
   std::string change_over;  // the order of the change to `tables`, in place of any that their folder has
+  /// Stands in the place of all the above but the way of forwarding.
+  std::shared_ptr<const SourcedRouting> at_hand;
 };
 
 struct RoutingOrigin {

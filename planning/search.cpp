@@ -18,6 +18,7 @@
 
 #include "planning/cabling.hpp"
 #include "planning/floor.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/progress_timer.hpp"
@@ -215,6 +216,7 @@ void for_each(const std::vector<std::size_t>& chosen, std::vector<Design>& desig
     if (progress_timer.is_due()) progress(fmt::format("{} {} of {} designs", verb, done, chosen.size()));
   };
   tbb::parallel_for(std::size_t{0}, chosen.size(), one, tbb::simple_partitioner());
+  stop_if_cancelled();
 }
 
 void rank(std::vector<Design>& designs) {

@@ -1,21 +1,59 @@
 #include "routing/plugin.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
 
 #include <dlfcn.h>
 
+#include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/input_guard.hpp"
+#include "support/own_files.hpp"
 
 namespace weft {
 namespace {
+
+struct LentEngine {
+  const Engine* engine;
+  std::string version;
+};
+
+std::mutex lending;
+std::map<std::string, LentEngine, std::less<>> lent_engines;
+std::atomic<ScriptLoader> script_loader = nullptr;
+
+std::optional<LentEngine> find_lent(std::string_view name) {
+  const std::scoped_lock lock(lending);
+  const auto found = lent_engines.find(name);
+  return found == lent_engines.end() ? std::nullopt : std::optional(found->second);
+}
 
 template <class Result>
 Result call(void* library, const char* function, const std::string& path) {
   void* symbol = ::dlsym(library, function);
   if (symbol == nullptr) throw InputError(path, "not a Weft engine: it has no WEFT_ENGINE_PLUGIN line");
   return reinterpret_cast<Result (*)()>(symbol)();
+}
+
+/// Only this library links libpython, and NumPy needs its symbols to be global.
+ScriptLoader start_python() {
+  const std::string path =
+      find_own_file("_embed.so", "python/weft", WEFT_PYTHON_FOLDER "/weft",
+                    "an engine in Python needs python3-weft, or a build with -DWEFT_PYTHON=ON");
+  void* library = ::dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (library == nullptr) throw InputError(fmt::format("cannot start Python: {}", ::dlerror()));
+  return call<ScriptLoader>(library, "weft_start_python", path);
+}
+
+const Engine& load_script(const std::string& path) {
+  note_input(path);
+  if (const ScriptLoader own = script_loader) return own(path);
+  static const ScriptLoader embedded = start_python();
+  return embedded(path);
 }
 
 void check_levels(const Fabric& fabric, const Engine& engine, const Routing& routing) {
@@ -70,10 +108,13 @@ void check_multicast(const Fabric& fabric, const Engine& engine, const std::vect
 const char* engine_interface() { return WEFT_ENGINE_INTERFACE; }
 
 bool names_plugin(std::string_view engine) {
-  return engine.find('/') != engine.npos || engine.ends_with(".so");
+  return engine.find('/') != engine.npos || engine.ends_with(".so") || engine.ends_with(".py") ||
+         find_lent(engine);
 }
 
 const Engine& load_engine_plugin(const std::string& path) {
+  if (const auto lent = find_lent(path)) return *lent->engine;
+  if (path.ends_with(".py")) return load_script(path);
   // Without a slash, dlopen would search the system's folders.
   const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
   void* library = ::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -90,6 +131,23 @@ const Engine& load_engine_plugin(const std::string& path) {
   }
   return *engine;
 }
+
+std::string plugin_version(const std::string& path) {
+  const auto lent = find_lent(path);
+  return lent && !lent->version.empty() ? lent->version : digest_of_file(path);
+}
+
+void lend_engine(const std::string& name, const Engine& engine, std::string version) {
+  const std::scoped_lock lock(lending);
+  lent_engines[name] = {&engine, std::move(version)};
+}
+
+void recall_engine(const std::string& name) {
+  const std::scoped_lock lock(lending);
+  lent_engines.erase(name);
+}
+
+void set_script_loader(ScriptLoader loader) { script_loader = loader; }
 
 void check_plugin_routing(const Fabric& fabric, const Engine& engine, const Routing& routing) {
   check_levels(fabric, engine, routing);

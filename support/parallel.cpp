@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "support/cancellation.hpp"
 #include "support/stopwatch.hpp"
 #include "support/threads.hpp"
 
@@ -33,13 +34,17 @@ void run_measured(std::size_t count, const std::function<void(std::size_t, std::
 std::size_t worker_limit() { return tbb::this_task_arena::max_concurrency(); }
 
 void run_tasks(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task) {
+  stop_if_cancelled();
   if (seconds_off_chain != nullptr) return run_measured(count, task);
   if (count == 1) return task(0, 0);
   // Isolation keeps a waiting thread from taking up an outer task, such as another routing of a sweep.
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, count,
-                      [&](std::size_t index) { task(index, tbb::this_task_arena::current_thread_index()); });
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+      stop_if_cancelled();
+      task(index, tbb::this_task_arena::current_thread_index());
+    });
   });
+  stop_if_cancelled();
 }
 
 double available_parallelism(const std::function<void()>& job) {

@@ -49,8 +49,9 @@ Inputs read_inputs(const Fabric& fabric, const Request& request) {
   std::optional<analysis::Counters> counters = read_counters(fabric, request.counters);
   const analysis::SiteLanes site = read_site_lanes(fabric, source.site);
   const EngineOptions options = engine_options(fabric, source.routing, site);
-  return {source.tables.path.empty() ? run_engine(fabric, engine, options, site)
-                                     : read_routing(fabric, source.tables, site, options),
+  return {source.at_hand               ? read_or_route(fabric, source)
+          : source.tables.path.empty() ? run_engine(fabric, engine, options, site)
+                                       : read_routing(fabric, source.tables, site, options),
           engine, options, std::move(counters)};
 }
 

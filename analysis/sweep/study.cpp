@@ -24,6 +24,7 @@
 #include "routing/repair/carry_over.hpp"
 #include "routing/repair/repair.hpp"
 #include "sim/traffic/flows.hpp"
+#include "support/cancellation.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -67,12 +68,11 @@ void refuse_repeats(const std::vector<std::string>& names, std::string_view kind
 }
 
 /// Runs are labelled with their fabric's name, so fabrics that share a name are renamed to their arguments.
-std::vector<Fabric> load_with_distinct_names(const std::vector<std::string>& arguments) {
-  std::vector<Fabric> fabrics;
-  fabrics.reserve(arguments.size());
+std::vector<Fabric> load_with_distinct_names(const std::vector<std::string>& arguments,
+                                             std::vector<Fabric> fabrics) {
+  while (fabrics.size() < arguments.size()) fabrics.push_back(load_infiniband(arguments[fabrics.size()]));
   std::multiset<std::string> names;
-  for (const std::string& argument : arguments)
-    names.insert(fabrics.emplace_back(load_infiniband(argument)).name());
+  for (const Fabric& fabric : fabrics) names.insert(fabric.name());
   for (std::size_t i = 0; i < fabrics.size(); ++i) {
     if (names.count(fabrics[i].name()) == 1) continue;
     FabricDraft draft = fabrics[i].draft();
@@ -118,7 +118,7 @@ double throughput_of(const Fabric& fabric, const Routing& routing, std::uint64_t
 }
 
 std::string version_of(const std::string& engine) {
-  if (names_plugin(engine)) return digest_of_file(engine);
+  if (names_plugin(engine)) return plugin_version(engine);
   const Peer* peer = peer_of(engine);
   return peer == nullptr ? built_in_engine_version
                          : fmt::format("{} {}", built_in_engine_version, peer->version());
@@ -195,7 +195,7 @@ Study::Study(StudyRequest request) : request_(std::move(request)) {
     if (request_.fabrics.size() > 1) throw InputError("--tables are those of one fabric; give only that one");
     methods_.push_back({"tables+repair", request_.engines.front(), true, true});
   }
-  for (const Fabric& fabric : load_with_distinct_names(request_.fabrics)) {
+  for (const Fabric& fabric : load_with_distinct_names(request_.fabrics, request_.loaded)) {
     subjects_.push_back({fabric, analysis::engine_options(fabric, request_.routing, {}), cases_for(fabric)});
     run_count_ += subjects_.back().cases.size() * methods_.size();
     if (run_count_ > max_runs)
@@ -358,6 +358,7 @@ void Study::run(const std::function<bool(std::size_t)>& wanted,
         finished(run);
       };
       tbb::parallel_for(std::size_t{0}, pending.size(), run_one, tbb::simple_partitioner());
+      stop_if_cancelled();
       first += subject.cases.size();
     }
   }

@@ -25,6 +25,7 @@ constexpr bool is_single(FailureKind kind) { return kind >= FailureKind::OneLink
 
 struct StudyRequest {
   std::vector<std::string> fabrics;
+  std::vector<Fabric> loaded;  // if they are in memory already, one for each of those names
   std::vector<std::string> engines{std::string(default_engine)};
   std::vector<std::string> fail_links;  // counts, or shares such as "2%"
   std::vector<std::string> fail_switches;

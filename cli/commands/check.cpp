@@ -1,7 +1,6 @@
 #include "analysis/request_fields.hpp"
 #include "analysis/routing_output.hpp"
 #include "cli/command.hpp"
-#include "cli/outputs.hpp"
 #include "report/text/verdict.hpp"
 #include "topologies/load.hpp"
 
@@ -17,7 +16,7 @@ void declare_check(const Command& weft) {
   const Command command = weft.subcommand("check", "Verify anyone's forwarding tables");
   const Fields fields = Fields{fabric_argument(given->fabric)} + fields_of(given->request) +
                         analysis::seed_field(given->request.judging.seed) +
-                        certificate_output(given->certificate);
+                        analysis::certificate_field(given->certificate);
   command.examples(
       "  weft check /var/log/opensm-subnet.lst --tables /var/log/opensm-lfts.dump --mcfdbs "
       "/var/log/opensm.mcfdbs\n"

@@ -1,5 +1,3 @@
-#include "analysis/counters/counter_fields.hpp"
-#include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "report/exports/exports.hpp"
@@ -25,9 +23,7 @@ void declare_convert(const Command& weft) {
                     "The format to write",
                     {.kind = "FORMAT", .choices = exports::conversion_formats(), .required = true}},
                    main_output(arguments->output, "The file to write; standard output by default")};
-  const Fields fields = own + fields_of(arguments->request.tables) +
-                        excluding("tables", {analysis::engine_field(arguments->engine)}) +
-                        fields_of(arguments->request.routing) + fields_of(arguments->request.counters);
+  const Fields fields = own + exports::data_fields(arguments->request, arguments->engine);
   convert.examples(
       "  weft convert site.txt --to json -o site.json\n"
       "  weft convert fattree:radix=36,levels=3 --to ibnetdiscover -o tree.net\n"

@@ -19,8 +19,7 @@ void declare_diagnose(const Command& weft) {
   const Command command =
       weft.subcommand("diagnose", "Rank what is wrong with a fabric, and what mending it gains");
   Fields fields = Fields{fabric_argument(given->fabric)} + fields_of(given->request) +
-                  analysis::seed_field(given->request.options.seed) +
-                  Field{"all", &given->all, "List every case, not only the first few"} +
+                  analysis::seed_field(given->request.options.seed) + all_field(given->all) +
                   html_output(given->html);
   const Field engine = field_of(fields, "engine");
   command.examples(

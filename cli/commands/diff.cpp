@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "report/text/fabric_diff.hpp"
 #include "support/error.hpp"
+#include "support/output_fields.hpp"
 #include "topologies/compare/plan_file.hpp"
 #include "topologies/formats/cable_list.hpp"
 
@@ -37,7 +38,7 @@ void declare_diff(const Command& weft) {
        &arguments->phase,
        "Compare with a cable list as this phase leaves it",
        {.range = {1, UINT16_MAX}}},
-      {"all", &arguments->all, "List every case, not only the first few"}};
+      all_field(arguments->all)};
   command.examples(
       "  weft diff monday.txt friday.txt\n"
       "  weft diff fattree:radix=40,nodes=320,rate=HDR site.txt\n"

@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "report/text/fabric_info.hpp"
+#include "support/output_fields.hpp"
 #include "topologies/generator.hpp"
 #include "topologies/load.hpp"
 
@@ -12,8 +13,7 @@ void declare_info(const Command& weft) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command info = weft.subcommand("info", "Show a fabric's counts, structure and anomalies");
-  const Fields fields{fabric_argument(arguments->fabric),
-                      {"all", &arguments->all, "List every case, not only the first few"}};
+  const Fields fields{fabric_argument(arguments->fabric), all_field(arguments->all)};
   std::string examples =
       "  weft info site.txt\n  weft info site.txt:names=node-name-map,fail_links=2%,seed=7\n";
   for (const generators::Generator& generator : generators::generators())

@@ -2,14 +2,11 @@
 
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "planning/plan_fields.hpp"
 #include "report/page/sheets.hpp"
 
 namespace weft::cli {
 namespace {
-
-Fields requirement_fields(plan::Requirements& needs) {
-  return fields_of(needs) + fields_of(needs.ownership) + fields_of(needs.constraints);
-}
 
 plan::Requirements overridden(plan::Requirements needs, plan::Requirements& flags, const Command& command) {
   Fields settings = requirement_fields(needs);
@@ -33,24 +30,12 @@ void declare_plan(const Command& weft) {
   plan::PlanRequest& request = given->request;
   const Command command =
       weft.subcommand("plan", "Find, price and judge the networks that a machine could have");
-  const Fields own{
-      {"proposal", &request.proposal, "Price and judge a vendor's cable list, in CSV or NDT", {"FILE"}},
-      {"expand",
-       &request.expand,
-       "Add the hosts to this fabric",
-       {.kind = "FABRIC", .excludes = {"proposal"}}},
-      {"choose", &request.choose, "Judge only this design of the search", {"ID"}},
-      {"exact", &request.exact, "Route all designs that are not screened out with the engine, however large"},
-      {"exhaustive", &request.exhaustive, "Route every design with the engine; screen none out"},
-      {"all", &given->all, "List every design"},
-      folder_output("out", request.out, "Write the chosen design's parts list, cable list and fabric here",
-                    {plan::paper_names.begin(), plan::paper_names.end()}),
-      html_output(given->html)};
+  const Fields own{{"all", &given->all, "List every design"}, html_output(given->html)};
   const Fields fields = Fields{{"REQUIREMENTS",
                                 &given->requirements,
                                 "A JSON file of needs, rack layout and limits; flags override it",
                                 {"FILE"}}} +
-                        requirement_fields(given->overrides) + own;
+                        requirement_fields(given->overrides) + fields_of(request) + own;
   command.examples(
       "  weft plan --catalogue quotes.csv --hosts 200 --max-cost 900000\n"
       "  weft plan needs.json --choose fattree-1 --out order\n"

@@ -1,9 +1,7 @@
 #include "analysis/request_fields.hpp"
 #include "analysis/routing_output.hpp"
 #include "cli/command.hpp"
-#include "cli/outputs.hpp"
 #include "report/text/verdict.hpp"
-#include "routing/formats/routing_folder.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -12,24 +10,16 @@ void declare_route(const Command& weft) {
   struct Arguments {
     std::string fabric;
     analysis::CheckRequest request;
-    bool accept_unsafe = false;
-    std::string out;
-    std::string certificate;
+    analysis::RoutingOutputs outputs;
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("route", "Compute forwarding tables and verify them");
-  const Fields outputs{folder_output("out", given->out, "Write the tables there, in OpenSM's formats",
-                                     {dumps::file_names::all.begin(), dumps::file_names::all.end()}),
-                       certificate_output(given->certificate)};
-  const Fields fields =
+  Fields fields =
       Fields{fabric_argument(given->fabric), analysis::engine_field(given->request.source.engine)} +
-      fields_of(given->request.source.routing) + outputs + analysis::seed_field(given->request.judging.seed) +
-      fields_of(given->request.judging) + fields_of(given->request.source.site) +
-      repair_fields(given->request) +
-      Field{"accept_unsafe",
-            &given->accept_unsafe,
-            "Write the tables even if a loop can form while they change",
-            {.needs = {"from"}}};
+      fields_of(given->request.source.routing) + fields_of(given->outputs) +
+      analysis::seed_field(given->request.judging.seed) + fields_of(given->request.judging) +
+      fields_of(given->request.source.site) + repair_fields(given->request);
+  field_of(fields, "accept_unsafe").form.needs = {"from"};
   command.examples(
       "  weft route torus:dims=6x6x6,hosts=4 --lanes 4\n"
       "  weft route site.txt --engine dfsssp --out tables\n"
@@ -42,8 +32,7 @@ void declare_route(const Command& weft) {
     analysis::announce(fabric, "verifying");
     analysis::CheckedRouting checked =
         judge(fabric, routing, given->request.judging, {}, given->request.scope);
-    const bool is_refused = checked.has_unsafe_change() && !given->accept_unsafe;
-    if (!is_refused) write_routing(fabric, routing, given->out, given->certificate, checked);
+    const bool is_refused = !write_if_safe(fabric, routing, given->outputs, checked);
     console.show(render(fabric, checked, is_refused));
     return status_if(!checked.broke_promise() && !is_refused);
   });

@@ -17,13 +17,8 @@ void declare_traffic(const Command& weft) {
   };
   const auto given = std::make_shared<Arguments>();
   const Command command = weft.subcommand("traffic", "Load a routed fabric with flows or packets");
-  const Field flow_rates{"flow_rates",
-                         &given->request.flows.flow_rates,
-                         "List the rate of every flow in the JSON output",
-                         {.excludes = {"packets", "congestion_only"}}};
-  Fields fields = Fields{fabric_argument(given->fabric)} + fields_of(given->request) +
-                  analysis::seed_field(given->request.workload.seed) + flow_rates + html_output(given->html);
-  field_of(fields, "host_list").form.excludes.emplace_back("placement");
+  const Fields fields =
+      Fields{fabric_argument(given->fabric)} + study_fields(given->request) + html_output(given->html);
   command.examples(
       "  weft traffic fattree:radix=36,levels=2 --pattern bisection-both\n"
       "  weft traffic site.txt --tables opensm-lfts.dump --job 'ring@node[00001-00016]' --job all-to-all@8\n"

@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 
 #include "sim/snmp/quirk.hpp"
+#include "support/cancellation.hpp"
 #include "support/log.hpp"
 #include "support/registry.hpp"
 #include "support/stopwatch.hpp"
@@ -61,6 +62,7 @@ AblationRow ablate_under(const EthernetNetwork& truth, DiscoverySetup setup, con
                                 : outcome_of(truth, polled, reduced.rules);
     contributions[i] = difference(rules[i]->name, full, outcome);
   });
+  stop_if_cancelled();
   std::erase_if(contributions, [](const Contribution& change) {
     return change.links_lost == 0 && change.wrong_added == 0 && change.duplicates_added == 0 &&
            change.evidence_lost == 0;

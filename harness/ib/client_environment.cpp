@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "support/error.hpp"
+#include "support/own_files.hpp"
 #include "wire/ib/socket_protocol.hpp"
 
 namespace weft::ib {
@@ -16,22 +17,11 @@ std::pair<std::string, std::string> put_first(const char* variable, const std::s
   return {variable, earlier == nullptr || *earlier == '\0' ? entry : fmt::format("{}:{}", entry, earlier)};
 }
 
-/// It lies beside the executable in a build tree, or below the prefix that Weft is installed in.
-std::string find_preload_library() {
-  const std::filesystem::path own_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const std::filesystem::path installed = (own_folder / WEFT_PRELOAD_FOLDER).lexically_normal();
-  for (const std::filesystem::path& folder : {own_folder, installed}) {
-    if (std::filesystem::exists(folder / library_name)) return folder / library_name;
-  }
-  throw InputError(
-      fmt::format("{} is neither in {} nor in {}; build with libibumad-dev and -DWEFT_PRELOAD=ON",
-                  library_name, own_folder.string(), installed.string()));
-}
-
 }  // namespace
 
 Environment client_environment(const std::string& socket, const std::string& attach) {
-  const std::filesystem::path library = find_preload_library();
+  const std::filesystem::path library =
+      find_own_file(library_name, ".", WEFT_PRELOAD_FOLDER, "build with libibumad-dev and -DWEFT_PRELOAD=ON");
   // The loader would skip a path that it splits, and the program would then talk to real adapters.
   const bool has_blank = library.string().find(' ') != std::string::npos;
   if (library.string().find_first_of(has_blank ? ":;$" : ":$") != std::string::npos) {

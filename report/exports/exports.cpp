@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/counters/counter_fields.hpp"
+#include "analysis/request_fields.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "topologies/format.hpp"
@@ -25,6 +27,11 @@ std::vector<std::string> conversion_formats() {
   std::vector<std::string> names = formats::writable_formats();
   for (const Export& entry : exports()) names.emplace_back(entry.name);
   return names;
+}
+
+Fields data_fields(report::ViewRequest& request, std::string& engine) {
+  return fields_of(request.tables) + excluding("tables", {analysis::engine_field(engine)}) +
+         fields_of(request.routing) + fields_of(request.counters);
 }
 
 std::string convert_fabric(const Fabric& fabric, std::string_view format, report::ViewRequest request) {

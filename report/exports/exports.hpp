@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/fabric_view.hpp"
+#include "support/fields.hpp"
 
 namespace weft::exports {
 
@@ -19,6 +20,9 @@ std::span<const Export> exports();
 
 /// The writable fabric formats, then the exports.
 std::vector<std::string> conversion_formats();
+
+/// The settings of the data on the cables. An export has room for one engine.
+Fields data_fields(report::ViewRequest& request, std::string& engine);
 
 /// Writes any of those. Throws InputError if the request asks for data that the format cannot carry, and
 /// JobFailure if its engine cannot route.

@@ -12,6 +12,7 @@
 #include <tbb/task_arena.h>
 
 #include "routing/paths/forwarding.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "topologies/formats/capture.hpp"
@@ -39,6 +40,7 @@ void write_blocks(OutputFile& file, std::size_t count,
           tbb::make_filter<std::size_t, std::string>(tbb::filter_mode::parallel, format) &
           tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order,
                                               [&](const std::string& text) { file.write(text); }));
+  stop_if_cancelled();
 }
 
 std::string_view three_digits(PortNumber port) {

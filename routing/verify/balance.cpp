@@ -6,6 +6,7 @@
 
 #include "routing/verify/bound_search.hpp"
 #include "routing/verify/steps.hpp"
+#include "support/cancellation.hpp"
 
 namespace weft::verifier {
 namespace {
@@ -79,6 +80,7 @@ Balance judge_balance(const Subject& subject, const RouteTotals& totals, const V
                        [&] {
                          if (options.bound) balance.bound = highest_bound(load_bounds(subject, totals));
                        });
+  stop_if_cancelled();
   return balance;
 }
 

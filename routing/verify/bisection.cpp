@@ -14,6 +14,7 @@
 #include "routing/paths/flow_walk.hpp"
 #include "routing/verify/group_bisection.hpp"
 #include "routing/verify/steps.hpp"
+#include "support/cancellation.hpp"
 #include "support/statistics.hpp"
 
 namespace weft::verifier {
@@ -151,6 +152,7 @@ std::vector<double> sample(const SharedPaths& shared, const VerifyOptions& optio
   tbb::parallel_pipeline(2 * tbb::this_task_arena::max_concurrency(),
                          tbb::make_filter<void, Batch>(tbb::filter_mode::serial_in_order, draw) &
                              tbb::make_filter<Batch, void>(tbb::filter_mode::parallel, evaluate));
+  stop_if_cancelled();
   return samples;
 }
 

@@ -13,6 +13,7 @@
 
 #include "routing/paths/destination_tree.hpp"
 #include "routing/verify/choice_pass.hpp"
+#include "support/cancellation.hpp"
 #include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
@@ -291,9 +292,11 @@ RoutePass count_destinations(const Subject& subject, LevelUse use, Routes routes
                     [&](const tbb::blocked_range<std::size_t>& range) {
                       RouteCounter& counter = counters.local();
                       for (const EndpointId id : IdRange<EndpointId>(range.begin(), range.end())) {
+                        stop_if_cancelled();
                         if (routes == Routes::All || subject.hosts[id]) counter.count_toward(id);
                       }
                     });
+  stop_if_cancelled();
   for (const RouteCounter& counter : counters) found.totals.add(counter.totals);
   if (!subject.routing.groups.empty()) count_choices(shared, routes, found.totals);
   return found;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "support/cancellation.hpp"
 #include "topologies/graph/breadth_first.hpp"
 
 namespace weft::verifier {
@@ -128,6 +129,7 @@ ReverseLevels::ReverseLevels(const SwitchGraph& graph, const Sources& sources, c
     }
     for (std::size_t group = 0; group < groups; ++group) bits_[group * sources_ + source] = column[group];
   });
+  stop_if_cancelled();
 }
 
 }  // namespace weft::verifier

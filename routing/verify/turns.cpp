@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "support/cancellation.hpp"
+
 namespace weft::verifier {
 
 Turns::Turns(const SwitchGraph& graph, const LaneMap& lanes, LevelSet levels)
@@ -35,6 +37,7 @@ void Turns::copy_lanes_out(const LaneMap& lanes, ServiceLevel level) {
       }
     }
   });
+  stop_if_cancelled();
 }
 
 }  // namespace weft::verifier

@@ -6,6 +6,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "routing/verify/steps.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -55,6 +56,7 @@ Verdict verify(const Fabric& fabric, const Routing& routing, const VerifyOptions
   Balance& among_all = verdict;
   tbb::parallel_invoke([&] { judge_credit_loops(subject, own, options.certificate, verdict); },
                        [&] { among_all = judge_balance(subject, totals, options); });
+  stop_if_cancelled();
   if (!options.compute_nodes.empty()) {
     const Subject some{fabric, routing, hosts_with(fabric, options.compute_nodes)};
     verdict.among_compute_nodes =

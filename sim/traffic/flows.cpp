@@ -9,6 +9,7 @@
 
 #include "sim/traffic/bottlenecks.hpp"
 #include "sim/traffic/multipath.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/statistics.hpp"
 
@@ -230,6 +231,7 @@ FlowResult simulate_flows(const Network& network, std::span<const Job> jobs, con
   tbb::enumerable_thread_specific<RoundRunner> runners(
       [&] { return RoundRunner(network, jobs, options, bound ? &*bound : nullptr); });
   tbb::parallel_for(std::size_t{0}, result.rounds, [&](std::size_t round) {
+    stop_if_cancelled();
     rounds[round] = runners.local().run(round);
     for (const std::vector<RatedFlow>& flows : rounds[round].rates) {
       if ((listed += flows.size()) > max_flow_rates)
@@ -237,6 +239,7 @@ FlowResult simulate_flows(const Network& network, std::span<const Job> jobs, con
                                      max_flow_rates));
     }
   });
+  stop_if_cancelled();
 
   for (std::size_t job = 0; job < jobs.size(); ++job)
     result.jobs.push_back(summarize(rounds, job, jobs[job].pattern, options.max_min));

@@ -18,6 +18,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "support/cancellation.hpp"
 #include "topologies/graph/tiers.hpp"
 
 namespace weft::traffic {
@@ -100,6 +101,7 @@ MultipathBound::ChannelClass MultipathBound::measure(const Membership& member) c
     for (std::size_t to = 0; to + 1 < leaves_.size(); ++to)
       result.crossings[from * leaves_.size() + to] = crossings[leaves_[to]];
   });
+  stop_if_cancelled();
   return result;
 }
 

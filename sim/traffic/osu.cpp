@@ -11,6 +11,7 @@
 #include <tbb/parallel_for.h>
 
 #include "sim/traffic/sharing.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 namespace weft::traffic {
@@ -100,8 +101,11 @@ OsuModel::OsuModel(const Network& network, std::span<const EndpointId> hosts, co
   steps_.resize(job.pattern.phases);
   tbb::enumerable_thread_specific<StepMeter> meters(std::cref(network),
                                                     by_machine(network, job.hosts).size());
-  tbb::parallel_for(std::size_t{0}, steps_.size(),
-                    [&](std::size_t phase) { steps_[phase] = meters.local().measure(job, phase); });
+  tbb::parallel_for(std::size_t{0}, steps_.size(), [&](std::size_t phase) {
+    stop_if_cancelled();
+    steps_[phase] = meters.local().measure(job, phase);
+  });
+  stop_if_cancelled();
   const auto broken = std::ranges::find(steps_, StepMeter::no_route, &Step::switches);
   if (broken == steps_.end()) return;
   meters.local().measure(job, broken - steps_.begin());

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "sim/traffic/credits/run.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 namespace weft::traffic {
@@ -35,6 +36,7 @@ LoadCurve simulate_packets(const Network& network, std::span<const Job> jobs, st
   LoadCurve curve(loads.size());
   tbb::parallel_for(std::size_t{0}, loads.size(),
                     [&](std::size_t i) { curve[i] = measure(setup, run(setup, loads[i])); });
+  stop_if_cancelled();
   return curve;
 }
 

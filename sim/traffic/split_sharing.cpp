@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include "support/cancellation.hpp"
+
 namespace weft::traffic {
 
 SplitSharing::SplitSharing(const IdVector<LinkId, double>& rates, const SplitPaths& split)
@@ -47,6 +49,7 @@ void SplitSharing::fill(std::span<const Flow> flows, const Paths& paths,
     if (!paths[flow].empty()) rising.push_back(flow);
   }
   for (std::size_t work = 0; !rising.empty(); work += forks.branch_count() + rising.size()) {
+    stop_if_cancelled();
     Forks::ByFork<double> starting(forks.fork_count());
     for (const std::uint32_t flow : rising) {
       for (const LinkId link : paths[flow]) host_volume[link] = 0;

@@ -12,6 +12,7 @@
 
 #include "routing/engines/common/switch_orders.hpp"
 #include "routing/engines/common/tree_admission.hpp"
+#include "support/cancellation.hpp"
 #include "support/parallel.hpp"
 
 namespace weft::algorithms {
@@ -92,6 +93,7 @@ class Pipeline {
                });
     }
     tbb::parallel_pipeline(parcels.size(), stages & tbb::make_filter<Parcel*, void>(in_order, finish));
+    stop_if_cancelled();
     for (const auto& [model, lid] : twins)
       std::ranges::copy(levels_.toward(model), levels_.toward(lid).begin());
     return all_placed;

@@ -16,6 +16,7 @@
 #include <memory>
 
 #include "sim/traffic/credits/steering.hpp"
+#include "support/cancellation.hpp"
 #include "support/quick_random.hpp"
 
 namespace weft::traffic::credits {
@@ -48,6 +49,7 @@ class Run : State {
 
   Outcome finish() && {
     for (std::span<const Event> batch; !(batch = events_.next_batch()).empty();) {
+      stop_if_cancelled();
       if (batch.size() >= min_prefetch_batch) prefetch(network_, *this, batch, fifo_);
       for (const Event& event : batch) handle(event);
     }
