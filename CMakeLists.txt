@@ -20,6 +20,8 @@ if(CMAKE_LIBRARY_ARCHITECTURE AND EXISTS /etc/debian_version AND NOT DEFINED CMA
 endif()
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME runtime)
 include(GNUInstallDirs)
+set(WEFT_INSTALL_PYTHONDIR lib/python3/dist-packages CACHE STRING "Python packages, below the prefix")
+cmake_path(ABSOLUTE_PATH WEFT_INSTALL_PYTHONDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE full_python_folder)
 include(cmake/targets.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
@@ -31,7 +33,7 @@ target_compile_options(weft_json_headers PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Each folder includes only from those before it.
 set(library_folders support topologies routing wire sim discovery analysis planning harness report)
-foreach(folder IN LISTS library_folders ITEMS cli opensm)
+foreach(folder IN LISTS library_folders ITEMS cli opensm python)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/engine_interface.cmake)

@@ -1,7 +1,6 @@
 # CPack runs this on the staged files, to do what Debian's policy asks beyond `cmake --install`.
 
 set(runtime ${CPACK_TEMPORARY_DIRECTORY}/runtime/usr)
-set(development ${CPACK_TEMPORARY_DIRECTORY}/development/usr)
 
 file(RENAME ${runtime}/share/zsh/site-functions ${runtime}/share/zsh/vendor-completions)
 
@@ -11,9 +10,15 @@ file(WRITE ${runtime}/share/doc/weft/changelog "weft (${CPACK_PACKAGE_VERSION}) 
 execute_process(COMMAND gzip -9n share/doc/weft/changelog share/man/man1/weft.1
   WORKING_DIRECTORY ${runtime} COMMAND_ERROR_IS_FATAL ANY)
 
-# libweft-dev depends on the same version of weft, so they may share a copyright file.
-file(MAKE_DIRECTORY ${development}/share/doc)
-file(CREATE_LINK weft ${development}/share/doc/libweft-dev SYMBOLIC)
+# The other packages depend on the same version of weft, so they may share its copyright file.
+foreach(component DEVELOPMENT PYTHON)
+  if(CPACK_DEBIAN_${component}_PACKAGE_NAME)
+    string(TOLOWER ${component} folder)
+    set(docs ${CPACK_TEMPORARY_DIRECTORY}/${folder}/usr/share/doc)
+    file(MAKE_DIRECTORY ${docs})
+    file(CREATE_LINK weft ${docs}/${CPACK_DEBIAN_${component}_PACKAGE_NAME} SYMBOLIC)
+  endif()
+endforeach()
 
 # Whatever the builder's umask.
-execute_process(COMMAND chmod -R u+w,go=u-w ${runtime} ${development} COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND chmod -R u+w,go=u-w ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY)

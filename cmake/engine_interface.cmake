@@ -13,5 +13,7 @@ endforeach()
 string(SHA256 digest ${definitions})
 string(SUBSTRING ${digest} 0 12 digest)
 
-set_source_files_properties(routing/plugin.cpp TARGET_DIRECTORY weft_routing PROPERTIES
-  COMPILE_DEFINITIONS WEFT_ENGINE_INTERFACE="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}+${digest}")
+file(RELATIVE_PATH python_folder ${CMAKE_INSTALL_FULL_BINDIR} ${full_python_folder})
+set_property(SOURCE routing/plugin.cpp TARGET_DIRECTORY weft_routing PROPERTY COMPILE_DEFINITIONS
+  WEFT_ENGINE_INTERFACE="${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}+${digest}"
+  WEFT_PYTHON_FOLDER="${python_folder}")

@@ -1,16 +1,20 @@
-# Two components. "runtime": the command with its manual, completion, scenarios and schemas, and the libraries that
+# Three components. "runtime": the command with its manual, completion, scenarios and schemas, and the libraries that
 # other programs load. "development": the static libraries with their headers and CMake package.
+# "python", which python/ installs: the module.
 
 install(TARGETS weft)
-if(TARGET weft_opensm)
-  add_dependencies(weft weft_opensm) # Building the command then builds all that is installed.
-endif()
+foreach(part weft_opensm weft_python)
+  if(TARGET ${part})
+    add_dependencies(weft ${part}) # Building the command then builds all that is installed.
+  endif()
+endforeach()
 
 install(FILES ${PROJECT_BINARY_DIR}/weft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES cli/shells/weft.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME weft)
 install(FILES cli/shells/weft.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions RENAME _weft)
 install(FILES cli/shells/weft.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-install(DIRECTORY examples scenarios schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/weft PATTERN build EXCLUDE)
+install(DIRECTORY examples scenarios schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/weft
+  PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The licence, with the notices of what is compiled into the command.
@@ -30,6 +34,9 @@ string(APPEND copyright "\nThe command also holds code from the headers of Boost
 weft_add_notice("Chart.js, which is embedded in the command and in each page that it writes" ${WEFT_CHART_JS_LICENSE})
 weft_add_notice("CLI11, which is compiled in" /usr/share/doc/libcli11-dev/copyright)
 weft_add_notice("JSON for Modern C++, which is compiled in" /usr/share/doc/nlohmann-json3-dev/copyright)
+if(TARGET weft_python)
+  weft_add_notice("pybind11, which is compiled into the Python module" /usr/share/doc/pybind11-dev/copyright)
+endif()
 file(WRITE ${PROJECT_BINARY_DIR}/copyright "${copyright}")
 install(FILES README.md CHANGELOG.md ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

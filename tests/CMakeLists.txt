@@ -79,3 +79,6 @@ add_test(NAME install.schemas_are_up_to_date COMMAND bash -ec
   [[cp -rT "$1" schemas; "$0" "$1" schemas; diff -ru "$1" schemas]] $<TARGET_FILE:update_schemas> ${schemas})
 
 add_subdirectory(install)
+if(TARGET weft_python)
+  add_subdirectory(python)
+endif()

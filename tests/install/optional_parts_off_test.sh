@@ -15,7 +15,7 @@ cp "$WEFT_BUILD_DIR/$object" "$object" 2>/dev/null || exec "$@"
 END
 chmod +x launcher
 cmake -S "$source" -B build -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$scratch/launcher" -DWEFT_WERROR=ON \
-  -DWEFT_{PRELOAD,LIVE,OPENSM_PLUGIN,TESTS,BENCHMARKS}=OFF >/dev/null
+  -DWEFT_{PRELOAD,LIVE,OPENSM_PLUGIN,PYTHON,TESTS,BENCHMARKS}=OFF >/dev/null
 cmake --build build --parallel 2 | tail -n 20
 cmake --install build --prefix prefix >/dev/null
 
@@ -38,4 +38,6 @@ kill "$server_PID"
 [[ $served == *-DWEFT_PRELOAD=ON*agents* ]] || fail "It must still serve SNMP, with a warning: $served"
 if ldd prefix/bin/weft | grep -E 'libib(umad|netdisc)'; then fail "It still links InfiniBand's libraries."; fi
 expect 2 '-DWEFT_LIVE=ON' discover ib --live
+touch mine.py
+expect 2 '-DWEFT_PYTHON=ON' route torus:dims=3 --engine mine.py
 if find prefix -name '*.so' | grep .; then fail "An optional library was installed."; fi

@@ -21,7 +21,8 @@ expect() {
   "${user[@]}" env -i PATH="$prefix/bin:/usr/bin:/bin" \
     strace --follow-forks --seccomp-bpf --trace=%file --output=calls.txt "${@:2}" | tee output.txt | tail -n 12
   grep -q -E "$1" output.txt || fail "The output lacks: $1"
-  grep -q -F "execve(\"$prefix/bin/weft\"" calls.txt || fail "Another weft ran."
+  grep -q -F -e "execve(\"$prefix/bin/weft\"" -e "\"$prefix/lib/python3/dist-packages/weft/_core" calls.txt ||
+    fail "Another weft ran."
   if grep -F -e "\"$source/" -e "\"$build/" calls.txt; then fail "It looked in the source or the build."; fi
 }
 
@@ -55,6 +56,17 @@ use_installation() {
   expect 'FAIL +route modulo' sh -c 'weft shrink engine/failing.json -o small.json && ! weft run small.json'
 }
 
+# use_python PREFIX: after use_installation.
+use_python() {
+  [ ${#packages[@]} -eq 3 ] || return 0
+  local examples=$1/share/weft/examples/python python=(env HOME="$PWD" PATH=/usr/bin:/bin:/usr/sbin)
+  [ "$1" = /usr ] || python+=(PYTHONPATH="$1/lib/python3/dist-packages")
+  expect 'opensm:nue' "${python[@]}" python3 "$examples/failures.py"
+  [[ $(file failures.png) == *"PNG image"* ]] || fail "The example saved no figure."
+  expect '"deadlock_free": true' weft route torus:dims=5x5 --engine "$examples/modulo.py" --json
+  grep -q 'lanes: int' "$1/lib/python3/dist-packages/weft/_commands.pyi" || fail "The stubs lack the keywords."
+}
+
 # use_libraries PREFIX: the example program, with a further source that includes every installed header.
 use_libraries() {
   cp -r "$1/share/weft/examples/program" program
@@ -68,8 +80,10 @@ use_libraries() {
 
 cpack --config "$build/CPackConfig.cmake" -B "$scratch" >/dev/null
 packages=("$scratch"/weft_*.deb "$scratch"/libweft-dev_*.deb)
+[ ! -d "$build/python/weft" ] || packages+=("$scratch"/python3-weft_*.deb)
 dpkg-deb --field "${packages[0]}" Depends | grep 'libtbb.* (>=' || fail "The shared libraries are not listed."
 dpkg-deb --field "${packages[1]}" Depends | grep '^weft (=.*libtbb-dev' || fail "The -dev packages are not listed."
+if dpkg-deb --field "${packages[0]}" Depends | grep python; then fail "The command depends on Python."; fi
 
 mkdir -m 755 root
 for package in "${packages[@]}"; do dpkg-deb --extract "$package" root; done
@@ -81,6 +95,7 @@ grep -q 'Chart\.js' root/usr/share/doc/libweft-dev/copyright || fail "The copyri
 [[ $(file root/usr/bin/weft) == *", stripped" ]] || fail "The command is not stripped."
 shopt -s nullglob
 use_installation "$scratch/root/usr"
+use_python "$scratch/root/usr"
 use_libraries "$scratch/root/usr"
 
 [ "${WEFT_TEST_SYSTEM_INSTALL:-}" = 1 ] || exit 0
@@ -88,10 +103,13 @@ use_libraries "$scratch/root/usr"
 apt_get() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=120 "$@" </dev/null
 }
-trap 'apt_get purge libweft-dev weft; rm -rf "$scratch"' EXIT
+names=(weft libweft-dev python3-weft)
+names=("${names[@]:0:${#packages[@]}}")
+trap 'apt_get purge "${names[@]}"; rm -rf "$scratch"' EXIT
 apt_get install --no-install-recommends "${packages[@]}"
 use_installation /usr
-apt_get purge libweft-dev weft
+use_python /usr
+apt_get purge "${names[@]}"
 trap 'rm -rf "$scratch"' EXIT
 left=$(cd "$scratch/root" && find usr -path '*weft*' | while read -r path; do [ ! -e "/$path" ] || echo "/$path"; done)
 [ -z "$left" ] || fail "The purge left: $left"
