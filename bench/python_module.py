@@ -8,7 +8,7 @@ Both load the fabric, do the job and give its JSON, in turns. "module" is a call
 
 import argparse
 import json
-import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -27,7 +27,8 @@ JOBS = {
 
 def timed(work: Callable[[], Any], times: list[tuple[float, float]]) -> Any:
     def clocks() -> tuple[float, float]:
-        return time.perf_counter(), time.process_time() + os.times().children_user + os.times().children_system
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime
 
     before = clocks()
     result = work()
@@ -52,12 +53,12 @@ def row(command: str, spec: str, job: str, rounds: int) -> str:
         if figures(ours) != figures(json.loads(theirs)):
             sys.exit(f"The figures of {job} differ.")
     wall, cpu = ([statistics.median(one[clock] for one in way) for way in times] for clock in (0, 1))
-    return (f"| `{job}` | {wall[0]:.3f} s | {wall[1]:.3f} s | {wall[1] / wall[0]:.2f} | {cpu[1] / cpu[0]:.2f} "
-            f"| {wall[2]:.3f} s |")
+    return (f"| `{job}` | {wall[0]:.3f} s | {wall[1]:.3f} s | {wall[1] / wall[0]:.2f} "
+            f"| {cpu[1] / cpu[0]:.2f} | {wall[2]:.3f} s |")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command")
     parser.add_argument("fabric", nargs="?", default="fattree:radix=24,levels=3")
     parser.add_argument("--rounds", type=int, default=9)

@@ -34,5 +34,5 @@ def stub_of(name: str) -> str:
 
 
 if __name__ == "__main__":
-    names = [name for name in weft.__all__ if getattr(getattr(weft, name), "__module__", "") == "weft._commands"]
+    names = [name for name in weft.__all__ if inspect.getmodule(getattr(weft, name)) is weft._commands]
     Path(sys.argv[1]).write_text(HEAD + "".join(map(stub_of, names)))

@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/output_folder.hpp"
+#include "support/own_files.hpp"
 #include "support/progress_timer.hpp"
 #include "support/warn_once.hpp"
 #include "support/whole_number.hpp"
@@ -50,8 +51,7 @@ std::string batch_script(std::string_view directives, std::string_view arguments
       "# Written by weft sweep. Give sbatch your account, partition and time limit. WEFT names another "
       "executable.\n"
       "set -eu\ncd {}\nweft={}\nexec \"${{WEFT:-$weft}}\" sweep {}\n",
-      directives, shell_word(std::filesystem::current_path()),
-      shell_word(std::filesystem::read_symlink("/proc/self/exe")), arguments);
+      directives, shell_word(std::filesystem::current_path()), shell_word(command_path()), arguments);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <re2/re2.h>
 
 #include "harness/opensm/settings.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "support/ids.hpp"
 #include "support/log.hpp"
@@ -93,6 +94,7 @@ void ManagerRun::wait_until_readable(int descriptor) {
 /// Waits a moment, and says whether `descriptor` can be read.
 bool ManagerRun::follow(int descriptor) {
   constexpr int moment_ms = 20;
+  stop_if_cancelled();
   if (std::chrono::steady_clock::now() - start_ > timeout_) {
     constexpr std::array doing{"discovering the fabric", "routing", "programming the switches",
                                "giving path records"};

@@ -8,15 +8,52 @@
 #include "report/exports/exports.hpp"
 #include "report/page/page.hpp"
 #include "report/text/fabric_info.hpp"
+#include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/output_fields.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
+#include "topologies/formats/plain_graph.hpp"
 #include "topologies/load.hpp"
 #include "topologies/named_failures.hpp"
 #include "topologies/node_kind.hpp"
 
 namespace weft::python {
+namespace {
+
+template <class Element>
+void set_attributes(Element& element, const JsonValue& attributes, const std::string& name) {
+  try {
+    for (const JsonValue& value : attributes.members()) set_attribute(element, value.key(), value.text());
+  } catch (const InputError& error) {
+    throw InputError(name, error.what());
+  }
+}
+
+/// As `from_networkx` writes it: nodes are [name, attributes], and edges [source, target, attributes].
+formats::PlainGraph graph_from(const JsonValue& given) {
+  formats::PlainGraph graph{given.at("name").text(), given.at("family").text()};
+  for (const JsonValue& node : given.at("nodes").items()) {
+    const std::vector<JsonValue> parts = node.items();
+    const std::string name = parts.at(0).text();
+    set_attributes(graph.vertices.emplace_back(formats::GraphVertex{name}), parts.at(1), "node " + name);
+  }
+  formats::UnusedWeights weights;
+  for (const JsonValue& link : given.at("edges").items()) {
+    const std::vector<JsonValue> parts = link.items();
+    formats::GraphEdge edge{.source = parts.at(0).integer(),
+                            .target = parts.at(1).integer(),
+                            .directed = given.at("directed").boolean()};
+    set_attributes(edge, parts.at(2),
+                   fmt::format("edge {} - {}", graph.vertices.at(edge.source).name,
+                               graph.vertices.at(edge.target).name));
+    if (const auto weight = parts[2].find("weight")) weights.note(graph.name, 0, weight->text());
+    graph.edges.push_back(edge);
+  }
+  return graph;
+}
+
+}  // namespace
 
 Operation prepare_load() {
   return {{}, [](const Call& call) -> Outcome {
@@ -32,7 +69,13 @@ Operation prepare_from_json() {
           }};
 }
 
-Operation prepare_from_graph() { return {}; }
+Operation prepare_from_graph() {
+  const auto hosts = std::make_shared<std::optional<unsigned>>();
+  return {{{"hosts", hosts.get(), "Hosts on each switch", {.range = {0, max_ports}}}},
+          [hosts](const Call& call) -> Outcome {
+            return {.fabric = fabric_of(graph_from(parse_json({"graph", call.data.at(0)})), *hosts)};
+          }};
+}
 
 Operation prepare_fail() {
   struct Arguments {
@@ -68,27 +111,28 @@ Operation prepare_fail() {
 Operation prepare_fabric_tables() {
   return {{}, [](const Call& call) -> Outcome {
             Json names = Json::array(), kinds = Json::array(), rates = Json::array();
-            for (const Node& node : call.fabric().nodes()) {
+            for (const Node& node : call.any_fabric().nodes()) {
               names.push_back(node.description);
               kinds.push_back(to_string(node.kind));
             }
-            for (const Channel& channel : call.fabric().graph().channels())
+            for (const Channel& channel : call.any_fabric().graph().channels())
               rates.push_back(to_string(channel.rate));
             return {.rendered = {.json = json_text({{"names", names}, {"kinds", kinds}, {"rates", rates}})},
-                    .arrays = fabric_arrays(call.fabric())};
+                    .arrays = fabric_arrays(call.any_fabric())};
           }};
 }
 
 Operation prepare_distances() {
   return {{}, [](const Call& call) -> Outcome {
-            return {.arrays = {{"hops", distance_array(call.fabric().graph())}}};
+            return {.arrays = {{"hops", distance_array(call.any_fabric().graph())}}};
           }};
 }
 
 Operation prepare_info() {
   const auto all = std::make_shared<bool>();
-  return {{all_field(*all)},
-          [all](const Call& call) -> Outcome { return {render(graphs::summarize(call.fabric()), *all)}; }};
+  return {{all_field(*all)}, [all](const Call& call) -> Outcome {
+            return {render(graphs::summarize(call.any_fabric()), *all)};
+          }};
 }
 
 Operation prepare_convert() {
@@ -106,7 +150,7 @@ Operation prepare_convert() {
                    file_output("output", given->output, "Also write the text to this file")};
   return {own + exports::data_fields(given->request, given->engine), [given](const Call& call) -> Outcome {
             if (!given->engine.empty()) given->request.engines = {given->engine};
-            std::string text = exports::convert_fabric(call.fabric(), given->format, given->request);
+            std::string text = exports::convert_fabric(call.any_fabric(), given->format, given->request);
             if (!given->output.empty()) write_file(given->output, text);
             return {{std::move(text)}};
           }};

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "harness/opensm/engines.hpp"
 #include "support/error.hpp"
 #include "support/input_guard.hpp"
 #include "support/json.hpp"
@@ -121,6 +122,7 @@ std::vector<std::pair<bool, std::string>> take_messages() {
 
 void set_up(const std::string& command) {
   set_command_path(command);
+  opensm::add_engines();
   set_log_sink([](LogLevel level, std::string_view message) {
     const std::scoped_lock lock(messages_mutex);
     messages.emplace_back(level == LogLevel::Warning, message);

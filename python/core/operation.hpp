@@ -32,7 +32,7 @@ Outcome run_operation(std::string_view name, const std::string& keywords, const 
 
 /// The warnings, marked true, and progress reports of all threads since the last call.
 std::vector<std::pair<bool, std::string>> take_messages();
-/// Sends messages there, and says where the command is, from which Weft finds its other files.
+/// What the command does at its start. Weft finds its other files from the place of that command.
 void set_up(const std::string& command);
 
 }  // namespace weft::python

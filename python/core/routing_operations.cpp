@@ -1,5 +1,7 @@
 #include <set>
 
+#include <nlohmann/json.hpp>
+
 #include "analysis/request_fields.hpp"
 #include "analysis/routing_change.hpp"
 #include "analysis/routing_output.hpp"
@@ -8,6 +10,7 @@
 #include "python/core/operation.hpp"
 #include "report/text/engine_list.hpp"
 #include "report/text/verdict.hpp"
+#include "routing/peers.hpp"
 #include "support/error.hpp"
 
 namespace weft::python {
@@ -58,7 +61,7 @@ std::vector<std::uint32_t> rows_in(const std::optional<JsonValue>& given, const 
 }  // namespace
 
 Operation prepare_engines() {
-  return {{}, [](const Call& /*call*/) -> Outcome { return {render(engines())}; }};
+  return {{}, [](const Call& /*call*/) -> Outcome { return {render(engines_with_peers())}; }};
 }
 
 Operation prepare_route() {
@@ -151,6 +154,9 @@ Operation prepare_verify() {
                       analysis::read_certificate(fabric, request->certificate), request->scope);
             Outcome outcome{render_check(fabric, checked, request->scope),
                             ending_if(checked.passed(request->scope))};
+            Json json = Json::parse(outcome.rendered.json);
+            json["broken_promise"] = checked.broke_promise();  // which only `weft route` prints
+            outcome.rendered.json = json_text(json);
             const auto loads =
                 std::make_shared<const std::vector<std::uint64_t>>(std::move(checked.verdict.loads));
             // Signed, so that differences are safe.

@@ -17,6 +17,7 @@
 #include "report/text/traffic.hpp"
 #include "support/error.hpp"
 #include "support/output_fields.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::python {
 namespace {
@@ -43,7 +44,7 @@ Fields renamed(Fields fields, std::string_view key, const char* keyword) {
 Operation prepare_compare() {
   const auto request = std::make_shared<analysis::ComparisonRequest>();
   const Fields own{
-      analysis::engines_field(request->engines, "; without tables, all by default"),
+      analysis::engines_field(request->engines, "; without tables, Weft's own by default"),
       {"tables", &request->tables, "Files or folders of tables, each as PATH or NAME=PATH", {"PATH"}}};
   return {own + fields_of(request->routing) + analysis::seed_field(request->judging.seed) +
               fields_of(request->judging) + fields_of(request->site),
@@ -109,6 +110,7 @@ Operation prepare_sweep() {
       folder_output("out", given->out, "A folder for CSV and JSON; the same call resumes from it",
                     {sweep_file_names.begin(), sweep_file_names.end()})};
   return {fields + own, [given](const Call& call) -> Outcome {
+            for (const Fabric& fabric : call.fabrics) require_infiniband(fabric);
             given->study.fabrics = call.data;
             given->study.loaded = call.fabrics;
             const sweep::SweepResult result = run_sweep(given->study, given->out).result.value();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "topologies/load.hpp"
 
 namespace weft::python {
 
@@ -15,6 +16,11 @@ void Routed::require_fabric(const Fabric& other) const {
       fmt::format("the routing was made for {}, and {} has other nodes or cables; use weft.repair, or "
                   "Routing.carry_to to keep the tables as they are",
                   fabric.name(), other.name()));
+}
+
+const Fabric& Operands::fabric() const {
+  require_infiniband(any_fabric());
+  return any_fabric();
 }
 
 const Routed& Operands::routing() const {

@@ -38,7 +38,9 @@ struct Operands {
   std::shared_ptr<const Routed> routed;
   std::vector<std::string> data;
 
-  const Fabric& fabric() const { return fabrics.at(0); }
+  /// Throws InputError if it has only Ethernet.
+  const Fabric& fabric() const;
+  const Fabric& any_fabric() const { return fabrics.at(0); }
   const Routed& routing() const;
 };
 

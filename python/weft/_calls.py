@@ -111,7 +111,9 @@ def call(operation: str, options: Mapping[str, object] = {}, fabrics: Sequence[_
                       for name, field in fields_of(operation).items())
     caller, cancellation = Caller(), _core.Cancellation()
     loans = Loans(caller, needs_versions=operation == "sweep" and has_outputs)
-    with contextlib.closing(loans), _outputs_lock if has_outputs else contextlib.nullcontext():
+    with contextlib.closing(loans), contextlib.ExitStack() as held:
+        if has_outputs:
+            held.enter_context(_outputs_lock)
         keywords = keywords_json(operation, options, loans.name)
         outcome = caller.wait_for(
             lambda: _core.run(operation, keywords, fabrics, routed, encoded, cancellation),

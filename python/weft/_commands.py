@@ -57,8 +57,12 @@ def from_networkx(graph: Any, hosts: int | None = None, name: str | None = None)
                 for key, value in attributes.items() if value is not None}
 
     numbers = {node: number for number, node in enumerate(graph)}
-    plain = {"name": name or graph.name or "graph", "directed": graph.is_directed(),
-             "nodes": [[str(own.get("name", node)), texts(own)] for node, own in graph.nodes(data=True)],
+    names = [str(own.get("name", own.get("label", node))) for node, own in graph.nodes(data=True)]
+    if len(set(names)) < len(names):  # Then they are classes, as in GraphML.
+        names = [*map(str, graph)]
+    plain = {"name": str(name or graph.name or "graph"), "family": str(graph.graph.get("family", "")),
+             "directed": graph.is_directed(),
+             "nodes": [[called, texts(own)] for called, own in zip(names, graph.nodes.values())],
              "edges": [[numbers[a], numbers[b], texts(own)] for a, b, own in graph.edges(data=True)]}
     return Fabric(call("from_graph", {"hosts": hosts}, data=[json.dumps(plain).encode()]).fabric)
 
@@ -144,7 +148,8 @@ def assign_lanes(fabric: Fabric, table: Any, **options: object) -> Routing:
     """
     running = running_options.get(Record())
     options |= {key: running.get(key) for key in ("lanes", "spread_lanes") if options.get(key) is None}
-    return Routing._of(fabric, _on("assign_lanes", fabric, options, data=[table_bytes(fabric, table, "table")]))
+    ports = table_bytes(fabric, table, "table")
+    return Routing._of(fabric, _on("assign_lanes", fabric, options, data=[ports]))
 
 
 @takes_keywords("verify")

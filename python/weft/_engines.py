@@ -46,9 +46,9 @@ class Engine:
         self.version = str(self.version)
 
     def __call__(self, fabric: Fabric, table: Array, options: Record | None = None) -> object:
-        parameters = [*inspect.signature(self.function).parameters.values()]
-        takes_options = len(parameters) > 2 and parameters[2].kind <= parameters[2].POSITIONAL_OR_KEYWORD and (
-            parameters[2].default is parameters[2].empty or parameters[2].name == "options")
+        takes_options = any(
+            third.kind <= third.POSITIONAL_OR_KEYWORD and (third.default is third.empty or name == "options")
+            for name, third in [*inspect.signature(self.function).parameters.items()][2:3])
         return self.function(fabric, table, options) if takes_options else self.function(fabric, table)
 
     def _route(self, handle: _core.Fabric, options: Record) -> Routing:

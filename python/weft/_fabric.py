@@ -107,9 +107,7 @@ class Fabric:
         networkx = optional_module("networkx")
         if adapters:
             export = call("convert", {"to": "graphml"}, [self._handle]).text
-            graph = networkx.parse_graphml(text_of(export), force_multigraph=True)
-            graph.name = self.name
-            return graph
+            return networkx.parse_graphml(text_of(export), force_multigraph=True)
         graph, channels = networkx.MultiGraph(name=self.name), self.channels
         for number, (name, hosts) in enumerate(zip(self.switches.name, self.switches.hosts.tolist())):
             graph.add_node(number, name=name, hosts=hosts)
@@ -123,7 +121,7 @@ class Fabric:
                 f"{self.channel_count // 2} switch cables>")
 
     def _repr_html_(self) -> str | None:
-        if self.switch_count + self.host_count > MAX_NODES_IN_NOTEBOOK:
+        if not 0 < self.switch_count + self.host_count <= MAX_NODES_IN_NOTEBOOK:
             return None
         return Page(text_of(call("page", {}, [self._handle]).text))._repr_html_()
 

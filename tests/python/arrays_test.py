@@ -80,7 +80,8 @@ class Arrays(ModuleTest):
             (table.ravel(), "shape"), (table * 1.0, "whole numbers, not float64"), (table > 0, "not bool"),
             (table.astype(object), "not object"), ("ports", "not str"), (None, "not NoneType"),
             (np.full(table.shape, -1), r"table\[0, 0\] is -1"), (np.full(table.shape, 257), "is 257"),
-            (np.ma.masked_equal(table, 255), "masked"),
+            (pd.DataFrame(table).mask(table == 255).to_numpy(), "not float64"),
+            (getattr(np.ma, "masked_equal")(table, 255), "masked"),
             (np.full(table.shape, 99), r"table\[0, 0\] sends LID \d+ out of port 99, but .* has 6 ports")]
         for wrong, message in cases:
             for function in weft.Routing, weft.assign_lanes:
@@ -100,7 +101,8 @@ class Arrays(ModuleTest):
                 routing = weft.Routing(fabric, table, random.integers(0, 15, good.shape))
                 verdict = weft.verify(fabric, routing, bisections=5)
                 self.assertEqual(verdict.unreachable > 0, not routing.paths().delivered.all())
-                self.assertEqual(weft.traffic(fabric, routing, pattern="all-to-all").jobs[0].flows > 0, True)
+                flows = weft.traffic(fabric, routing, pattern="all-to-all", all_lids=True)
+                self.assertEqual(flows.ok, verdict.unreachable == 0)
                 weft.diagnose(fabric, routing)
                 weft.verify(fabric, weft.repair(fabric, routing), bisections=0)
                 try:
@@ -189,8 +191,8 @@ class Graphs(ModuleTest):
 
     def test_bad_graphs_are_refused(self) -> None:
         slow = nx.Graph([("a", "b", {"rate": "slow"})])
-        for graph, message in [(slow, "a - b.*slow"), (nx.Graph([(1, 1)]), "itself"), (nx.Graph(), "no nodes"),
-                               (nx.star_graph(300), "254")]:
+        for graph, message in [(slow, "a - b.*slow"), (nx.Graph([(1, 1)]), "itself"),
+                               (nx.Graph(), "no vertex"), (nx.star_graph(300), "254")]:
             with self.subTest(message), self.assertRaisesRegex(weft.InputError, message):
                 weft.from_networkx(graph)
         with self.assertRaisesRegex(TypeError, "networkx graph, found list"):

@@ -6,6 +6,7 @@ import shutil
 import threading
 import traceback
 import unittest
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,8 +23,10 @@ def copy_of(name: str, fabric: weft.Fabric, table: weft.Array) -> None:
 class InTheModule(ModuleTest):
     def test_each_way_of_answering(self) -> None:
         expected = weft.route(TORUS, "sssp").tables
-        for engine in (functools.partial(copy_of, "sssp"), lambda fabric, table: expected.astype(int),
-                       lambda fabric, table: weft.route(fabric, "dfsssp")):
+        engines: list[Callable[..., object]] = [
+            functools.partial(copy_of, "sssp"), lambda fabric, table: expected.astype(int),
+            lambda fabric, table: weft.route(fabric, "dfsssp")]
+        for engine in engines:
             np.testing.assert_array_equal(weft.route(TORUS, engine).tables, expected)
 
     def test_the_lane_assignment_is_that_of_dfsssp(self) -> None:
@@ -32,9 +35,9 @@ class InTheModule(ModuleTest):
             return weft.assign_lanes(fabric, weft.route(fabric, "sssp").tables)
 
         verdict = weft.verify(TORUS, weft.route(TORUS, mine, lanes=5, spread_lanes=True))
-        self.assertEqual((verdict.routing, verdict.lanes), ("mine", 5))
+        self.assertEqual((verdict.engine, verdict.lanes), ("mine", 5))
         self.assert_as_command(verdict, f"route {TORUS} --engine dfsssp --lanes 5 --spread-lanes",
-                               "routing", "passed", "promises_deadlock_freedom")
+                               "engine", "passed", "promises_deadlock_freedom")
 
     def test_a_sweep_runs_it_on_the_callers_thread(self) -> None:
         threads = set()
@@ -43,9 +46,10 @@ class InTheModule(ModuleTest):
             threads.add(threading.get_ident())
             copy_of("sssp", fabric, table)
 
-        runs = weft.sweep(TORUS, engines=["sssp", sssp], fail_links=[1, 2], seeds=4, threads=4).to_pandas("runs")
+        study = weft.sweep(TORUS, engines=["sssp", sssp], fail_links=[1, 2], seeds=4, threads=4)
+        runs = study.to_pandas("runs")
         self.assertEqual(runs[runs.engine == "sssp#2"].ebb.tolist(), runs[runs.engine == "sssp"].ebb.tolist())
-        self.assertEqual((len(runs), threads), (18, {threading.get_ident()}))
+        self.assertEqual((len(runs), threads), (24, {threading.get_ident()}))
 
     def test_calls_on_several_threads_keep_their_own_engines(self) -> None:
         def tables(name: str) -> weft.Array:
@@ -71,8 +75,8 @@ class InTheModule(ModuleTest):
             copy_of("sssp", fabric, table)
 
         def study(folder: str) -> weft.Result:
-            return weft.sweep("torus:dims=6x6", engines=weft.Engine(faulty, version="1"), fail_links=3, seeds=12,
-                              threads=4, out=folder)
+            return weft.sweep("torus:dims=6x6", engines=weft.Engine(faulty, version="1"), fail_links=3,
+                              seeds=12, threads=4, out=folder)
 
         try:
             study("resumed")
@@ -125,21 +129,23 @@ class InFiles(ModuleTest):
 
     def test_the_command_and_the_module_agree(self) -> None:
         verdict = weft.verify(TORUS, weft.route(TORUS, Path("mine.py")))
-        self.assertEqual((verdict.routing, verdict.deadlock_free, verdict.stretch), ("mine", True, 1))
+        self.assertEqual((verdict.engine, verdict.deadlock_free, verdict.stretch), ("mine", True, 1))
         self.assert_as_command(verdict, f"route {TORUS} --engine mine.py", "passed")
         self.assert_as_command(weft.sweep(TORUS, engines="mine.py,weave", fail_links=2, out="study"),
                                f"sweep {TORUS} --engines mine.py,weave --fail-links 2 --threads 4")
         self.shell(f"weft sweep {TORUS} --engines mine.py,weave --fail-links 2 --out study")
 
     def test_a_scenario_finds_it_beside_itself(self) -> None:
-        Path("scenario.json").write_text(json.dumps({"fabric": TORUS, "stages": [
-            {"stage": "route", "engine": "mine.py", "expect": {"stretch": 1, "deadlock_free": True}}]}))
+        Path("scenario.json").write_text(json.dumps({
+            "format": "weft-scenario", "version": 1, "fabric": TORUS, "stages": [
+                {"stage": "route", "engine": "mine.py", "expect": {"stretch": 1, "deadlock_free": True}}]}))
         self.assertRegex(self.shell("mkdir other; cd other; weft run ../scenario.json"), "ok +route mine")
 
     def test_requirements_can_name_it(self) -> None:
         catalogue = SOURCE / "examples/planning/catalogue.json"
-        Path("needs.json").write_text(json.dumps({"catalogue": str(catalogue), "hosts": 48, "engine": "mine.py",
-                                                  "families": ["fattree"]}))
+        Path("needs.json").write_text(json.dumps({
+            "format": "weft-requirements", "version": 1, "catalogue": str(catalogue), "hosts": 48,
+            "engine": "mine.py", "families": ["fattree"]}))
         self.assert_as_command(weft.plan("needs.json"), "plan needs.json")
 
     def test_an_edit_is_noticed(self) -> None:
@@ -150,7 +156,7 @@ class InFiles(ModuleTest):
     def test_prints_and_neighbours(self) -> None:
         Path("other.py").write_bytes(b"\xef\xbb\xbfimport mine\r\nprint('hello')\r\nroute = mine.route\r\n")
         finished = self.run_program(WEFT, "route", TORUS, "--engine", "other.py", "--json")
-        self.assertEqual((json.loads(finished.stdout)["routing"], finished.stderr), ("other", "hello\n"))
+        self.assertEqual((json.loads(finished.stdout)["engine"], finished.stderr), ("other", "hello\n"))
 
     def test_faults(self) -> None:
         head = "import weft\ndef route(fabric, table):\n    "
@@ -167,7 +173,7 @@ class InFiles(ModuleTest):
                 finished = self.run_program(WEFT, "route", TORUS, "--engine", "bad.py")
                 self.assertEqual((finished.returncode, finished.stdout), (status, ""))
                 self.assertIn(message, finished.stderr)
-        self.assertIn("absent.py: cannot read", self.weft_json("route", TORUS, "--engine", "absent.py")["error"])
+        self.assertIn("no.py: cannot read", self.weft_json("route", TORUS, "--engine", "no.py")["error"])
 
     def test_the_command_does_not_link_python(self) -> None:
         self.assertNotIn("python", self.shell(f"ldd '{WEFT}'"))

@@ -16,14 +16,15 @@ class Figures(ModuleTest):
             for engine in "weave", "dfsssp", "minhop", "ar_updn":
                 with self.subTest(spec=spec, engine=engine):
                     verdict = weft.verify(fabric, weft.route(fabric, engine, lanes=6), seed=3, bisections=50)
-                    self.assert_as_command(
-                        verdict, f"route {spec} --engine {engine} --lanes 6 --seed 3 --bisections 50", "passed")
+                    line = f"route {spec} --engine {engine} --lanes 6 --seed 3 --bisections 50"
+                    self.assert_as_command(verdict, line, "passed")
 
     def test_tables_are_written_and_read(self) -> None:
         weft.write_routing(weft.route(TORUS, "dfsssp"), Path("ours"), write_certificate="proof")
         self.shell(f"weft route {TORUS} --engine dfsssp --out theirs && diff -r ours theirs")
         verdict = weft.verify(TORUS, weft.read_routing(TORUS, "ours"), certificate="proof", own_sl=True)
-        self.assert_as_command(verdict, f"check {TORUS} --tables ours --certificate proof --own-sl")
+        self.assert_as_command(verdict, f"check {TORUS} --tables ours --certificate proof --own-sl",
+                               "broken_promise")
         self.assertTrue(verdict.ok)
         self.assertFalse(weft.verify(TORUS, weft.read_routing(TORUS, "ours"), sl0=True).ok)
 
@@ -54,7 +55,8 @@ class Figures(ModuleTest):
         switch = weft.load(TORUS).switches.name[3]
         damaged = weft.fail(TORUS, links="10%", switches=1, named=switch, seed=5, keep_connected=True)
         self.assertEqual(damaged.switch_count, 14)
-        self.assertEqual(weft.convert(damaged, "json"), self.shell(f"weft convert '{damaged.name}' --to json"))
+        self.assertEqual(weft.convert(damaged, "json"),
+                         self.shell(f"weft convert '{damaged.name}' --to json"))
 
     def test_studies(self) -> None:
         fabric = weft.load(TORUS)
@@ -75,12 +77,11 @@ class Figures(ModuleTest):
     def test_a_routing_stands_for_its_engine(self) -> None:
         routing = weft.route(TORUS, "sssp")
         packets = weft.traffic(TORUS, routing, packets=True, loads=[0.5, 1], duration=100)
-        self.assert_as_command(packets, f"traffic {TORUS} --engine sssp --packets --loads 0.5,1 --duration 100")
+        self.assert_as_command(packets,
+                               f"traffic {TORUS} --engine sssp --packets --loads 0.5,1 --duration 100")
         self.assert_as_command(weft.trace(TORUS, 17, 40, routing), f"trace {TORUS} 17 40 --engine sssp")
-        self.assert_as_command(weft.traffic(TORUS, weft.route(TORUS, "ar_updn"), forwarding="hashed", samples=9),
-                               f"traffic {TORUS} --engine ar_updn --forwarding hashed --samples 9")
-        self.assertEqual(weft.diagnose(TORUS, routing).findings[0].kind,
-                         self.weft_json("diagnose", TORUS, "--engine", "sssp")["findings"][0]["kind"])
+        hashed = weft.traffic(TORUS, weft.route(TORUS, "ar_updn"), forwarding="hashed", samples=9)
+        self.assert_as_command(hashed, f"traffic {TORUS} --engine ar_updn --forwarding hashed --samples 9")
         with self.assertRaisesRegex(weft.InputError, "a routing or 'lanes', not both"):
             weft.traffic(TORUS, routing, lanes=2)
         with self.assertRaisesRegex(weft.InputError, "no port groups"):
@@ -122,6 +123,7 @@ class Figures(ModuleTest):
         found = weft.diagnose(spec)
         self.assert_as_command(found, f"diagnose {spec}")
         self.assertFalse(found.ok)
+        self.assertEqual(weft.diagnose(spec, weft.route(spec)).findings, found.findings)
 
     def test_discovery_on_walks(self) -> None:
         self.shell("weft discover eth --emulate torus:dims=3,hosts=2 --record walks")

@@ -27,7 +27,8 @@ COMMANDS = {
     "plan": ("plan", "html"),
     "diagnose": ("diagnose", "html"),
 }
-KEYS_OF_FLAGS = {"job": "jobs", "growth": "growth_percent"}
+KEYS_OF_FLAGS = {"job": "jobs", "growth": "growth_percent", "adapters": "adapters_per_host",
+                 "workload": "workloads"}
 
 
 def parameters_of(name: str) -> list[str]:
@@ -40,7 +41,7 @@ class Keywords(ModuleTest):
         for command, (functions, others) in COMMANDS.items():
             names = [argument["names"][-1] for argument in manual[f"weft {command}"]]
             flags = {name[2:].replace("-", "_") for name in names if name.startswith("--")}
-            keywords = {name.rstrip("_") for function in functions.split() for name in parameters_of(function)}
+            keywords = {name.rstrip("_") for one in functions.split() for name in parameters_of(one)}
             with self.subTest(command):
                 self.assertEqual({KEYS_OF_FLAGS.get(flag, flag) for flag in flags} - keywords,
                                  {"help", "json", *others.split()})
@@ -68,7 +69,8 @@ class Keywords(ModuleTest):
                                    "weft.sweep('x', fail_links=[1, '2%'], seeds='many')\n")
         package = Path(weft.__file__).parents[1]
         finished = self.run_program("env", "-u", "PYTHONPATH", f"MYPYPATH={package}", "mypy", "user.py",
-                                    "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent")
+                                    "--no-site-packages", "--ignore-missing-imports",
+                                    "--follow-imports=silent")
         self.assertEqual([line.split(":")[1] for line in finished.stdout.splitlines() if ": error" in line],
                          ["3", "4"], finished.stdout)
 

@@ -179,8 +179,8 @@ void UnusedWeights::note(const std::string& file, std::size_t line, std::string_
   const GraphAttribute given("weight", weight);
   if (given.is_absent() || given.value == "1" || given.value == "1.0" || std::exchange(warned_, true)) return;
   warn(fmt::format(
-      "{}:{}: edge weights, such as {:.20}, are not used; give parallel cables as count, and speeds as rate",
-      file, line, given.value));
+      "{}: edge weights, such as {:.20}, are not used; give parallel cables as count, and speeds as rate",
+      line == 0 ? file : fmt::format("{}:{}", file, line), given.value));
 }
 
 }  // namespace weft::formats
