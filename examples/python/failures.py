@@ -16,7 +16,7 @@ def random_shortest(fabric: weft.Fabric, table: weft.Array) -> weft.Routing:
     return weft.assign_lanes(fabric, table)
 
 
-fabric = weft.from_networkx(nx.random_regular_graph(7, 32, seed=1), hosts=4)
+fabric = weft.from_networkx(nx.random_regular_graph(5, 40, seed=1), hosts=3)
 study = weft.sweep(fabric, engines=["weave", "opensm:nue", random_shortest], seeds=3, keep_connected=True,
                    fail_links=["1%", "2%", "3%", "4%", "5%"])
 print(study)

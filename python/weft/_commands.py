@@ -136,6 +136,8 @@ def read_routing(fabric: Fabric | FilePath, tables: FilePath, **options: object)
 @takes_keywords("save_routing")
 def write_routing(routing: Routing, out: FilePath | None = None, **options: object) -> None:
     """Writes what `weft route --out` does. Raises JobFailure where that command would write nothing."""
+    if out is None and options.get("write_certificate") is None:
+        raise TypeError("give out or write_certificate")
     call("save_routing", options | {"out": out}, routed=_routed(routing))
 
 

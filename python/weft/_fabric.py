@@ -18,6 +18,9 @@ MAX_NODES_IN_NOTEBOOK = 20_000
 class Page(str):
     """A report as HTML that works offline. A notebook shows it."""
 
+    def __repr__(self) -> str:
+        return f"<weft.Page of {len(self)} characters>"
+
     def _repr_html_(self) -> str:
         return (f'<iframe sandbox="allow-scripts allow-downloads" srcdoc="{html.escape(self)}" '
                 'style="width: 100%; height: 760px; border: 0"></iframe>')

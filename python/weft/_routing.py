@@ -102,12 +102,23 @@ class Routing:
 
     def paths(self, sources: Iterable[int] | None = None, destinations: Iterable[int] | None = None,
               threads: int | None = None) -> Paths:
-        """The routes by the static ports between these rows of `fabric.destinations`; by default, hosts."""
-        outcome = call("paths", {"sources": _rows(sources), "destinations": _rows(destinations),
+        """The routes by the static ports between rows of `fabric.destinations`; by default, between hosts.
+
+        Give the numbers of the rows, or a mask.
+        """
+        outcome = call("paths", {"sources": self._rows(sources), "destinations": self._rows(destinations),
                                  "threads": threads}, routed=self._routed)
         paths = Paths(columns_of(outcome, "routes"))
         paths.channels, paths.lanes = as_array(outcome.arrays["channels"]), as_array(outcome.arrays["lanes"])
         return paths
+
+    def _rows(self, given: Iterable[Any] | None) -> list[int] | None:
+        if given is None:
+            return None
+        rows = optional_module("numpy").array([*given])
+        if rows.dtype == bool and rows.shape != self.fabric.destinations.lid.shape:
+            raise InputError(f"a mask of shape {rows.shape} does not fit fabric.destinations")
+        return [*map(operator.index, rows.nonzero()[0] if rows.dtype == bool else rows)]
 
     def carry_to(self, fabric: Fabric) -> Routing:
         """What the switches of a changed fabric hold if nothing is routed again."""
@@ -116,7 +127,3 @@ class Routing:
 
     def __repr__(self) -> str:
         return f"<weft.Routing of {self.fabric.name} by {self.name}>"
-
-
-def _rows(given: Iterable[int] | None) -> list[int] | None:
-    return None if given is None else [*map(operator.index, given)]

@@ -13,6 +13,7 @@
 
 #include "routing/engines/common/destinations.hpp"
 #include "routing/engines/engines.hpp"
+#include "support/cancellation.hpp"
 
 namespace weft::algorithms {
 namespace {
@@ -50,6 +51,7 @@ Graph reversed_graph(const SwitchGraph& switches) {
 void route_group(const SwitchGraph& switches, const DestinationGroup& group, bool to_hosts, Graph& graph,
                  ForwardingTables& tables) {
   for (const Destination destination : group.destinations) {
+    stop_if_cancelled();
     Tree tree{{}, std::vector<Graph::edge_descriptor>(switches.switch_count())};
     boost::dijkstra_shortest_paths_no_color_map(
         graph, raw(group.root), boost::weight_map(get(&Arc::weight, graph)).visitor(TreeRecorder{{}, &tree}));

@@ -2,6 +2,8 @@
 
 #include <boost/range/adaptor/reversed.hpp>
 
+#include "support/cancellation.hpp"
+
 namespace weft::repairing {
 
 std::vector<Target> targets_of(const SwitchGraph& graph) {
@@ -24,6 +26,7 @@ void RouteRow::read(const Turns& turns, const Target& target, std::span<const Po
 }
 
 void RouteRow::trace(const Turns& turns, const Target& target, bool root_delivers) {
+  stop_if_cancelled();
   hops.assign(exits.size(), lost);
   visits_.assign(exits.size(), Visit::None);
   routes.assign(exits.size(), 0);

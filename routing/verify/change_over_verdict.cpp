@@ -7,6 +7,7 @@
 #include "routing/verify/dependency_graph.hpp"
 #include "routing/verify/mixed_routes.hpp"
 #include "routing/verify/steps.hpp"
+#include "support/cancellation.hpp"
 #include "support/parallel.hpp"
 
 namespace weft::verifier {
@@ -144,6 +145,7 @@ class ChangeOverJudge {
     MixedRoutes routes(traffic_);
     for (const std::vector<Destination>* destinations : {&steady_, &changing_}) {
       for (const Destination& to : *destinations) {
+        stop_if_cancelled();
         if (std::ranges::count(loop.cycle, no_lid, &Waiting::lid) == 0) return loop;
         routes.choose(to.owner, to.lid, changes_[to.lid], step);
         routes.follow([&](auto... turn) { name(to.lid, turn...); });

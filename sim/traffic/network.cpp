@@ -7,6 +7,7 @@
 #include "routing/paths/hashed_walk.hpp"
 #include "routing/paths/trace.hpp"
 #include "sim/traffic/split_paths.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 #include "topologies/graph/bisection_bounds.hpp"
 #include "topologies/machines.hpp"
@@ -146,8 +147,10 @@ void Network::find_paths(std::span<const Flow> flows, Paths& paths) const {
   }
   paths.split.reset();
   if (routing().forwarding == ForwardingMode::Hashed) return find_hashed_paths(flows, paths);
-  for (std::size_t first = 0; first < flows.size(); first += flows_at_once)
+  for (std::size_t first = 0; first < flows.size(); first += flows_at_once) {
+    stop_if_cancelled();
     append_paths(flows.subspan(first, std::min(flows_at_once, flows.size() - first)), paths);
+  }
 }
 
 }  // namespace weft::traffic

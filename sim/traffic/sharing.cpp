@@ -11,8 +11,11 @@
 #include <cmath>
 
 #include "sim/traffic/split_sharing.hpp"
+#include "support/cancellation.hpp"
 
 namespace weft::traffic {
+
+constexpr std::uint32_t flows_between_checks = 1 << 16;
 
 LinkSharing::LinkSharing(const IdVector<LinkId, double>& rates)
     : rates_(&rates), counts_(rates.size()), filling_(rates.size()) {}
@@ -66,6 +69,7 @@ void LinkSharing::index_flows(std::span<const Flow> flows, const Paths& paths) {
   crossing_.resize(end);
   candidates_.clear();
   for (std::uint32_t flow = 0; flow < flows.size(); ++flow) {
+    if (flow % flows_between_checks == 0) stop_if_cancelled();
     LinkId slowest_own = no_link;  // of the links that a flow has to itself, only this one can fill
     for (const LinkId link : paths[flow]) {
       if (counts_[link] > 1) {
@@ -126,6 +130,7 @@ const std::vector<FairRate>& LinkSharing::max_min_rates(std::span<const Flow> fl
       risen.push_back({level, next.link});
       std::ranges::push_heap(risen, later);
     } else {
+      if (flows.size() > flows_between_checks) stop_if_cancelled();
       for (const std::uint32_t flow : flows_crossing(next.link)) stop(flow, next, flows, paths);
     }
   }

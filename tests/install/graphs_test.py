@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import igraph  # type: ignore[import]
-import networkx  # type: ignore[import]
+import networkx
 
 from weft_command import WEFT, ScratchTest
 

@@ -41,6 +41,10 @@ class Arrays(ModuleTest):
         routing = weft.route(TORUS)
         self.assertEqual(routing.paths(np.array([1]), range(3)).destination.tolist(), [0, 2])
         self.assertEqual(routing.paths([]).channels.shape, (0, 0))
+        rows = routing.fabric.destinations
+        self.assertEqual(routing.paths(rows.switch == 1, [0]).source.tolist(), [3, 4, 5])
+        with self.assertRaisesRegex(weft.InputError, "mask of shape"):
+            routing.paths([True, False])
         for row in -1, 48:
             with self.assertRaisesRegex(weft.InputError, "from 0 to 47"):
                 routing.paths([row])

@@ -30,13 +30,14 @@ def interrupted(work: Callable[[], object], seconds: float) -> bool:
 
 
 class Calls(ModuleTest):
-    def test_ctrl_c_stops_work_that_would_take_hours(self) -> None:
+    def test_ctrl_c_stops_long_work(self) -> None:
         fabric = weft.load("torus:dims=8x8x8,hosts=8")
         routing = weft.route(fabric, "updn")
         for work in (lambda: weft.sweep(fabric, fail_links=1, seeds=100_000),
                      lambda: weft.verify(fabric, routing, bisections=1_000_000),
                      lambda: weft.traffic(fabric, routing, samples=1_000_000),
                      lambda: weft.traffic(fabric, routing, packets=True, duration=40_000),
+                     lambda: weft.sweep(fabric, engines="opensm:nue", fail_links=1, seeds=100_000),
                      lambda: weft.sweep(TORUS, engines=lambda fabric, table: time.sleep(3600))):
             self.assertTrue(interrupted(work, 0.4))
             self.assertEqual(threading.active_count(), 1)

@@ -116,7 +116,7 @@ class InTheModule(ModuleTest):
     def test_the_example(self) -> None:
         source = (EXAMPLES / "failures.py").read_text()
         self.assertLess(len(source.splitlines()), 40)
-        self.python(source + "assert not runs.error.any() and runs.deadlock_free.all(), runs\n"
+        self.python(source + "assert (runs.ebb > 0).all() and runs.percent.max() == 5, runs\n"
                     "assert runs.groupby('engine').percent.nunique().tolist() == [6, 6, 6]\n"
                     "assert len(axes.lines) == 3")
         self.assertEqual(Path("failures.png").read_bytes()[:4], b"\x89PNG")
@@ -138,7 +138,7 @@ class InFiles(ModuleTest):
     def test_a_scenario_finds_it_beside_itself(self) -> None:
         Path("scenario.json").write_text(json.dumps({
             "format": "weft-scenario", "version": 1, "fabric": TORUS, "stages": [
-                {"stage": "route", "engine": "mine.py", "expect": {"stretch": 1, "deadlock_free": True}}]}))
+                {"stage": "route", "engines": ["mine.py"], "expect": {"stretch": 1, "deadlock_free": True}}]}))
         self.assertRegex(self.shell("mkdir other; cd other; weft run ../scenario.json"), "ok +route mine")
 
     def test_requirements_can_name_it(self) -> None:

@@ -37,7 +37,8 @@ class Figures(ModuleTest):
             from_folder = weft.verify(spec, weft.repair(spec, f"step{step}"))
             routing = weft.repair(spec, routing)
             self.assert_as_command(from_folder, line, "passed", "written")
-            self.assert_as_command(weft.verify(spec, routing), line, "passed", "written", "files", "from")
+            self.assert_as_command(weft.verify(spec, routing), line, "passed", "written", "files", "from",
+                                   "assumes_one_lane")
             self.assertGreater(from_folder.changed_entries, 0)
 
     def test_tables_that_are_carried_over_lose_routes(self) -> None:
@@ -62,8 +63,8 @@ class Figures(ModuleTest):
         fabric = weft.load(TORUS)
         self.assert_as_command(weft.info(fabric), f"info {TORUS}")
         self.assert_as_command({"engines": weft.engines()}, "engines", "default")
-        self.assert_as_command(weft.compare(fabric, "weave,dfsssp", lanes=1),
-                               f"compare {TORUS} --engines weave,dfsssp --lanes 1")
+        self.assert_as_command(weft.compare(fabric, "weave,dfsssp,opensm:updn", lanes=1),
+                               f"compare {TORUS} --engines weave,dfsssp,opensm:updn --lanes 1")
         self.assert_as_command(weft.trace(fabric, "node00001", 30), f"trace {TORUS} node00001 30")
         self.assert_as_command(weft.traffic(fabric, jobs=["ring@8", "all-reduce"], forwarding="sprayed"),
                                f"traffic {TORUS} --job ring@8 --job all-reduce --forwarding sprayed")
