@@ -1,5 +1,6 @@
 #include "analysis/routing_change.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "routing/formats/repair_files.hpp"

@@ -8,7 +8,6 @@ import json
 import keyword
 import numbers
 import os
-import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -106,5 +105,4 @@ def takes_keywords(operation: str, *withheld: str) -> Callable[[Function], Funct
 
 def _help(field: Field) -> str:
     choices = f" One of {', '.join(field.choices)}." if field.choices else ""
-    return textwrap.fill(f"{field.name}: {field.help}.{choices}", 100, initial_indent=" " * 4,
-                         subsequent_indent=" " * 8)
+    return f"    {field.name}: {field.help}.{choices}"

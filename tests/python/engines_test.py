@@ -138,7 +138,8 @@ class InFiles(ModuleTest):
     def test_a_scenario_finds_it_beside_itself(self) -> None:
         Path("scenario.json").write_text(json.dumps({
             "format": "weft-scenario", "version": 1, "fabric": TORUS, "stages": [
-                {"stage": "route", "engines": ["mine.py"], "expect": {"stretch": 1, "deadlock_free": True}}]}))
+                {"stage": "route", "engines": ["mine.py"],
+                 "expect": {"stretch": 1, "deadlock_free": True}}]}))
         self.assertRegex(self.shell("mkdir other; cd other; weft run ../scenario.json"), "ok +route mine")
 
     def test_requirements_can_name_it(self) -> None:
