@@ -94,6 +94,8 @@ void RuleSet::reorder(const std::vector<std::string>& names) {
 }
 
 void RuleSet::add(Rule rule, std::string_view before) {
+  if (rule.name.empty() || std::visit([](const auto& apply) { return !apply; }, rule.apply))
+    throw InputError("a rule needs a name and a function");
   if (std::ranges::count(rules_, rule.name, &Rule::name) != 0) {
     throw InputError(fmt::format("there is already a rule called '{}'", rule.name));
   }
