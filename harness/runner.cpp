@@ -90,6 +90,10 @@ std::vector<StepReport> run_steps(const Scenario& scenario) {
     reports.push_back(run_step(scenario, planned, [&] { return planned.step.run(*context); }));
     keep_fabric();
   }
+  const auto has_map = [](const StepReport& step) { return step.result.ethernet_score != nullptr; };
+  if (!scenario.has_fabric && std::ranges::none_of(reports, has_map)) {
+    for (StepReport& report : reports) report.fabric.reset();  // there is nothing to draw
+  }
   return reports;
 }
 

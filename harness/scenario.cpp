@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "harness/scenario_links.hpp"
 #include "support/error.hpp"
 #include "support/json_paths.hpp"
 #include "support/spelling.hpp"
@@ -54,6 +55,18 @@ void use_own_seed(std::uint64_t seed, Step& step) {
   };
 }
 
+void add_recorder(const harness::SiteStage& stage, const JsonValue& entry, Scenario& scenario) {
+  std::optional<LinkRecorder> recorder = stage.recorder(entry);
+  if (!recorder) return;
+  if (const auto seed = entry.find("seed")) {
+    recorder->links_csv = [seed = seed->integer<std::uint64_t>(),
+                           find = recorder->links_csv](const StepContext& context) {
+      return find({context.truth, seed});
+    };
+  }
+  scenario.recorders.push_back(std::move(*recorder));
+}
+
 /// On a fabric with only Ethernet, a step that was asked for is an error, and a default one is skipped.
 void guard_infiniband_step(bool by_default, Step& step) {
   step.run = [by_default, run = std::move(step.run)](StepContext& context) {
@@ -67,8 +80,12 @@ void add_stage(const JsonValue& entry, Scenario& scenario, bool by_default = fal
   const std::span<const harness::StageKind> registry = harness::stages();
   const harness::StageKind kind = entry.at("stage").registered(registry);
   const std::unique_ptr<harness::Stage> stage = kind.make();
-  read_fields(entry, stage->fields(), {"stage", "name", "seed", "expect", "fails"});
+  read_fields(entry, stage->fields(), harness::keys_of_every_stage);
+  const auto* site = dynamic_cast<const harness::SiteStage*>(stage.get());
+  if (!scenario.has_fabric && (site == nullptr || site->needs_fabric()))
+    entry.fail("this stage needs the scenario's 'fabric'; only a stage with 'walks' does without");
   std::vector<Step> steps = stage->plan(entry);
+  if (site != nullptr) add_recorder(*site, entry, scenario);
   for (Step& step : steps) {
     if (kind.needs_infiniband) guard_infiniband_step(by_default, step);
     if (const auto seed = entry.find("seed")) use_own_seed(seed->integer<std::uint64_t>(), step);
@@ -118,7 +135,12 @@ Scenario read_scenario(const JsonValue& file) {
   if (const auto name = file.find("name")) scenario.name = name->text();
   if (const auto description = file.find("description")) scenario.description = description->text();
   if (const auto seed = file.find("seed")) scenario.seed = seed->integer<std::uint64_t>();
-  read_or_skip(scenario, [&] { scenario.load = fabric_loader(file.at("fabric")); });
+  scenario.has_fabric = file.find("fabric") || !file.find("stages");
+  if (scenario.has_fabric) {
+    read_or_skip(scenario, [&] { scenario.load = fabric_loader(file.at("fabric")); });
+  } else {
+    scenario.load = [] { return Fabric(FabricDraft{.name = "no fabric"}); };
+  }
   if (const auto list = file.find("stages")) {
     const std::vector<JsonValue> entries = list->items();
     if (entries.empty() || entries.size() > max_stages) {

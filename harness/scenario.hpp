@@ -20,6 +20,17 @@ struct ScenarioStep {
   std::optional<std::string> expected_failure;
 };
 
+/// A stage's file of expected links, and how to find the links that it would hold now.
+struct LinkRecorder {
+  std::string path;
+  std::function<std::string(const StepContext&)> links_csv;
+};
+
+struct UpdatedLinks {
+  std::string path;
+  bool changed = false;
+};
+
 struct Scenario {
   std::string name;
   std::string source;  // its file, or the fabric as the user gave it
@@ -28,7 +39,9 @@ struct Scenario {
   std::function<Fabric()> load;
   std::vector<ScenarioStep> steps;
   std::optional<std::string> skip_reason;
-  bool for_page = false;  // keep fabrics and routings in the report
+  bool for_page = false;   // keep fabrics and routings in the report
+  bool has_fabric = true;  // if not, `load` gives an empty one
+  std::vector<LinkRecorder> recorders;
 };
 
 /// Checks every setting and expectation. The fabric is loaded only when the scenario runs.

@@ -74,7 +74,7 @@ void require_report_path(const std::string& path) {
   const UnnotedReads peek;
   try {
     const std::optional<JsonValue> file = scenario_in(path);
-    if (!file || !file->find("fabric")) return;
+    if (!file || !(file->find("fabric") || file->find("stages"))) return;
   } catch (const InputError&) {
     return;  // it is not even JSON
   }

@@ -10,7 +10,11 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
+#include "harness/ethernet/links_csv.hpp"
 #include "harness/runner.hpp"
+#include "harness/scenario_links.hpp"
+#include "harness/shrink_runs.hpp"
+#include "harness/shrink_walks.hpp"
 #include "routing/plugin.hpp"
 #include "sim/snmp/emulation.hpp"
 #include "support/error.hpp"
@@ -21,16 +25,12 @@
 #include "support/progress_timer.hpp"
 #include "support/registry.hpp"
 #include "topologies/format.hpp"
+#include "wire/snmp/walk_files.hpp"
 
 namespace weft::harness {
 namespace {
 
 namespace fs = std::filesystem;
-
-template <class List>
-void cut_items(List& list, std::size_t first, std::size_t count) {
-  list.erase(list.begin() + first, list.begin() + first + count);
-}
 
 /// Renumbers `id` for the removal of `count` parts from position `first` on. False if it is one of them.
 template <class Id>
@@ -96,15 +96,6 @@ struct Candidate {
 struct Failure {
   std::string kind;  // equal for failures that count as the same
   std::string text;
-};
-
-class QuietLog {
- public:
-  QuietLog() : previous_(set_log_sink([](LogLevel, std::string_view) {})) {}
-  ~QuietLog() { set_log_sink(previous_); }
-
- private:
-  LogSink previous_;
 };
 
 std::vector<Failure> failures_of(const StepReport& step) {
@@ -223,7 +214,7 @@ class Shrinker {
     for (const Field& field : kind->fields()) {
       if (!stage.contains(field.key)) continue;
       for (Json& item : stage[field.key]) {  // or the value itself, if it is no list
-        const bool is_path = field.names_file() && stage[field.key].is_string();
+        const bool is_path = field.names_file() && !stage[field.key].is_object();
         if (is_path || (field.form.kind == "ENGINE" && names_plugin(item.get<std::string>())))
           make_absolute(item);
       }
@@ -261,14 +252,11 @@ class Shrinker {
 
   void reduce(const std::function<std::size_t(const ScenarioSize&)>& parts,
               const std::function<void(Candidate&, std::size_t, std::size_t)>& cut) {
-    for (std::size_t length = parts(best.size()); length > 0; length /= 2) {
-      for (std::size_t first = 0; first < parts(best.size());) {
-        const std::size_t count = std::min(length, parts(best.size()) - first);
-        const bool kept = attempt([&](Candidate& trial) { cut(trial, first, count); });
-        cuts_ += kept ? 1 : 0;
-        first += kept ? 0 : count;
-      }
-    }
+    const bool any = cut_runs([&] { return parts(best.size()); },
+                              [&](std::size_t first, std::size_t count) {
+                                return attempt([&](Candidate& trial) { cut(trial, first, count); });
+                              });
+    cuts_ += any ? 1 : 0;
   }
 
   std::string path_;
@@ -276,19 +264,59 @@ class Shrinker {
   ProgressTimer progress_timer_;
 };
 
+std::string shrunk_description(const std::string& path, const std::string& failure) {
+  return fmt::format("Shrunk from {}: {}", fs::path(path).filename().string(), failure);
+}
+
+/// A stage that reads walks needs neither the fabric nor the stages before it.
+Shrunk shrink_recorded(const Shrinker& shrinker, const eth::RecordedCheck& check, const std::string& path,
+                       const std::string& output) {
+  const fs::path folder = fs::path(output).replace_extension(".walks");
+  const fs::path links = check.links.empty() ? "" : fs::path(output).replace_extension(".links.csv");
+  Json scenario = shrinker.best.scenario;
+  scenario.erase("fabric");
+  scenario["stages"] = Json::array({scenario["stages"].back()});
+  OutputSet outputs;
+  OutputFile& scenario_file = outputs.open(output);
+  ShrunkWalks small =
+      shrink_walks(check, read_scenario(parse_json({path, scenario.dump()})).steps[0].step.expectations);
+  scenario["description"] = shrunk_description(path, small.failure);
+  scenario["stages"][0]["walks"] = folder.filename().string();
+  if (!links.empty()) {
+    scenario["stages"][0]["links"] = links.filename().string();
+    outputs.add(links.string(), eth::links_csv(small.links));
+  }
+  scenario_file.write(json_text(scenario));
+  std::error_code absent;
+  for (const fs::directory_entry& earlier : fs::directory_iterator(folder, absent)) {
+    if (earlier.path().extension() == ".snmprec") outputs.remove(earlier.path());
+  }
+  snmp::WalkFolder walks(folder);
+  for (const snmp::Walk& walk : small.walks) walks.add(walk);
+  outputs.commit();
+  walks.commit();
+  small.before.stages = shrinker.before.stages;
+  return {small.failure, small.before, small.after, small.trials, output, "", folder, links};
+}
+
 }  // namespace
 
 Shrunk shrink_scenario(const std::string& path, const std::string& output) {
-  const fs::path fabric_path = fs::path(output).replace_extension(".fabric.json");
   Shrinker shrinker(path);
+  const JsonValue stage = parse_json({path, shrinker.best.scenario["stages"].back().dump()});
+  if (const auto check = recorded_check_of(stage)) return shrink_recorded(shrinker, *check, path, output);
+  if (stage.at("stage").text() == "discover_ib" && stage.find("links")) {
+    throw JobFailure(fmt::format(
+        "{}: any smaller fabric would miss links of the file; `weft run` names those that differ", path));
+  }
+  const fs::path fabric_path = fs::path(output).replace_extension(".fabric.json");
   OutputSet outputs;
   OutputFile& scenario_file = outputs.open(output);
   OutputFile& fabric_file = outputs.open(fabric_path.string());
   shrinker.shrink();
   Json& scenario = shrinker.best.scenario;
   scenario["fabric"] = fabric_path.filename().string();
-  scenario["description"] =
-      "Shrunk from " + fs::path(path).filename().string() + ": " + shrinker.failure.text;
+  scenario["description"] = shrunk_description(path, shrinker.failure.text);
   scenario_file.write(json_text(scenario));
   fabric_file.write(formats::write_fabric(Fabric(shrinker.best.fabric), "json"));
   outputs.commit();

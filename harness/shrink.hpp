@@ -12,6 +12,11 @@ struct ScenarioSize {
   std::size_t ethernet_devices = 0;
   std::size_t ethernet_links = 0;
   std::size_t device_settings = 0;  // a quirk, ageing, loss or delay on one device
+  // Of recorded walks.
+  std::size_t agents = 0;
+  std::size_t tables = 0;
+  std::size_t values = 0;
+  std::size_t expected_links = 0;
 };
 
 struct Shrunk {
@@ -20,13 +25,15 @@ struct Shrunk {
   ScenarioSize after;
   std::size_t trials = 0;
   std::string scenario_file;
-  std::string fabric_file;
+  std::string fabric_file;  // or else the next two, for a stage that reads walks
+  std::string walks_folder;
+  std::string links_file;
 };
 
 /// Keeps the scenario's first failure: the same kind of stage, with the same figure on the same side of what
 /// is expected. Taking any one more stage, node, cable, device, link or setting from the result ends that
-/// failure. Writes the scenario to `output`, and its fabric beside it. Throws JobFailure if the scenario does
-/// not fail.
+/// failure. Writes the scenario to `output`, and its fabric, or its walks and links, beside it. Throws
+/// JobFailure if the scenario does not fail.
 Shrunk shrink_scenario(const std::string& path, const std::string& output);
 
 }  // namespace weft::harness

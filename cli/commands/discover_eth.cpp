@@ -3,10 +3,14 @@
 #include "cli/outputs.hpp"
 #include "cli/shared_fields.hpp"
 #include "harness/ethernet/discovery_request.hpp"
+#include "harness/ethernet/recorded_check.hpp"
 #include "harness/request_fields.hpp"
+#include "report/exports/ethernet.hpp"
 #include "report/exports/octotron.hpp"
-#include "report/page/sheets.hpp"
+#include "report/page/ethernet_view.hpp"
 #include "report/text/ethernet_discovery.hpp"
+#include "support/error.hpp"
+#include "support/output_folder.hpp"
 #include "topologies/load.hpp"
 
 namespace weft::cli {
@@ -18,6 +22,9 @@ struct DiscoverEthArguments {
   bool ablation = false;
   std::vector<std::string> ablation_quirks;
   std::string links_file;
+  bool partial = false;
+  std::string output;
+  std::string format;
   std::string octotron;
   std::string infiniband;
   std::string html;
@@ -45,14 +52,37 @@ ExitStatus show_scored_links(const DiscoverEthArguments& given, const Console& c
   return status_if(score.passed());
 }
 
+/// What the page and the exports call the network.
+std::string network_name(const eth::DiscoveryRequest& request) {
+  const std::string given = request.fabric + request.walks + request.replay;
+  return given.empty() ? "Ethernet" : given;
+}
+
 ExitStatus show_discovery(const DiscoverEthArguments& given, const Console& console) {
   const std::optional<Fabric> truth = load_if_named(given.request.fabric);
   const std::optional<Fabric> infiniband = truth ? truth : load_if_named(given.infiniband);
-  page::PageFile page(given.html);
-  const eth::DiscoveryRun result = eth::discover(given.request, truth);
+  const exports::EthernetExport* format =
+      given.output.empty() ? nullptr : &exports::ethernet_export_for(given.output, given.format);
+  const auto expected = eth::read_expected_links(given.links_file, given.partial);
+  const eth::DiscoverySetup setup = eth::setup_for(given.request);
+  eth::DiscoveryRun result = eth::discover(given.request, setup, truth);
+  const eth::Topology& found = result.topology;
+  const std::string name = network_name(given.request);
+  OutputSet outputs;
+  if (expected || format != nullptr || (!given.html.empty() && !truth)) {
+    const eth::CheckedResult checked = check_result(result.collection.walks, setup.rules, found, expected);
+    result.against_list = expected.has_value();
+    if (checked.comparison) result.score = checked.comparison->score;
+    if (format != nullptr && !result.collection.walks.empty())
+      outputs.add(given.output, format->write({name, found, checked.ports}));
+    if (!given.html.empty() && !truth)
+      outputs.add(given.html, page::html_page({page::found_sheet(map_of(name, found, checked))}));
+  }
+  if (!given.html.empty() && truth)
+    outputs.add(given.html, page::html_page({page::ethernet_sheet(*truth, *result.score)}));
   if (!given.octotron.empty())
-    exports::write_octotron_model(harness::join_networks(result.topology, infiniband), given.octotron);
-  if (page.wanted()) page.write({page::ethernet_sheet(*truth, *result.score)});
+    exports::write_octotron_model(harness::join_networks(found, infiniband), given.octotron);
+  outputs.commit();
   console.show(render(result, given.detail));
   return status_if(result.passed());
 }
@@ -62,7 +92,13 @@ ExitStatus run_discover_eth(DiscoverEthArguments given, bool has_timeout, const 
   if (given.ablation && !has_timeout) request.limits.timeout_ms = ablation_timeout_ms;
   request.inventory = request.inventory || !given.octotron.empty();
   if (given.ablation) return show_ablation(given, console);
-  return given.links_file.empty() ? show_discovery(given, console) : show_scored_links(given, console);
+  if (given.links_file.empty() || request.fabric.empty()) return show_discovery(given, console);
+  if (given.detail.explain || !(request.record + given.octotron + given.output).empty()) {
+    throw InputError(
+        "--emulate with --links scores that file and discovers nothing, so it excludes --explain, --record, "
+        "--octotron and --output");
+  }
+  return show_scored_links(given, console);
 }
 
 /// Where the agents are, and how they are polled.
@@ -103,11 +139,20 @@ Fields result_fields(DiscoverEthArguments& given) {
                       &request.rules_file,
                       "A JSON file of site facts, and rules to switch off or reorder",
                       {"FILE"}},
+                     eth::plugins_field(request.plugins),
                      harness::disable_field(request.disabled),
                      {"all", &given.detail.all, "List every link and doubt, not only the first few"}};
   const Fields discovery{{"explain", &given.detail.explain, "List every link with its evidence"},
                          folder_output("record", request.record, "Save what each agent gave, as snmprec"),
-                         folder_output("octotron", given.octotron, "Write the machine as an Octotron model")};
+                         folder_output("octotron", given.octotron, "Write the machine as an Octotron model"),
+                         main_output(given.output, "Save the result; as CSV, it can be given to --links"),
+                         {"to",
+                          &given.format,
+                          "The format to write; by default that of the file's extension",
+                          {.kind = "FORMAT", .choices = exports::ethernet_formats(), .needs = {"output"}}}};
+  Fields links = eth::expected_links_fields(given.links_file, given.partial);
+  field_of(links, "links").help += "; with --emulate, another tool's links to score";
+  field_of(links, "partial").form.excludes = {"emulate"};
   const Fields others{{"infiniband",
                        &given.infiniband,
                        "The fabric to join to it by host name",
@@ -120,8 +165,7 @@ Fields result_fields(DiscoverEthArguments& given) {
                        &given.ablation_quirks,
                        "Only these quirks",
                        {.kind = "QUIRK", .needs = {"ablation"}, .commas = true}}};
-  return rules + excluding("ablation", excluding("links", discovery)) + others +
-         needing("emulate", {html_output(given.html), harness::links_field(given.links_file)});
+  return rules + excluding("ablation", discovery) + others + html_output(given.html) + links;
 }
 
 }  // namespace
@@ -135,6 +179,8 @@ void declare_discover_eth(const Command& discover) {
   command.examples(
       "  weft discover eth --emulate chebyshev --profile mixed --quirk lldp-off --aged 0.3\n"
       "  weft discover eth --walks walks/ --rules rules.json --explain\n"
+      "  weft discover eth --walks walks/ -o links.csv\n"
+      "  weft discover eth --walks walks/ --links links.csv --html walks.html\n"
       "  weft discover eth --target 192.0.2.1 --crawl neighbours --scope 192.0.2.0/24 --credentials "
       "snmp.json\n"
       "  weft discover eth --emulate site.txt --ablation --under lldp-off,text-macs\n"

@@ -1,7 +1,8 @@
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "harness/scenario_files.hpp"
-#include "report/page/sheets.hpp"
+#include "harness/scenario_links.hpp"
+#include "report/page/ethernet_view.hpp"
 #include "report/text/run_summary.hpp"
 #include "support/output_folder.hpp"
 
@@ -14,6 +15,7 @@ struct RunArguments {
   std::string json_file;
   std::string junit_file;
   std::string html_file;
+  bool update_links = false;
 };
 
 ExitStatus run_and_report(const RunArguments& arguments, const Console& console) {
@@ -25,13 +27,15 @@ ExitStatus run_and_report(const RunArguments& arguments, const Console& console)
   for (const std::string& path : {arguments.json_file, arguments.junit_file, arguments.html_file}) {
     if (!path.empty()) harness::require_report_path(path);
   }
+  const auto updated =
+      arguments.update_links ? harness::update_links(scenarios) : std::vector<UpdatedLinks>();
   const RunReport report = run_scenarios(scenarios);
-  const Rendered rendered = render(report);
+  const Rendered rendered = render(report, updated);
   OutputSet outputs;
   if (!arguments.json_file.empty()) outputs.add(arguments.json_file, rendered.json);
   if (!arguments.junit_file.empty()) outputs.add(arguments.junit_file, junit_xml(report));
   if (!arguments.html_file.empty())
-    outputs.add(arguments.html_file, page::html_page(page::run_sheets(report)));
+    outputs.add(arguments.html_file, page::html_page(page::with_found_maps(page::run_sheets(report))));
   outputs.commit();
   console.show(rendered);
   return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput
@@ -51,6 +55,8 @@ void declare_run(const Command& weft) {
       main_output(arguments->json_file, "Also write the result as JSON"),
       file_output("junit", arguments->junit_file, "Also write the result as JUnit XML"),
       html_output(arguments->html_file),
+      {"update_links", &arguments->update_links,
+       "First record what each stage finds now as its expected links"},
       {"seed", &arguments->seed, "Use this seed in place of each scenario's own"}};
   command.examples(
       "  weft run chebyshev\n"

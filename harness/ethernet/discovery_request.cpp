@@ -1,14 +1,29 @@
 #include "harness/ethernet/discovery_request.hpp"
 
+#include "discovery/ethernet/plugin.hpp"
 #include "discovery/ethernet/targets.hpp"
+#include "harness/request_fields.hpp"
 #include "support/error.hpp"
 #include "wire/snmp/walk_files.hpp"
 
 namespace weft::eth {
 
+Field plugins_field(std::vector<std::string>& paths) {
+  return {"plugins", &paths, "A plug-in with rules of your own", {.kind = "FILE", .flag = "--plugin"}};
+}
+
+Fields expected_links_fields(std::string& path, bool& partial) {
+  Field links = harness::links_field(path);
+  links.help = "A CSV file of the links to expect";
+  return {
+      links,
+      {"partial", &partial, "The file lists only some links, so others are not wrong", {.needs = {"links"}}}};
+}
+
 DiscoverySetup setup_for(const DiscoveryRequest& request) {
   DiscoverySetup setup{.emulation = harness::emulation_settings(request.agents, request.seed),
                        .inventory = request.inventory};
+  for (const std::string& path : request.plugins) load_rule_plugin(path, setup.rules);
   if (!request.rules_file.empty()) setup.rules.read_file(request.rules_file);
   for (const std::string& name : request.disabled) setup.rules.disable(name);
   CollectOptions& collect = setup.collect;
@@ -22,8 +37,8 @@ DiscoverySetup setup_for(const DiscoveryRequest& request) {
   return setup;
 }
 
-DiscoveryRun discover(const DiscoveryRequest& request, const std::optional<Fabric>& truth) {
-  const DiscoverySetup setup = setup_for(request);
+DiscoveryRun discover(const DiscoveryRequest& request, const DiscoverySetup& setup,
+                      const std::optional<Fabric>& truth) {
   std::optional<snmp::WalkFolder> record;
   if (!request.record.empty()) record.emplace(request.record);  // a bad path shows before a long poll
   DiscoveryRun run;

@@ -31,6 +31,24 @@ DiscoveryRun infer(Collection collection, const RuleSet& rules, const Stopwatch&
   return run;
 }
 
+/// Links that join the same two true ports as an earlier one.
+std::vector<std::string> repeated_links(const EthernetNetwork& truth, const Topology& listed) {
+  const TrueEnds ends(truth);
+  std::map<std::set<std::pair<EthernetDeviceId, std::vector<std::uint32_t>>>, std::string> first;
+  std::vector<std::string> repeated;
+  for (const Link& link : listed.links) {
+    auto a = ends.find(link.a, false), b = ends.find(link.b, false);
+    if (!a || !b || a->is_bmc || b->is_bmc) continue;
+    for (TrueEnd* end : {&*a, &*b}) {
+      if (truth.devices[end->device].is_host()) end->ports.clear();  // the other end tells which port
+    }
+    const std::string text = fmt::format("{} - {}", to_string(link.a), to_string(link.b));
+    const auto [entry, fresh] = first.try_emplace({{a->device, a->ports}, {b->device, b->ports}}, text);
+    if (!fresh) repeated.push_back(fmt::format("{} repeats {}", text, entry->second));
+  }
+  return repeated;
+}
+
 }  // namespace
 
 PolledNetwork poll_emulated(const EthernetNetwork& truth, const DiscoverySetup& setup) {
@@ -81,7 +99,9 @@ Score score_links_file(const EthernetNetwork& truth, const snmp::EmulationSettin
   const Topology links = read_links_csv(read_text_file(path));
   std::set<std::string> polled;
   for (const snmp::Agent& agent : snmp::emulate(truth, emulation)) polled.insert(agent.name);
-  return score(truth, polled, links);
+  Score result = score(truth, polled, links);
+  if (result.duplicates > 0) result.repeated = repeated_links(truth, links);
+  return result;
 }
 
 }  // namespace weft::eth

@@ -21,11 +21,14 @@ struct DiscoveryRun {
   Collection collection;
   Topology topology;
   std::optional<Score> score;
+  bool against_list = false;  // the score is against a file of expected links
   double poll_seconds = 0;
   double rule_seconds = 0;
 
-  /// Without a truth to score against, it is enough that an agent answered.
-  bool passed() const { return score ? score->passed() : !collection.walks.empty(); }
+  /// Without a truth to score against, an agent must have answered.
+  bool passed() const {
+    return (!score || score->passed()) && ((score && !against_list) || !collection.walks.empty());
+  }
 };
 
 DiscoveryRun discover_emulated(const EthernetNetwork& truth, const DiscoverySetup& setup = {});

@@ -1,6 +1,7 @@
 #include "harness/ethernet/machine_model.hpp"
 
 #include "discovery/ethernet/device.hpp"
+#include "harness/ethernet/known_ports.hpp"
 #include "topologies/machines.hpp"
 
 namespace weft::harness {
@@ -12,14 +13,14 @@ class Joiner {
 
   void add_ethernet(const eth::Topology& topology) {
     for (const eth::Node& node : topology.nodes) {
-      model.objects.push_back({node.is_switch ? "eth_switch" : "node", node.name,
+      model.objects.push_back({node.is_station() ? "node" : fmt::format("eth_{}", kind_of(node)), node.name,
                                node.addresses.empty() ? "" : to_string(node.addresses.front()),
                                spelled(node.mac)});
     }
     for (std::size_t i = 0; i < topology.nodes.size(); ++i) {
       const eth::Node& node = topology.nodes[i];
       if (node.bmc != no_mac) add_part(i, {"bmc", node.name + " bmc", "", spelled(node.bmc)});
-      if (node.is_switch) continue;
+      if (!node.is_station()) continue;
       hosts_.add(eth::lower_case(node.name), i);
       hosts_.add(eth::short_name(node.name), i);
     }

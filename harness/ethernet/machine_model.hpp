@@ -8,7 +8,8 @@ namespace weft::harness {
 
 struct MachineModel {
   struct Object {
-    std::string type;  // node, bmc, eth_switch, eth_hidden_switch, eth_port, ib_switch, ib_adapter or ib_port
+    // node, bmc, eth_switch, eth_router, eth_hidden_switch, eth_port, ib_switch, ib_adapter or ib_port
+    std::string type;
     std::string name;
     std::string address;   // an IP address, or a LID
     std::string hardware;  // a MAC address, or a GUID

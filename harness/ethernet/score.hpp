@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <set>
 
 #include "harness/ethernet/true_ends.hpp"
@@ -17,6 +18,8 @@ struct ReportedEnd {
   End said;
   std::optional<TrueEnd> meant;  // nothing if there is no such device
 };
+
+struct FoundMap;
 
 struct Score {
   std::size_t expected = 0;
@@ -31,10 +34,14 @@ struct Score {
   std::vector<std::string> wrong_vlans;
   std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends
   std::vector<std::string> missing;    // not found, and not reported as undecided
+  std::vector<std::string> repeated;   // the duplicates in a file of links
   // Where those are, in the same order.
   std::vector<std::array<ReportedEnd, 2>> wrong_ends;
   std::vector<EthernetPortRef> undecided_ports;
   std::vector<EthernetPortRef> missing_ports;
+  // On a network whose truth is not known, which is scored against a file of expected links.
+  std::size_t unlisted = 0;             // links that the file does not cover
+  std::shared_ptr<const FoundMap> map;  // only for a page
 
   /// Each is 1 when there is nothing to count.
   double precision() const;
@@ -42,7 +49,7 @@ struct Score {
   double switch_recall() const;
   /// Everything that is not as it should be, but for separate BMCs.
   std::size_t faults() const { return expected - found + wrong.size() + wrong_vlans.size() + duplicates; }
-  bool passed() const { return wrong.empty() && missing.empty(); }
+  bool passed() const { return wrong.empty() && missing.empty() && wrong_vlans.empty() && duplicates == 0; }
 };
 
 std::vector<Figure> figures_of(const Score& score);

@@ -1,21 +1,27 @@
 // The "discover_eth" stage: emulates the management network's agents, discovers it and scores the result.
+// With "walks", it reads those instead, and scores the result against a file of expected links.
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "discovery/ethernet/plugin.hpp"
+#include "harness/ethernet/links_csv.hpp"
+#include "harness/ethernet/recorded_check.hpp"
 #include "harness/request_fields.hpp"
-#include "harness/stage.hpp"
+#include "harness/scenario_links.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "support/error.hpp"
 #include "support/json_paths.hpp"
+#include "wire/snmp/walk_files.hpp"
 
 namespace weft::harness {
 namespace {
 
 struct Plan {
   eth::DiscoverySetup setup;
-  std::string links_file;  // another tool's result, scored in place of discovery
+  std::string
+      links_file;  // another tool's result, scored in place of discovery; with walks, the expected links
   std::string without_rule;
   std::string without_quirk;
 };
@@ -51,7 +57,7 @@ StepResult discover(const StepContext& context, Plan plan) {
                                 score.missing.size(), score.wrong.size(), score.undecided.size()),
                     list_first("missing", score.missing) + list_first("wrong", score.wrong) +
                         list_first("wrong VLAN", score.wrong_vlans) +
-                        list_first("undecided", score.undecided)};
+                        list_first("duplicate", score.repeated) + list_first("undecided", score.undecided)};
   if (context.for_page) result.ethernet_score = std::make_shared<eth::Score>(score);
   if (plan.without_rule.empty()) return result;
   setup.rules.disable(plan.without_rule);
@@ -65,71 +71,120 @@ StepResult discover(const StepContext& context, Plan plan) {
   return result;
 }
 
-class DiscoverEth : public Stage {
+class DiscoverEth : public SiteStage {
+ public:
+  std::optional<eth::RecordedCheck> recorded_check(const JsonValue& entry) const {
+    if (walks_.empty()) return std::nullopt;
+    return eth::RecordedCheck{walks_, plan_.links_file, partial_, completed(entry).setup.rules};
+  }
+
   Fields fields() override {
     eth::DiscoverySetup& setup = plan_.setup;
     const JsonReader devices = [&](const JsonValue& list) {
       setup.emulation.devices = snmp::read_device_settings(list);
     };
-    const JsonReader rules = [&](const JsonValue& given) {
-      given.is_text() ? setup.rules.read_file(path_in(given)) : setup.rules.read(given);
-    };
-    const Fields own{
+    const JsonReader later = [](const JsonValue&) {};  // these may name a plug-in's rules
+    Fields links = eth::expected_links_fields(plan_.links_file, partial_);
+    field_of(links, "links").help =
+        "A CSV file of the links that the walks must give, or else of another tool's";
+    field_of(links, "partial").form.needs.emplace_back("walks");
+    const Fields rules{
+        {"walks", &walks_, "Recorded walks to read, in place of the fabric", {"PATH"}},
+        eth::plugins_field(plugins_),
+        {"rules", later, "A rules file, or its content", {.kind = "FILE", .schema = "rules_or_path"}},
+        disable_field(disabled_)};
+    const Fields emulation{
         {"devices", devices, "How the agents stray, device by device", {.schema = "device_settings"}},
         {"broadcasters", &setup.emulation.broadcasters, "Stations that every switch has heard"},
-        {"rules", rules, "A rules file, or its content", {.kind = "FILE", .schema = "rules_or_path"}},
-        disable_field(disabled_),
         inventory_field(setup.inventory),
         {"snmp", &version_, "The version to poll with", {.choices = {"v1", "v2c", "v3"}}},
         {"crawl",
          &crawl_,
          "Start from the last agent alone, and follow neighbours or ARP entries too",
          {.choices = {"no", "neighbours", "arp"}}},
-        links_field(plan_.links_file),
         {"without",
-         [this](const JsonValue& given) { read_without(given); },
+         later,
          "Run again without a rule and, if a quirk is named, without either",
          {.schema = "without"}}};
-    return own + fields_of(agents_) + fields_of(setup.collect.limits);
+    return rules + links +
+           excluding("walks", emulation + fields_of(agents_) + fields_of(setup.collect.limits));
+  }
+
+ private:
+  bool needs_fabric() const override { return walks_.empty(); }
+
+  std::optional<LinkRecorder> recorder(const JsonValue& entry) const override {
+    if (walks_.empty() || plan_.links_file.empty()) return std::nullopt;
+    return LinkRecorder{
+        plan_.links_file, [check = *recorded_check(entry)](const StepContext&) {
+          return eth::topology_csv(eth::infer_topology(snmp::read_walks(check.walks), check.rules));
+        }};
   }
 
   std::vector<Figure> figures() const override {
     std::vector<Figure> all = figures_of({}, {});
     all.emplace_back("faults_without_rule", 0, "The faults once the rule in 'without' is off");
     all.emplace_back("faults_without_either", 0, "The faults once its quirk is off too");
+    for (Figure& figure : eth::recorded_result({}, 0, eth::LinkComparison()).figures) {
+      if (std::ranges::count(all, figure.name, &Figure::name) == 0) all.push_back(std::move(figure));
+    }
     return all;
   }
 
+  static Step recorded_step(const eth::RecordedCheck& check, const JsonValue& entry) {
+    const bool listed = !check.links.empty();
+    if (!listed && !entry.find("expect") && !entry.find("fails"))
+      entry.fail("a stage with 'walks' tests nothing unless it has 'links' or 'expect'");
+    Step step{
+        "discover eth",
+        eth::recorded_result({}, 0, listed ? std::optional(eth::LinkComparison()) : std::nullopt).figures,
+        {},
+        [check](StepContext& context) { return eth::run_recorded(check, context.for_page); }};
+    if (listed)
+      step.expectations = {expect_equal("missing", 0), expect_equal("wrong", 0),
+                           expect_equal("duplicates", 0)};
+    return step;
+  }
+
   std::vector<Step> plan(const JsonValue& entry) const override {
+    if (const auto check = recorded_check(entry)) return {recorded_step(*check, entry)};
+    const Plan plan = completed(entry);
     Step step{"discover eth",
               figures_of({}, {}),
               {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0),
                expect_equal("duplicates", 0), expect_equal("wrong_vlans", 0)},
-              [plan = completed(entry)](StepContext& context) { return discover(context, plan); }};
-    if (!plan_.without_rule.empty()) {
-      step.name += " needs " + plan_.without_rule;
+              [plan](StepContext& context) { return discover(context, plan); }};
+    if (!plan.without_rule.empty()) {
+      step.name += " needs " + plan.without_rule;
       step.figures.emplace_back("faults_without_rule", 0);
       step.expectations.push_back({"faults_without_rule", Comparison::AtLeast, 1.0});
     }
-    if (!plan_.without_quirk.empty()) {
+    if (!plan.without_quirk.empty()) {
       step.figures.emplace_back("faults_without_either", 0);
       step.expectations.push_back(expect_equal("faults_without_either", 0));
     }
     return {step};
   }
 
-  void read_without(const JsonValue& without) {
+  static void read_without(const JsonValue& without, Plan& plan) {
     without.allow_keys({"rule", "quirk"});
     std::vector<std::string_view> names;
-    for (const eth::Rule* rule : plan_.setup.rules.active()) names.emplace_back(rule->name);
-    plan_.without_rule = names[without.at("rule").choice(names)];
-    if (const auto quirk = without.find("quirk"))
-      plan_.without_quirk = quirk->registered(snmp::quirks()).name;
+    for (const eth::Rule* rule : plan.setup.rules.active()) names.emplace_back(rule->name);
+    plan.without_rule = names[without.at("rule").choice(names)];
+    if (const auto quirk = without.find("quirk")) plan.without_quirk = quirk->registered(snmp::quirks()).name;
   }
 
   Plan completed(const JsonValue& entry) const {
     Plan plan = plan_;
     eth::DiscoverySetup& setup = plan.setup;
+    try {
+      for (const std::string& path : plugins_) eth::load_rule_plugin(path, setup.rules);
+    } catch (const InputError& error) {
+      entry.at("plugins").fail(error.what());
+    }
+    if (const auto given = entry.find("rules"))
+      given->is_text() ? setup.rules.read_file(path_in(*given)) : setup.rules.read(*given);
+    if (const auto without = entry.find("without")) read_without(*without, plan);
     try {
       for (const std::string& rule : disabled_) setup.rules.disable(rule);
     } catch (const InputError& error) {
@@ -149,6 +204,9 @@ class DiscoverEth : public Stage {
   }
 
   Plan plan_;
+  std::string walks_;
+  bool partial_ = false;
+  std::vector<std::string> plugins_;
   AgentOptions agents_;
   std::vector<std::string> disabled_;
   std::string version_ = "v2c";
@@ -156,6 +214,13 @@ class DiscoverEth : public Stage {
 };
 
 }  // namespace
+
+std::optional<eth::RecordedCheck> recorded_check_of(const JsonValue& entry) {
+  if (!entry.find("walks")) return std::nullopt;
+  DiscoverEth stage;
+  read_fields(entry, stage.fields(), keys_of_every_stage);
+  return stage.recorded_check(entry);
+}
 
 std::unique_ptr<Stage> discover_eth_stage() { return std::make_unique<DiscoverEth>(); }
 

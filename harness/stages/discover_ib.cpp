@@ -1,9 +1,13 @@
 // The "discover_ib" stage: emulates the fabric, discovers it, scores the result and hands it on to routing.
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "harness/capture_links.hpp"
+#include "harness/ethernet/expected_links.hpp"
 #include "harness/request_fields.hpp"
-#include "harness/stage.hpp"
+#include "harness/scenario_links.hpp"
 
 namespace weft::harness {
 namespace {
@@ -36,22 +40,57 @@ StepResult discover(StepContext& context, ib::EmulatorOptions emulation,
               list_first("undecided", score.undecided)};
 }
 
-class DiscoverIb : public Stage {
+/// The file of expected links takes the place of the truth.
+void score_against_links(const Fabric& found, const std::string& links, bool partial, StepResult& result) {
+  const eth::Score score = score_cables(found, links, partial);
+  std::erase_if(result.figures, [](const Figure& at) { return at.name == "missing" || at.name == "wrong"; });
+  const std::vector<Figure> listed = eth::listed_figures(score);
+  result.figures.insert(result.figures.begin(), listed.begin(), listed.end());
+  result.summary = eth::listed_summary(score);
+  result.details = eth::fault_lines(score) + result.details;
+}
+
+class DiscoverIb : public SiteStage {
   Fields fields() override {
     return Fields{{"via",
                    &options_.via,
                    "By directed routes, or from the subnet administrator's records",
                    {.choices = {"sweep", "sa"}}}} +
-           fields_of(emulation_) + fields_of(options_.requests);
-  }
-  std::vector<Figure> figures() const override { return figures_of({}, nullptr); }
-  std::vector<Step> plan(const JsonValue& /*entry*/) const override {
-    return {{"discover ib " + options_.via,
-             figures(),
-             {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0)},
-             [*this](StepContext& context) { return discover(context, emulation_, options_); }}};
+           fields_of(emulation_) + fields_of(options_.requests) +
+           eth::expected_links_fields(links_, partial_);
   }
 
+  std::vector<Figure> figures() const override {
+    std::vector<Figure> all = figures_of({}, nullptr);
+    for (Figure& figure : eth::listed_figures({})) {
+      if (std::ranges::count(all, figure.name, &Figure::name) == 0) all.push_back(std::move(figure));
+    }
+    return all;
+  }
+
+  std::vector<Step> plan(const JsonValue& /*entry*/) const override {
+    Step step{"discover ib " + options_.via,
+              links_.empty() ? figures_of({}, nullptr) : figures(),
+              {expect_equal("missing", 0), expect_equal("wrong", 0), expect_equal("undecided", 0)},
+              [*this](StepContext& context) {
+                StepResult result = discover(context, emulation_, options_);
+                if (!links_.empty()) score_against_links(*context.discovered, links_, partial_, result);
+                return result;
+              }};
+    if (!links_.empty()) step.expectations.push_back(expect_equal("duplicates", 0));
+    return {step};
+  }
+
+  std::optional<LinkRecorder> recorder(const JsonValue& /*entry*/) const override {
+    if (links_.empty()) return std::nullopt;
+    return LinkRecorder{links_, [*this](StepContext context) {
+                          discover(context, emulation_, options_);
+                          return cables_csv(*context.discovered);
+                        }};
+  }
+
+  std::string links_;
+  bool partial_ = false;
   ib::EmulatorOptions emulation_ = ib::emulation_for_discovery;
   ib::DiscoveryOptions options_{.via = "sweep"};
 };

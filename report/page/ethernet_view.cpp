@@ -1,11 +1,16 @@
-// The true Ethernet network as a `View`, with the links that discovery got wrong as its differences.
+// An Ethernet network as a `View`, with the links that discovery got wrong as its differences. The network is
+// the true one or, where that is not known, the one that was found.
+#include "report/page/ethernet_view.hpp"
+
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "harness/ethernet/links_csv.hpp"
 #include "report/page/fabric_json.hpp"
+#include "report/text/text_table.hpp"
 #include "topologies/ethernet/segments.hpp"
 
 namespace weft::page {
@@ -23,9 +28,10 @@ class EthernetMap {
     differences_.emplace_back(cable(segments_.peer(port).value(), port))["kind"] = kind;
   }
 
-  void mark_wrong(const std::array<eth::ReportedEnd, 2>& ends) {
-    const EthernetPortRef a = port_for(ends[0]), b = port_for(ends[1]);
-    differences_.emplace_back(line(a, b)).update({{"kind", "wrong"}, {"rate", ""}});
+  void mark(std::string_view kind, const std::array<eth::ReportedEnd, 2>& ends) {
+    const char* unknown = kind == "missing" ? "absent" : "madeUp";
+    const EthernetPortRef a = port_for(ends[0], unknown), b = port_for(ends[1], unknown);
+    differences_.emplace_back(line(a, b)).update({{"kind", kind}, {"rate", ""}});
   }
 
   Json finish() && {
@@ -57,7 +63,8 @@ class EthernetMap {
     }
     if (device.is_host()) return;
     add_endpoint(0, device.mac(), device.address());
-    if (!device.is_managed_switch()) json["unmanaged"] = true;
+    if (device.kind == EthernetDeviceKind::UnmanagedSwitch) json["unmanaged"] = true;
+    if (device.is_router()) json["router"] = true;  // it has a place on the map, as a switch does
     add_place(drawn_.layout, drawn_.switch_of[id], json);
   }
 
@@ -71,14 +78,15 @@ class EthernetMap {
   }
 
   Json cable(EthernetPortRef a, EthernetPortRef b) {
-    const double gbps = std::min(network_.port(a).megabits, network_.port(b).megabits) / 1000.0;
+    const auto [slower, faster] = std::minmax(network_.port(a).megabits, network_.port(b).megabits);
+    const double gbps = (slower > 0 ? slower : faster) / 1000.0;
     Json json = line(a, b);
-    rates_[json["rate"] = fmt::format("{}GbE", gbps)] = gbps;
+    rates_[json["rate"] = gbps > 0 ? fmt::format("{}GbE", gbps) : "unknown"] = gbps;
     return json;
   }
 
-  /// A device or port that the network lacks is added to the map.
-  EthernetPortRef port_for(const eth::ReportedEnd& end) {
+  /// A device or port that the network lacks is added to the map, the device with the flag `unknown`.
+  EthernetPortRef port_for(const eth::ReportedEnd& end, const char* unknown) {
     if (end.meant && end.meant->ports.size() == 1) return {end.meant->device, end.meant->ports[0]};
     if (end.meant && network_.devices[end.meant->device].is_host()) return {end.meant->device, 0};
     const auto next = static_cast<EthernetDeviceId>(nodes_.size());
@@ -86,7 +94,7 @@ class EthernetMap {
         end.meant ? end.meant->device : made_up_.emplace(end.said.device, next).first->second;
     if (id == next) {
       nodes_.push_back(
-          {{"name", end.said.device}, {"guid", ""}, {"kind", "adapter"}, {"ports", 0}, {"madeUp", true}});
+          {{"name", end.said.device}, {"guid", ""}, {"kind", "adapter"}, {"ports", 0}, {unknown, true}});
     }
     Json& names = nodes_[raw(id)]["portNames"];
     names.push_back(end.said.port);
@@ -104,12 +112,89 @@ class EthernetMap {
   Json differences_ = Json::array();
 };
 
+eth::ReportedEnd end_on_map(const eth::End& end, const eth::FoundNetwork& found) {
+  if (end.node >= found.device_of.size() || !found.device_of[end.node]) return {end};
+  eth::TrueEnd meant{*found.device_of[end.node]};
+  const std::vector<EthernetPort>& ports = found.network.devices[meant.device].ports;
+  const auto port = std::ranges::find(ports, end.port, &EthernetPort::name);
+  if (port != ports.end()) meant.ports.push_back(port - ports.begin());
+  return {end, meant};
+}
+
+Json found_view_json(const eth::FoundMap& found) {
+  EthernetMap map(found.found.network);
+  if (!found.comparison) return std::move(map).finish();
+  const eth::LinkComparison& compared = *found.comparison;
+  for (const auto& [kind, links] : {std::pair("missing", &compared.missing), {"wrong", &compared.wrong}}) {
+    for (const eth::Link& link : *links)
+      map.mark(kind, {end_on_map(link.a, found.found), end_on_map(link.b, found.found)});
+  }
+  Json json = std::move(map).finish();
+  json["discoveries"].push_back(
+      discovery_json({"Ethernet", compared.missing.size(), compared.wrong.size(), 0}));
+  return json;
+}
+
+void add_lines(const char* title, const std::vector<std::string>& lines, Sheet& sheet) {
+  if (lines.empty()) return;
+  PageTable& table = sheet.tables.emplace_back(PageTable{title, {"What was found"}});
+  for (const std::string& line : lines) table.rows.push_back({line});
+}
+
+Sheet sheet_of(const std::shared_ptr<const eth::FoundMap>& map) {
+  const eth::Topology& topology = map->topology;
+  const auto count = [&](std::string_view kind) {
+    return with_commas(
+        std::ranges::count_if(topology.nodes, [&](const eth::Node& node) { return kind_of(node) == kind; }));
+  };
+  Sheet sheet{map->name, fmt::format("Ethernet, as discovered: {} switches, {} routers, {} stations",
+                                     count("switch"), count("router"), count("station"))};
+  sheet.tiles.push_back({"Links", with_commas(topology.links.size()),
+                         fmt::format("{} ends in doubt, {} conflicts", with_commas(topology.undecided.size()),
+                                     with_commas(topology.conflicts.size()))});
+  sheet.ethernet = {Fabric(FabricDraft()), {.map = map}};
+  if (map->comparison) {
+    const eth::Score& score = map->comparison->score;
+    sheet.tiles.push_back({"Expected links", score.passed() ? "as expected" : "differ", listed_summary(score),
+                           score.passed() ? Standing::Good : Standing::Bad});
+    add_lines("Missing links", score.missing, sheet);
+    add_lines("Wrong links", score.wrong, sheet);
+    add_lines("Duplicates", score.repeated, sheet);
+  }
+  const auto doubt_line = [](const eth::Doubt& doubt) {
+    return to_string(doubt.subject) + ": " + doubt.reason;
+  };
+  add_lines("Undecided", transformed(topology.undecided, doubt_line), sheet);
+  add_lines("Conflicts", transformed(topology.conflicts, doubt_line), sheet);
+  PageTable& links = sheet.tables.emplace_back(PageTable{"Links", {"From", "To", "Kind", "Rules"}});
+  for (const eth::Link& link : topology.links) {
+    links.rows.push_back({to_string(link.a), to_string(link.b), std::string(kind_of(topology, link)),
+                          fmt::format("{}", fmt::join(rules_of(link), ", "))});
+  }
+  return sheet;
+}
+
 }  // namespace
 
+Sheet found_sheet(eth::FoundMap map) { return sheet_of(std::make_shared<eth::FoundMap>(std::move(map))); }
+
+std::vector<Sheet> with_found_maps(std::vector<Sheet> sheets) {
+  for (Sheet& sheet : sheets) {
+    if (!sheet.ethernet || !sheet.ethernet->score.map) continue;
+    Sheet found = sheet_of(sheet.ethernet->score.map);
+    found.title = sheet.title;
+    found.tiles.insert(found.tiles.begin(), sheet.tiles.front());  // the scenario's outcome
+    found.tables.push_back(sheet.tables.back());                   // and its steps
+    sheet = std::move(found);
+  }
+  return sheets;
+}
+
 Json view_json(const EthernetNetwork& network, const eth::Score& score) {
+  if (score.map) return found_view_json(*score.map);
   EthernetMap map(network);
   for (const EthernetPortRef port : score.missing_ports) map.mark("missing", port);
-  for (const auto& ends : score.wrong_ends) map.mark_wrong(ends);
+  for (const auto& ends : score.wrong_ends) map.mark("wrong", ends);
   for (const EthernetPortRef port : score.undecided_ports) map.mark("undecided", port);
   Json json = std::move(map).finish();
   json["discoveries"].push_back(

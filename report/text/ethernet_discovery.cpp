@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "harness/ethernet/expected_links.hpp"
+#include "harness/ethernet/links_csv.hpp"
 #include "report/text/figures.hpp"
 #include "report/text/text_table.hpp"
 
@@ -13,19 +15,11 @@ namespace {
 
 constexpr std::size_t lines_shown = 20;
 
-std::vector<std::string> rules_of(const eth::Link& link) {
-  std::vector<std::string> names;
-  for (const eth::Evidence& evidence : link.evidence) {
-    if (std::find(names.begin(), names.end(), evidence.rule) == names.end()) names.push_back(evidence.rule);
-  }
-  return names;
-}
-
-std::string link_list(std::string_view heading, const eth::Topology& topology, bool switches,
+std::string link_list(std::string_view heading, const eth::Topology& topology, std::string_view kind,
                       EthernetDetail detail) {
   std::vector<std::string> lines;
   for (const eth::Link& link : topology.links) {
-    if (topology.joins_switches(link) != switches) continue;
+    if (kind_of(topology, link) != kind) continue;
     std::string& line = lines.emplace_back(fmt::format("{:<24} {:<24} {}", to_string(link.a),
                                                        to_string(link.b), fmt::join(rules_of(link), ", ")));
     if (link.down) line += "; down";
@@ -37,10 +31,12 @@ std::string link_list(std::string_view heading, const eth::Topology& topology, b
   return case_list(heading, lines, lines_shown, detail.all);
 }
 
-std::vector<TextRow> score_rows(const eth::Score& score) {
+std::vector<TextRow> score_rows(const eth::Score& score, bool against_list) {
   std::vector<TextRow> rows{
-      {"score", fmt::format("{} missing, {} wrong, {} undecided", with_commas(score.missing.size()),
-                            with_commas(score.wrong.size()), with_commas(score.undecided.size()))},
+      {"score",
+       fmt::format("{} missing, {} wrong{}", with_commas(score.missing.size()),
+                   with_commas(score.wrong.size()),
+                   against_list ? "" : fmt::format(", {} undecided", with_commas(score.undecided.size())))},
       {"recall",
        fmt::format("{:.4f}: {} of {} links, {} of {} between switches", score.recall(),
                    with_commas(score.found), with_commas(score.expected),
@@ -51,6 +47,8 @@ std::vector<TextRow> score_rows(const eth::Score& score) {
                                       " cables are in rightly linked aggregates, but not paired"});
   }
   if (score.duplicates > 0) rows.push_back({"duplicates", with_commas(score.duplicates)});
+  if (score.unlisted > 0)
+    rows.push_back({"not compared", with_commas(score.unlisted) + " links that the file does not cover"});
   if (score.separate_bmcs > 0) {
     rows.push_back(
         {"BMCs", fmt::format("{} appear as stations of their own; an inventory joins them to their hosts",
@@ -62,21 +60,26 @@ std::vector<TextRow> score_rows(const eth::Score& score) {
 std::string score_lists(const eth::Score& score, bool all) {
   return case_list("Wrong", score.wrong, lines_shown, all) +
          case_list("Wrong VLAN", score.wrong_vlans, lines_shown, all) +
-         case_list("Missing", score.missing, lines_shown, all);
+         case_list("Missing", score.missing, lines_shown, all) +
+         case_list("Duplicates", score.repeated, lines_shown, all);
 }
 
-void add_score(const eth::Score& score, Json& json) {
-  json["score"] = report::figures_json(figures_of(score));
+void add_score(const eth::Score& score, bool against_list, Json& json) {
+  json["score"] = report::figures_json(against_list ? listed_figures(score) : figures_of(score));
   json["findings"] = {{"missing", score.missing},
                       {"wrong", score.wrong},
                       {"undecided", score.undecided},
-                      {"wrong_vlans", score.wrong_vlans}};
+                      {"wrong_vlans", score.wrong_vlans},
+                      {"duplicates", score.repeated}};
 }
 
 std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
   const eth::Topology& topology = run.topology;
   const eth::Collection& collection = run.collection;
-  const std::size_t switches = std::ranges::count(topology.nodes, true, &eth::Node::is_switch);
+  const auto count = [&](std::string_view kind) {
+    return std::ranges::count_if(topology.nodes,
+                                 [&](const eth::Node& node) { return kind_of(node) == kind; });
+  };
   std::vector<TextRow> rows{
       {"agents", collection.requests == 0 ? fmt::format("{} recorded", with_commas(collection.walks.size()))
                                           : fmt::format("{} answered, {} did not; {} requests in {:.2f} s",
@@ -84,15 +87,16 @@ std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
                                                         with_commas(collection.silent.size()),
                                                         with_commas(collection.requests), run.poll_seconds)},
       {"found",
-       fmt::format("{} switches, {} stations, {} links, {} hidden switches, in {:.2f} s",
-                   with_commas(switches), with_commas(topology.nodes.size() - switches),
-                   with_commas(topology.links.size()),
+       fmt::format("{} switches, {}{} stations, {} links, {} hidden switches, in {:.2f} s",
+                   with_commas(count("switch")),
+                   count("router") == 0 ? "" : with_commas(count("router")) + " routers, ",
+                   with_commas(count("station")), with_commas(topology.links.size()),
                    with_commas(std::ranges::count(topology.segments, true, &eth::Segment::hidden_switch)),
                    run.rule_seconds)}};
   if (!collection.out_of_scope.empty())
     rows.push_back(
         {"out of scope", with_commas(collection.out_of_scope.size()) + " addresses were left alone"});
-  if (run.score) std::ranges::copy(score_rows(*run.score), std::back_inserter(rows));
+  if (run.score) std::ranges::copy(score_rows(*run.score, run.against_list), std::back_inserter(rows));
   std::string text = text_table(rows);
   if (!run.score || detail.all) {
     std::vector<std::string> hidden;
@@ -105,8 +109,9 @@ std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
           fmt::format("segment {}: {}{}", i, fmt::join(names.begin(), names.begin() + shown, ", "),
                       shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : ""));
     }
-    text += link_list("Links between switches", topology, true, detail) +
-            link_list("Links to stations", topology, false, detail) +
+    text += link_list("Links between switches", topology, "switch", detail) +
+            link_list("Links to routers", topology, "router", detail) +
+            link_list("Links to stations", topology, "station", detail) +
             case_list("Hidden switches", hidden, lines_shown, detail.all);
   }
   const auto doubt_line = [](const eth::Doubt& doubt) {
@@ -132,11 +137,13 @@ Json doubt_json(const eth::Doubt& doubt) {
 
 Json node_json(const eth::Node& node) {
   Json json{{"name", node.name},
-            {"kind", node.is_switch ? "switch" : "station"},
+            {"kind", kind_of(node)},
             {"sources", node.sources},
             {"addresses", transformed(node.addresses, [](Ipv4Address ip) { return to_string(ip); })}};
   if (node.mac != no_mac) json["mac"] = to_string(node.mac);
   if (node.bmc != no_mac) json["bmc"] = to_string(node.bmc);
+  if (node.units > 1) json["units"] = node.units;
+  if (!node.mlag_peer.empty()) json["mlag_peer"] = node.mlag_peer;
   if (!node.description.empty()) json["description"] = node.description;
   return json;
 }
@@ -146,7 +153,7 @@ Json as_json(const eth::DiscoveryRun& run, bool explain) {
   const auto link_json = [&](const eth::Link& link) {
     Json json{{"a", end_json(link.a)},
               {"b", end_json(link.b)},
-              {"kind", topology.joins_switches(link) ? "switch" : "station"},
+              {"kind", kind_of(topology, link)},
               {"rules", rules_of(link)}};
     if (link.down) json["down"] = true;
     if (link.segment) json["segment"] = *link.segment;
@@ -161,7 +168,7 @@ Json as_json(const eth::DiscoveryRun& run, bool explain) {
             {"agents", run.collection.walks.size()},
             {"requests", run.collection.requests},
             {"seconds", run.poll_seconds + run.rule_seconds}};
-  if (run.score) add_score(*run.score, json);
+  if (run.score) add_score(*run.score, run.against_list, json);
   json["silent"] =
       transformed(run.collection.silent, [](const snmp::Endpoint& endpoint) { return to_string(endpoint); });
   json["out_of_scope"] =
@@ -190,8 +197,8 @@ Rendered render(const eth::DiscoveryRun& run, EthernetDetail detail) {
 
 Rendered render(const eth::Score& score, bool all) {
   Json json;
-  add_score(score, json);
-  return {text_table(score_rows(score)) + score_lists(score, all), json_text(json)};
+  add_score(score, false, json);
+  return {text_table(score_rows(score, false)) + score_lists(score, all), json_text(json)};
 }
 
 Rendered render(const std::vector<eth::AblationRow>& rows) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "harness/ethernet/expected_links.hpp"
 #include "report/text/text_table.hpp"
 #include "sim/snmp/quirk.hpp"
 #include "support/json.hpp"
@@ -60,18 +61,29 @@ Rendered render(const harness::Shrunk& shrunk) {
     const char* label;
     std::size_t harness::ScenarioSize::*count;
   };
-  constexpr Part parts[] = {
-      {"stages", "stages", &harness::ScenarioSize::stages},
-      {"infiniband_nodes", "InfiniBand nodes", &harness::ScenarioSize::infiniband_nodes},
-      {"infiniband_cables", "InfiniBand cables", &harness::ScenarioSize::infiniband_cables},
-      {"ethernet_devices", "Ethernet devices", &harness::ScenarioSize::ethernet_devices},
-      {"ethernet_links", "Ethernet links", &harness::ScenarioSize::ethernet_links},
-      {"device_settings", "device settings", &harness::ScenarioSize::device_settings}};
+  using Size = harness::ScenarioSize;
+  const bool of_walks = !shrunk.walks_folder.empty();
+  const auto parts =
+      of_walks ? std::vector<Part>{{"stages", "stages", &Size::stages},
+                                   {"agents", "agents", &Size::agents},
+                                   {"tables", "tables", &Size::tables},
+                                   {"values", "values", &Size::values},
+                                   {"expected_links", "expected links", &Size::expected_links}}
+               : std::vector<Part>{{"stages", "stages", &Size::stages},
+                                   {"infiniband_nodes", "InfiniBand nodes", &Size::infiniband_nodes},
+                                   {"infiniband_cables", "InfiniBand cables", &Size::infiniband_cables},
+                                   {"ethernet_devices", "Ethernet devices", &Size::ethernet_devices},
+                                   {"ethernet_links", "Ethernet links", &Size::ethernet_links},
+                                   {"device_settings", "device settings", &Size::device_settings}};
   std::vector<TextRow> rows{{"", "before", "after"}};
-  Json json{{"failure", shrunk.failure},
-            {"trials", shrunk.trials},
-            {"scenario", shrunk.scenario_file},
-            {"fabric", shrunk.fabric_file}};
+  Json json{{"failure", shrunk.failure}, {"trials", shrunk.trials}, {"scenario", shrunk.scenario_file}};
+  std::string written = shrunk.scenario_file;
+  if (!shrunk.links_file.empty()) {
+    json["links"] = shrunk.links_file;
+    written += ", " + shrunk.links_file;
+  }
+  const std::string& network = of_walks ? shrunk.walks_folder : shrunk.fabric_file;
+  json[of_walks ? "walks" : "fabric"] = network;
   for (const Part& part : parts) {
     rows.push_back(
         {part.label, with_commas(shrunk.before.*part.count), with_commas(shrunk.after.*part.count)});
@@ -79,8 +91,26 @@ Rendered render(const harness::Shrunk& shrunk) {
     json["after"][part.key] = shrunk.after.*part.count;
   }
   return {fmt::format("{}\n\n{}\n{} trials; wrote {} and {}\n", shrunk.failure, text_table(rows),
-                      with_commas(shrunk.trials), shrunk.scenario_file, shrunk.fabric_file),
+                      with_commas(shrunk.trials), written, network),
           json_text(json)};
+}
+
+Rendered render(const harness::AnonymizedWalks& result, const std::string& folder) {
+  const eth::Score& check = result.self_check;
+  std::string text =
+      fmt::format("wrote {} agents to {}: {} values, and {} left out\n", with_commas(result.walks.size()),
+                  folder, with_commas(result.values_kept), with_commas(result.values_left_out));
+  text += check.passed()
+              ? fmt::format("discovery finds the same {} links in them\n", with_commas(check.found))
+              : "discovery finds other links in them:\n" + fault_lines(check);
+  return {text, json_text({{"folder", folder},
+                           {"agents", result.walks.size()},
+                           {"values", result.values_kept},
+                           {"values_left_out", result.values_left_out},
+                           {"links", check.found},
+                           {"same_links", check.passed()},
+                           {"missing", check.missing},
+                           {"wrong", check.wrong}})};
 }
 
 }  // namespace weft

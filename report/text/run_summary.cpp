@@ -13,6 +13,7 @@ namespace weft {
 namespace {
 
 constexpr unsigned run_report_version = 1;
+constexpr std::size_t detail_lines_shown = 100;
 
 std::string mark(Outcome outcome) {
   return std::array{"skip", "ok", "FAIL", "ERROR"}.at(static_cast<std::size_t>(outcome));
@@ -23,7 +24,12 @@ std::string explanation(const StepReport& step) {
   if (step.problems.empty()) return text;
   for (const std::string& problem : step.problems) text += fmt::format("  {}: {}\n", step.name, problem);
   std::istringstream details(step.result.details);
-  for (std::string line; std::getline(details, line);) text += line.empty() ? "\n" : "    " + line + '\n';
+  std::size_t count = 0;
+  for (std::string line; std::getline(details, line);) {
+    if (++count <= detail_lines_shown) text += line.empty() ? "\n" : "    " + line + '\n';
+  }
+  if (count > detail_lines_shown)
+    text += fmt::format("    and {} more lines; --json and --junit have them\n", count - detail_lines_shown);
   return text;
 }
 
@@ -102,6 +108,14 @@ Json json_of(const RunReport& run) {
 
 }  // namespace
 
-Rendered render(const RunReport& run) { return {text_of(run), json_text(json_of(run))}; }
+Rendered render(const RunReport& run, const std::vector<UpdatedLinks>& updated) {
+  std::string text;
+  Json json = json_of(run);
+  for (const UpdatedLinks& file : updated) {
+    text += fmt::format("{} {}\n", file.changed ? "recorded the links in" : "no change in", file.path);
+    json["updated_links"].push_back({{"file", file.path}, {"changed", file.changed}});
+  }
+  return {text + (updated.empty() ? "" : "\n") + text_of(run), json_text(json)};
+}
 
 }  // namespace weft

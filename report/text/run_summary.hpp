@@ -7,7 +7,8 @@
 
 namespace weft {
 
-Rendered render(const RunReport& run);
+/// `updated` are the files of expected links that were recorded before the run.
+Rendered render(const RunReport& run, const std::vector<UpdatedLinks>& updated = {});
 
 /// JUnit XML, as CI servers read it: a test suite for each scenario and a test case for each step.
 std::string junit_xml(const RunReport& run);

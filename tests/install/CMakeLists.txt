@@ -28,10 +28,14 @@ weft_script_test(docs.guides.cable_pull ${python} run_page.py docs/guides/cable-
 weft_script_test(docs.guides.designs ${python} run_page.py docs/guides/designs.md examples/planning)
 weft_script_test(docs.guides.gpu_cluster ${python} run_page.py docs/guides/gpu-cluster.md examples/planning)
 weft_script_test(docs.guides.regression ${python} run_page.py docs/guides/regression.md examples/regression)
+weft_script_test(docs.guides.site ${python} run_page.py docs/guides/site.md examples/site)
+weft_script_test(docs.guides.site_on_real_walks ${python} site_guide_test.py)
+set_tests_properties(docs.guides.site_on_real_walks PROPERTIES SKIP_RETURN_CODE 77)
 
 # These link other code against the libraries, or trace the command, which the sanitizers do not allow.
 if(NOT WEFT_SANITIZE)
   weft_script_test(docs.guides.engine ${python} run_page.py docs/guides/engine.md examples/engine --install)
+  weft_script_test(docs.extending ${python} run_page.py docs/extending.md examples/rule --install)
   weft_script_test(install.package ./package_test.sh)
   weft_script_test(install.optional_parts_off ./optional_parts_off_test.sh)
 endif()
