@@ -113,9 +113,8 @@ TEST(ExpectedLinksProperty, ARecordingPassesAndFailsWithoutAnyOneOfItsCables) {
 }
 
 /// What is wrong with the links that discovery finds once the result has been saved as a fabric and emulated.
-/// What the switches on one segment learn of it depends on the spanning tree, so there a link may stay
-/// undecided.
-std::string faults_when_served_again(const std::vector<snmp::Walk>& walks) {
+/// Unless `all` are required, a link that only forwarding tables can show may stay undecided.
+std::string faults_when_served_again(const std::vector<snmp::Walk>& walks, bool all) {
   const Topology found = infer_topology(walks);
   const std::string saved =
       formats::write_fabric(fabric_of(found, known_ports(found, walks), "found"), "json");
@@ -123,24 +122,23 @@ std::string faults_when_served_again(const std::vector<snmp::Walk>& walks) {
       walks_of(formats::read_fabric({"found.json", saved}).ethernet, {.broadcasters = UINT32_MAX});
   std::vector<Link> certain = found.links;
   std::erase_if(certain, [&](const Link& link) {
-    const auto is_switch = [&](const End& end) { return found.nodes[end.node].is_switch; };
-    return link.segment && std::ranges::count_if(found.segments[*link.segment].members, is_switch) > 1;
+    return !all && (link.segment || link.a.port == no_port_name || link.b.port == no_port_name);
   });
   return fault_lines({.wrong = score_against(again, links_csv(found.links)).wrong,
                       .missing = score_against(again, links_csv(certain), true).missing});
 }
 
-TEST(FoundFabricProperty, GivesTheSameLinksAgain) {
+TEST(FoundFabricProperty, GivesEveryAnnouncedLinkAgainAndNoOther) {
   EXPECT_TRUE(rc::check([] {
     std::mt19937_64 random = any_generator();
-    RC_ASSERT(faults_when_served_again(walks_of(test::RandomNetwork(random).network)) == "");
+    RC_ASSERT(faults_when_served_again(walks_of(test::RandomNetwork(random).network), false) == "");
   }));
 }
 
 TEST(FoundFabric, GivesTheLinksOfRealWalksAgain) {
   CAPTURE_OR_SKIP(snmp, "snmp");
   for (const char* folder : {"/cisco-lab/walks", "/hidden-segment/walks"})
-    EXPECT_EQ(faults_when_served_again(snmp::read_walks(snmp + folder)), "") << folder;
+    EXPECT_EQ(faults_when_served_again(snmp::read_walks(snmp + folder), true), "") << folder;
 }
 
 TEST(FoundFabric, ChainsSwitchesForAVeryLargeSegment) {
