@@ -160,7 +160,7 @@ Operation prepare_discover_walks() {
            {"explain", &detail->explain, "List every link with its evidence"}},
           [request, detail](const Call& call) -> Outcome {
             request->walks = call.data.at(0);
-            const eth::DiscoveryRun run = discover(*request, std::nullopt);
+            const eth::DiscoveryRun run = discover(*request, setup_for(*request), std::nullopt);
             return {render(run, *detail), ending_if(run.passed())};
           }};
 }
