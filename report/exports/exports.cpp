@@ -5,11 +5,42 @@
 
 #include "analysis/counters/counter_fields.hpp"
 #include "analysis/request_fields.hpp"
+#include "report/exports/ethernet.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "topologies/format.hpp"
 
 namespace weft::exports {
+namespace {
+
+/// Every device and cable as it is, unmanaged switches included.
+eth::Topology cabling_of(const EthernetNetwork& network) {
+  eth::Topology topology;
+  for (const EthernetDevice& device : network.devices) {
+    eth::Node& node = topology.nodes.emplace_back(
+        eth::Node{.name = device.name, .is_switch = device.is_switch(), .mac = device.mac()});
+    node.is_router = device.is_router();
+    if (device.address() != no_ip) node.addresses = {device.address()};
+  }
+  const auto end = [&](EthernetPortRef at) {
+    return eth::End{network.devices[at.device].name, network.port(at).name, network.port(at).mac,
+                    raw(at.device)};
+  };
+  for (const EthernetLink& link : network.links) topology.links.push_back({end(link.a), end(link.b)});
+  return topology;
+}
+
+std::string export_only_ethernet(const Fabric& fabric, const std::string& format, bool has_data) {
+  if (has_data) throw InputError(fabric.name(), "has no InfiniBand nodes, so it has no routes or counters");
+  if (std::ranges::count(ethernet_formats(), format) == 0) {
+    throw InputError(fabric.name(),
+                     fmt::format("has no InfiniBand nodes, which the {} format needs", format));
+  }
+  const eth::Topology topology = cabling_of(fabric.ethernet());
+  return ethernet_export_for("", format).write({fabric.name(), topology, eth::known_ports(topology)});
+}
+
+}  // namespace
 
 std::span<const Export> exports() {
   static constexpr auto registry = std::to_array<Export>({
@@ -42,7 +73,7 @@ std::string convert_fabric(const Fabric& fabric, std::string_view format, report
   if (has_data && (found == all.end() || !found->carries_data))
     throw InputError(fmt::format("the {} format has no place for routes or counters", format));
   if (found == all.end()) return formats::write_fabric(fabric, format);
-  if (fabric.nodes().empty()) throw InputError(fabric.name(), "has no InfiniBand nodes to export");
+  if (fabric.nodes().empty()) return export_only_ethernet(fabric, std::string(format), has_data);
   request.judging.bisections = 0;
   const report::FabricView view = report::view_fabric(fabric, request);
   if (!view.routings.empty() && !view.routings[0].view) throw JobFailure(view.routings[0].failure);

@@ -61,6 +61,9 @@ TEST_F(OnlyEthernet, PassesTheDefaultStagesButNoStageThatNeedsInfiniBand) {
 TEST_F(OnlyEthernet, IsConvertedWhole) {
   EXPECT_THAT(sh("weft convert lab.json --to json -o copy.json"), HasSubstr("10 Ethernet devices, 11 links"));
   EXPECT_EQ(load_fabric(folder_.path("copy.json")).ethernet(), lab());
+  EXPECT_EQ(sh("weft convert lab.json --to csv | wc -l"), "12\n");
+  EXPECT_THAT(sh("weft convert lab.json --to dot | gc -ne"), ::testing::ContainsRegex(" 10 +11 lab"));
+  EXPECT_EQ(sh("weft convert lab.json --to graphml | grep -c '<edge '"), "11\n");
 }
 
 TEST_F(OnlyEthernet, GetsNoEmptyVerdictOrFileWhereInfiniBandIsNeeded) {
