@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "cli/shared_fields.hpp"
+#include "harness/ethernet/discovery_request.hpp"
 #include "report/text/ethernet_lists.hpp"
 #include "support/processes.hpp"
 #include "topologies/load.hpp"
@@ -72,7 +73,9 @@ void declare_snmp(const Command& weft) {
   quirks.on_show({}, [] { return render_quirks(); });
   const Command rules = parent.subcommand("rules", "List the rules of Ethernet discovery, in their order");
   rules.examples("  weft snmp rules");
-  rules.on_show({}, [] { return render(eth::RuleSet()); });
+  const auto request = std::make_shared<eth::DiscoveryRequest>();
+  rules.on_show({eth::plugins_field(request->plugins)},
+                [request] { return render(setup_for(*request).rules); });
 }
 
 }  // namespace weft::cli

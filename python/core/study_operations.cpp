@@ -3,6 +3,7 @@
 #include "analysis/request_fields.hpp"
 #include "analysis/tracing.hpp"
 #include "harness/ethernet/discovery_request.hpp"
+#include "harness/ethernet/recorded_check.hpp"
 #include "harness/request_fields.hpp"
 #include "planning/plan_fields.hpp"
 #include "python/core/arrays.hpp"
@@ -151,16 +152,26 @@ Operation prepare_diagnose() {
 Operation prepare_discover_walks() {
   const auto request = std::make_shared<eth::DiscoveryRequest>();
   const auto detail = std::make_shared<EthernetDetail>();
-  return {{{"rules",
-            &request->rules_file,
-            "A JSON file of site facts, and rules to switch off or reorder",
-            {"FILE"}},
-           harness::disable_field(request->disabled),
-           all_field(detail->all),
-           {"explain", &detail->explain, "List every link with its evidence"}},
-          [request, detail](const Call& call) -> Outcome {
+  const auto links = std::make_shared<std::string>();
+  const auto partial = std::make_shared<bool>();
+  return {Fields{{"rules",
+                  &request->rules_file,
+                  "A JSON file of site facts, and rules to switch off or reorder",
+                  {"FILE"}},
+                 eth::plugins_field(request->plugins),
+                 harness::disable_field(request->disabled),
+                 all_field(detail->all),
+                 {"explain", &detail->explain, "List every link with its evidence"}} +
+              eth::expected_links_fields(*links, *partial),
+          [request, detail, links, partial](const Call& call) -> Outcome {
             request->walks = call.data.at(0);
-            const eth::DiscoveryRun run = discover(*request, setup_for(*request), std::nullopt);
+            const auto expected = eth::read_expected_links(*links, *partial);
+            const eth::DiscoverySetup setup = setup_for(*request);
+            eth::DiscoveryRun run = discover(*request, setup, std::nullopt);
+            run.against_list = expected.has_value();
+            if (expected)
+              run.score =
+                  check_result(run.collection.walks, setup.rules, run.topology, expected).comparison->score;
             return {render(run, *detail), ending_if(run.passed())};
           }};
 }
