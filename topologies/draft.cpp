@@ -34,6 +34,20 @@ class LidPool {
   std::array<unsigned, max_lmc + 1> next_by_lmc_{};
 };
 
+std::vector<Lid> give_free_lids(FabricDraft& draft) {
+  LidPool pool;
+  std::vector<PortAddress*> missing;
+  for (const PortRef port : addressed_ports(draft)) {
+    PortAddress& address = draft.nodes[port.node].ports[port.port];
+    if (address.lmc > max_lmc) throw InputError(fmt::format("LMC {} is above {}", address.lmc, max_lmc));
+    if (!pool.claim(raw(address.lid), address.lid_count())) missing.push_back(&address);
+  }
+  std::vector<Lid> given;
+  given.reserve(missing.size());
+  for (PortAddress* address : missing) given.push_back(address->lid = pool.claim_lowest(*address));
+  return given;
+}
+
 }  // namespace
 
 NodeId FabricDraft::add_node(NodeKind kind, Guid guid, std::string description, unsigned port_count) {
@@ -74,16 +88,13 @@ std::vector<PortRef> addressed_ports(const FabricDraft& draft) {
   return ports;
 }
 
-std::size_t assign_missing_lids(FabricDraft& draft) {
-  LidPool pool;
-  std::vector<PortAddress*> missing;
-  for (const PortRef port : addressed_ports(draft)) {
-    PortAddress& address = draft.nodes[port.node].ports[port.port];
-    if (address.lmc > max_lmc) throw InputError(fmt::format("LMC {} is above {}", address.lmc, max_lmc));
-    if (!pool.claim(raw(address.lid), address.lid_count())) missing.push_back(&address);
-  }
-  for (PortAddress* address : missing) address->lid = pool.claim_lowest(*address);
-  return missing.size();
+std::size_t assign_missing_lids(FabricDraft& draft) { return give_free_lids(draft).size(); }
+
+std::size_t assign_stand_in_lids(FabricDraft& draft) {
+  const std::vector<Lid> given = give_free_lids(draft);
+  draft.stand_in_lids.insert(draft.stand_in_lids.end(), given.begin(), given.end());
+  std::ranges::sort(draft.stand_in_lids);
+  return given.size();
 }
 
 }  // namespace weft

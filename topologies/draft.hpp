@@ -61,6 +61,7 @@ struct FabricDraft {
   std::optional<PortRef> origin;  // where the capture was taken
   EthernetNetwork ethernet;
   std::shared_ptr<const Installation> installation;  // racks and parts, which only a plan has
+  std::vector<Lid> stand_in_lids;  // sorted: base LIDs that Weft gave to ports of a real fabric
 
   /// Adds a node without LIDs. A switch's port GUID is `guid`; port n of another node gets `guid` + n.
   NodeId add_node(NodeKind kind, Guid guid, std::string description, unsigned port_count);
@@ -75,5 +76,7 @@ std::vector<PortRef> addressed_ports(const FabricDraft& draft);
 /// Keeps valid LIDs, gives free ones to ports whose LID is missing, out of range, misaligned or taken,
 /// and returns how many ports that was. Throws InputError past the unicast range.
 std::size_t assign_missing_lids(FabricDraft& draft);
+/// The same for a fabric that was read or discovered. Adds the new LIDs to `stand_in_lids`.
+std::size_t assign_stand_in_lids(FabricDraft& draft);
 
 }  // namespace weft

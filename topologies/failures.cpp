@@ -145,7 +145,8 @@ Fabric without(const Fabric& fabric, const std::vector<NodeId>& nodes, const std
   FabricDraft draft{.name = fabric.name(),
                     .family = fabric.draft().family,
                     .ethernet = fabric.ethernet(),
-                    .installation = fabric.draft().installation};
+                    .installation = fabric.draft().installation,
+                    .stand_in_lids = fabric.draft().stand_in_lids};
   IdVector<NodeId, std::optional<NodeId>> renumbered(gone.size());
   for (const NodeId id : gone.ids()) {
     if (gone[id] || (!fabric.node(id).is_switch() && lost_one[id] && !kept_one[id])) continue;

@@ -46,7 +46,7 @@ FabricDraft read_checked(TextFile file, const ReadOptions& options) {
   if (format.read != read_fabric_json && !is_graph && draft.cables.empty() && draft.nodes.front().is_switch())
     warn(fmt::format("{}: holds a switch but no cable; is the file cut off?", path));
   if (draft.name.empty()) draft.name = path.substr(path.rfind('/') + 1);
-  if (const std::size_t assigned = assign_missing_lids(draft)) {
+  if (const std::size_t assigned = assign_stand_in_lids(draft)) {
     warn(fmt::format("{}: assigned LIDs to {} of {} ports, whose own were missing, invalid or in use", path,
                      assigned, addressed_ports(draft).size()));
   }

@@ -85,6 +85,7 @@ void set_lmc(FabricDraft& draft, const Spec& spec) {
   if (addresses.back()->lid != no_lid)
     warn(fmt::format("{}: its LIDs leave no room for lmc={}; assigned all afresh", spec.name(), lmc));
   for (PortAddress* address : addresses) address->lid = no_lid;
+  if (draft.family.empty()) assign_stand_in_lids(draft);
 }
 
 Fabric with_named_failures(const Fabric& fabric, const Spec& spec, const std::string& folder) {

@@ -108,7 +108,7 @@ Discovery conclude(const Survey& survey, GapCause usual_cause, const RequestCoun
       }
     }
   }
-  const std::size_t lids_made_up = assign_missing_lids(draft);
+  const std::size_t lids_made_up = assign_stand_in_lids(draft);
   return {Fabric(std::move(draft)), std::move(gaps), lids_made_up, requests};
 }
 
