@@ -165,6 +165,7 @@ FabricDiff diff(const Fabric& expected, const Fabric& actual, const DiffOptions&
   }
   compare_cables(expected, actual, matching, options.ignore_ports, result);
   if (result.matched_by == MatchBy::Design) drop_unplanned(expected, result);
+  result.partners = std::move(matching.to_actual);
   return result;
 }
 

@@ -78,6 +78,7 @@ struct FabricDiff {
   std::vector<CableChange> upgraded_cables;
   std::vector<NodeChange> changed_nodes;
   std::vector<LidChange> changed_lids;
+  IdVector<NodeId, std::optional<NodeId>> partners;  // of the expected nodes, in the actual fabric
 
   /// Everything but `changed_nodes` and `changed_lids`.
   std::size_t cabling_differences() const;
