@@ -148,6 +148,13 @@ std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric
   return seconds > shortest_seconds ? std::optional(growth / seconds) : std::nullopt;
 }
 
+std::optional<double> last_value(const Samples& samples, const CounterTable::Metric& metric) {
+  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
+    if (const auto value = value_of(*sample->row, metric)) return value;
+  }
+  return std::nullopt;
+}
+
 CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<Samples>& samples,
                           bool as_rate, CounterJoin& join) {
   static const RE2 data_counter(
@@ -177,8 +184,9 @@ CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<
       value = as_rate ? rate_of(port, column, ceiling, join) : value_of(*port[0].row, column);
     if (value && in_words) *value *= bytes_per_data_unit;
     metric.values.push_back(value);
-    const double last = port.empty() ? 0 : value_of(*port.back().row, column).value_or(0);
-    metric.full.push_back(can_fill && (last == ceiling || last == UINT32_MAX));
+    const std::optional<double> last = can_fill ? last_value(port, column) : std::nullopt;
+    metric.full.push_back(last == ceiling || last == UINT32_MAX);
+    if (can_fill) metric.last.push_back(last);
   }
   return metric;
 }
@@ -207,6 +215,11 @@ void report_join(const std::string& file, const CounterJoin& join) {
 bool CounterMetric::counts_errors() const {
   static const RE2 errors("err|discard|drop|downed|recover|overrun");
   return RE2::PartialMatch(plain_name(name), errors);
+}
+
+bool CounterMetric::counts_faults() const {
+  static const RE2 corrected("(?:^|[^n])correct");
+  return counts_errors() && !RE2::PartialMatch(plain_name(name), corrected);
 }
 
 Counters read_counters(TextFile file, const Fabric& fabric, const CounterColumns& columns) {

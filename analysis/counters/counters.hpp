@@ -30,9 +30,12 @@ struct CounterMetric {
   std::string unit;                           // "B", "B/s", "/s" or none
   ByDirection<std::optional<double>> values;  // a port's value is on the direction that leaves it
   ByDirection<bool> full;                     // an error counter that is at its ceiling in the last sample
+  ByDirection<std::optional<double>> last;    // of an error counter only: its last sample
 
   /// Whether the name is that of a counter of errors, discards or lost links.
   bool counts_errors() const;
+  /// The same, but not for the errors that FEC corrects in the normal course.
+  bool counts_faults() const;
 };
 
 /// Each list has a line of explanation for a row.

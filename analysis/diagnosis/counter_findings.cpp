@@ -20,11 +20,10 @@ struct Limit {
 
 /// Nothing for traffic counters, and for the errors that FEC corrects in the normal course.
 std::optional<Limit> limit_of(const analysis::CounterMetric& metric, const Thresholds& thresholds) {
-  static const RE2 downs("downed|linkdown"), corrected("(?:^|[^n])correct"),
-      discards("discard|drop|relay|constraint|remotephys");
+  static const RE2 downs("downed|linkdown"), discards("discard|drop|relay|constraint|remotephys");
   const std::string name = analysis::plain_name(metric.name);
   if (RE2::PartialMatch(name, downs)) return Limit{Kind::LinkDowns, thresholds.link_downs};
-  if (!metric.counts_errors() || RE2::PartialMatch(name, corrected)) return std::nullopt;
+  if (!metric.counts_faults()) return std::nullopt;
   return Limit{Kind::PortErrors, RE2::PartialMatch(name, discards) ? thresholds.discards : thresholds.errors};
 }
 
