@@ -21,6 +21,8 @@
 namespace weft::cli {
 namespace {
 
+constexpr std::size_t most_warnings_kept = 10'000;  // a server may warn for days
+
 void print_error_line(std::string_view prefix, std::string_view message) {
   std::fputs(fmt::format("{}{}\n", prefix, printable(message)).c_str(), stderr);
 }
@@ -216,10 +218,11 @@ void Command::on_show(Fields fields, std::function<Rendered()> result) const {
 }
 
 ExitStatus Command::execute(int argc, char** argv, void (*declare_all)(const Command&)) {
-  set_log_sink([](LogLevel level, std::string_view message) {
+  Invocation invocation;
+  set_log_sink([warnings = invocation.console.warnings](LogLevel level, std::string_view message) {
+    if (level == LogLevel::Warning && warnings->size() < most_warnings_kept) warnings->emplace_back(message);
     print_error_line(level == LogLevel::Warning ? "warning: " : "", message);
   });
-  Invocation invocation;
   CommandUsage usage{"weft", "weft", "Weft: a fabric simulator and routing test harness"};
   CLI::App app("", "weft");
   try {

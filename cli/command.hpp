@@ -26,6 +26,9 @@ constexpr ExitStatus status_if(bool passed) { return passed ? ExitStatus::Fine :
 /// Standard output, in the form that the user asked for.
 struct Console {
   bool json = false;
+  /// Those that went to standard error so far, for a page to repeat.
+  std::shared_ptr<std::vector<std::string>> warnings = std::make_shared<std::vector<std::string>>();
+
   void show(const Rendered& result) const;
 };
 

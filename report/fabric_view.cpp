@@ -12,11 +12,10 @@ FabricView discover(const Fabric& truth, const ViewRequest& request) {
   ib::EmulatorOptions emulation = ib::emulation_for_discovery;
   emulation.faults = request.faults;
   emulation.seed = request.judging.seed;
-  const ib::DiscoveryRun run = ib::discover_emulated(truth, emulation);
-  const ib::Score& score = *run.score;
-  return {.fabric = ib::with_structure(run.found.fabric, truth),
-          .expected = truth,
-          .discoveries = {{"InfiniBand", score.missing.size(), score.wrong.size(), score.undecided.size()}}};
+  const auto run = std::make_shared<const ib::DiscoveryRun>(ib::discover_emulated(truth, emulation));
+  const Fabric found = ib::with_structure(run->found.fabric, truth);
+  return {
+      .fabric = found, .expected = ExpectedFabric(truth, found, compare::MatchBy::Guid), .discovery = run};
 }
 
 }  // namespace
@@ -24,7 +23,8 @@ FabricView discover(const Fabric& truth, const ViewRequest& request) {
 FabricView view_fabric(const Fabric& fabric, const ViewRequest& request) {
   for (const std::string& name : request.engines) find_engine(name);
   FabricView view = request.discover ? discover(fabric, request) : FabricView{fabric};
-  if (!request.expected.empty()) view.expected = load_infiniband(request.expected);
+  if (!request.expected.empty())
+    view.expected.emplace(load_infiniband(request.expected), view.fabric, compare::MatchBy::Automatic);
   view.counters = analysis::read_counters(view.fabric, request.counters);
   const analysis::SiteLanes site = analysis::read_site_lanes(view.fabric, request.site);
   const EngineOptions options = analysis::engine_options(view.fabric, request.routing, site);

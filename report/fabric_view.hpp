@@ -5,9 +5,13 @@
 
 #include "analysis/counters/counters.hpp"
 #include "analysis/routing_view.hpp"
+#include "topologies/compare/diff.hpp"
 
 namespace weft::diagnosis {
 struct Diagnosis;
+}
+namespace weft::ib {
+struct DiscoveryRun;
 }
 
 namespace weft::report {
@@ -18,18 +22,20 @@ struct NamedRouting {
   std::string failure;
 };
 
-struct DiscoveryScore {
-  std::string name;
-  std::size_t missing = 0;
-  std::size_t wrong = 0;
-  std::size_t undecided = 0;
+/// What a fabric should be, and how it differs from that.
+struct ExpectedFabric {
+  ExpectedFabric(Fabric expected, const Fabric& actual, compare::MatchBy match)
+      : fabric(std::move(expected)), difference(compare::diff(fabric, actual, {match})) {}
+
+  Fabric fabric;
+  compare::FabricDiff difference;
 };
 
 struct FabricView {
   Fabric fabric;
-  std::optional<Fabric> expected;  // what `fabric` should be; nodes are matched by GUID
+  std::optional<ExpectedFabric> expected;
   std::vector<NamedRouting> routings;
-  std::vector<DiscoveryScore> discoveries;
+  std::shared_ptr<const ib::DiscoveryRun> discovery;  // that found `fabric`
   std::optional<analysis::Counters> counters;
   std::shared_ptr<const diagnosis::Diagnosis> diagnosis;
 };

@@ -37,7 +37,7 @@ add_dependencies(test_cli weft)
 
 add_subdirectory(fuzz)
 
-# Exports are read by Tulip's library, and pages by Chromium.
+# Exports are read by Tulip's library, and pages by Chromium and Firefox.
 find_library(TULIP_CORE NAMES tulip-core tulip-core-5.4 REQUIRED)
 target_link_libraries(test_report PRIVATE ${TULIP_CORE} PkgConfig::RE2 pugixml::pugixml)
 target_link_options(test_report PRIVATE LINKER:--no-as-needed) # Debian's libgzstream uses zlib without linking it.
@@ -47,7 +47,8 @@ if(WEFT_SANITIZE) # Tulip's headers insist on NDEBUG.
 endif()
 add_dependencies(test_report weft)
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED) # the one that has Debian's Selenium
-add_test(NAME report.page COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/page_test.py $<TARGET_FILE:weft>)
+add_test(NAME report.page COMMAND ${CMAKE_COMMAND} -E env WEFT=$<TARGET_FILE:weft> # all in one browser
+  ${SYSTEM_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/report -p "page_*_test.py")
 set_tests_properties(report.page PROPERTIES TIMEOUT 600)
 
 # Each scenario is a test.

@@ -1,6 +1,7 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "report/page/sheets.hpp"
 #include "report/text/comparison.hpp"
 #include "topologies/load.hpp"
@@ -28,13 +29,12 @@ void declare_compare(const Command& weft) {
       "  weft compare fattree:radix=12,levels=3 --engines minhop,sssp,dfsssp\n"
       "  weft compare torus:dims=5x5 --engines weave,opensm:nue,opensm:lash,opensm:torus-2QoS\n"
       "  weft compare site.txt --engines dfsssp --tables today=/var/log/opensm-lfts.dump");
-  command.on_show(fields, [given] {
+  command.on_run(fields, [given](const Console& console) {
     const Fabric fabric = load_infiniband(given->fabric);
-    page::PageFile page(given->html);
-    given->request.for_page = page.wanted();
+    given->request.for_page = !given->html.empty();
     const std::vector<analysis::Contender> contenders = analysis::compare(fabric, given->request);
-    if (page.wanted()) page.write({page::comparison_sheet(fabric, contenders)});
-    return render(fabric, contenders);
+    return conclude(console, render(fabric, contenders), ExitStatus::Fine, given->html,
+                    [&] { return page::comparison_sheet(fabric, contenders); });
   });
 }
 

@@ -2,7 +2,7 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
-#include "report/page/page.hpp"
+#include "cli/page_output.hpp"
 #include "report/text/diagnosis.hpp"
 #include "topologies/load.hpp"
 
@@ -30,21 +30,20 @@ void declare_diagnose(const Command& weft) {
       "FABRIC may be an ibdiagnet2 folder, whose tables and counters are then used too. The exit status is 1 "
       "if there is a finding.");
   command.on_run(fields, [given, command, engine](const Console& console) {
-    page::PageFile page(given->html);
     const Fabric fabric = load_infiniband(given->fabric);
     take_files_of(given->fabric, !command.is_given(engine), given->request);
     const diagnosis::Inputs inputs = read_inputs(fabric, given->request);
     const auto found =
         std::make_shared<const diagnosis::Diagnosis>(diagnose(fabric, inputs, given->request.options));
-    if (page.wanted()) {
-      page.write({page::fabric_sheet(
-          {.fabric = fabric,
-           .routings = {{found->routing.name, view_routing(fabric, inputs.routing.routing, found->routing)}},
-           .counters = inputs.counters,
-           .diagnosis = found})});
-    }
-    console.show(render(fabric, *found, given->all));
-    return status_if(found->findings.empty());
+    return conclude(console, render(fabric, *found, given->all), status_if(found->findings.empty()),
+                    given->html, [&] {
+                      return page::map_sheet(
+                          {.fabric = fabric,
+                           .routings = {{found->routing.name,
+                                         view_routing(fabric, inputs.routing.routing, found->routing)}},
+                           .counters = inputs.counters,
+                           .diagnosis = found});
+                    });
   });
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "cli/shared_fields.hpp"
 #include "harness/ethernet/discovery_request.hpp"
 #include "harness/ethernet/recorded_check.hpp"
@@ -44,12 +45,10 @@ ExitStatus show_ablation(const DiscoverEthArguments& given, const Console& conso
 
 ExitStatus show_scored_links(const DiscoverEthArguments& given, const Console& console) {
   const Fabric truth = load_fabric(given.request.fabric);
-  page::PageFile page(given.html);
   const eth::Score score =
       eth::score_links_file(truth.ethernet(), eth::setup_for(given.request).emulation, given.links_file);
-  if (page.wanted()) page.write({page::ethernet_sheet(truth, score)});
-  console.show(render(score, given.detail.all));
-  return status_if(score.passed());
+  return conclude(console, render(score, given.detail.all), status_if(score.passed()), given.html,
+                  [&] { return page::ethernet_sheet(truth, score); });
 }
 
 /// What the page and the exports call the network.
@@ -69,22 +68,24 @@ ExitStatus show_discovery(const DiscoverEthArguments& given, const Console& cons
   const eth::Topology& found = result.topology;
   const std::string name = network_name(given.request);
   OutputSet outputs;
+  std::optional<page::Sheet> sheet;
   if (expected || format != nullptr || (!given.html.empty() && !truth)) {
     const eth::CheckedResult checked = check_result(result.collection.walks, setup.rules, found, expected);
     result.against_list = expected.has_value();
     if (checked.comparison) result.score = checked.comparison->score;
     if (format != nullptr && !result.collection.walks.empty())
       outputs.add(given.output, format->write({name, found, checked.ports}));
-    if (!given.html.empty() && !truth)
-      outputs.add(given.html, page::html_page({page::found_sheet(map_of(name, found, checked))}));
+    if (!given.html.empty() && !truth) sheet = page::found_sheet(map_of(name, found, checked));
   }
-  if (!given.html.empty() && truth)
-    outputs.add(given.html, page::html_page({page::ethernet_sheet(*truth, *result.score)}));
+  if (!given.html.empty() && truth) sheet = page::ethernet_sheet(*truth, *result.score);
+  const Rendered rendered = render(result, given.detail);
+  const ExitStatus status = status_if(result.passed());
+  if (sheet) outputs.add(given.html, page_of(console, std::move(*sheet), rendered, status));
   if (!given.octotron.empty())
     exports::write_octotron_model(harness::join_networks(found, infiniband), given.octotron);
   outputs.commit();
-  console.show(render(result, given.detail));
-  return status_if(result.passed());
+  console.show(rendered);
+  return status;
 }
 
 ExitStatus run_discover_eth(DiscoverEthArguments given, bool has_timeout, const Console& console) {

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "planning/plan_fields.hpp"
 #include "report/page/sheets.hpp"
 
@@ -46,9 +47,8 @@ void declare_plan(const Command& weft) {
     given->request.needs = overridden(file.empty() ? plan::Requirements{} : plan::read_requirements(file),
                                       given->overrides, command);
     const plan::Plan plan = plan::make_plan(given->request);
-    if (!given->html.empty()) page::PageFile(given->html).write({page::plan_sheet(plan)});
-    console.show(render(plan, given->all));
-    return status_if(plan.passed());
+    return conclude(console, render(plan, given->all), status_if(plan.passed()), given->html,
+                    [&] { return page::plan_sheet(plan); });
   });
 }
 

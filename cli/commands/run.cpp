@@ -1,8 +1,9 @@
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "harness/scenario_files.hpp"
 #include "harness/scenario_links.hpp"
-#include "report/page/ethernet_view.hpp"
+#include "report/page/sheets.hpp"
 #include "report/text/run_summary.hpp"
 #include "support/output_folder.hpp"
 
@@ -34,12 +35,13 @@ ExitStatus run_and_report(const RunArguments& arguments, const Console& console)
   OutputSet outputs;
   if (!arguments.json_file.empty()) outputs.add(arguments.json_file, rendered.json);
   if (!arguments.junit_file.empty()) outputs.add(arguments.junit_file, junit_xml(report));
+  const ExitStatus status =
+      report.count(Outcome::Error) > 0 ? ExitStatus::BadInput : status_if(report.count(Outcome::Failed) == 0);
   if (!arguments.html_file.empty())
-    outputs.add(arguments.html_file, page::html_page(page::with_found_maps(page::run_sheets(report))));
+    outputs.add(arguments.html_file, page_of(console, page::run_sheets(report), status));
   outputs.commit();
   console.show(rendered);
-  return report.count(Outcome::Error) > 0 ? ExitStatus::BadInput
-                                          : status_if(report.count(Outcome::Failed) == 0);
+  return status;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "report/page/sheets.hpp"
 #include "support/input_guard.hpp"
 
@@ -18,23 +19,26 @@ struct SweepArguments {
   std::string html;
 };
 
-Rendered conclude_study(const sweep::SweepResult& result, const std::string& folder,
-                        const SweepArguments& given) {
-  if (!folder.empty()) write_sweep_files(folder, result, given.top);
-  if (!given.html.empty()) page::PageFile(given.html).write({page::sweep_sheet(result)});
-  return render(result, given.top);
-}
-
-Rendered run_study(const SweepArguments& given) {
+ExitStatus run_study(const SweepArguments& given, const Console& console) {
+  const auto conclude_study = [&](const sweep::SweepResult& result, const std::string& folder) {
+    if (!folder.empty()) write_sweep_files(folder, result, given.top);
+    return conclude(console, render(result, given.top), ExitStatus::Fine, given.html,
+                    [&] { return page::sweep_sheet(result); });
+  };
   if (!given.merge.empty()) {
-    if (!given.out.empty()) return conclude_study(sweep::merge_shards(given.merge), given.out, given);
+    if (!given.out.empty()) return conclude_study(sweep::merge_shards(given.merge), given.out);
     for (const char* name : sweep_file_names) note_output(given.merge.front() + '/' + name);
-    return conclude_study(sweep::merge_shards(given.merge), given.merge.front(), given);
+    return conclude_study(sweep::merge_shards(given.merge), given.merge.front());
   }
-  if (given.slurm) return render(sweep::write_job_array(given.study, given.out, *given.slurm));
+  if (given.slurm) {
+    console.show(render(sweep::write_job_array(given.study, given.out, *given.slurm)));
+    return ExitStatus::Fine;
+  }
   const sweep::SweepOutcome outcome =
       sweep::run_sweep(given.study, given.out, sweep::parse_shard(given.shard));
-  return outcome.result ? conclude_study(*outcome.result, given.out, given) : render(outcome, given.out);
+  if (outcome.result) return conclude_study(*outcome.result, given.out);
+  console.show(render(outcome, given.out));
+  return ExitStatus::Fine;
 }
 
 }  // namespace
@@ -66,7 +70,7 @@ void declare_sweep(const Command& weft) {
       "  weft sweep site.txt --single-failures links,switches --out study\n"
       "  weft sweep site.txt --fail-switches 1,2,4 --seeds 100 --out big-study --slurm 20\n"
       "  weft sweep --merge study");
-  command.on_show(fields, [given] { return run_study(*given); });
+  command.on_run(fields, [given](const Console& console) { return run_study(*given, console); });
 }
 
 }  // namespace weft::cli

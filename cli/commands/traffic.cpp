@@ -3,6 +3,7 @@
 #include "analysis/request_fields.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "cli/page_output.hpp"
 #include "report/page/sheets.hpp"
 #include "support/log.hpp"
 #include "topologies/load.hpp"
@@ -29,17 +30,14 @@ void declare_traffic(const Command& weft) {
     if (request.flows.flow_rates && !console.json)
       warn("--flow-rates adds to the JSON output; give --json too");
     const Fabric fabric = load_infiniband(given->fabric);
-    page::PageFile page(given->html);
     if (request.with_packets) {
       const analysis::PacketStudy study = analysis::study_packets(fabric, request);
-      if (page.wanted()) page.write({page::load_curve_sheet(fabric, study)});
-      console.show(render(fabric, study));
-      return status_if(study.passed());
+      return conclude(console, render(fabric, study), status_if(study.passed()), given->html,
+                      [&] { return page::load_curve_sheet(fabric, study); });
     }
     const analysis::FlowStudy study = analysis::study_flows(fabric, request);
-    if (page.wanted()) page.write({page::flow_sheet(fabric, study)});
-    console.show(render(fabric, study));
-    return status_if(study.lost() == 0);
+    return conclude(console, render(fabric, study), status_if(study.lost() == 0), given->html,
+                    [&] { return page::flow_sheet(fabric, study); });
   });
 }
 

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "harness/ethernet/links_csv.hpp"
 #include "report/page/fabric_json.hpp"
 #include "report/text/text_table.hpp"
 #include "topologies/ethernet/segments.hpp"
@@ -35,13 +34,13 @@ class EthernetMap {
   }
 
   Json finish() && {
-    Json json{{"network", "Ethernet"},      {"shape", "tiers"},          {"compared", false},
-              {"routings", Json::array()},  {"failures", Json::array()}, {"discoveries", Json::array()},
-              {"switches", Json::array()},  {"counters", Json()},        {"rates", rates_},
+    Json json{{"network", "Ethernet"},      {"shape", "tiers"},          {"routings", Json::array()},
+              {"switches", Json::array()},  {"counters", Json::array()}, {"rates", rates_},
               {"differences", differences_}};
     json["nodes"] = std::move(nodes_);
     json["cables"] = std::move(cables_);
     json["endpoints"] = std::move(endpoints_);
+    json["otherAddresses"] = std::move(other_addresses_);
     return json;
   }
 
@@ -49,8 +48,8 @@ class EthernetMap {
   void add_device(EthernetDeviceId id) {
     const EthernetDevice& device = network_.devices[id];
     const auto address = [](auto value) { return raw(value) == 0 ? "" : to_string(value); };
-    const auto add_endpoint = [&](std::size_t port, MacAddress mac, Ipv4Address ip) {
-      endpoints_.push_back({{"node", raw(id)}, {"port", port}, {"guid", address(mac)}, {"ip", address(ip)}});
+    const auto endpoint = [&](std::size_t port, MacAddress mac, Ipv4Address ip) {
+      return Json{{"node", raw(id)}, {"port", port}, {"guid", address(mac)}, {"ip", address(ip)}};
     };
     Json& json = nodes_.emplace_back(Json{{"name", device.name},
                                           {"guid", address(device.mac())},
@@ -59,10 +58,12 @@ class EthernetMap {
                                           {"portNames", Json::array()}});
     for (const EthernetPort& port : device.ports) {
       json["portNames"].push_back(port.name);
-      if (device.is_host()) add_endpoint(json["portNames"].size(), port.mac, port.ip);
+      (device.is_host() ? endpoints_ : other_addresses_)
+          .push_back(endpoint(json["portNames"].size(), port.mac, port.ip));
     }
+    if (device.bmc) other_addresses_.emplace_back(endpoint(1, device.bmc->mac, device.bmc->ip))["bmc"] = true;
     if (device.is_host()) return;
-    add_endpoint(0, device.mac(), device.address());
+    endpoints_.push_back(endpoint(0, device.mac(), device.address()));
     if (device.kind == EthernetDeviceKind::UnmanagedSwitch) json["unmanaged"] = true;
     if (device.is_router()) json["router"] = true;  // it has a place on the map, as a switch does
     add_place(drawn_.layout, drawn_.switch_of[id], json);
@@ -109,6 +110,7 @@ class EthernetMap {
   Json nodes_ = Json::array();
   Json cables_ = Json::array();
   Json endpoints_ = Json::array();
+  Json other_addresses_ = Json::array();
   Json differences_ = Json::array();
 };
 
@@ -129,16 +131,7 @@ Json found_view_json(const eth::FoundMap& found) {
     for (const eth::Link& link : *links)
       map.mark(kind, {end_on_map(link.a, found.found), end_on_map(link.b, found.found)});
   }
-  Json json = std::move(map).finish();
-  json["discoveries"].push_back(
-      discovery_json({"Ethernet", compared.missing.size(), compared.wrong.size(), 0}));
-  return json;
-}
-
-void add_lines(const char* title, const std::vector<std::string>& lines, Sheet& sheet) {
-  if (lines.empty()) return;
-  PageTable& table = sheet.tables.emplace_back(PageTable{title, {"What was found"}});
-  for (const std::string& line : lines) table.rows.push_back({line});
+  return std::move(map).finish();
 }
 
 Sheet sheet_of(const std::shared_ptr<const eth::FoundMap>& map) {
@@ -149,28 +142,7 @@ Sheet sheet_of(const std::shared_ptr<const eth::FoundMap>& map) {
   };
   Sheet sheet{map->name, fmt::format("Ethernet, as discovered: {} switches, {} routers, {} stations",
                                      count("switch"), count("router"), count("station"))};
-  sheet.tiles.push_back({"Links", with_commas(topology.links.size()),
-                         fmt::format("{} ends in doubt, {} conflicts", with_commas(topology.undecided.size()),
-                                     with_commas(topology.conflicts.size()))});
   sheet.ethernet = {Fabric(FabricDraft()), {.map = map}};
-  if (map->comparison) {
-    const eth::Score& score = map->comparison->score;
-    sheet.tiles.push_back({"Expected links", score.passed() ? "as expected" : "differ", listed_summary(score),
-                           score.passed() ? Standing::Good : Standing::Bad});
-    add_lines("Missing links", score.missing, sheet);
-    add_lines("Wrong links", score.wrong, sheet);
-    add_lines("Duplicates", score.repeated, sheet);
-  }
-  const auto doubt_line = [](const eth::Doubt& doubt) {
-    return to_string(doubt.subject) + ": " + doubt.reason;
-  };
-  add_lines("Undecided", transformed(topology.undecided, doubt_line), sheet);
-  add_lines("Conflicts", transformed(topology.conflicts, doubt_line), sheet);
-  PageTable& links = sheet.tables.emplace_back(PageTable{"Links", {"From", "To", "Kind", "Rules"}});
-  for (const eth::Link& link : topology.links) {
-    links.rows.push_back({to_string(link.a), to_string(link.b), std::string(kind_of(topology, link)),
-                          fmt::format("{}", fmt::join(rules_of(link), ", "))});
-  }
   return sheet;
 }
 
@@ -178,16 +150,15 @@ Sheet sheet_of(const std::shared_ptr<const eth::FoundMap>& map) {
 
 Sheet found_sheet(eth::FoundMap map) { return sheet_of(std::make_shared<eth::FoundMap>(std::move(map))); }
 
-std::vector<Sheet> with_found_maps(std::vector<Sheet> sheets) {
-  for (Sheet& sheet : sheets) {
-    if (!sheet.ethernet || !sheet.ethernet->score.map) continue;
-    Sheet found = sheet_of(sheet.ethernet->score.map);
-    found.title = sheet.title;
-    found.tiles.insert(found.tiles.begin(), sheet.tiles.front());  // the scenario's outcome
-    found.tables.push_back(sheet.tables.back());                   // and its steps
-    sheet = std::move(found);
-  }
-  return sheets;
+Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score) {
+  if (score.map) return sheet_of(score.map);
+  const EthernetNetwork& network = truth.ethernet();
+  const std::size_t hosts = std::ranges::count_if(network.devices, &EthernetDevice::is_host);
+  return {.title = truth.name(),
+          .subtitle = fmt::format("Ethernet: {} switches, {} hosts, {} cables",
+                                  with_commas(network.devices.size() - hosts), with_commas(hosts),
+                                  with_commas(network.links.size())),
+          .ethernet = EthernetView{truth, score}};
 }
 
 Json view_json(const EthernetNetwork& network, const eth::Score& score) {
@@ -196,10 +167,7 @@ Json view_json(const EthernetNetwork& network, const eth::Score& score) {
   for (const EthernetPortRef port : score.missing_ports) map.mark("missing", port);
   for (const auto& ends : score.wrong_ends) map.mark("wrong", ends);
   for (const EthernetPortRef port : score.undecided_ports) map.mark("undecided", port);
-  Json json = std::move(map).finish();
-  json["discoveries"].push_back(
-      discovery_json({"Ethernet", score.missing.size(), score.wrong.size(), score.undecided.size()}));
-  return json;
+  return std::move(map).finish();
 }
 
 }  // namespace weft::page

@@ -9,7 +9,4 @@ namespace weft::page {
 /// A map of what was found. With a file of expected links, the missing and wrong ones are marked.
 Sheet found_sheet(eth::FoundMap map);
 
-/// Completes those of a run's sheets whose steps read walks.
-std::vector<Sheet> with_found_maps(std::vector<Sheet> sheets);
-
 }  // namespace weft::page

@@ -11,12 +11,8 @@ namespace weft::page {
 Json view_json(const report::FabricView& view, std::size_t& table_budget);
 Json view_json(const EthernetNetwork& network, const eth::Score& score);
 
-/// Parts of both: where a switch stands, how a cable runs if it joins two switches, and a discovery's score.
+/// Parts of both: where a switch stands, and how a cable runs if it joins two switches.
 void add_place(const layout::Layout& layout, SwitchId id, Json& node);
 void add_course(const layout::Layout& layout, SwitchId from, SwitchId to, Json& cable);
-Json discovery_json(const report::DiscoveryScore& score);
-
-/// The rows that matched, and why the others did not.
-Json counter_join_json(const analysis::Counters& counters);
 
 }  // namespace weft::page

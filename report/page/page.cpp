@@ -1,13 +1,14 @@
 #include "report/page/page.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
+#include "report/page/document_json.hpp"
 #include "report/page/fabric_json.hpp"
-#include "report/text/text_table.hpp"
-#include "support/error.hpp"
+#include "report/text/fabric_report.hpp"
+#include "support/json_optional.hpp"
 
 namespace weft::page {
 
@@ -19,7 +20,7 @@ namespace {
 
 Json point_json(const PlotPoint& point) {
   return {{"x", point.x},
-          {"y", point.y},
+          {"y", or_null(point.y)},
           {"margin", point.margin},
           {"label", point.label},
           {"caption", point.caption}};
@@ -33,40 +34,33 @@ Json series_json(const PlotSeries& series) {
 }
 
 Json plot_json(const Plot& plot) {
-  return {{"title", plot.title},
-          {"xLabel", plot.x_label},
-          {"yLabel", plot.y_label},
-          {"note", plot.note},
-          {"series", transformed(plot.series, series_json)}};
+  return {{"title", plot.title},    {"subject", plot.subject},
+          {"xLabel", plot.x_label}, {"yLabel", plot.y_label},
+          {"note", plot.note},      {"series", transformed(plot.series, series_json)}};
 }
 
-Json table_json(const PageTable& table) {
-  Json rows = Json::array();
-  for (const std::vector<TableCell>& row : table.rows) {
-    Json& cells = rows.emplace_back(Json::array());
-    for (const TableCell& cell : row) std::visit([&](const auto& value) { cells.push_back(value); }, cell);
-  }
-  return {{"title", table.title}, {"columns", table.columns}, {"rows", rows}};
-}
-
-Json tile_json(const Tile& tile) {
-  return {{"label", tile.label},
-          {"value", tile.value},
-          {"detail", tile.detail},
-          {"standing", std::array{"neutral", "good", "doubtful", "bad"}.at(raw(tile.standing))}};
+bool has_values(const PlotSeries& series) {
+  return std::ranges::any_of(series.points, [](const PlotPoint& point) { return point.y.has_value(); });
 }
 
 }  // namespace
 
-std::string html_page(const std::vector<Sheet>& sheets) {
-  Json data{{"format", "weft-page"}, {"version", page_version}, {"sheets", Json::array()}};
+std::string html_page(const std::vector<Sheet>& sheets, const CommandEnd& end) {
+  Json data{{"format", "weft-page"},
+            {"version", page_version},
+            {"exitStatus", or_null(end.exit_status)},
+            {"warnings", end.warnings},
+            {"sheets", Json::array()}};
   std::size_t table_budget = max_page_table_bytes;
   for (const Sheet& sheet : sheets) {
     Json& json = data["sheets"].emplace_back(Json{{"title", sheet.title},
                                                   {"subtitle", sheet.subtitle},
-                                                  {"tiles", transformed(sheet.tiles, tile_json)},
-                                                  {"plots", transformed(sheet.plots, plot_json)},
-                                                  {"tables", transformed(sheet.tables, table_json)}});
+                                                  {"failed", sheet.has_failed},
+                                                  {"document", document_json(sheet.document)},
+                                                  {"plots", Json::array()}});
+    for (const Plot& plot : sheet.plots) {
+      if (std::ranges::any_of(plot.series, has_values)) json["plots"].push_back(plot_json(plot));
+    }
     json["view"] = sheet.view ? view_json(*sheet.view, table_budget) : Json();
     if (sheet.ethernet) json["view"] = view_json(sheet.ethernet->truth.ethernet(), sheet.ethernet->score);
   }
@@ -77,15 +71,7 @@ std::string html_page(const std::vector<Sheet>& sheets) {
   return page.append(page_tail);
 }
 
-std::size_t PageFile::write(const std::vector<Sheet>& sheets) {
-  if (!file_) throw InputError("the page's file name is empty");
-  const std::string page = html_page(sheets);
-  file_->write(page);
-  file_->commit();
-  return page.size();
-}
-
-Sheet fabric_sheet(report::FabricView view) {
+Sheet map_sheet(report::FabricView view) {
   const SwitchGraph& graph = view.fabric.graph();
   Sheet sheet{view.fabric.name(),
               fmt::format("{} switches, {} hosts, {} cables", with_commas(graph.switch_count()),
@@ -94,20 +80,10 @@ Sheet fabric_sheet(report::FabricView view) {
   return sheet;
 }
 
-Rendered render_page_written(const report::FabricView& view, const std::string& path, std::size_t bytes) {
-  Json json{{"file", path}, {"bytes", bytes}, {"routings", Json::array()}};
-  std::string text = fmt::format("wrote {} ({:.1f} MB)\n", path, static_cast<double>(bytes) / 1e6);
-  for (const report::NamedRouting& routing : view.routings) {
-    Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
-    if (routing.view) {
-      entry["passed"] = routing.view->checked.passed();
-    } else {
-      entry["error"] = routing.failure;
-      text += fmt::format("{}: {}\n", routing.name, routing.failure);
-    }
-  }
-  if (view.counters) json["counters"] = counter_join_json(*view.counters);
-  return {text, json_text(json)};
+Sheet fabric_sheet(report::FabricView view) {
+  Sheet sheet = map_sheet(std::move(view));
+  sheet.document = fabric_report(*sheet.view);
+  return sheet;
 }
 
 }  // namespace weft::page

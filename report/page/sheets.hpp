@@ -1,4 +1,4 @@
-// The sheets of each command that takes --html.
+// The sheets of each command that takes --html: their titles, maps and plots. The command adds its document.
 #pragma once
 
 #include "analysis/comparison.hpp"
@@ -17,7 +17,8 @@ Sheet comparison_sheet(const Fabric& fabric, const std::vector<analysis::Contend
 Sheet ethernet_sheet(const Fabric& truth, const eth::Score& score);
 
 /// A sheet for each fabric of each scenario: the true one, or what a discovery step found, of either network.
-/// Those that failed come first. The scenarios must have run `for_page`.
+/// Those that failed come first, and each has its scenario's document. The scenarios must have run
+/// `for_page`.
 std::vector<Sheet> run_sheets(const RunReport& run);
 
 Sheet sweep_sheet(const sweep::SweepResult& result);

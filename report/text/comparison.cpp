@@ -49,7 +49,8 @@ class BalanceTable {
     if (cuts_.find(cut) == std::string::npos) cuts_ += cut;
   }
 
-  std::string text() const { return text_table(rows_) + (cuts_.empty() ? "" : "\n") + cuts_; }
+  Document table() const { return doc::table(rows_); }
+  std::string cuts() const { return (cuts_.empty() ? "" : "\n") + cuts_; }
 
  private:
   const Fabric& fabric_;
@@ -68,7 +69,7 @@ TextRow safety_cells(const std::string& name, const analysis::CheckedRouting& ch
 }
 
 /// Empty without compute nodes.
-std::string compute_table(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
+Document compute_table(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
   BalanceTable table(fabric, contenders, {"routing", "unreachable"});
   std::optional<std::uint64_t> hosts;
   for (const analysis::Contender& contender : contenders) {
@@ -79,9 +80,10 @@ std::string compute_table(const Fabric& fabric, const std::vector<analysis::Cont
       hosts = compute->hosts;
     }
   }
-  return hosts ? fmt::format("\nAmong the compute nodes alone, {} of the hosts:\n\n{}", with_commas(*hosts),
-                             table.text())
-               : "";
+  if (!hosts) return {};
+  return doc::heading(
+             fmt::format("\nAmong the compute nodes alone, {} of the hosts:\n\n", with_commas(*hosts))) +
+         table.table() + table.cuts();
 }
 
 /// What the columns do not show.
@@ -114,7 +116,7 @@ std::string notes(const analysis::Contender& contender) {
 Rendered render(const Fabric& fabric, const std::vector<analysis::Contender>& contenders) {
   BalanceTable table(fabric, contenders,
                      {"routing", "seconds", "unreachable", "deadlock-free", "lanes (hosts)"});
-  std::string below;
+  Document below;
   Json results = Json::array();
   for (const analysis::Contender& contender : contenders) {
     Json& entry = results.emplace_back(Json{{"name", contender.name}});
@@ -126,11 +128,15 @@ Rendered render(const Fabric& fabric, const std::vector<analysis::Contender>& co
       table.add({contender.name, "failed"});
       entry["error"] = contender.failure;
     }
-    below += notes(contender);
+    below += contender.checked ? Document(notes(contender)) : doc::headline(notes(contender), Tone::Bad);
   }
-  return {fmt::format("{}\n\n{}{}{}{}", fabric_summary(fabric), table.text(), below.empty() ? "" : "\n",
-                      below, compute_table(fabric, contenders)),
-          json_text({{"fabric", fabric.name()}, {"results", results}})};
+  Document routings = table.table();
+  routings.last().topic = DocumentBlock::Topic::Routings;
+  for (std::size_t i = 0; i < contenders.size(); ++i)
+    routings.last().rows[i + 1].tone = contenders[i].checked ? check_tone(*contenders[i].checked) : Tone::Bad;
+  return rendered(doc::heading(fabric_summary(fabric) + "\n\n") + routings + table.cuts() +
+                      (below.text().empty() ? "" : "\n") + below + compute_table(fabric, contenders),
+                  json_text({{"fabric", fabric.name()}, {"results", results}}));
 }
 
 }  // namespace weft

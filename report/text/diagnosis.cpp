@@ -98,22 +98,38 @@ std::vector<TextRow> heading_rows(const Fabric& fabric, const diagnosis::Diagnos
   return rows;
 }
 
-std::string diagnosis_text(const Fabric& fabric, const diagnosis::Diagnosis& found, bool all) {
-  const diagnosis::Findings& findings = found.findings;
-  std::string text = fabric_summary(fabric) + '\n' + text_table(heading_rows(fabric, found), "  ");
-  if (findings.empty()) return text + "\nno findings\n";
-  const auto kinds = transformed(count_kinds(findings), [](const auto& entry) {
-    return fmt::format("{} {}", with_commas(entry.second), info_of(entry.first).name);
-  });
-  text += fmt::format("\n{}, the worst first: {}\n\n", diagnosis::counted(findings.size(), "finding"),
-                      fmt::join(kinds, ", "));
+Document findings_list(const diagnosis::Findings& findings, bool all) {
   const std::size_t shown = all ? findings.size() : std::min(findings.size(), findings_shown);
-  for (std::size_t i = 0; i < shown; ++i) {
-    text += fmt::format("{:>3}. {}: {}\n", i + 1, info_of(findings[i].kind).name, finding_text(findings[i]));
-    if (findings[i].gain) text += fmt::format("     Mended: {}\n", gain_text(*findings[i].gain));
+  std::vector<TextRow> rows{{"rank", "kind", "finding", "mended"}};
+  std::string text;
+  for (const Finding& finding : findings) {
+    const std::size_t rank = rows.size();
+    rows.push_back({std::to_string(rank), std::string(info_of(finding.kind).name), finding_text(finding),
+                    finding.gain ? gain_text(*finding.gain) : ""});
+    const TextRow& row = rows.back();
+    if (rank <= shown) text += fmt::format("{:>3}. {}: {}\n", rank, row[1], row[2]);
+    if (rank <= shown && finding.gain) text += fmt::format("     Mended: {}\n", row[3]);
   }
   if (shown < findings.size())
     text += fmt::format("     and {} more; --all lists them\n", with_commas(findings.size() - shown));
+  Document list = doc::table(rows);
+  list.last().text = text;
+  list.last().topic = DocumentBlock::Topic::Findings;
+  return list;
+}
+
+Document diagnosis_document(const Fabric& fabric, const diagnosis::Diagnosis& found, bool all) {
+  const diagnosis::Findings& findings = found.findings;
+  Document text = doc::section("Diagnosis") + (fabric_summary(fabric) + '\n') +
+                  doc::facts(heading_rows(fabric, found), "  ");
+  if (findings.empty()) return text + doc::headline("\nno findings\n", Tone::Good);
+  const auto kinds = transformed(count_kinds(findings), [](const auto& entry) {
+    return fmt::format("{} {}", with_commas(entry.second), info_of(entry.first).name);
+  });
+  text += doc::headline(fmt::format("\n{}, the worst first: {}\n\n",
+                                    diagnosis::counted(findings.size(), "finding"), fmt::join(kinds, ", ")),
+                        Tone::Bad) +
+          findings_list(findings, all);
   if (found.all_mended && findings.size() > 1)
     text += fmt::format("\nAll mended: {}\n", gain_text(*found.all_mended));
   if (found.unmeasured > 0)
@@ -140,7 +156,7 @@ std::string finding_text(const Finding& finding) {
 }
 
 Rendered render(const Fabric& fabric, const diagnosis::Diagnosis& found, bool all) {
-  return {diagnosis_text(fabric, found, all), json_text(diagnosis_json(fabric, found))};
+  return rendered(diagnosis_document(fabric, found, all), json_text(diagnosis_json(fabric, found)));
 }
 
 }  // namespace weft

@@ -6,17 +6,18 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/ethernet/expected_links.hpp"
+#include "harness/ethernet/found_network.hpp"
 #include "harness/ethernet/links_csv.hpp"
+#include "report/text/document.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {
 
 constexpr std::size_t lines_shown = 20;
 
-std::string link_list(std::string_view heading, const eth::Topology& topology, std::string_view kind,
-                      EthernetDetail detail) {
+Document link_list(std::string_view heading, const eth::Topology& topology, std::string_view kind,
+                   EthernetDetail detail) {
   std::vector<std::string> lines;
   for (const eth::Link& link : topology.links) {
     if (kind_of(topology, link) != kind) continue;
@@ -28,7 +29,22 @@ std::string link_list(std::string_view heading, const eth::Topology& topology, s
       line += fmt::format("\n      {}: {}", link.evidence[i].rule, link.evidence[i].detail);
     }
   }
-  return case_list(heading, lines, lines_shown, detail.all);
+  return doc::cases(heading, lines, lines_shown, detail.all);
+}
+
+Document link_lists(const eth::Topology& topology, EthernetDetail detail) {
+  return link_list("Links between switches", topology, "switch", detail) +
+         link_list("Links to routers", topology, "router", detail) +
+         link_list("Links to stations", topology, "station", detail);
+}
+
+Document doubt_lists(const eth::Topology& topology, bool all) {
+  const auto doubt_line = [](const eth::Doubt& doubt) {
+    return to_string(doubt.subject) + ": " + doubt.reason;
+  };
+  return doc::cases("Undecided", transformed(topology.undecided, doubt_line), lines_shown, all) +
+         doc::cases("Conflicts", transformed(topology.conflicts, doubt_line), lines_shown, all,
+                    Tone::Doubtful);
 }
 
 std::vector<TextRow> score_rows(const eth::Score& score, bool against_list) {
@@ -57,11 +73,19 @@ std::vector<TextRow> score_rows(const eth::Score& score, bool against_list) {
   return rows;
 }
 
-std::string score_lists(const eth::Score& score, bool all) {
-  return case_list("Wrong", score.wrong, lines_shown, all) +
-         case_list("Wrong VLAN", score.wrong_vlans, lines_shown, all) +
-         case_list("Missing", score.missing, lines_shown, all) +
-         case_list("Duplicates", score.repeated, lines_shown, all);
+void mark_score(Document& facts, const eth::Score& score) {
+  const bool has_errors = !score.missing.empty() || !score.wrong.empty();
+  facts.headline("score", has_errors ? Tone::Bad : good_if(score.faults() == 0, Tone::Doubtful));
+  facts.headline("duplicates", score.passed() ? Tone::Doubtful : Tone::Bad);
+  facts.headline("recall");
+  facts.headline("precision");
+}
+
+Document score_lists(const eth::Score& score, bool all) {
+  return doc::cases("Wrong", score.wrong, lines_shown, all) +
+         doc::cases("Wrong VLAN", score.wrong_vlans, lines_shown, all, Tone::Bad) +
+         doc::cases("Missing", score.missing, lines_shown, all) +
+         doc::cases("Duplicates", score.repeated, lines_shown, all);
 }
 
 void add_score(const eth::Score& score, bool against_list, Json& json) {
@@ -73,7 +97,7 @@ void add_score(const eth::Score& score, bool against_list, Json& json) {
                       {"duplicates", score.repeated}};
 }
 
-std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
+Document as_document(const eth::DiscoveryRun& run, EthernetDetail detail) {
   const eth::Topology& topology = run.topology;
   const eth::Collection& collection = run.collection;
   const auto count = [&](std::string_view kind) {
@@ -97,7 +121,13 @@ std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
     rows.push_back(
         {"out of scope", with_commas(collection.out_of_scope.size()) + " addresses were left alone"});
   if (run.score) std::ranges::copy(score_rows(*run.score, run.against_list), std::back_inserter(rows));
-  std::string text = text_table(rows);
+  Document text = doc::facts(rows);
+  const bool polling_failed = !run.passed() && (!run.score || run.score->passed());
+  text.headline("agents", polling_failed              ? Tone::Bad
+                          : collection.silent.empty() ? Tone::Neutral
+                                                      : Tone::Doubtful);
+  text.headline("found");
+  if (run.score) mark_score(text, *run.score);
   if (!run.score || detail.all) {
     std::vector<std::string> hidden;
     for (std::size_t i = 0; i < topology.segments.size(); ++i) {
@@ -109,17 +139,10 @@ std::string as_text(const eth::DiscoveryRun& run, EthernetDetail detail) {
           fmt::format("segment {}: {}{}", i, fmt::join(names.begin(), names.begin() + shown, ", "),
                       shown < names.size() ? fmt::format(" and {} more", names.size() - shown) : ""));
     }
-    text += link_list("Links between switches", topology, "switch", detail) +
-            link_list("Links to routers", topology, "router", detail) +
-            link_list("Links to stations", topology, "station", detail) +
-            case_list("Hidden switches", hidden, lines_shown, detail.all);
+    text += link_lists(topology, detail) + doc::cases("Hidden switches", hidden, lines_shown, detail.all);
   }
-  const auto doubt_line = [](const eth::Doubt& doubt) {
-    return to_string(doubt.subject) + ": " + doubt.reason;
-  };
-  return text + case_list("Undecided", transformed(topology.undecided, doubt_line), lines_shown, detail.all) +
-         case_list("Conflicts", transformed(topology.conflicts, doubt_line), lines_shown, detail.all) +
-         case_list("Problems in polling", collection.problems, lines_shown, detail.all) +
+  return text + doubt_lists(topology, detail.all) +
+         doc::cases("Problems in polling", collection.problems, lines_shown, detail.all, Tone::Doubtful) +
          (run.score ? score_lists(*run.score, detail.all) : "");
 }
 
@@ -192,13 +215,20 @@ Json as_json(const eth::DiscoveryRun& run, bool explain) {
 
 Rendered render(const eth::DiscoveryRun& run, EthernetDetail detail) {
   detail.all = detail.all || detail.explain;
-  return {as_text(run, detail), json_text(as_json(run, detail.explain))};
+  return rendered(as_document(run, detail), json_text(as_json(run, detail.explain)));
 }
 
 Rendered render(const eth::Score& score, bool all) {
   Json json;
   add_score(score, false, json);
-  return {text_table(score_rows(score, false)) + score_lists(score, all), json_text(json)};
+  Document facts = doc::facts(score_rows(score, false));
+  mark_score(facts, score);
+  return rendered(facts + score_lists(score, all), json_text(json));
+}
+
+Document found_document(const eth::FoundMap& found) {
+  return (found.comparison ? score_lists(found.comparison->score, true) : Document()) +
+         doubt_lists(found.topology, true) + link_lists(found.topology, {.all = true});
 }
 
 Rendered render(const std::vector<eth::AblationRow>& rows) {

@@ -12,6 +12,8 @@ struct EthernetDetail {
 
 Rendered render(const eth::DiscoveryRun& run, EthernetDetail detail);
 Rendered render(const eth::Score& score, bool all);
+/// The faults, doubts and links of a network that a scenario read from walks.
+Document found_document(const eth::FoundMap& found);
 Rendered render(const std::vector<eth::AblationRow>& rows);
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/text/text_table.hpp"
+#include "report/text/document.hpp"
 #include "support/json.hpp"
 #include "topologies/node_kind.hpp"
 
@@ -82,15 +82,16 @@ Rendered render(const compare::FabricDiff& difference, bool all) {
   constexpr std::size_t changes_shown = 10;
   const bool by_guid = difference.matched_by == compare::MatchBy::Guid;
   const std::size_t count = difference.cabling_differences();
-  std::string text =
+  Document text = doc::heading(
       fmt::format("{} cabling difference{}; nodes matched by {}\n", count == 0 ? "no" : with_commas(count),
-                  count == 1 ? "" : "s", by_guid ? "GUID" : "name and place in the cabling");
+                  count == 1 ? "" : "s", by_guid ? "GUID" : "name and place in the cabling"),
+      good_if(count == 0));
   Json json{
       {"differences", count}, {"identical", difference.empty()}, {"matched_by", by_guid ? "guid" : "design"}};
   const auto add = [&](std::string key, const auto& items, auto spell) {
     json[key] = transformed(items, [](const auto& item) { return json_of(item); });
     std::ranges::replace(key, '_', ' ');
-    text += case_list(key, transformed(items, spell), changes_shown, all);
+    text += doc::cases(key, transformed(items, spell), changes_shown, all);
   };
   const auto label_text = [](const auto& label) { return to_string(label); };
   add("missing_nodes", difference.missing_nodes, label_text);
@@ -103,7 +104,7 @@ Rendered render(const compare::FabricDiff& difference, bool all) {
   add("upgraded_cables", difference.upgraded_cables, rate_text);
   add("changed_nodes", difference.changed_nodes, node_text);
   add("changed_lids", difference.changed_lids, lid_text);
-  return {text, json_text(json)};
+  return rendered(text, json_text(json));
 }
 
 }  // namespace weft

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/text/document.hpp"
 #include "report/text/figures.hpp"
 #include "report/text/route_trace.hpp"
-#include "report/text/text_table.hpp"
 #include "report/text/traffic.hpp"
 
 namespace weft {
@@ -19,6 +19,24 @@ std::string figure_text(traffic::Estimate figure, int decimals, double scale = 1
 
 Json host_json(const Fabric& fabric, EndpointId host) {
   return port_json(fabric, fabric.graph().endpoints()[host].port);
+}
+
+std::string limit_text(const traffic::PartRate& rate) {
+  return rate.inner_limits ? "inner network" : "fabric";
+}
+
+/// The first few, as `"a" -> "b", "c" -> "d" and 7 more`.
+std::string held_flows_text(const Fabric& fabric, const traffic::Bottleneck& link) {
+  const std::size_t shown = std::min<std::size_t>(link.flows.size(), 2);
+  const auto name = [&](EndpointId host) {
+    return fabric.node(fabric.graph().endpoints()[host].port.node).description;
+  };
+  std::string text;
+  for (const traffic::RatedFlow& rated : std::span(link.flows).first(shown))
+    text += fmt::format(R"({}"{}" -> "{}")", text.empty() ? "" : ", ", name(rated.flow.source),
+                        name(rated.flow.destination));
+  return link.flows_held > shown ? fmt::format("{} and {} more", text, with_commas(link.flows_held - shown))
+                                 : text;
 }
 
 struct RankPlace {
@@ -36,7 +54,7 @@ IdVector<EndpointId, RankPlace> rank_places(const Fabric& fabric, const analysis
   return places;
 }
 
-std::string add_throughput(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
+Document add_throughput(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
   const auto words = [](const traffic::Rates& rates) {
     return fmt::format("{}% of line rate, {:.2f} Gbit/s a host", figure_text(rates.throughput, 1, 100),
                        rates.throughput_gbps);
@@ -54,10 +72,13 @@ std::string add_throughput(const analysis::FlowStudy& study, const traffic::JobF
   if (study.result.jobs.size() > 1)
     rows.push_back({"Slowdown by the other jobs:", fmt::format("{:.2f}x", job.slowdown)});
   json["slowdown"] = job.slowdown;
-  return text_table(rows, "  ");
+  Document facts = doc::facts(rows, "  ");
+  if (study.result.jobs.size() > 1) return facts;
+  for (const TextRow& row : rows) facts.headline(row[0]);
+  return facts;
 }
 
-std::string add_rates(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
+Document add_rates(const analysis::FlowStudy& study, const traffic::JobFlows& job, Json& json) {
   std::vector<TextRow> rows{{"Gbit/s a flow", "mean", "slowest", "senders' links in use"}};
   const auto add = [&](const char* label, const char* key, const traffic::Rates& rates) {
     rows.push_back({label, figure_text(rates.mean_gbps, 2), fmt::format("{:.2f}", rates.slowest_gbps),
@@ -72,19 +93,19 @@ std::string add_rates(const analysis::FlowStudy& study, const traffic::JobFlows&
       job.max_min);
   if (study.result.jobs.size() > 1) add("the same, alone", "alone", job.alone);
   if (study.options.bound) add("ideal multipath (upper bound)", "multipath_bound", job.bound);
-  return text_table(rows, "  ");
+  return doc::table(rows, "  ");
 }
 
 Json bus_json(const traffic::BusRate& rate) {
   return {{"bus_gbps", rate.bus_gbps}, {"wire_bus_gbps", rate.wire_bus_gbps}, {"time_us", rate.time_us}};
 }
 
-std::string add_collective(const traffic::CollectiveRate& rate, Json& json) {
+Document add_collective(const traffic::CollectiveRate& rate, bool is_alone, Json& json) {
   json.update(bus_json(rate));
   json["operations"] = Json::array();
   if (!rate.ends()) {
     json["time_us"] = nullptr;
-    return "  The collective never ends, because flows are lost.\n";
+    return doc::headline("  The collective never ends, because flows are lost.\n", Tone::Bad);
   }
   std::vector<TextRow> rows{{"operation", "ranks", "bytes", "ms", "bus Gbit/s", "limited by"}};
   std::string notes;
@@ -106,24 +127,25 @@ std::string add_collective(const traffic::CollectiveRate& rate, Json& json) {
                            part.name, with_commas(part.phases), with_commas(part.whole_phases));
   }
   const auto words = [](double gbps) { return fmt::format("{:.1f} Gbit/s ({:.2f} GB/s)", gbps, gbps / 8); };
-  return text_table({{"Bus bandwidth:", words(rate.bus_gbps) + ", with NCCL's efficiency"},
-                     {"The same at wire rate:", words(rate.wire_bus_gbps)},
-                     {"Time, without latency:", fmt::format("{:.3f} ms", rate.time_us / 1000)}},
-                    "  ") +
-         text_table(rows, "    ") + notes;
+  Document facts = doc::facts({{"Bus bandwidth:", words(rate.bus_gbps) + ", with NCCL's efficiency"},
+                               {"The same at wire rate:", words(rate.wire_bus_gbps)},
+                               {"Time, without latency:", fmt::format("{:.3f} ms", rate.time_us / 1000)}},
+                              "  ");
+  if (is_alone) facts.headline("Bus bandwidth:");
+  return facts + doc::table(rows, "    ") + notes;
 }
 
-std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
+Document add_job(const analysis::FlowStudy& study, std::size_t index, Json& json) {
   const analysis::PlacedJob& placed = study.workload.jobs[index];
   const traffic::JobFlows& job = study.result.jobs[index];
-  std::string text =
+  Document text = doc::heading(
       fmt::format("{}{}: {} ranks, {} flows in {} {}{}\n",
                   study.result.jobs.size() > 1 ? fmt::format("Job {}, ", index + 1) : "", placed.name,
                   with_commas(placed.ranks), with_commas(job.flows), with_commas(placed.phases),
-                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s");
+                  placed.sampled ? "random draw" : "phase", placed.phases == 1 ? "" : "s"));
   json.update({{"flows", job.flows}, {"inside_machines", job.inside}, {"lost", job.lost}});
   const std::optional<traffic::CollectiveRate>& collective = study.collectives[index];
-  if (collective) text += add_collective(*collective, json);
+  if (collective) text += add_collective(*collective, study.result.jobs.size() == 1, json);
   if (!job.uses_fabric()) {
     json["throughput"] = nullptr;
     if (collective) return text + "  All data stays on the inner network.\n\n";
@@ -132,7 +154,8 @@ std::string add_job(const analysis::FlowStudy& study, std::size_t index, Json& j
   if (job.inside > 0)
     text +=
         fmt::format("  {} flows stay inside machines, and are left out below.\n", with_commas(job.inside));
-  if (job.lost > 0) text += fmt::format("  {} flows do not arrive.\n", with_commas(job.lost));
+  if (job.lost > 0)
+    text += doc::headline(fmt::format("  {} flows do not arrive.\n", with_commas(job.lost)), Tone::Bad);
   if (study.options.max_min) text += add_throughput(study, job, json);
   text += fmt::format("  Congestion score: {}\n", figure_text(job.congestion, 4));
   json.update({{"congestion", job.congestion.mean}, {"congestion_margin", job.congestion.margin}});
@@ -160,7 +183,7 @@ void add_flow_rates(const Fabric& fabric, const analysis::FlowStudy& study, Json
   }
 }
 
-std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& study, Json& json) {
+Document add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& study, Json& json) {
   json = Json::array();
   const auto places = rank_places(fabric, study.workload);
   const auto flow_json = [&](const traffic::RatedFlow& rated) {
@@ -172,10 +195,13 @@ std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& stu
                 {"gbps", rated.gbps}};
   };
   std::vector<TextRow> rows{{"link", "Gbit/s", "most flows", "lowest rate", "flows held"}};
+  std::vector<TextRow> wide_rows = rows;  // a page has room for the flows beside their link
+  wide_rows[0].emplace_back("such as");
   for (const traffic::Bottleneck& link : study.result.bottlenecks) {
     rows.push_back({link_text(fabric, link.port), fmt::format("{:.4g}", link.gbps),
                     with_commas(link.most_flows), fmt::format("{:.2f}", link.lowest_gbps),
                     with_commas(link.flows_held)});
+    wide_rows.emplace_back(rows.back()).push_back(held_flows_text(fabric, link));
     rows.push_back({"  " + held_flows_text(fabric, link)});
     json.emplace_back(link_json(fabric, link.port))
         .update({{"gbps", link.gbps},
@@ -185,11 +211,12 @@ std::string add_bottlenecks(const Fabric& fabric, const analysis::FlowStudy& stu
                  {"flows", transformed(link.flows, flow_json)}});
   }
   if (study.options.bottlenecks == 0) return "";
-  return json.empty() ? "No link holds a flow below its hosts' rate.\n\n"
-                      : "Bottlenecks, each with flows that it held\n" + text_table(rows, "  ") + "\n";
+  if (json.empty()) return doc::section("Bottlenecks") + "No link holds a flow below its hosts' rate.\n\n";
+  return doc::heading("Bottlenecks, each with flows that it held\n") + doc::on_page(doc::table(wide_rows)) +
+         doc::in_text(text_table(rows, "  ") + "\n");
 }
 
-std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
+Document add_bisection(const graphs::BisectionBounds& cut, Json& json) {
   json = {{"lower_gbps", cut.lower_gbps},
           {"upper_gbps", cut.upper_gbps},
           {"full_gbps", cut.full_gbps},
@@ -199,8 +226,8 @@ std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
     return TextRow{label, with_commas(std::llround(gbps)) + " Gbit/s",
                    fmt::format("{:.1f}% of full", 100 * gbps / cut.full_gbps), source};
   };
-  return "Bisection of the cables, one way\n" +
-         text_table(
+  return doc::heading("Bisection of the cables, one way\n") +
+         doc::facts(
              {row("at least", cut.lower_gbps, "spectral bound"),
               row("at most", cut.upper_gbps,
                   fmt::format("a cut of {} cables between {} and {} hosts", with_commas(cut.cut_cables),
@@ -210,25 +237,8 @@ std::string add_bisection(const graphs::BisectionBounds& cut, Json& json) {
 
 }  // namespace
 
-std::string limit_text(const traffic::PartRate& rate) {
-  return rate.inner_limits ? "inner network" : "fabric";
-}
-
-std::string held_flows_text(const Fabric& fabric, const traffic::Bottleneck& link) {
-  const std::size_t shown = std::min<std::size_t>(link.flows.size(), 2);
-  const auto name = [&](EndpointId host) {
-    return fabric.node(fabric.graph().endpoints()[host].port.node).description;
-  };
-  std::string text;
-  for (const traffic::RatedFlow& rated : std::span(link.flows).first(shown))
-    text += fmt::format(R"({}"{}" -> "{}")", text.empty() ? "" : ", ", name(rated.flow.source),
-                        name(rated.flow.destination));
-  return link.flows_held > shown ? fmt::format("{} and {} more", text, with_commas(link.flows_held - shown))
-                                 : text;
-}
-
 Rendered render(const Fabric& fabric, const analysis::FlowStudy& study) {
-  std::string text = workload_heading(fabric, study.workload);
+  Document text = doc::headline(workload_heading(fabric, study.workload));
   Json json = workload_json(fabric, study.workload);
   json["lost"] = study.lost();
   for (std::size_t job = 0; job < study.result.jobs.size(); ++job)
@@ -236,8 +246,9 @@ Rendered render(const Fabric& fabric, const analysis::FlowStudy& study) {
   if (study.options.flow_rates) add_flow_rates(fabric, study, json["jobs"]);
   if (study.options.max_min) text += add_bottlenecks(fabric, study, json["bottlenecks"]);
   if (study.bisection) text += add_bisection(*study.bisection, json["bisection"]);
-  if (text.ends_with("\n\n")) text.pop_back();
-  return {text, json_text(json)};
+  Rendered result = rendered(std::move(text), json_text(json));
+  if (result.text.ends_with("\n\n")) result.text.pop_back();
+  return result;
 }
 
 }  // namespace weft

@@ -4,20 +4,21 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/text/document.hpp"
 #include "report/text/route_trace.hpp"
-#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {
 
-std::string section(std::string_view heading, const std::vector<std::string>& lines) {
+Document section(std::string_view heading, const std::vector<std::string>& lines) {
   constexpr std::size_t most = 20;
   if (lines.empty()) return {};
-  std::string text = fmt::format("\n{}\n", heading);
+  Document list = doc::cases(heading, lines, most, true);
+  std::string& text = list.last().text = fmt::format("\n{}\n", heading);
   for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) text += fmt::format("  {}\n", lines[i]);
-  return lines.size() > most
-             ? fmt::format("{}  and {} more; --json lists all\n", text, with_commas(lines.size() - most))
-             : text;
+  if (lines.size() > most)
+    text += fmt::format("  and {} more; --json lists all\n", with_commas(lines.size() - most));
+  return list;
 }
 
 std::string requests_text(const ib::RequestCounts& requests, double seconds) {
@@ -42,8 +43,7 @@ std::vector<SourceWithoutPaths> sources_without_paths(const Fabric& fabric, cons
 }
 
 /// Returns the list that goes below the table.
-std::string add_routing_rows(std::vector<TextRow>& rows, const Fabric& fabric,
-                             const ib::RoutingInForce& read) {
+Document add_routing_rows(std::vector<TextRow>& rows, const Fabric& fabric, const ib::RoutingInForce& read) {
   rows.push_back({"routing", requests_text(read.requests, read.seconds)});
   rows.push_back({"multicast groups", with_commas(read.routing.multicast.size())});
   const auto [all, between_hosts] = read.unknown.count();
@@ -75,7 +75,7 @@ Json routing_json(const Fabric& fabric, const ib::RoutingInForce& read) {
           {"missing_path_records", sources}};
 }
 
-std::string as_text(const ib::DiscoveryRun& run) {
+Document as_document(const ib::DiscoveryRun& run) {
   const Fabric& fabric = run.found.fabric;
   std::vector<TextRow> rows{
       {"found",
@@ -90,7 +90,7 @@ std::string as_text(const ib::DiscoveryRun& run) {
   const auto gaps = transformed(run.found.gaps, [&](const ib::Gap& gap) {
     return fmt::format("{}: {}", describe(fabric.node(gap.port.node), gap.port.port), explain(gap.cause));
   });
-  std::string details = section("Faults", run.faults) + section("Could not see beyond", gaps);
+  Document details = section("Faults", run.faults) + section("Could not see beyond", gaps);
   if (run.in_force) details += add_routing_rows(rows, fabric, *run.in_force);
   if (const auto& score = run.score) {
     rows.push_back(
@@ -102,7 +102,10 @@ std::string as_text(const ib::DiscoveryRun& run) {
     details += section("Missing", score->missing) + section("Wrong", score->wrong) +
                section("Undecided", score->undecided);
   }
-  return text_table(rows) + details;
+  Document facts = doc::section("InfiniBand discovery") + doc::facts(rows);
+  const bool is_whole = !run.score || run.score->undecided.empty();
+  facts.headline("score", run.passed() ? good_if(is_whole, Tone::Doubtful) : Tone::Bad);
+  return facts + details;
 }
 
 Json as_json(const ib::DiscoveryRun& run) {
@@ -137,6 +140,6 @@ Json as_json(const ib::DiscoveryRun& run) {
 
 }  // namespace
 
-Rendered render(const ib::DiscoveryRun& run) { return {as_text(run), json_text(as_json(run))}; }
+Rendered render(const ib::DiscoveryRun& run) { return rendered(as_document(run), json_text(as_json(run))); }
 
 }  // namespace weft

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "report/text/document.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/text_table.hpp"
 #include "support/json_optional.hpp"
 
 namespace weft {
@@ -193,8 +193,8 @@ TextRow design_row(const Design& design, const std::vector<Workload>& workloads)
 }
 
 /// Nothing if `wanted` accepts no design.
-std::string design_table(const Plan& plan, std::string_view title,
-                         const std::function<bool(const Design&)>& wanted) {
+Document design_table(const Plan& plan, const std::string& title,
+                      const std::function<bool(const Design&)>& wanted) {
   const std::vector<Workload> workloads = own_columns(plan.needs);
   std::vector<TextRow> rows{
       {"design", "switch", "shape", "switches", "cost", "kW", "Gb/s", "after failures", "worst shift"}};
@@ -203,7 +203,7 @@ std::string design_table(const Plan& plan, std::string_view title,
   for (const Design& design : plan.designs) {
     if (wanted(design)) rows.push_back(design_row(design, workloads));
   }
-  return rows.size() == 1 ? "" : fmt::format("{}\n{}\n", title, text_table(rows, "  "));
+  return rows.size() == 1 ? Document() : doc::heading(title + '\n') + doc::table(rows, "  ") + "\n";
 }
 
 /// For each family that is not on the front: of those that miss fewest limits, the most bandwidth for the
@@ -240,7 +240,7 @@ std::string performance_text(const Performance& performance) {
   return text;
 }
 
-std::string order_text(const Order& order) {
+Document order_text(const Order& order) {
   std::string text = fmt::format("  {:.1f} kW; {} racks; the longest new cable is {} m\n", order.watts / 1000,
                                  order.racks, order.longest_cable_m);
   if (order.moved_cables + order.replaced_cables > 0) {
@@ -255,7 +255,7 @@ std::string order_text(const Order& order) {
                     line.spares > 0 ? with_commas(line.spares) : ""});
   }
   rows.push_back({"total", "", "", money(order.cost), ""});
-  return text + '\n' + text_table(rows, "  ") + '\n';
+  return text + '\n' + doc::table(rows, "  ") + "\n";
 }
 
 std::string stand_text(const Stand& stand) {
@@ -267,7 +267,8 @@ std::string stand_text(const Stand& stand) {
                      stand.performance ? "  " + performance_text(*stand.performance) : "");
 }
 
-std::string totals_text(const Bill& bill, const Ownership& term) {
+/// The text leaves out a lone purchase, whose list of parts has its total.
+Document totals_text(const Bill& bill, const Ownership& term) {
   std::vector<TextRow> rows{{"first purchase", money(bill.cost())}};
   if (bill.orders.size() > 1) rows.push_back({"later phases", money(bill.growth_cost())});
   if (term.years > 0) {
@@ -276,26 +277,31 @@ std::string totals_text(const Bill& bill, const Ownership& term) {
     rows.push_back({"energy, " + years, money(bill.energy_cost)});
   }
   rows.push_back({"in all", money(bill.total_cost())});
-  return rows.size() > 2 ? "Cost\n" + text_table(rows, "  ") + '\n' : "";
+  Document totals = doc::heading("Cost\n") + doc::facts(rows, "  ");
+  for (const TextRow& row : rows) totals.headline(row[0]);
+  return rows.size() > 2 ? totals + "\n" : doc::on_page(totals);
 }
 
-std::string chosen_text(const Design& design, const Ownership& term) {
-  std::string text = fmt::format("{}: {}{}\n", design.id, design.shape,
-                                 design.forwarding == ForwardingMode::Static
+Document chosen_text(const Design& design, const Ownership& term, bool passed) {
+  const std::string forwarding = design.forwarding == ForwardingMode::Static
                                      ? ""
-                                     : fmt::format(", {} forwarding", to_string(design.forwarding))) +
-                     stand_text({design.structure, design.performance});
-  for (const std::string& problem : design.problems) text += fmt::format("  FAILS: {}\n", problem);
-  for (const std::string& note : design.notes) text += fmt::format("  note: {}\n", note);
+                                     : fmt::format(", {} forwarding", to_string(design.forwarding));
+  Document text =
+      doc::heading(fmt::format("{}: {}{}\n", design.id, design.shape, forwarding), good_if(passed)) +
+      doc::headline(stand_text({design.structure, design.performance}));
+  for (const std::string& problem : design.problems)
+    text += doc::headline(fmt::format("  FAILS: {}\n", problem), Tone::Bad);
+  for (const std::string& note : design.notes)
+    text += doc::headline(fmt::format("  note: {}\n", note), Tone::Doubtful);
   if (!design.beaten_by.empty())
     text += fmt::format("  {} is as good or better in all four measures\n", design.beaten_by);
-  if (!design.bill) return text + '\n';
+  if (!design.bill) return text + "\n";
   const std::vector<Order>& orders = design.bill->orders;
-  if (orders.size() > 1) text += '\n';
+  if (orders.size() > 1) text += "\n";
   for (std::size_t i = 0; i < orders.size(); ++i) {
     if (orders.size() > 1)
-      text += fmt::format("Phase {}{}\n", i + 1,
-                          orders[i].year > 0 ? fmt::format(", in year {}", orders[i].year) : "");
+      text += doc::heading(fmt::format(
+          "Phase {}{}\n", i + 1, orders[i].year > 0 ? fmt::format(", in year {}", orders[i].year) : ""));
     text += (i + 1 < orders.size() ? stand_text(design.after_phase(i))
              : i > 0               ? stand_text({design.structure})
                                    : "") +
@@ -304,17 +310,20 @@ std::string chosen_text(const Design& design, const Ownership& term) {
   return text + totals_text(*design.bill, term);
 }
 
-std::string legend(const Plan& plan) {
+Document legend(const Plan& plan) {
   const Requirements& needs = plan.needs;
   const auto count = [&](Standing standing) {
     return std::ranges::count(plan.designs, standing, &Design::standing);
   };
-  std::string text = fmt::format(
-      "Designs: {} on the front, {} dominated, {} screened out (~ marks a quick estimate), {} rejected.\n"
-      "Gb/s an adapter in random one-way bisections of {} traffic, routed by {}. Failures: {}% of links{}.\n",
-      count(Standing::Front), count(Standing::Dominated), count(Standing::Screened),
-      count(Standing::Rejected), needs.traffic, needs.engine, needs.fail_links_percent,
-      needs.fail_switches > 0 ? fmt::format(" and {} switches", needs.fail_switches) : "");
+  Document text =
+      doc::section("Assumptions") +
+      fmt::format(
+          "Designs: {} on the front, {} dominated, {} screened out (~ marks a quick estimate), {} rejected.\n"
+          "Gb/s an adapter in random one-way bisections of {} traffic, routed by {}. Failures: {}% of "
+          "links{}.\n",
+          count(Standing::Front), count(Standing::Dominated), count(Standing::Screened),
+          count(Standing::Rejected), needs.traffic, needs.engine, needs.fail_links_percent,
+          needs.fail_switches > 0 ? fmt::format(" and {} switches", needs.fail_switches) : "");
   const auto weighted = [](const Workload& workload) {
     return workload.weight == 1 ? workload.pattern
                                 : fmt::format("{} x {}", workload.weight, workload.pattern);
@@ -326,28 +335,36 @@ std::string legend(const Plan& plan) {
       }))
     text += "Estimates are from ftree and sssp; --exact routes the whole front with the engine.\n";
   if (!plan.currency.empty()) text += fmt::format("Prices are in {}.\n", plan.currency);
-  if (plan.illustrative) text += "The catalogue's prices are ILLUSTRATIVE, not quotes.\n";
+  if (plan.illustrative)
+    text += doc::headline("The catalogue's prices are ILLUSTRATIVE, not quotes.\n", Tone::Doubtful);
   if (!plan.written.empty()) text += fmt::format("Wrote {}\n", fmt::join(plan.written, ", "));
   return text;
+}
+
+/// A page lists every design, with or without `all`.
+Document design_tables(const Plan& plan, bool all) {
+  const auto on_front = [](const Design& design) { return design.standing == Standing::Front; };
+  Document text = std::ranges::any_of(plan.designs, on_front)
+                      ? design_table(plan, "Pareto front", on_front)
+                      : doc::headline("No design meets the requirements.\n\n", Tone::Bad);
+  const Document others = design_table(plan, "Other designs", std::not_fn(on_front));
+  if (all) return text + others;
+  const auto best = best_by_family(plan);
+  const auto is_best = [&](const Design& design) {
+    return !on_front(design) && best.at(design.family) == &design;
+  };
+  return text + doc::on_page(others) +
+         doc::in_text(
+             design_table(plan, "The best of the other families (--all lists every design)", is_best));
 }
 
 }  // namespace
 
 Rendered render(const Plan& plan, bool all) {
-  std::string text = plan.today ? fmt::format("Today: {}\n", performance_text(*plan.today)) : "";
-  const auto on_front = [](const Design& design) { return design.standing == Standing::Front; };
-  if (plan.designs.size() > 1 || !plan.chosen) {
-    const auto best = best_by_family(plan);
-    const bool any = std::ranges::any_of(plan.designs, on_front);
-    text += any ? design_table(plan, "Pareto front", on_front) : "No design meets the requirements.\n\n";
-    text += design_table(plan,
-                         all ? "Other designs" : "The best of the other families (--all lists every design)",
-                         [&](const Design& design) {
-                           return !on_front(design) && (all || best.at(design.family) == &design);
-                         });
-  }
-  if (plan.chosen) text += chosen_text(plan.designs[*plan.chosen], plan.needs.ownership);
-  return {text + legend(plan), json_text(plan_json(plan))};
+  Document text = plan.today ? fmt::format("Today: {}\n", performance_text(*plan.today)) : "";
+  if (plan.designs.size() > 1 || !plan.chosen) text += design_tables(plan, all);
+  if (plan.chosen) text += chosen_text(plan.designs[*plan.chosen], plan.needs.ownership, plan.passed());
+  return rendered(text + legend(plan), json_text(plan_json(plan)));
 }
 
 }  // namespace weft

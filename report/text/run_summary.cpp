@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/text/text_table.hpp"
+#include "report/text/document.hpp"
 #include "support/json.hpp"
 
 namespace weft {
@@ -19,10 +19,12 @@ std::string mark(Outcome outcome) {
   return std::array{"skip", "ok", "FAIL", "ERROR"}.at(static_cast<std::size_t>(outcome));
 }
 
-std::string explanation(const StepReport& step) {
+Document explanation(const StepReport& step) {
+  if (step.problems.empty()) return {};
+  Document problems;
+  for (const std::string& problem : step.problems)
+    problems += doc::headline(fmt::format("  {}: {}\n", step.name, problem), Tone::Bad);
   std::string text;
-  if (step.problems.empty()) return text;
-  for (const std::string& problem : step.problems) text += fmt::format("  {}: {}\n", step.name, problem);
   std::istringstream details(step.result.details);
   std::size_t count = 0;
   for (std::string line; std::getline(details, line);) {
@@ -30,20 +32,7 @@ std::string explanation(const StepReport& step) {
   }
   if (count > detail_lines_shown)
     text += fmt::format("    and {} more lines; --json and --junit have them\n", count - detail_lines_shown);
-  return text;
-}
-
-std::string text_of(const ScenarioReport& scenario) {
-  std::vector<TextRow> rows;
-  std::string explanations;
-  for (const StepReport& step : scenario.steps) {
-    rows.push_back(
-        {mark(step.outcome), step.name, fmt::format("{:6.2f} s", step.seconds), step.result.summary});
-    explanations += explanation(step);
-  }
-  return fmt::format("{}{}{}\n{}{}{}\n", scenario.name, scenario.description.empty() ? "" : ": ",
-                     scenario.description, text_table(rows, "  "), explanations.empty() ? "" : "\n",
-                     explanations);
+  return problems + doc::in_text(text) + doc::on_page(doc::verbatim(step.result.details));
 }
 
 std::size_t not_passed(const RunReport& run) {
@@ -52,15 +41,8 @@ std::size_t not_passed(const RunReport& run) {
 
 std::string text_of(const RunReport& run) {
   std::string text;
-  std::string failures;
-  for (const ScenarioReport& scenario : run.scenarios) {
-    text += text_of(scenario);
-    if (scenario.outcome >= Outcome::Failed)
-      failures += fmt::format("{} {}\n", mark(scenario.outcome), scenario.source);
-  }
-  return fmt::format("{}{}{} passed, {} failed, {} skipped in {:.1f} s\n", text,
-                     run.scenarios.size() > 1 ? failures : "", run.count(Outcome::Passed), not_passed(run),
-                     run.count(Outcome::Skipped), run.seconds());
+  for (const ScenarioReport& scenario : run.scenarios) text += scenario_document(scenario).text();
+  return text + totals_document(run).text();
 }
 
 Json json_of(const FigureValue& value) {
@@ -107,6 +89,38 @@ Json json_of(const RunReport& run) {
 }
 
 }  // namespace
+
+Document scenario_document(const ScenarioReport& scenario) {
+  std::vector<TextRow> rows;
+  Document explanations;
+  for (const StepReport& step : scenario.steps) {
+    rows.push_back(
+        {mark(step.outcome), step.name, fmt::format("{:6.2f} s", step.seconds), step.result.summary});
+    explanations += explanation(step);
+  }
+  Document text = doc::heading(fmt::format("{}{}{}\n", scenario.name,
+                                           scenario.description.empty() ? "" : ": ", scenario.description)) +
+                  doc::facts(rows, "  ");
+  text.last().topic = DocumentBlock::Topic::Steps;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (scenario.steps[i].outcome >= Outcome::Failed) text.last().rows[i].tone = Tone::Bad;
+  }
+  if (!explanations.blocks.empty()) text += "\n" + doc::section("What failed") + explanations;
+  return text + "\n";
+}
+
+Document totals_document(const RunReport& run) {
+  std::string failures;
+  for (const ScenarioReport& scenario : run.scenarios) {
+    if (scenario.outcome >= Outcome::Failed && run.scenarios.size() > 1)
+      failures += fmt::format("{} {}\n", mark(scenario.outcome), scenario.source);
+  }
+  const Tone tone = not_passed(run) > 0 ? Tone::Bad : good_if(run.count(Outcome::Passed) > 0, Tone::Neutral);
+  return failures + doc::headline(fmt::format("{} passed, {} failed, {} skipped in {:.1f} s\n",
+                                              run.count(Outcome::Passed), not_passed(run),
+                                              run.count(Outcome::Skipped), run.seconds()),
+                                  tone);
+}
 
 Rendered render(const RunReport& run, const std::vector<UpdatedLinks>& updated) {
   std::string text;

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/verdict_figures.hpp"
+#include "report/text/document.hpp"
 #include "report/text/figures.hpp"
-#include "report/text/text_table.hpp"
 #include "support/csv_output.hpp"
 #include "support/error.hpp"
 #include "support/json_optional.hpp"
@@ -124,7 +124,67 @@ TextRow point_row(const Point& point, bool with_forwarding) {
   return row;
 }
 
-std::string fabric_text(const SweepResult& result, const std::string& fabric) {
+Tone tone_of(const Point& point) {
+  const std::size_t routed = point.runs - point.errors;
+  if (point.deadlock_free_connections.value_or(point.deadlock_free) < routed) return Tone::Bad;
+  const bool is_doubtful = point.errors > 0 || point.lost_pairs.most > 0 ||
+                           point.deadlock_free_level0.value_or(routed) < routed ||
+                           point.change_over_safe.value_or(routed) < routed;
+  return is_doubtful ? Tone::Doubtful : Tone::Neutral;
+}
+
+/// The text gives each engine's first reason, and a page also lists every run.
+Document refusals(const SweepResult& result, const std::string& fabric) {
+  Document text;
+  std::vector<TextRow> rows{{"engine", "run", "failed", "reason"}};
+  for (const Run& run : result.runs) {
+    if (run.fabric != fabric || run.error.empty()) continue;
+    if (rows.size() == 1 || run.engine != rows.back()[0])
+      text +=
+          doc::headline(fmt::format("  {} could not route run {}: {}\n", run.engine, run.number, run.error),
+                        Tone::Doubtful);
+    rows.push_back({run.engine, std::to_string(run.number),
+                    run.failed == 0 ? "none"
+                    : run.element.empty()
+                        ? fmt::format("{} {}", to_string(run.failure), with_commas(run.failed))
+                        : run.element,
+                    run.error});
+  }
+  return rows.size() == 1 ? text
+                          : text + doc::section("Runs that were not routed") + doc::on_page(doc::table(rows));
+}
+
+/// A run that was not routed has no verdict, so it counts in the first row only.
+Document run_totals(const std::vector<Run>& runs) {
+  std::vector<Run> routed;
+  std::ranges::copy_if(runs, std::back_inserter(routed), [](const Run& run) { return run.error.empty(); });
+  std::vector<TextRow> rows{
+      {"routed", fmt::format("{} of {} runs", with_commas(routed.size()), with_commas(runs.size()))}};
+  std::vector<Tone> tones{good_if(routed.size() == runs.size(), Tone::Doubtful)};
+  const auto tally = [&](const char* label, Tone otherwise, bool (*holds)(const Run&)) {
+    const std::size_t count = std::ranges::count_if(routed, holds);
+    if (routed.empty()) return;
+    rows.push_back(
+        {label, fmt::format("{} of {} routed runs", with_commas(count), with_commas(routed.size()))});
+    tones.push_back(good_if(count == routed.size(), otherwise));
+  };
+  const auto own = [](const Run& run) { return run.deadlock_free; };
+  const auto always = [](const Run& run) { return run.verdicts_held() == level_uses.size(); };
+  const bool agree = std::ranges::all_of(routed, [&](const Run& run) { return own(run) == always(run); });
+  tally(agree ? "deadlock-free" : "deadlock-free on own SLs", Tone::Bad, own);
+  if (!agree &&
+      std::ranges::all_of(routed, [](const Run& run) { return run.deadlock_free_level0.has_value(); })) {
+    tally("  for connections", Tone::Bad,
+          [](const Run& run) { return run.deadlock_free_connections == true; });
+    tally("  all on SL 0", Tone::Doubtful, [](const Run& run) { return run.deadlock_free_level0 == true; });
+  }
+  tally("no pair lost", Tone::Doubtful, [](const Run& run) { return run.lost_pairs == 0; });
+  Document totals = doc::heading("In all\n") + doc::facts(rows, "  ");
+  for (std::size_t i = 0; i < rows.size(); ++i) totals.headline(rows[i][0], tones[i]);
+  return totals + "\n";
+}
+
+Document fabric_text(const SweepResult& result, const std::string& fabric) {
   std::vector<TextRow> rows{{"engine", "failed", "routed", "deadlock-free", "bisection bandwidth", "lanes",
                              "lost pairs", "changed entries", "max load", "gap"}};
   const bool with_forwarding =
@@ -135,23 +195,21 @@ std::string fabric_text(const SweepResult& result, const std::string& fabric) {
   }
   if (std::ranges::any_of(rows, [&](const TextRow& row) { return row.size() > rows[0].size(); }))
     rows[0].emplace_back("safe change-over");
-  std::string text = fabric + "\n" + text_table(rows, "  ");
-  std::string explained;
-  for (const Run& run : result.runs) {
-    if (run.fabric != fabric || run.error.empty() || run.engine == explained) continue;
-    text += fmt::format("  {} could not route run {}: {}\n", run.engine, run.number, run.error);
-    explained = run.engine;
+  Document text = doc::heading(fabric + '\n') + doc::table(rows, "  ");
+  auto row = text.last().rows.begin();
+  for (const Point& point : result.points) {
+    if (point.fabric == fabric) (++row)->tone = tone_of(point);
   }
-  return text + '\n';
+  return text + refusals(result, fabric) + "\n";
 }
 
-std::string ranking_text(const Ranking& ranking, std::size_t top) {
+/// A page lists them all.
+Document ranking_text(const Ranking& ranking, std::size_t top) {
   const Run& worst = ranking.runs.front();
   const std::string kind = worst.failure == FailureKind::OneLink ? "link" : "switch";
   std::vector<TextRow> rows{
       {"lost pairs", "deadlock-free", "bandwidth", "change", "max load", "gap", "changed entries", kind}};
-  for (std::size_t i = 0; i < std::min(top, ranking.runs.size()); ++i) {
-    const Run& run = ranking.runs[i];
+  for (const Run& run : ranking.runs) {
     rows.push_back(
         run.error.empty()
             ? TextRow{with_commas(run.lost_pairs), run.deadlock_freedom(), fmt::format("{:.4f}", run.ebb),
@@ -159,14 +217,17 @@ std::string ranking_text(const Ranking& ranking, std::size_t top) {
                       analysis::gap_text(run.max_load_gap), with_commas(run.changed_entries), run.label()}
             : TextRow{"not routed", "", "", "", "", "", "", run.element});
   }
-  return fmt::format("The worst of {} single {} failures under {}\n{}\n", with_commas(ranking.runs.size()),
-                     kind, worst.engine, text_table(rows, "  "));
+  Document text = doc::heading(fmt::format("The worst of {} single {} failures under {}\n",
+                                           with_commas(ranking.runs.size()), kind, worst.engine)) +
+                  doc::on_page(doc::table(rows));
+  rows.resize(std::min(rows.size(), top + 1));
+  return text + doc::in_text(text_table(rows, "  ") + '\n');
 }
 
 }  // namespace
 
 Rendered render(const SweepResult& result, unsigned top) {
-  std::string text;
+  Document text;
   for (std::size_t i = 0; i < result.points.size(); ++i) {
     const std::string& fabric = result.points[i].fabric;
     if (i > 0 && fabric == result.points[i - 1].fabric) continue;
@@ -175,13 +236,14 @@ Rendered render(const SweepResult& result, unsigned top) {
       if (ranking.runs.front().fabric == fabric) text += ranking_text(ranking, top);
     }
   }
+  text += run_totals(result.runs);
   text += fmt::format("{} runs. Means over the seeds, with 95% confidence intervals.\n",
                       with_commas(result.runs.size()));
   if (std::ranges::any_of(result.runs, [](const Run& run) { return run.lost_pairs > 0; }))
     text += "Bandwidth is among the hosts that are left, so it can rise where pairs are lost.\n";
   if (std::ranges::count(result.runs, "adaptive", &Run::forwarding) > 0)
     text += "Under adaptive forwarding, bandwidth and throughput are those of an ideal split.\n";
-  return {text, json_text(sweep_json(result, top))};
+  return rendered(std::move(text), json_text(sweep_json(result, top)));
 }
 
 Rendered render(const SweepOutcome& outcome, const std::string& folder) {

@@ -2,13 +2,19 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/text/document.hpp"
 #include "report/text/route_trace.hpp"
-#include "report/text/text_table.hpp"
 
 namespace weft {
 namespace {
 
 const char* queues_key(traffic::Queues queues) { return queues == traffic::Queues::Fifo ? "fifo" : "voq"; }
+
+std::string_view queues_text(traffic::Queues queues) {
+  return queues == traffic::Queues::Fifo ? "first-in, first-out queues" : "virtual output queues";
+}
+
+bool all_arrived(const traffic::LoadPoint& point) { return point.drained() && point.lost == 0; }
 
 Json load_point_json(const Fabric& fabric, const traffic::LoadPoint& point) {
   Json json{{"offered", point.offered},
@@ -47,34 +53,49 @@ TextRow point_row(const traffic::LoadPoint& point) {
   return row;
 }
 
-std::string add_provoked(const Fabric& fabric, const analysis::ProvokedRun& run, Json& json) {
+Document add_provoked(const Fabric& fabric, const analysis::ProvokedRun& run, Json& json) {
   json = load_point_json(fabric, run.point);
   json.update({{"queues", queues_key(run.queues)}, {"loop_routes", run.loop_routes}});
-  return fmt::format(
-      "These loads did not deadlock, but the routing has a credit loop.\n{}, at load {}, with {}: {}.\n\n",
-      run.loop_routes ? "Its routes alone" : "The same traffic", run.point.offered, queues_text(run.queues),
-      point_row(run.point).back());
+  return doc::headline(fmt::format("These loads did not deadlock, but the routing has a credit loop.\n{}, at "
+                                   "load {}, with {}: {}.\n\n",
+                                   run.loop_routes ? "Its routes alone" : "The same traffic",
+                                   run.point.offered, queues_text(run.queues), point_row(run.point).back()),
+                       all_arrived(run.point) ? Tone::Doubtful : Tone::Bad);
 }
 
-std::string ending_text(const Fabric& fabric, const analysis::PacketStudy& study) {
+/// A deadlock comes before other losses. A provoked run gives the verdict where the loads passed.
+Document loads_verdict(const analysis::PacketStudy& study) {
+  const auto failed = std::ranges::find_if_not(study.curve, all_arrived);
+  if (failed == study.curve.end())
+    return study.provoked ? Document() : doc::headline("Every packet arrived.\n\n", Tone::Good);
+  const traffic::LoadPoint& point =
+      study.first_deadlock() != nullptr && !study.provoked ? *study.first_deadlock() : *failed;
+  return doc::headline(fmt::format("Failed at load {}: {}.\n\n", point.offered, point_row(point).back()),
+                       Tone::Bad);
+}
+
+Document ending_text(const Fabric& fabric, const analysis::PacketStudy& study) {
   if (const traffic::LoadPoint* point = study.first_deadlock(); point != nullptr && point->deadlock) {
     std::vector<TextRow> rows{{"full buffer at the end of", "lane", "a packet in it"}};
     for (const traffic::BlockedBuffer& buffer : point->deadlock->cycle)
       rows.push_back(
           {link_text(fabric, buffer.port), std::to_string(raw(buffer.lane)), describe(fabric, buffer.route)});
-    return fmt::format(
-        "Blocked cycle at load {}: each waits for room in the next, and the last in the first.\n{}",
-        point->offered, text_table(rows, "  "));
+    return doc::heading(
+               fmt::format(
+                   "Blocked cycle at load {}: each waits for room in the next, and the last in the first.\n",
+                   point->offered),
+               Tone::Bad) +
+           doc::table(rows, "  ");
   }
   const traffic::LoadPoint& last = study.curve.back();
-  std::string text = fmt::format("Busiest link at load {}: {}, {:.1f}% in use\n", last.offered,
-                                 link_text(fabric, last.busiest_port), 100 * last.busiest_use);
+  Document text = fmt::format("Busiest link at load {}: {}, {:.1f}% in use\n", last.offered,
+                              link_text(fabric, last.busiest_port), 100 * last.busiest_use);
   for (std::size_t lane = 0; lane < last.lane_shares.size(); ++lane) {
     if (last.lane_shares[lane] > 0)
       text += fmt::format("  lane {}: {:.1f}%\n", lane, 100 * last.lane_shares[lane]);
   }
   if (!std::ranges::all_of(study.curve, &traffic::LoadPoint::drained))
-    text += "Packets are stuck on a lane that no arbitration table serves.\n";
+    text += doc::headline("Packets are stuck on a lane that no arbitration table serves.\n", Tone::Bad);
   return text;
 }
 
@@ -88,10 +109,6 @@ std::string link_text(const Fabric& fabric, PortRef from) {
 
 Json link_json(const Fabric& fabric, PortRef from) {
   return {{"from", port_json(fabric, from)}, {"to", port_json(fabric, fabric.peer(from).value_or(from))}};
-}
-
-std::string_view queues_text(traffic::Queues queues) {
-  return queues == traffic::Queues::Fifo ? "first-in, first-out queues" : "virtual output queues";
 }
 
 std::string workload_heading(const Fabric& fabric, const analysis::Workload& workload, bool of_flows) {
@@ -114,7 +131,7 @@ Json workload_json(const Fabric& fabric, const analysis::Workload& workload) {
 }
 
 Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
-  std::string text = workload_heading(fabric, study.workload, false);
+  Document text = doc::headline(workload_heading(fabric, study.workload, false)) + doc::section("Loads");
   Json json = workload_json(fabric, study.workload);
   std::vector<TextRow> rows{{"offered", "accepted"}};
   const std::vector<analysis::PlacedJob>& jobs = study.workload.jobs;
@@ -137,12 +154,17 @@ Rendered render(const Fabric& fabric, const analysis::PacketStudy& study) {
   }
   json.update({{"hops", hops}, {"simulation_seconds", study.seconds}});
   text += fmt::format(
-      "Packets of {} bytes, buffers of {} a lane, {}.\nLoads are shares of the senders' link rates.\n\n{}\n",
+      "Packets of {} bytes, buffers of {} a lane, {}.\nLoads are shares of the senders' link rates.\n\n",
       with_commas(study.options.packet_bytes), with_commas(study.options.buffer_bytes),
-      queues_text(study.options.queues), text_table(rows, "  "));
+      queues_text(study.options.queues));
+  text += doc::table(rows, "  ");
+  for (std::size_t i = 0; i < study.curve.size(); ++i) {
+    if (!all_arrived(study.curve[i])) text.last().rows[i + 1].tone = Tone::Bad;
+  }
+  text += "\n" + loads_verdict(study);
   if (study.provoked) text += add_provoked(fabric, *study.provoked, json["provoked"]);
   text += ending_text(fabric, study);
-  return {text, json_text(json)};
+  return rendered(std::move(text), json_text(json));
 }
 
 }  // namespace weft

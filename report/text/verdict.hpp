@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/judging.hpp"
+#include "report/text/document.hpp"
 #include "report/text/rendered.hpp"
 #include "support/json.hpp"
 
@@ -15,11 +16,12 @@ Json cut_json(const Fabric& fabric, const LoadBound& bound);
 /// The verdict's keys, and where the routing came from.
 Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked);
 
-/// The table faults and the credit loops, step by step; empty if there are none.
-std::string verdict_details(const Fabric& fabric, const Verdict& verdict);
 /// The name, and the counts of switches, hosts and switch cables.
 std::string fabric_summary(const Fabric& fabric);
-std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRouting& checked);
+Document checked_routing_document(const Fabric& fabric, const analysis::CheckedRouting& checked);
+/// The last line of `check`, and its tone.
+std::string check_conclusion(const analysis::CheckedRouting& checked, analysis::CheckScope scope = {});
+Tone check_tone(const analysis::CheckedRouting& checked);
 
 /// For `route`, which may have refused an unsafe change-over.
 Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked, bool is_refused = false);

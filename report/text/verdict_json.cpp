@@ -38,8 +38,29 @@ void add_lists(Json& json, const Fabric& fabric, const Verdict& verdict) {
   }
 }
 
-/// The last line of `check`.
-std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckScope scope) {
+void add_details(Json& json, const Fabric& fabric, const Verdict& verdict) {
+  json["busiest_channel"] = channel_json(fabric, verdict.busiest);
+  json["even_split_busiest_channel"] = channel_json(fabric, verdict.max_even_split.channel);
+  json["max_load_cut"] = cut_json(fabric, verdict.bound);
+  if (const auto& compute = verdict.among_compute_nodes) {
+    json["compute_busiest_channel"] = channel_json(fabric, compute->busiest);
+    json["compute_max_load_cut"] = cut_json(fabric, compute->bound);
+  }
+  add_lists(json, fabric, verdict);
+  if (verdict.certificate != CertificateStatus::NotGiven) {
+    json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";
+    Json& proved = json["certificate_proves"] = Json::array();
+    for (const LevelUse use : level_uses) {
+      if (verdict.certified[use]) proved.push_back(figure_name(use));
+    }
+  }
+  if (verdict.against_certificate)
+    json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
+}
+
+}  // namespace
+
+std::string check_conclusion(const analysis::CheckedRouting& checked, analysis::CheckScope scope) {
   if (checked.has_unsafe_change())
     return "Failed: a loop can form while the switches change to these tables.";
   if (!checked.passed(scope)) {
@@ -63,27 +84,9 @@ std::string conclusion(const analysis::CheckedRouting& checked, analysis::CheckS
          "deadlock.";
 }
 
-void add_details(Json& json, const Fabric& fabric, const Verdict& verdict) {
-  json["busiest_channel"] = channel_json(fabric, verdict.busiest);
-  json["even_split_busiest_channel"] = channel_json(fabric, verdict.max_even_split.channel);
-  json["max_load_cut"] = cut_json(fabric, verdict.bound);
-  if (const auto& compute = verdict.among_compute_nodes) {
-    json["compute_busiest_channel"] = channel_json(fabric, compute->busiest);
-    json["compute_max_load_cut"] = cut_json(fabric, compute->bound);
-  }
-  add_lists(json, fabric, verdict);
-  if (verdict.certificate != CertificateStatus::NotGiven) {
-    json["certificate"] = verdict.certificate == CertificateStatus::Confirmed ? "confirmed" : "refused";
-    Json& proved = json["certificate_proves"] = Json::array();
-    for (const LevelUse use : level_uses) {
-      if (verdict.certified[use]) proved.push_back(figure_name(use));
-    }
-  }
-  if (verdict.against_certificate)
-    json["against_certificate"] = dependency_json(fabric, *verdict.against_certificate);
+Tone check_tone(const analysis::CheckedRouting& checked) {
+  return checked.passed() ? good_if(checked.passed({.sl0 = true}), Tone::Doubtful) : Tone::Bad;
 }
-
-}  // namespace
 
 Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   Json json{{"fabric", fabric.name()}, {checked.route_seconds ? "engine" : "tables", checked.name}};
@@ -107,7 +110,7 @@ Json checked_routing_json(const Fabric& fabric, const analysis::CheckedRouting& 
 }
 
 Rendered render(const Fabric& fabric, const analysis::CheckedRouting& checked, bool is_refused) {
-  std::string text = checked_routing_text(fabric, checked);
+  std::string text = checked_routing_document(fabric, checked).text();
   if (checked.broke_promise()) {
     text += fmt::format(
         "\nFailed: {} promises freedom from deadlock, and this routing can deadlock. Nothing is written.\n",
@@ -126,7 +129,8 @@ Rendered render_check(const Fabric& fabric, const analysis::CheckedRouting& chec
                       analysis::CheckScope scope) {
   Json json = checked_routing_json(fabric, checked);
   json["passed"] = checked.passed(scope);
-  return {fmt::format("{}\n{}\n", checked_routing_text(fabric, checked), conclusion(checked, scope)),
+  return {fmt::format("{}\n{}\n", checked_routing_document(fabric, checked).text(),
+                      check_conclusion(checked, scope)),
           json_text(json)};
 }
 

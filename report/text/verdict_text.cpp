@@ -16,10 +16,16 @@ namespace {
 
 constexpr std::size_t most_faults_shown = 10;
 constexpr std::size_t most_files_shown = 4;
+constexpr ByLevelUse<const char*> level_use_labels{"  on own SLs", "  for connections", "  all on SL 0"};
 
 std::string channel_text(const Fabric& fabric, ChannelId id) {
   const Channel& channel = fabric.graph().channels()[id];
   return describe(fabric.node(channel.from), channel.port);
+}
+
+PortRef port_of(const Fabric& fabric, ChannelId id) {
+  const Channel& channel = fabric.graph().channels()[id];
+  return {fabric.graph().node_of(channel.from), channel.port};
 }
 
 std::string holder_text(const Fabric& fabric, const Dependency& step) {
@@ -61,8 +67,7 @@ void add_deadlock_rows(std::vector<TextRow>& rows, const Verdict& verdict) {
   rows.push_back({"deadlock-free",
                   agree && !verdict.deadlock_free() ? finding(verdict, LevelUse::Own) : to_string(safe)});
   if (!agree) {
-    constexpr ByLevelUse<const char*> labels{"  on own SLs", "  for connections", "  all on SL 0"};
-    for (const LevelUse use : level_uses) rows.push_back({labels[use], finding(verdict, use)});
+    for (const LevelUse use : level_uses) rows.push_back({level_use_labels[use], finding(verdict, use)});
   }
   rows.push_back({"multicast", verdict.multicast_groups == 0
                                    ? "not judged: the routing has no trees"
@@ -178,33 +183,29 @@ std::string histogram(const Verdict& verdict) {
   return "\n" + text_table(rows, "  ");
 }
 
-/// A titled table, of which a terminal gets only the first rows. Nothing if it has none but its heading.
-std::string short_list(std::string_view title, std::vector<TextRow> rows) {
-  const std::size_t count = rows.size() - 1;
-  if (count == 0) return {};
-  rows.resize(1 + std::min(count, most_faults_shown));
-  std::string text = fmt::format("\n{}:\n{}", title, text_table(rows, "  "));
-  if (count > most_faults_shown)
-    text += fmt::format("  and {} more, which --json lists\n", with_commas(count - most_faults_shown));
-  return text;
-}
-
-std::string fault_list(const Fabric& fabric, const std::vector<TableFault>& faults) {
+Document fault_list(const Fabric& fabric, const std::vector<TableFault>& faults) {
+  if (faults.empty()) return {};
   std::vector<TextRow> rows{{"at", "fault", "LIDs", "for example"}};
   for (const TableFault& fault : faults) {
     rows.push_back({describe(fabric.node(fault.node)), std::string(end_words(fault.kind)),
                     with_commas(fault.lids), "to " + describe(fabric, fault.example.route.destination)});
   }
-  return short_list("Where routes fail", std::move(rows));
+  Document list = doc::heading("\nWhere routes fail:\n") + doc::short_table(rows, most_faults_shown);
+  for (std::size_t i = 0; i < faults.size(); ++i) list.last().rows[i + 1].port = PortRef{faults[i].node};
+  return list;
 }
 
-std::string damage_list(const Fabric& fabric, const std::vector<dumps::DamagedTable>& damaged) {
+Document damage_list(const Fabric& fabric, const std::vector<dumps::DamagedTable>& damaged) {
+  if (damaged.empty()) return {};
   std::vector<TextRow> rows{{"switch", "LID", "damage"}};
   for (const dumps::DamagedTable& table : damaged) {
     const Node& node = fabric.node(table.id);
     rows.push_back({describe(node), std::to_string(raw(node.address(management_port).lid)), table.reason});
   }
-  return short_list("Damaged tables", std::move(rows));
+  Document list = doc::heading("\nDamaged tables:\n", Tone::Bad) + doc::short_table(rows, most_faults_shown);
+  for (std::size_t i = 0; i < damaged.size(); ++i)
+    list.last().rows[i + 1].port = PortRef{fabric.graph().node_of(damaged[i].id)};
+  return list;
 }
 
 std::string file_list(const std::vector<std::string>& files) {
@@ -212,28 +213,79 @@ std::string file_list(const std::vector<std::string>& files) {
   return fmt::format("{}", fmt::join(files, ", "));
 }
 
-}  // namespace
-
-std::string verdict_details(const Fabric& fabric, const Verdict& verdict) {
-  std::string text = fault_list(fabric, verdict.faults);
-  for (const analysis::NamedLoop& loop : analysis::distinct_loops(verdict)) {
-    std::vector<TextRow> rows{{"channel", "lane", "SL", "route"}};
-    for (const Dependency& step : loop.steps) {
-      rows.push_back({channel_text(fabric, step.from.channel), std::to_string(raw(step.from.lane)),
-                      std::to_string(raw(step.level)), holder_text(fabric, step)});
-    }
-    text += fmt::format(
-        "\n{}. Each route holds its channel and waits for the next; the last waits for the first:\n{}",
-        loop.title, text_table(rows, "  "));
+Document loop_list(const Fabric& fabric, const analysis::NamedLoop& loop) {
+  std::vector<TextRow> rows{{"channel", "lane", "SL", "route"}};
+  for (const Dependency& step : loop.steps) {
+    rows.push_back({channel_text(fabric, step.from.channel), std::to_string(raw(step.from.lane)),
+                    std::to_string(raw(step.level)), holder_text(fabric, step)});
   }
+  Document list =
+      doc::heading(fmt::format(
+          "\n{}. Each route holds its channel and waits for the next; the last waits for the first:\n",
+          loop.title)) +
+      doc::table(rows, "  ");
+  for (std::size_t i = 0; i < loop.steps.size(); ++i)
+    list.last().rows[i + 1].port = port_of(fabric, loop.steps[i].from.channel);
+  return list;
+}
+
+Document verdict_details(const Fabric& fabric, const Verdict& verdict) {
+  Document details = fault_list(fabric, verdict.faults);
+  for (const analysis::NamedLoop& loop : analysis::distinct_loops(verdict))
+    details += loop_list(fabric, loop);
   if (const auto& step = verdict.against_certificate) {
-    text += fmt::format(
+    details += fmt::format(
         "\nThe certificate does not have this order:\n  {}, lane {}\n  {}, lane {}\nwhich is that of {}.\n",
         channel_text(fabric, step->from.channel), raw(step->from.lane),
         channel_text(fabric, step->to.channel), raw(step->to.lane), holder_text(fabric, *step));
   }
-  return text;
+  return details;
 }
+
+/// What fails `check` is bad, and what passes it only on a condition is doubtful.
+void mark_safety(Document& facts, const analysis::CheckedRouting& checked) {
+  const Verdict& verdict = checked.verdict;
+  const auto tone_of = [&](LevelUse use) {
+    if (verdict.deadlock_free(use)) return good_if(checked.unknown_levels.all == 0, Tone::Doubtful);
+    return use == LevelUse::Level0 ? Tone::Doubtful : Tone::Bad;
+  };
+  Tone worst = Tone::Good;
+  for (const LevelUse use : level_uses) {
+    facts.headline(level_use_labels[use], tone_of(use));
+    worst = std::max(worst, tone_of(use));
+  }
+  facts.headline("deadlock-free", worst);
+  facts.headline("forwarding");
+  facts.headline("reachable", good_if(verdict.complete()));
+  if (verdict.multicast_groups == 0) facts.headline("multicast");
+  facts.headline("UNKNOWN SLs", Tone::Bad);
+  facts.headline("lanes", checked.assumes_one_lane ? Tone::Doubtful : Tone::Neutral);
+  facts.headline("STARVED", Tone::Bad);
+}
+
+void mark_balance(Document& facts, const Fabric& fabric, const Balance& balance) {
+  using analysis::balance_label;
+  facts.headline(balance_label("ebb"));
+  if (balance.max_load == 0) return;
+  const bool is_optimal =
+      analysis::load_gap(balance) == 0 && !balance.loses_routes() && !balance.max_rate_load;
+  facts.headline(balance_label("max_even_split_load"));
+  facts.headline(balance_label("max_load"), Tone::Neutral, port_of(fabric, balance.busiest));
+  facts.headline(balance_label("max_load_bound"), good_if(is_optimal, Tone::Neutral));
+  if (const auto& weighed = balance.max_rate_load)
+    facts.headline(balance_label("max_rate_load"), Tone::Neutral, port_of(fabric, weighed->channel));
+}
+
+/// Where the three deadlock verdicts agree, the text has one row for them, and a page has room for all.
+void spell_out_deadlock_verdicts(DocumentBlock& facts, const Verdict& verdict) {
+  const auto label_of = [](const DocumentRow& row) { return row.cells[0]; };
+  if (std::ranges::count(facts.rows, level_use_labels.own, label_of) > 0) return;
+  auto at = std::ranges::find(facts.rows, "deadlock-free", label_of);
+  for (const LevelUse use : level_uses)
+    at = facts.rows.insert(at + 1, {{level_use_labels[use], finding(verdict, use)}, at->tone});
+}
+
+}  // namespace
 
 std::string fabric_summary(const Fabric& fabric) {
   const SwitchGraph& graph = fabric.graph();
@@ -242,7 +294,7 @@ std::string fabric_summary(const Fabric& fabric) {
                      with_commas(graph.channels().size() / 2));
 }
 
-std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRouting& checked) {
+Document checked_routing_document(const Fabric& fabric, const analysis::CheckedRouting& checked) {
   std::vector<TextRow> rows{{"fabric", fabric_summary(fabric)}};
   if (checked.route_seconds) {
     rows.push_back({"engine", fmt::format("{}: routed in {:.3f} s, verified in {:.3f} s", checked.name,
@@ -255,7 +307,11 @@ std::string checked_routing_text(const Fabric& fabric, const analysis::CheckedRo
   if (const auto& compute = checked.verdict.among_compute_nodes)
     add_compute_rows(rows, fabric, *compute, checked.verdict.forwarding);
   if (!checked.written.empty()) rows.push_back({"wrote", file_list(checked.written)});
-  return text_table(rows) + histogram(checked.verdict) + damage_list(fabric, checked.damaged) +
+  Document facts = doc::facts(rows);
+  mark_safety(facts, checked);
+  mark_balance(facts, fabric, checked.verdict);
+  spell_out_deadlock_verdicts(facts.last(), checked.verdict);
+  return facts + doc::in_text(histogram(checked.verdict)) + damage_list(fabric, checked.damaged) +
          verdict_details(fabric, checked.verdict) + report::change_over_details(fabric, checked);
 }
 

@@ -38,7 +38,8 @@ TEST_F(Benchmarks, ACollectiveHasOneBusBandwidthInTextJsonAndPage) {
   EXPECT_NEAR(job["wire_bus_gbps"], 800, 1e-9);
   EXPECT_NEAR(job["time_us"], 18'750, 1e-6);
   EXPECT_THAT(sh(command + " --html page.html"), HasSubstr("400.0 Gbit/s (50.00 GB/s)"));
-  EXPECT_THAT(folder_.read("page.html"), HasSubstr("800.0 at wire rate; takes 18.750 ms"));
+  EXPECT_THAT(folder_.read("page.html"),
+              ::testing::AllOf(HasSubstr("800.0 Gbit/s (100.00 GB/s)"), HasSubstr("18.750 ms")));
   EXPECT_THAT(sh("weft traffic rail:nodes=2 --pattern ring --inner-size 16"),
               HasSubstr("apply only to collectives"));
 }

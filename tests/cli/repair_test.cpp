@@ -125,7 +125,7 @@ TEST_F(RepairCommands, ASweepPutsRepairsBesideFreshRoutings) {
                          ::testing::ContainsRegex("weave\\+repair +links 1[^\n]*3/3\n"),
                          ::testing::ContainsRegex("tables\\+repair +links 1[^\n]*3/3\n"),
                          ::testing::ContainsRegex("weave +links 1[^\n]*[012]/3\n")));
-  EXPECT_THAT(folder_.read("s.html"), HasSubstr("Safe change-over"));
+  EXPECT_THAT(folder_.read("s.html"), HasSubstr("safe change-over"));
   EXPECT_THAT(sh("cp new/opensm-lfts.dump old; weft sweep f.json --repair --tables old --fail-links 1 "
                  "--seeds 3 --out study",
                  2),

@@ -11,6 +11,7 @@ from selenium.webdriver.chrome.webdriver import WebDriver
 ARGUMENTS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--hide-scrollbars",
+    "--disable-breakpad", "--disable-domain-reliability", "--metrics-recording-only", "--no-pings",
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE localhost",
 ]
 
@@ -30,6 +31,9 @@ class Browser(WebDriver):
             options.add_argument(argument)  # type: ignore[no-untyped-call]
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
         super().__init__(service=Service(program("chromedriver")), options=options)
+        self.resize(width, height)
+
+    def resize(self, width: int, height: int) -> None:
         self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                              {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
 

@@ -65,10 +65,13 @@ function classScale(classes, values) {
   const order = [...counts].sort((a, b) => b[1] - a[1]).map(([value]) => value);
   /** @param {number} value */
   const colour = (value) => classColours[Math.max(0, order.indexOf(value)) % classColours.length];
-  const keys = [...order].sort((a, b) => a - b).map((value) => key(colour(value), classes.get(value) || ""));
+  const keys = [...order]
+    .sort((a, b) => a - b)
+    .map((value) => ({ colour: colour(value), text: classes.get(value) || "" }));
   /** @param {number} value */
   const heat = (value) => (value === order[0] ? 0.3 : 1);
-  return { heat, colour, legend: element("span", { className: "keys" }, ...keys) };
+  const legend = element("span", { className: "keys" }, ...keys.map((one) => key(one.colour, one.text)));
+  return { heat, colour, legend, keys };
 }
 
 /**
@@ -79,7 +82,7 @@ function classScale(classes, values) {
  */
 export function makeScale(metric, values) {
   if (metric.classes) return classScale(metric.classes, values);
-  if (!values.length) return { heat: () => 0, colour: () => noValue, legend: element("span") };
+  if (!values.length) return { heat: () => 0, colour: () => noValue, legend: element("span"), keys: [] };
   const sorted = Float64Array.from(values).sort();
   const [lowest, highest] = [sorted[0], sorted[sorted.length - 1]];
   const [least, most] = metric.range || [lowest, highest];
@@ -97,5 +100,12 @@ export function makeScale(metric, values) {
   const legend = element("span", { className: "key" }, metric.format(lowest), bar, metric.format(highest));
   if (lowest === highest) legend.replaceChildren(key(shades[0], `${metric.format(highest)} on all`));
   if (logarithmic) legend.append(" (log scale)");
-  return { heat, colour: (value) => rampColour(heat(value)), legend };
+  /** @param {number} value */
+  const colour = (value) => rampColour(heat(value));
+  // Values that occur, spread evenly over the colours.
+  const samples = [0, 0.25, 0.5, 0.75].map((share) =>
+    Number(sorted.find((value) => heat(value) >= heat(lowest) + share * (heat(highest) - heat(lowest)))),
+  );
+  const keys = [...new Set([...samples, highest])].map((at) => ({ colour: colour(at), text: metric.format(at) }));
+  return { heat, colour, legend, keys };
 }

@@ -13,14 +13,25 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** A sign tells a tone as well as a colour does. */
+export const signs = { good: "✓", doubtful: "!", bad: "✕" };
+
+/** It sorts "node9" before "node10". */
+export const collator = new Intl.Collator("en", { numeric: true });
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** @param {string} text @param {string} title @param {() => void} onclick */
+export function button(text, title, onclick) {
+  return element("button", { title, onclick }, text);
+}
+
 /** @param {string} title @param {...(Node | string)} children */
 export function card(title, ...children) {
-  return element("section", { className: "card" }, element("h2", {}, title), ...children);
+  return element("section", { className: "card" }, title ? element("h2", {}, title) : "", ...children);
 }
 
 /** @param {string} text */

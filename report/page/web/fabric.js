@@ -3,8 +3,9 @@
 const noRoute = 255;
 
 export class Fabric {
-  /** @param {View} view */
-  constructor(view) {
+  /** @param {View} view @param {string} title */
+  constructor(view, title) {
+    this.title = title;
     this.view = view;
     this.nodes = view.nodes;
     /** @type {Map<number, number>[] | undefined} */
@@ -16,15 +17,15 @@ export class Fabric {
     /** @type {Map<Routing, Promise<ArrayBuffer>>} */
     this.unpacked = new Map();
     const names = view.nodes.flatMap(({ kind }, node) =>
-      kind === "switch" ? [this.name(node).split(" ")] : [],
+      kind === "switch" ? [this.description(node).split(" ")] : [],
     );
     this.sharedWords = (names[0] || []).findIndex((word, i) =>
       names.some((name) => name[i] !== word || i === name.length - 1),
     );
     /** @type {Map<string, number>} */
     this.namesakes = new Map();
-    for (const name of names.map((words) => words.join(" ")))
-      this.namesakes.set(name, (this.namesakes.get(name) || 0) + 1);
+    for (const description of view.nodes.map((_, node) => this.description(node)))
+      this.namesakes.set(description, (this.namesakes.get(description) || 0) + 1);
   }
 
   /** For each node, the direction that leaves each cabled port. The first picture does not need them. */
@@ -69,9 +70,33 @@ export class Fabric {
    * Without the frame that a managed switch puts around its name.
    * @param {number} node
    */
-  name(node) {
+  description(node) {
     const { name, guid } = this.nodes[node];
     return name.replace(/^MF0;(.+):[^/]*(\/[LS]\d+)?\/U1$/, "$1$2") || guid;
+  }
+
+  /** @param {number} node */
+  hasNamesake(node) {
+    return Number(this.namesakes.get(this.description(node))) > 1;
+  }
+
+  /**
+   * With its GUID if other nodes have the same description.
+   * @param {number} node
+   */
+  name(node) {
+    const { guid } = this.nodes[node];
+    return guid && this.hasNamesake(node) ? `${this.description(node)} (${guid})` : this.description(node);
+  }
+
+  /**
+   * With its port if the node has several cables.
+   * @param {Endpoint} endpoint
+   */
+  endpointName(endpoint) {
+    if (endpoint.bmc) return `${this.name(endpoint.node)} BMC`;
+    const isAlone = this.nodes[endpoint.node].kind !== "switch" && this.exits[endpoint.node].size < 2;
+    return isAlone || !endpoint.port ? this.name(endpoint.node) : this.portName(endpoint);
   }
 
   /**
@@ -80,17 +105,16 @@ export class Fabric {
    * @param {number} node
    */
   mapName(node) {
-    const name = this.name(node);
-    return Number(this.namesakes.get(name)) > 1 ? "" : name.split(" ").slice(this.sharedWords).join(" ");
+    return this.hasNamesake(node) ? "" : this.description(node).split(" ").slice(this.sharedWords).join(" ");
   }
 
-  /** @param {{node: number, port: number}} end */
+  /** @param {End} end */
   portLabel({ node, port }) {
     const { portNames } = this.nodes[node];
     return portNames ? portNames[port - 1] : port;
   }
 
-  /** @param {{node: number, port: number}} end */
+  /** @param {End} end */
   portName(end) {
     return `${this.name(end.node)} [${this.portLabel(end)}]`;
   }
@@ -99,8 +123,8 @@ export class Fabric {
    * Its LID or IP address.
    * @param {Endpoint} endpoint
    */
-  address({ lid, ip }) {
-    return lid === undefined ? ip || "" : `LID ${lid}`;
+  address({ lid, standIn, ip }) {
+    return lid === undefined ? ip || "" : `LID ${lid}${standIn ? " (assigned by Weft)" : ""}`;
   }
 
   /** @param {Endpoint} endpoint @param {number} lid */
@@ -111,34 +135,6 @@ export class Fabric {
   /** @param {number} node @param {number} port */
   endpointAt(node, port) {
     return this.view.endpoints.find((at) => at.node === node && (at.port === port || at.port === 0));
-  }
-
-  /**
-   * Those with that address or name come first, then those whose name, GUID or MAC address holds the text.
-   * @param {string} text @param {Endpoint[]} among
-   */
-  search(text, among) {
-    const query = text.trim().toLowerCase();
-    if (!query) return [];
-    const lid = Number(query.replace(/^lid\s*/, ""));
-    const digits = query.replace(/^0x|:/g, "");
-    /** @param {Endpoint} endpoint */
-    const rank = (endpoint) => {
-      const node = this.nodes[endpoint.node];
-      const name = node.name.toLowerCase();
-      const guids = [node.guid, endpoint.guid].map((guid) => guid.replace(/^0x|:/g, ""));
-      if (name === query || this.name(endpoint.node).toLowerCase() === query) return 1;
-      if (this.owns(endpoint, lid) || endpoint.ip === query) return 2;
-      if (digits && guids.includes(digits.padStart(16, "0"))) return 3;
-      if (name.split(" ")[0] === query) return 4;
-      if (name.includes(query)) return 5;
-      return digits.length >= 4 && guids.some((guid) => guid.includes(digits)) ? 6 : 0;
-    };
-    return among
-      .map((endpoint) => ({ endpoint, rank: rank(endpoint) }))
-      .filter((match) => match.rank > 0)
-      .sort((a, b) => a.rank - b.rank)
-      .map((match) => match.endpoint);
   }
 
   /**

@@ -32,6 +32,8 @@ export class Geometry {
     /** @type {Camera} */
     this.camera = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
     this.fitScale = 1;
+    /** @type {Point} */
+    this.size = [0, 0];
     this.isRound = !this.tiered && fabric.view.shape !== "grid";
     this.hostsInArc = this.isRound ? 8 : 4;
     const places = this.placed.map((node) => this.placeOf(node));
@@ -76,6 +78,7 @@ export class Geometry {
 
   /** @param {number} width @param {number} height */
   fit(width, height) {
+    this.size = [width, height];
     const [[left, right], [bottom, top]] = this.bounds;
     const hanging = clamp(56 + 1.5 * this.mostHosts, 64, 96);
     const scaleX = (width - (this.tiered ? 24 : 80)) / (right - left + 1);
@@ -180,6 +183,12 @@ export class Geometry {
     return place && [x + place[0] * scaleX, y - place[1] * scaleY];
   }
 
+  switchesInSight() {
+    return this.placed
+      .map((node) => ({ node, at: this.switchAt(node) || /** @type {Point} */ ([0, 0]) }))
+      .filter(({ at }) => this.size.every((length, axis) => at[axis] > -80 && at[axis] < length + 80));
+  }
+
   /** How hosts are stacked below a leaf. */
   get hostRows() {
     const step = 2.6 * this.hostRadius;
@@ -263,7 +272,7 @@ export class Geometry {
    * @param {Point} point
    */
   pick([x, y]) {
-    /** @type {{node: number, port: number} | undefined} */
+    /** @type {End | undefined} */
     let found;
     let nearest = 14;
     /** @param {number} node @param {number} port */

@@ -1,6 +1,6 @@
-// The tables below the map.
-import { card, element, note, number, swatch } from "./dom.js";
-import { counterFormat, measuredDirections } from "./metrics.js";
+// The map's cables as tables, and as data to save.
+import { card, element, number, swatch } from "./dom.js";
+import { measuredDirections } from "./metrics.js";
 import { sortableTable } from "./table.js";
 
 /** @typedef {import("./explorer.js").Explorer} Explorer */
@@ -32,7 +32,7 @@ function cableRow(explorer, cable, cells, reversed = false) {
   if (reversed) ends.reverse();
   return {
     cells: [...ends.map((end) => explorer.fabric.portName(end)), ...cells],
-    pick: () => explorer.showCable(cable, ends),
+    pick: () => explorer.select({ cable, ends }),
   };
 }
 
@@ -53,93 +53,52 @@ function hottestCard(explorer) {
       const cable = fabric.cable(direction);
       return cableRow(explorer, cable, [cable.rate, metricCell(explorer, direction)], direction % 2 === 1);
     });
+  if (!rows.length) return "";
+  const share = measured.length > most ? `: ${number(most)} of ${number(measured.length)} cable directions` : "";
   const made = card(
-    metric.classes ? "Slowest links" : "Hottest links",
+    (metric.classes ? "Slowest links" : "Hottest links") + share,
     sortableTable(["From", "To", "Rate", metric.name], rows, 8),
   );
   return Object.assign(made, { id: "hottest" });
 }
 
 /** @param {Explorer} explorer */
-function degradedCard(explorer) {
-  const { view, directions } = explorer.fabric;
-  const problems = {
-    missing: "missing",
-    wrong: view.compared ? "not expected" : "wrong",
-    undecided: "undecided",
-    degraded: "slower than the expected ",
-    weak: "weak",
-  };
-  const rows = view.differences.map((cable) =>
-    cableRow(explorer, cable, [cable.rate, problems[cable.kind] + (cable.expectedRate || "")]),
-  );
-  const listed = new Set(
-    view.differences.flatMap(({ kind, a, aPort, b, bPort }) =>
-      kind === "degraded" ? [`${a}/${aPort}`, `${b}/${bPort}`] : [],
-    ),
-  );
-  for (const cable of view.cables) {
-    if (!cable.usualGbps || listed.has(`${cable.a}/${cable.aPort}`)) continue;
-    rows.push(
-      cableRow(explorer, cable, [
-        cable.rate,
-        `${number(view.rates[cable.rate])} of the usual ${number(cable.usualGbps)} Gbit/s`,
-      ]),
-    );
-  }
-  for (const { name, unit, errors, values } of view.counters ? view.counters.metrics : []) {
-    const erring = directions.filter((direction) => errors && Number(values[direction]) > 0);
-    for (const direction of erring.sort((a, b) => Number(values[b]) - Number(values[a]))) {
-      const cable = explorer.fabric.cable(direction);
-      rows.push(
-        cableRow(
-          explorer,
-          cable,
-          [cable.rate, `${name} ${counterFormat(unit)(Number(values[direction]))}`],
-          direction % 2 === 1,
-        ),
-      );
-    }
-  }
-  const [title, none] =
-    view.network === "Ethernet"
-      ? ["Faults of discovery", "Every link was found, and no other."]
-      : ["Degraded links", "No link is slower than its like or counts errors."];
-  const content = rows.length ? sortableTable(["From", "To", "Rate", "Problem"], rows, 8) : note(none);
-  return Object.assign(card(title, content), { id: "degraded" });
-}
-
-/** @param {Explorer} explorer @param {Routing} routing */
-function faultCards(explorer, { creditLoops, faults }) {
-  const { fabric } = explorer;
-  /** @param {LoopStep} step */
-  const holder = ({ source, lid }) => {
-    if (source === null) return `multicast group 0x${lid.toString(16)}`;
-    const owner = fabric.view.endpoints.find((endpoint) => fabric.owns(endpoint, lid));
-    return `${fabric.name(fabric.view.endpoints[source].node)} → ${owner ? fabric.name(owner.node) : lid}`;
-  };
-  const cards = creditLoops.map(({ title, steps }) => {
-    const rows = steps.map((step) => {
-      const cells = [step.lane, step.level, holder(step)];
-      return cableRow(explorer, fabric.cable(step.direction), cells, step.direction % 2 === 1);
-    });
-    return card(title, sortableTable(["From", "To", "Lane", "SL", "Held by"], rows, 8));
-  });
-  if (faults.length) {
-    const rows = faults.map(({ node, kind, lids }) => ({
-      cells: [fabric.name(node), kind.replace("_", " "), lids],
-      pick: () => explorer.showNode({ node, port: 0 }, true),
-    }));
-    cards.push(card("Faults in the tables", sortableTable(["Node", "Fault", "LIDs"], rows, 8)));
-  }
-  return cards;
+function differencesCard(explorer) {
+  const rows = explorer.fabric.view.differences.map((cable) => cableRow(explorer, cable, [cable.rate, cable.kind]));
+  if (!rows.length) return "";
+  const made = card("Cables marked on the map", sortableTable(["From", "To", "Rate", "Mark"], rows, 8));
+  return Object.assign(made, { id: "marked" });
 }
 
 /** @param {Explorer} explorer */
 export function linkCards(explorer) {
+  const cards = [explorer.fabric.view.network === "Ethernet" ? "" : hottestCard(explorer), differencesCard(explorer)];
+  return cards.filter(Boolean);
+}
+
+/**
+ * A row for each direction of each cable, with every metric, and one for each marked cable.
+ * @param {Explorer} explorer
+ */
+export function cableData({ fabric, metrics, marked }) {
+  /** @param {End} end */
+  const cells = (end) => [fabric.nodes[end.node].name, fabric.nodes[end.node].guid, fabric.portLabel(end)];
+  const ends = ["from", "to"].flatMap((end) => [`${end}_device`, `${end}_guid`, `${end}_port`]);
   return [
-    ...(explorer.fabric.view.network === "Ethernet" ? [] : [hottestCard(explorer)]),
-    degradedCard(explorer),
-    ...(explorer.routing ? faultCards(explorer, explorer.routing) : []),
+    [...ends, "rate", ...metrics.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)), "mark"],
+    ...fabric.directions.map((direction) => [
+      ...cells(fabric.sender(direction)),
+      ...cells(fabric.receiver(direction)),
+      fabric.cable(direction).rate,
+      ...metrics.map(({ values }) => values[direction]),
+      "",
+    ]),
+    ...marked.map(({ a, aPort, b, bPort, rate, kind }) => [
+      ...cells({ node: a, port: aPort }),
+      ...cells({ node: b, port: bPort }),
+      rate,
+      ...metrics.map(() => null),
+      kind,
+    ]),
   ];
 }

@@ -1,30 +1,39 @@
 // Shows one sheet at a time.
-import { computeNodeCards } from "./balance.js";
-import { byId, card, element, setOptions } from "./dom.js";
+import { destroyCharts } from "./charts.js";
+import { documentCards } from "./document.js";
+import { byId, element, setOptions, signs } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Fabric } from "./fabric.js";
-import { findingsCard } from "./findings.js";
-import { destroyCharts, histogramCards, plotCard } from "./plots.js";
-import { sortableTable } from "./table.js";
-import { figuresCard, routingsCard, tileElements, viewTiles } from "./verdict.js";
+import { histogramCards } from "./histograms.js";
+import { plotCard } from "./plots.js";
+import { listenForPrinting } from "./printing.js";
+import { verdictElements, warningsCard } from "./verdict.js";
 
-/** @param {Sheet} sheet @param {View} view @param {HTMLElement} verdict */
-function viewSections(sheet, view, verdict) {
-  const fabric = new Fabric(view);
-  const figures = element("div", { id: "figures" });
-  const explorer = new Explorer(fabric, (routing) => {
-    verdict.replaceChildren(...tileElements([...sheet.tiles, ...viewTiles(view, routing)]));
-    figures.replaceChildren(routing ? figuresCard(routing) : "");
+/** @type {Page} */
+const page = JSON.parse(byId("data").textContent || "");
+
+/**
+ * The steps of a scenario and the table of a comparison come before the map, and all else after it.
+ * @param {Sheet} sheet @param {View} view
+ */
+function mapSections(sheet, view) {
+  const fabric = new Fabric(view, sheet.title);
+  const verdict = element("section", { id: "routing-verdict", className: "verdict" });
+  const details = element("div", { id: "routing-details", className: "stack" });
+  const explorer = new Explorer(fabric, (routing, picker) => {
+    verdict.replaceChildren(element("h2", {}, `Routing: ${routing.name}`), ...verdictElements(routing.document));
+    details.replaceChildren(...documentCards(routing.document, picker, `Figures of ${routing.name}`));
   });
-  const several = view.routings.length > 0 && view.routings.length + view.failures.length > 1;
+  const cards = documentCards(sheet.document, explorer.picker);
+  const leading = cards.filter((made) => made.querySelector("#routings, #steps"));
   return [
-    several ? routingsCard(view, (index) => explorer.setRouting(index)) : "",
-    ...computeNodeCards(view),
+    ...leading,
+    verdict,
     explorer.element,
-    view.findings ? findingsCard(explorer, view.findings) : "",
+    ...cards.filter((made) => !leading.includes(made)),
+    details,
     element("div", { className: "histograms" }, ...histogramCards(fabric)),
     explorer.links,
-    figures,
   ];
 }
 
@@ -34,31 +43,24 @@ function show(sheet) {
   document.title = `${sheet.title} – Weft`;
   byId("title").textContent = sheet.title;
   byId("subtitle").textContent = sheet.subtitle;
-  const verdict = element("div", { id: "verdict" }, ...tileElements(sheet.tiles));
   byId("sheet-body").replaceChildren(
-    verdict,
+    element("section", { id: "verdict", className: "verdict" }, ...verdictElements(sheet.document)),
+    page.warnings.length ? warningsCard(page.warnings) : "",
     element("div", { className: "cards" }, ...sheet.plots.map(plotCard)),
-    ...(sheet.view ? viewSections(sheet, sheet.view, verdict) : []),
-    ...sheet.tables.map(({ title, columns, rows }) =>
-      card(
-        title,
-        sortableTable(
-          columns,
-          rows.map((cells) => ({ cells })),
-          25,
-        ),
-      ),
-    ),
+    ...(sheet.view ? mapSections(sheet, sheet.view) : documentCards(sheet.document)),
   );
 }
 
-/** @type {{sheets: Sheet[]}} */
-const { sheets } = JSON.parse(byId("data").textContent || "");
+Object.assign(byId("status"), {
+  textContent: page.exitStatus === null ? "" : `exit status ${page.exitStatus}`,
+  className: page.exitStatus ? "bad" : "",
+});
 const menu = /** @type {HTMLSelectElement} */ (byId("sheet"));
 setOptions(
   menu,
-  sheets.map(({ title }) => title),
+  page.sheets.map(({ title, failed }) => (failed ? `${signs.bad} ${title}` : title)),
 );
-byId("sheet-choice").hidden = sheets.length < 2;
-menu.onchange = () => show(sheets[menu.selectedIndex]);
-show(sheets[0]);
+byId("sheet-choice").hidden = page.sheets.length < 2;
+menu.onchange = () => show(page.sheets[menu.selectedIndex]);
+listenForPrinting();
+show(page.sheets[0]);

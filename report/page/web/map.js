@@ -1,10 +1,8 @@
 // The map's canvas and its gestures. While one lasts, the last full drawing is moved as a picture, so that a
 // frame costs the same on any fabric; the scene is drawn again when the pointer rests.
-import { element, number } from "./dom.js";
+import { button, element, number } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { paintMarks, paintScene } from "./paint.js";
-
-/** @typedef {{node: number, port: number}} End */
 
 const restMs = 180;
 
@@ -27,13 +25,11 @@ export class FabricMap {
     this.picture = element("canvas", { id: "picture" });
     this.overlay = element("canvas", { id: "map", tabIndex: 0, ariaLabel: "Map of the fabric" });
     this.tip = element("div", { className: "tip", hidden: true });
-    /** @param {string} text @param {string} title @param {() => void} onclick */
-    const button = (text, title, onclick) => element("button", { title, onclick }, text);
     this.buttons = element(
       "div",
       { className: "zoom" },
-      button("+", "Zoom in", () => this.zoom(1.6, this.middle)),
-      button("−", "Zoom out", () => this.zoom(1 / 1.6, this.middle)),
+      button("+", "Zoom in", () => this.zoomStep(1)),
+      button("−", "Zoom out", () => this.zoomStep(-1)),
       button("Fit", "Show the whole fabric", () => this.fit()),
     );
     this.element = element("div", { className: "map" }, this.picture, this.overlay, this.tip);
@@ -166,6 +162,26 @@ export class FabricMap {
     this.follow();
   }
 
+  /** @param {number} steps Inwards, about what is named or else about the middle. */
+  zoomStep(steps) {
+    const [first] = this.named;
+    this.zoom(1.6 ** steps, (first && this.geometry.portAt(first.node, first.port)) || this.middle);
+  }
+
+  /**
+   * For a file or for paper: the map as it is, or all of it at another size.
+   * @param {Pen} pen @param {Point} [size]
+   */
+  copyTo(pen, size) {
+    const geometry = size ? new Geometry(this.geometry.fabric) : this.geometry;
+    if (size) geometry.fit(...size);
+    paintScene(pen, geometry, this.scene);
+    Object.assign(pen, { fillStyle: "#fff", globalAlpha: 0.7 });
+    if (this.named.length) pen.fillRect(0, 0, ...geometry.size);
+    pen.globalAlpha = 1;
+    paintMarks(pen, geometry, this.marks, this.named);
+  }
+
   /**
    * Brings a port into sight, with room for names.
    * @param {End} end
@@ -195,7 +211,7 @@ export class FabricMap {
   redraw() {
     clearTimeout(this.timer);
     if (!this.size[0]) return;
-    this.onDrawn(paintScene(cleared(this.picture), this.geometry, this.scene, this.size));
+    this.onDrawn(paintScene(cleared(this.picture), this.geometry, this.scene));
     this.pictureCamera = this.geometry.camera;
     this.picture.style.transform = "";
     this.redrawMarks();

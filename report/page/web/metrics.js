@@ -2,7 +2,7 @@
 import { number, withPrefix } from "./dom.js";
 
 /** @param {string} unit @returns {(value: number) => string} */
-export function counterFormat(unit) {
+function counterFormat(unit) {
   if (unit === "B/s") return (value) => withPrefix(8 * value, "bit/s");
   return unit === "B" ? (value) => withPrefix(value, "B") : (value) => number(value) + unit;
 }
@@ -18,7 +18,7 @@ function linkSpeed(fabric) {
   };
   const values = fabric.directions.map((direction) => fabric.view.rates[fabric.cable(direction).rate]);
   const classes = new Map(rates.map(([, gbps]) => [gbps, format(gbps)]));
-  return { name: "Link speed", values, format, onHosts: true, classes };
+  return { name: "Link speed", unit: "Gbit/s", values, format, onHosts: true, classes };
 }
 
 /**
@@ -34,7 +34,9 @@ export function routingMetric(fabric, routing, counts) {
     }
   }
   const name = counts === "routes" ? "Route load" : "Destinations";
-  return { name, values: routing[counts], format: number, onHosts: false, range: [least, most] };
+  const pattern = counts === "routes" ? "all host pairs" : "all LIDs";
+  const source = `routed by ${routing.name}, ${pattern}${routing.grouped ? ", by static ports" : ""}`;
+  return { name, source, values: routing[counts], format: number, onHosts: false, range: [least, most] };
 }
 
 /**
@@ -43,10 +45,10 @@ export function routingMetric(fabric, routing, counts) {
  * @returns {Metric[]}
  */
 export function metricsOf(fabric, routing) {
-  const { counters } = fabric.view;
   /** @type {Metric[]} */
-  const metrics = (counters ? counters.metrics : []).map(({ name, unit, values }) => ({
+  const metrics = fabric.view.counters.map(({ name, unit, values }) => ({
     name,
+    unit,
     values,
     format: counterFormat(unit),
     onHosts: true,

@@ -1,72 +1,62 @@
 // Writes the switches' names where there is room for them all.
-import { font, label, shortened } from "./pen.js";
 
 /** @typedef {import("./geometry.js").Geometry} Geometry */
+/** @typedef {import("./labels.js").Labels} Labels */
 /** @typedef {{node: number, at: Point, name: string}} Named */
 
-/** @param {Pen} pen @param {Named[]} switches */
-function widest(pen, switches) {
-  pen.font = font;
-  return switches.reduce((most, { name }) => Math.max(most, pen.measureText(shortened(name)).width), 0);
-}
-
-/** @param {Pen} pen @param {Point} at @param {string} name @param {CanvasTextAlign} align */
-function uprightLabel(pen, [x, y], name, align) {
-  pen.save();
-  pen.translate(x + 4, y);
-  pen.rotate(-Math.PI / 2);
-  label(pen, [0, 0], name, align);
-  pen.restore();
+/** @param {Labels} labels @param {Named[]} switches */
+function widest(labels, switches) {
+  return switches.reduce((most, { name }) => Math.max(most, labels.width(name)), 0);
 }
 
 /**
  * Level, in two staggered lines, or upright. A leaf's goes below its hosts, and one between tiers beside it.
- * @param {Pen} pen @param {Geometry} geometry @param {number} tier @param {Named[]} row From left to right.
+ * @param {Labels} labels @param {Geometry} geometry @param {number} tier @param {Named[]} row From left to right.
  */
-function paintRow(pen, geometry, tier, row) {
+function paintRow(labels, geometry, tier, row) {
   const room = row.slice(1).reduce((least, { at }, i) => Math.min(least, at[0] - row[i].at[0]), Infinity);
   if (room < 17) return;
-  const width = widest(pen, row) + 8;
+  const width = widest(labels, row) + 8;
   const gap = geometry.switchRadius + 6;
-  const fitsRight = row.every(({ at }) => at[0] + gap + width < pen.canvas.width / devicePixelRatio);
+  const fitsRight = row.every(({ at }) => at[0] + gap + width < geometry.size[0]);
   const fitsBeside = width + 2 * gap <= room && (fitsRight || row.every(({ at }) => at[0] > gap + width));
   row.forEach(({ at: [x, y], name }, i) => {
     if (tier > 0 && tier < geometry.topTier && fitsBeside) {
-      label(pen, [fitsRight ? x + gap : x - gap, y + 4], name, fitsRight ? "left" : "right");
+      labels.write([fitsRight ? x + gap : x - gap, y + 4], name, fitsRight ? "left" : "right");
     } else if (width <= 2 * room) {
       const stagger = width > room && i % 2 ? 14 : 0;
-      label(pen, [x, tier ? y - gap - stagger : y + geometry.hostsDepth + 14 + stagger], name);
-    } else if (tier === 0 && y + geometry.hostsDepth + width < pen.canvas.height / devicePixelRatio) {
-      uprightLabel(pen, [x, y + geometry.hostsDepth + 4], name, "right");
+      labels.write([x, tier ? y - gap - stagger : y + geometry.hostsDepth + 14 + stagger], name);
+    } else if (tier === 0 && y + geometry.hostsDepth + width < geometry.size[1]) {
+      labels.write([x + 4, y + geometry.hostsDepth + 4], name, "right", true);
     } else if (room >= 22 && width < 0.7 * geometry.tierGap) {
       const downward = tier > 0 && tier === geometry.topTier;
-      uprightLabel(pen, [x, downward ? y + gap : y - gap], name, downward ? "right" : "left");
+      labels.write([x + 4, downward ? y + gap : y - gap], name, downward ? "right" : "left", true);
     }
   });
 }
 
-/** @param {Pen} pen @param {Geometry} geometry @param {{node: number, at: Point}[]} visible */
-export function paintNames(pen, geometry, visible) {
+/** @param {Labels} labels @param {Geometry} geometry @param {{node: number, at: Point}[]} visible */
+export function paintNames(labels, geometry, visible) {
   const { fabric } = geometry;
   const named = visible.map((one) => ({ ...one, name: fabric.mapName(one.node) })).filter(({ name }) => name);
   if (geometry.tiered) {
     for (let tier = 0; tier <= geometry.topTier; ++tier) {
       const row = named.filter(({ node }) => fabric.nodes[node].tier === tier);
       paintRow(
-        pen,
+        labels,
         geometry,
         tier,
         row.sort((a, b) => a.at[0] - b.at[0]),
       );
     }
-  } else if (geometry.pitch >= 48 && geometry.camera.scaleX >= widest(pen, named) + 24) {
+  } else if (geometry.pitch >= 48 && geometry.camera.scaleX >= widest(labels, named) + 24) {
     const gap = geometry.switchRadius + 5;
     for (const { node, at, name } of named) {
       const bearing = geometry.hostBearing(node);
       const [dx, dy] = [-Math.sin(bearing), Math.cos(bearing)];
       const reach = Math.abs(dx) < 0.3 && geometry.isRound ? gap + 22 : gap + 5;
       const align = Math.abs(dx) < 0.3 ? "center" : dx > 0 ? "left" : "right";
-      label(pen, [at[0] + gap * dx, at[1] + reach * dy + 4], name, align);
+      labels.write([at[0] + gap * dx, at[1] + reach * dy + 4], name, align);
     }
   }
 }

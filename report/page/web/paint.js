@@ -2,8 +2,9 @@
 import { paintCables } from "./cables.js";
 import { hostGrey, ink, markColours, noValue } from "./colours.js";
 import { clamp } from "./dom.js";
+import { Labels } from "./labels.js";
 import { paintNames } from "./names.js";
-import { circle, dot, label, stroke } from "./pen.js";
+import { circle, dot, stroke } from "./pen.js";
 
 /** @typedef {import("./geometry.js").Geometry} Geometry */
 
@@ -79,18 +80,14 @@ function paintSwitch(pen, geometry, scene, node, at) {
 
 /**
  * Returns whether some cables are crowded enough for bundles.
- * @param {Pen} pen @param {Geometry} geometry @param {Scene} scene @param {Point} size
+ * @param {Pen} pen @param {Geometry} geometry @param {Scene} scene
  */
-export function paintScene(pen, geometry, scene, size) {
-  const crowded = paintCables(pen, geometry, scene, size);
-  const visible = geometry.placed
-    .map((node) => ({ node, at: geometry.switchAt(node) || /** @type {Point} */ ([0, 0]) }))
-    .filter(({ at }) => size.every((length, axis) => at[axis] > -80 && at[axis] < length + 80));
-  for (const { node, at } of visible) {
+export function paintScene(pen, geometry, scene) {
+  const crowded = paintCables(pen, geometry, scene, geometry.size);
+  for (const { node, at } of geometry.switchesInSight()) {
     if (geometry.showsHosts(node)) paintHosts(pen, geometry, scene, node, at);
     paintSwitch(pen, geometry, scene, node, at);
   }
-  paintNames(pen, geometry, visible);
   return crowded;
 }
 
@@ -100,7 +97,9 @@ function paintArrow(pen, [from, control, to]) {
   pen.save();
   pen.translate((from[0] + 2 * control[0] + to[0]) / 4, (from[1] + 2 * control[1] + to[1]) / 4);
   pen.rotate(Math.atan2(to[1] - from[1], to[0] - from[0]));
-  pen.fill(new Path2D("M9 0L-7 7.5L-4 0L-7 -7.5Z"));
+  pen.beginPath();
+  for (const [x, y] of [[9, 0], [-7, 7.5], [-4, 0], [-7, -7.5]]) pen.lineTo(x, y);
+  pen.fill();
   pen.restore();
 }
 
@@ -123,8 +122,34 @@ function paintEnd(pen, geometry, node, at, mark) {
 }
 
 /**
+ * The named ports take their room first. The other switches' names then fade with the rest of the map.
+ * @param {Pen} pen @param {Geometry} geometry @param {End[]} named
+ */
+function paintLabels(pen, geometry, named) {
+  const { fabric } = geometry;
+  const labels = new Labels(pen, geometry.size);
+  const rings = named.flatMap(({ node, port }) => {
+    const at = geometry.portAt(node, port);
+    return at ? [{ node, at, radius: geometry.radiusOf(node) + 2.5 }] : [];
+  });
+  Object.assign(pen, { strokeStyle: ink, fillStyle: "#fff", lineWidth: 2 });
+  for (const { at, radius } of rings) {
+    circle(pen, at, radius);
+    pen.fill();
+    pen.stroke();
+    labels.spare(at, radius);
+  }
+  for (const { node, at, radius } of rings)
+    labels.near(at, radius, fabric.name(node), fabric.nodes[node].kind !== "switch");
+  pen.globalAlpha = named.length ? 0.4 : 1;
+  const others = geometry.switchesInSight().filter(({ node }) => !named.some((end) => end.node === node));
+  paintNames(labels, geometry, others);
+  pen.globalAlpha = 1;
+}
+
+/**
  * @param {Pen} pen @param {Geometry} geometry @param {Mark[]} marks
- * @param {{node: number, port: number}[]} named Ports to ring and name.
+ * @param {End[]} named Ports to ring and name.
  */
 export function paintMarks(pen, geometry, marks, named) {
   const drawn = marks.flatMap((mark) => {
@@ -146,16 +171,5 @@ export function paintMarks(pen, geometry, marks, named) {
     paintEnd(pen, geometry, mark.cable.a, curve[0], mark);
     paintEnd(pen, geometry, mark.cable.b, curve[2], mark);
   }
-  for (const { node, port } of named) {
-    const at = geometry.portAt(node, port);
-    if (!at) continue;
-    const isSwitch = geometry.fabric.nodes[node].kind === "switch";
-    const radius = geometry.radiusOf(node) + 2.5;
-    Object.assign(pen, { strokeStyle: ink, fillStyle: "#fff", lineWidth: 2 });
-    circle(pen, at, radius);
-    pen.fill();
-    pen.stroke();
-    const align = at[0] < 60 ? "left" : at[0] > pen.canvas.width / devicePixelRatio - 60 ? "right" : "center";
-    label(pen, [at[0], at[1] + (isSwitch ? -radius - 5 : radius + 13)], geometry.fabric.name(node), align);
-  }
+  paintLabels(pen, geometry, named);
 }

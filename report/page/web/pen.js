@@ -1,7 +1,4 @@
 // The shapes that the map is made of.
-import { ink } from "./colours.js";
-
-export const font = "12px system-ui, sans-serif";
 
 /** @param {Pen} pen @param {Point[]} curve Its ends and, if it is arched, a control point between them. */
 export function stroke(pen, curve, arched = false) {
@@ -27,23 +24,4 @@ export function dot(pen, at, radius) {
     circle(pen, at, radius);
     pen.fill();
   }
-}
-
-/** @param {string} text */
-export function shortened(text) {
-  return text.length > 32 ? `…${text.slice(-31)}` : text;
-}
-
-/** @param {Pen} pen @param {Point} at @param {string} text @param {CanvasTextAlign} align */
-export function label(pen, at, text, align = "center") {
-  Object.assign(pen, {
-    font,
-    textAlign: align,
-    lineWidth: 3.5,
-    lineJoin: "round",
-    strokeStyle: "#fff",
-    fillStyle: ink,
-  });
-  pen.strokeText(shortened(text), ...at);
-  pen.fillText(shortened(text), ...at);
 }

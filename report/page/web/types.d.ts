@@ -5,7 +5,8 @@ declare const Chart: typeof import("chart.js").Chart;
 declare const DecompressionStream: new (format: string) => TransformStream<Uint8Array, Uint8Array>;
 
 type Point = [number, number];
-type Standing = "neutral" | "good" | "doubtful" | "bad";
+interface End { node: number; port: number }
+type Tone = "good" | "doubtful" | "bad";
 
 interface FabricNode {
   name: string;
@@ -21,6 +22,7 @@ interface FabricNode {
   /** Ethernet only. Port 1 comes first. */
   portNames?: string[];
   unmanaged?: boolean;
+  router?: boolean;
   /** Reported by discovery, but not in the network. */
   madeUp?: boolean;
 }
@@ -34,92 +36,45 @@ interface Cable {
   arched?: boolean;
   /** It closes a ring of a torus. */
   wraps?: boolean;
-  /** Only on a cable that is slower than its like. */
-  usualGbps?: number;
 }
 
 interface Difference extends Cable {
   kind: "missing" | "wrong" | "undecided" | "degraded" | "weak";
-  expectedRate?: string;
 }
 
-interface Finding {
-  kind: string;
-  text: string;
-  /** In words; empty if it was not measured. */
-  gain: string;
-  nodes: number[];
-  marks: Difference[];
+interface Finding { nodes: number[]; marks: Difference[] }
+
+interface Endpoint extends End {
+  guid: string;
+  lid?: number;
+  lids?: number;
+  /** Weft assigned the LID, as the port had none that is valid. */
+  standIn?: boolean;
+  ip?: string;
+  bmc?: boolean;
 }
 
-interface Endpoint { node: number; port: number; guid: string; lid?: number; lids?: number; ip?: string }
-
-interface Figures {
-  damaged_tables: number;
-  starved_lanes: number;
-  unknown_sls: number;
-  lossy_routes: number;
-  lossy_routes_hosts: number;
-  max_even_split_load: number;
-  host_pairs: number;
-  unreachable: number;
-  unreachable_other: number;
-  forwarding_loops: number;
-  deadlock_free_hosts_connections: boolean;
-  multicast_groups: number;
-  lanes: number;
-  lanes_hosts: number;
-  ebb: number;
-  ebb_margin: number;
-  bisections: number;
+/** A part of what the command prints. A table's first row has its headings. */
+interface Block {
+  kind: "prose" | "verbatim" | "heading" | "facts" | "table" | "list";
+  topic: "" | "routings" | "steps" | "findings";
+  rows: BlockRow[];
 }
 
-interface Balance {
-  hosts: number;
-  unreachable: number;
-  /** The tables lose routes that cables could carry. The loads and the bound leave those out. */
-  losesRoutes: boolean;
-  stretch: number;
-  maxLoad: number;
-  /** Null where all cables have one rate. */
-  maxRateLoad: number | null;
-  bound: number;
-  gap: number;
-  gapText: string;
-  /** What sets the bound. */
-  cut: string;
-  ebb: number | null;
-}
-
-/** Without a source, `lid` is that of a multicast group. */
-interface LoopStep { direction: number; lane: number; level: number; source: number | null; lid: number }
+/** A headline is part of the verdict. `at` is the port that the row is about, or with port 0 the node. */
+interface BlockRow { cells: string[]; tone?: Tone; headline?: boolean; at?: End }
 
 interface Routing {
   name: string;
-  figures: Figures;
-  /** The label, value and help of each. */
-  figureRows: string[][];
-  balance: Balance;
-  computeBalance: Balance | null;
-  seconds: number | null;
-  assumesOneLane: boolean;
-  forwarding: string;
-  /** "yes", "NO", or the traffic under which it holds. */
-  deadlockFree: string;
-  /** The map shows the first. */
-  creditLoops: { title: string; steps: LoopStep[] }[];
-  faults: { node: number; kind: string; lids: number }[];
+  document: Block[];
+  /** It has port groups, of which loads and routes show only the static port. */
+  grouped: boolean;
+  /** The directions of the first one. */
+  creditLoop: number[];
   routes: number[];
   destinations: number[];
   /** Base64 of a zlib stream with a row for each host and a column for each switch; empty if left out. */
   tables: string;
-}
-
-interface Counters {
-  rows: number;
-  matched: number;
-  unmatched: number;
-  metrics: { name: string; unit: string; errors: boolean; values: (number | null)[] }[];
 }
 
 interface View {
@@ -128,23 +83,22 @@ interface View {
   nodes: FabricNode[];
   switches: number[];
   endpoints: Endpoint[];
+  /** Ethernet only: those of switch ports and BMCs. */
+  otherAddresses?: Endpoint[];
   cables: Cable[];
   rates: Record<string, number>;
-  compared: boolean;
   differences: Difference[];
   /** The worst first. Absent without a diagnosis. */
   findings?: Finding[];
   routings: Routing[];
-  failures: { name: string; reason: string }[];
-  discoveries: { name: string; missing: number; wrong: number; undecided: number }[];
-  counters: Counters | null;
+  counters: { name: string; unit: string; values: (number | null)[] }[];
 }
 
-interface Tile { label: string; value: string; detail: string; standing: Standing }
-interface PlotPoint { x: number; y: number; margin: number; label: string; caption: string }
+interface PlotPoint { x: number; y: number | null; margin: number; label: string; caption: string }
 
 interface Plot {
   title: string;
+  subject: string;
   xLabel: string;
   yLabel: string;
   note: string;
@@ -154,21 +108,32 @@ interface Plot {
 interface Sheet {
   title: string;
   subtitle: string;
-  tiles: Tile[];
+  failed: boolean;
+  document: Block[];
   view: View | null;
   plots: Plot[];
-  tables: { title: string; columns: string[]; rows: (string | number)[][] }[];
 }
+
+interface Page { exitStatus: number | null; warnings: string[]; sheets: Sheet[] }
 
 // What the script makes of it.
 
 /** A table cell: text, a number, or content that sorts by `value`. */
 type Cell = string | number | { value: number; content: string | Node };
-interface Row { cells: Cell[]; pick?: () => void }
+interface Row { cells: Cell[]; tone?: Tone; marked?: boolean; pick?: () => void }
+
+/** What picking a row of a document does, if anything. */
+type Picker = (block: Block, row: BlockRow, index: number) => (() => void) | undefined;
+
+/** An entry of a saved map's legend. */
+interface Key { colour: string; text: string; dashes?: number[] }
 
 /** What colours the cables. */
 interface Metric {
   name: string;
+  unit?: string;
+  /** Where the values come from, for the title of a saved map. */
+  source?: string;
   values: ArrayLike<number | null>;
   format: (value: number) => string;
   /** Whether the cables to hosts count. Their route loads say nothing about balance. */
@@ -184,6 +149,7 @@ interface Scale {
   heat: (value: number) => number;
   colour: (value: number) => string;
   legend: HTMLElement;
+  keys: Key[];
 }
 
 type Pen = CanvasRenderingContext2D;
@@ -199,6 +165,13 @@ interface Scene {
   hosts: Map<Cable, Strand>;
   bundles: boolean;
 }
+
+/** What the panel shows and the map marks. With a port, `node` has that port marked in the panel. */
+type Choice =
+  | { node: End }
+  | { cable: Cable; ends: End[] }
+  | { finding: Finding; cells: string[] }
+  | { route: Endpoint[] };
 
 /** A cable drawn over the others. */
 interface Mark { cable: Cable; colour: string; dashes?: number[]; thin?: boolean; arrow?: "ab" | "ba" }
