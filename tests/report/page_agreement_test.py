@@ -155,9 +155,9 @@ class AgreementTest(PageCase):
         walks = ["discover", "eth", "--walks", "walks"]
         self.weft(*walks, "-o", "links.csv")
         self.write("moved.csv", (self.folder / "links.csv").read_text().replace("Gi0/24", "Gi0/23"))
-        for status, flags in enumerate([[], ["--links", "moved.csv"]]):
-            self.agree([*walks, *flags],
-                       lambda found: found.get("score", {}).get("wrong"), status == 1, status)
+        self.agree(walks, lambda found: found["conflicts"], False, 0)
+        for status, links in enumerate(["links.csv", "moved.csv"]):
+            self.agree([*walks, "--links", links], lambda found: found["score"]["wrong"], status == 1, status)
         self.write("s.json", {"stages": [{"stage": "discover_eth", "walks": "walks", "links": "moved.csv"}]})
         self.agree(["run", "s.json"], lambda found: found["failed"], True, 1)
 
