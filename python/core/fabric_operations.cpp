@@ -11,6 +11,7 @@
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/output_fields.hpp"
+#include "support/output_file.hpp"
 #include "topologies/failures.hpp"
 #include "topologies/format.hpp"
 #include "topologies/formats/plain_graph.hpp"

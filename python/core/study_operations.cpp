@@ -50,7 +50,7 @@ Operation prepare_compare() {
   return {own + fields_of(request->routing) + analysis::seed_field(request->judging.seed) +
               fields_of(request->judging) + fields_of(request->site),
           [request](const Call& call) -> Outcome {
-            return {render(call.fabric(), compare(call.fabric(), *request))};
+            return {render(call.fabric(), analysis::compare(call.fabric(), *request))};
           }};
 }
 
