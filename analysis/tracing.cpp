@@ -30,8 +30,14 @@ Lid find_lid(const Fabric& fabric, const std::string& name) {
   std::vector<EndpointId> matches;
   Scanner fields(name);
   if (const auto number = fields.take_number(fields.take("0x") ? 16 : 10); number && fields.rest().empty()) {
-    if (*number <= max_unicast_lid && fabric.find_endpoint(static_cast<Lid>(*number)))
-      return static_cast<Lid>(*number);
+    if (const auto owner =
+            *number <= max_unicast_lid ? fabric.find_endpoint(static_cast<Lid>(*number)) : std::nullopt) {
+      const std::vector<EndpointId> named = ports_called(fabric, name);
+      if (named.empty() || std::ranges::count(named, *owner) != 0) return static_cast<Lid>(*number);
+      throw InputError(fmt::format(
+          "'{}' is both a LID and the name of another node; write {:#x} for the LID, or {}/PORT for the node",
+          name, *number, name));
+    }
     const dumps::GuidIndex index(fabric);
     const auto owners = index.port(Guid{*number});
     matches.assign(owners.begin(), owners.end());

@@ -133,6 +133,7 @@ const Engine& load_engine_plugin(const std::string& path) {
 }
 
 std::string plugin_version(const std::string& path) {
+  load_engine_plugin(path);  // A script is lent, with its version, once it has been read.
   const auto lent = find_lent(path);
   return lent && !lent->version.empty() ? lent->version : digest_of_file(path);
 }

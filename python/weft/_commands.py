@@ -11,6 +11,7 @@ from typing import Any
 from . import _core
 from ._calls import call
 from ._engines import AnyEngine, running_options
+from ._errors import InputError
 from ._fabric import Fabric, Page
 from ._keywords import fields_of, takes_keywords
 from ._results import FilePath, Record, Result, Verdict, columns_of, text_of
@@ -51,6 +52,10 @@ def from_networkx(graph: Any, hosts: int | None = None, name: str | None = None)
     """
     if not hasattr(graph, "is_directed"):
         raise TypeError(f"expected a networkx graph, found {type(graph).__name__}")
+    for a, b, own in graph.edges(data=True):
+        if not graph.is_directed() and a != b and own.get("source_port") != own.get("target_port"):
+            raise InputError(f"the edge between {a} and {b} has ports, but an undirected graph forgets "
+                             "which end is the source; use a DiGraph or a MultiDiGraph")
 
     def texts(attributes: Mapping[object, object]) -> dict[str, str]:
         return {str(key): ",".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value)

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import contextvars
 import inspect
-import os
-import sys
-import types
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Any
 
 from . import _core
-from ._errors import InputError
+from ._errors import InputError, JobFailure
 from ._fabric import Fabric
 from ._results import Array, FilePath, Record
 from ._routing import Routing, blank_table
@@ -60,6 +56,9 @@ class Engine:
         finally:
             running_options.reset(before)
         if isinstance(result, Routing):
+            # Under SL-to-VL tables of its own, a routing of another engine may have more SLs than lanes.
+            if result.name == "tables" and (lanes := int(result.levels.max(initial=0)) + 1) > options.lanes:
+                raise JobFailure(f"out of lanes: it uses {lanes}, but the budget is {options.lanes}")
             return result
         try:
             return Routing(fabric, table if result is None else result)
@@ -68,24 +67,3 @@ class Engine:
 
 
 AnyEngine = FilePath | Callable[..., object]
-
-
-def read_script(path: str) -> Engine:
-    """Runs the file, with its folder on the path, and takes what it calls `route`."""
-    try:
-        source = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot read the engine: {error.strerror}") from None
-    module = types.ModuleType(f"weft_engine_{Path(path).stem}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module  # Data classes look for it there.
-    if (folder := os.path.dirname(os.path.abspath(path))) not in sys.path:
-        sys.path.append(folder)
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    route = getattr(module, "route", None)
-    if not callable(route) or getattr(route, "__module__", "") == f"{__package__}._commands":
-        raise InputError(f"{path}: not a Weft engine: it has no function route(fabric, table)")
-    engine = route if isinstance(route, Engine) else Engine(route)
-    if engine is not route or engine.name == "route":
-        engine.name = Path(path).stem
-    return engine

@@ -9,20 +9,20 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from pathlib import Path
 
 from . import _core
 from ._calls import Caller, call
-from ._engines import Engine, read_script
+from ._engines import Engine
 from ._errors import InputError, JobFailure
 from ._results import Record
+from ._scripts import read_script, version_of
 
 Answer = tuple[_core.Routed | None, bool, bytes]
 
 _keys_lock = threading.RLock()
 _script_lock = threading.RLock()
 _keys_in_use: set[str] = set()
-_scripts: dict[tuple[str, int], _core.LentEngine] = {}
+_scripts: dict[tuple[str, str], _core.LentEngine] = {}
 _serves_command = False
 
 
@@ -69,7 +69,7 @@ class Loans:
             if not path.endswith(".py") or path in self._lent:
                 return path
             script = read_script(path)
-            return self._add(path, script.name, script)
+            return self._add(path, script.name, script, script.version)
         if not callable(given):
             raise TypeError(f"an engine is a name, a path or a function, not {type(given).__name__}")
         engine = given if isinstance(given, Engine) else Engine(given)
@@ -127,10 +127,11 @@ def lend_script(encoded_path: bytes) -> _core.LentEngine | bytes:
 
     try:
         with _script_lock:
-            key = os.path.abspath(path), 0 if _serves_command else Path(path).stat().st_mtime_ns
+            key = (path, "") if _serves_command else (os.path.abspath(path), version_of(path))
             if key not in _scripts:
                 engine = read_script(path)
-                _scripts[key] = _lend("", engine.name, engine, answer)
+                _scripts[key] = _lend(path if _serves_command else "", engine.name, engine, answer,
+                                      engine.version)
             return _scripts[key]
     except BaseException as error:
         return _explain(path, error)

@@ -100,8 +100,8 @@ class Routing:
         """The column of `levels` for each row of `fabric.destinations` as a source; mostly its switch."""
         return self._arrays.get("sources.group", self.fabric.destinations.switch.clip(0))
 
-    def paths(self, sources: Iterable[int] | None = None, destinations: Iterable[int] | None = None,
-              threads: int | None = None) -> Paths:
+    def paths(self, sources: Iterable[int] | int | None = None,
+              destinations: Iterable[int] | int | None = None, threads: int | None = None) -> Paths:
         """The routes by the static ports between rows of `fabric.destinations`; by default, between hosts.
 
         Give the numbers of the rows, or a mask.
@@ -112,10 +112,10 @@ class Routing:
         paths.channels, paths.lanes = as_array(outcome.arrays["channels"]), as_array(outcome.arrays["lanes"])
         return paths
 
-    def _rows(self, given: Iterable[Any] | None) -> list[int] | None:
+    def _rows(self, given: Iterable[Any] | int | None) -> list[int] | None:
         if given is None:
             return None
-        rows = optional_module("numpy").array([*given])
+        rows = optional_module("numpy").array([*given] if isinstance(given, Iterable) else [given])
         if rows.dtype == bool and rows.shape != self.fabric.destinations.lid.shape:
             raise InputError(f"a mask of shape {rows.shape} does not fit fabric.destinations")
         return [*map(operator.index, rows.nonzero()[0] if rows.dtype == bool else rows)]

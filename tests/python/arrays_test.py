@@ -193,6 +193,20 @@ class Graphs(ModuleTest):
     def test_opposite_edges_are_one_cable(self) -> None:
         self.assertEqual(weft.from_networkx(nx.cycle_graph(4).to_directed()).channel_count, 8)
 
+    def test_ports_need_a_direction(self) -> None:
+        edges = [("b", "a", {"source_port": 7, "target_port": 3})]
+        with self.assertRaisesRegex(weft.InputError, "use a DiGraph"):
+            weft.from_networkx(nx.Graph(edges))
+        fabric = weft.from_networkx(nx.DiGraph(edges))
+        names = fabric.switches.name[fabric.channels.source]
+        self.assertEqual(dict(zip(names, fabric.channels.port)), {"b": 7, "a": 3})
+
+    def test_a_number_that_is_a_lid_and_a_name_is_refused(self) -> None:
+        fabric = weft.from_networkx(nx.petersen_graph())
+        with self.assertRaisesRegex(weft.InputError, "both a LID and the name"):
+            weft.trace(fabric, "3", "5")
+        self.assertTrue(weft.trace(fabric, "3/0", "0x5").ok)
+
     def test_bad_graphs_are_refused(self) -> None:
         slow = nx.Graph([("a", "b", {"rate": "slow"})])
         for graph, message in [(slow, "a - b.*slow"), (nx.Graph([(1, 1)]), "itself"),

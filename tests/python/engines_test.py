@@ -154,6 +154,29 @@ class InFiles(ModuleTest):
         Path("mine.py").write_text("def route(fabric, table): table[:] = 0")
         self.assertEqual(weft.route(TORUS, "mine.py").tables.max(), 0)
 
+    def test_two_files_keep_their_own_helpers(self) -> None:
+        for folder, body in (("whole", "table[:] = weft.route(fabric, 'sssp').tables"), ("empty", "pass")):
+            Path(folder).mkdir()
+            Path(folder, "helper.py").write_text(f"import weft\ndef fill(fabric, table):\n    {body}\n")
+            Path(folder, f"{folder}.py").write_text(
+                "def route(fabric, table):\n    from helper import fill\n    fill(fabric, table)\n")
+        files = ["whole/whole.py", "empty/empty.py"]
+        reached = [weft.verify(TORUS, weft.route(TORUS, file)).unreachable == 0 for file in files]
+        self.assertEqual(reached, [True, False])
+        self.assert_as_command(weft.compare(TORUS, files), f"compare {TORUS} --engines {','.join(files)}")
+
+        sweep = ["sweep", TORUS, "--engines", files[0], "--out", "study"]
+        self.assertNotIn("error", self.weft_json(*sweep))
+        self.assertNotIn("error", self.weft_json(*sweep))
+        shutil.copy("empty/helper.py", "whole")
+        self.assertIn("error", self.weft_json(*sweep))
+
+    def test_the_lane_budget_holds(self) -> None:
+        def greedy(fabric: weft.Fabric, table: weft.Array) -> weft.Routing:
+            return weft.assign_lanes(fabric, weft.route(fabric, "sssp").tables, lanes=8)
+        with self.assertRaisesRegex(weft.JobFailure, "budget is 1"):
+            weft.route("torus:dims=5", greedy, lanes=1)
+
     def test_prints_and_neighbours(self) -> None:
         Path("other.py").write_bytes(b"\xef\xbb\xbfimport mine\r\nprint('hello')\r\nroute = mine.route\r\n")
         finished = self.run_program(WEFT, "route", TORUS, "--engine", "other.py", "--json")
