@@ -5,6 +5,8 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 
+#include "support/whole_number.hpp"
+
 namespace weft::eth {
 namespace {
 
@@ -32,6 +34,11 @@ std::optional<int> spelling_distance(const Spelling& a, const Spelling& b) {
   if (a.numbers == b.numbers && a.numbers.find('/') != std::string::npos) return 1;
   if (abbreviated && (a.numbers == "1/" + b.numbers || b.numbers == "1/" + a.numbers)) return 2;
   return std::nullopt;
+}
+
+bool names_an_adapter(std::string_view text) {
+  const Spelling spelling(text);
+  return whole_number<unsigned>(spelling.numbers) && (spelling.word == "vmnic" || spelling.word == "eth");
 }
 
 }  // namespace
@@ -104,6 +111,11 @@ std::vector<PortIndex> Device::members(PortIndex aggregate) const {
   return found;
 }
 
+std::span<const Sighting> Device::sightings_of(MacAddress mac) const {
+  return {std::ranges::lower_bound(sightings, mac, {}, &Sighting::mac),
+          std::ranges::upper_bound(sightings, mac, {}, &Sighting::mac)};
+}
+
 bool Device::hides_members() const {
   for (PortIndex index = 0; index < ports.size(); ++index) {
     if (ports[index].bundle && ports[index].up && members(index).empty()) return true;
@@ -128,11 +140,13 @@ MacAddress mac_in(std::string_view bytes) {
 }
 
 MacAddress chassis_mac(const snmp::LldpId& id) {
+  if (id.bytes.starts_with("vmnic")) return no_mac;  // six bytes, which some agents call a MAC address
   return id.subtype == snmp::chassis_subtype::mac || !snmp::is_printable(id.bytes) ? mac_in(id.bytes)
                                                                                    : no_mac;
 }
 
 MacAddress port_mac(const snmp::LldpId& id) {
+  if (id.bytes.starts_with("vmnic")) return no_mac;
   return id.subtype == snmp::port_subtype::mac || !snmp::is_printable(id.bytes) ? mac_in(id.bytes) : no_mac;
 }
 
@@ -164,7 +178,8 @@ bool same_name(std::string_view a, std::string_view b) {
 bool names_a_part(const snmp::LldpId& chassis) {
   using namespace snmp::chassis_subtype;
   constexpr int subtypes[] = {component, port_alias, port_component, port_name};
-  return std::ranges::count(subtypes, chassis.subtype) != 0 && chassis_mac(chassis) == no_mac;
+  return names_an_adapter(chassis.bytes) ||
+         (std::ranges::count(subtypes, chassis.subtype) != 0 && chassis_mac(chassis) == no_mac);
 }
 
 bool names_a_tunnel(std::string_view port) {

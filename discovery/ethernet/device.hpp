@@ -36,6 +36,7 @@ struct Port {
   bool up = true;  // unless the agent says otherwise
   bool physical = true;
   bool bridged = false;
+  bool has_learned = false;
   bool bundle = false;     // a link aggregate or, where there is no IF-MIB to tell, perhaps one
   bool routed = false;     // it has an IP address
   bool unnamed = false;    // a bridge port that no table ties to an interface
@@ -57,6 +58,7 @@ struct Port {
   std::int64_t lacp_port = -1;
   std::int64_t lacp_partner_port = -1;
 
+  bool is_seen_to_bridge() const { return has_learned || tree != Tree::Unknown; }
   /// Whether it can stand for one end of a cable: it is physical, or a port's logical unit 0.
   bool takes_cable() const { return physical || name.ends_with(".0"); }
 };
@@ -142,6 +144,8 @@ struct Device {
   PortIndex logical(PortIndex port) const;
   /// The physical ports below an aggregate; empty for any other port.
   std::vector<PortIndex> members(PortIndex aggregate) const;
+  /// The forwarding rows of one address, once the device is finished.
+  std::span<const Sighting> sightings_of(MacAddress mac) const;
   /// Whether an aggregate is up, and no table lists its members.
   bool hides_members() const;
   /// How many of the numbers are those of ports that are up.

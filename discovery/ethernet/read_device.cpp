@@ -103,6 +103,15 @@ void read_addresses(const Tables& tables, Device& device) {
   }
 }
 
+/// Hosts claim the network layer too. Where ipForwarding is missing, a router shows by offering no
+/// applications, or by running CDP.
+bool forwards_packets(const Tables& tables) {
+  constexpr int network_layer = 4, applications = 64;
+  const std::int64_t services = tables.number(sysServices);
+  const bool likely = (services & applications) == 0 || !tables[cdpCacheDeviceId].empty();
+  return (services & network_layer) != 0 && tables.number(ipForwarding, {0}, likely ? 1 : 2) == 1;
+}
+
 }  // namespace
 
 Device read_device(const Tables& tables) {
@@ -115,8 +124,7 @@ Device read_device(const Tables& tables) {
   read_interfaces(tables, device);
   read_bridge_ports(tables, device);
   read_addresses(tables, device);
-  constexpr int network_layer = 4;
-  device.routes = tables.number(ipForwarding) == 1 && (tables.number(sysServices) & network_layer) != 0;
+  device.routes = forwards_packets(tables);
   device.has_bridge_port_table = !device.by_bridge_port.empty();
   device.has_vlan_contexts = !tables[vtpVlanState].empty();
   return device;
@@ -142,7 +150,7 @@ void finish_device(const Tables& tables, Device& device) {
                            .unnamed = true});
     }
     sighting.port = device.logical(*sighting.port);
-    device.ports[*sighting.port].bridged = true;
+    device.ports[*sighting.port].bridged = device.ports[*sighting.port].has_learned = true;
   }
   for (const auto& entry : device.by_bridge_port) device.ports[device.logical(entry.second)].bridged = true;
 

@@ -63,7 +63,8 @@ TEST(EthernetIdentity, TwoUnpolledNamesakesOnOnePortNameAreTwoDevices) {
 }
 
 TEST(EthernetIdentity, OneTextChassisIdUnderSeveralNamesIsSeveralDevices) {
-  for (const char* subtype : {"ChassisIdSubtype 1", "ChassisIdSubtype 6", "ChassisIdSubtype 7"}) {
+  for (const char* subtype :
+       {"ChassisIdSubtype 1", "ChassisIdSubtype 4", "ChassisIdSubtype 6", "ChassisIdSubtype 7"}) {
     const auto announces = [&](int port, const std::string& name) {
       return lldp_row(port, port, {subtype, "ChassisId vmnic3", "PortId nic", "SysName " + name});
     };
@@ -109,6 +110,30 @@ TEST(EthernetIdentity, AnAggregateWithoutListedMembersIsNotCountedBesideThem) {
   EXPECT_EQ(topology.links.at(0).evidence.back().rule, "spanning-tree");
 }
 
+TEST(EthernetIdentity, WhatAnAggregateLearnsFromAnUnpolledSwitchIsNotPlacedOnIt) {
+  const Words uplink = lldp_row(
+      1, 1, {"ChassisId Hex-STRING: 02 00 00 00 00 01", "PortId x", "SysName core", "SysCapEnabled ("});
+  const Words aggregate{"ifName.9 Po1", "ifType.9 161", "dot1dBasePortIfIndex.9 9"};
+  EXPECT_THAT(links_among({device("a", uplink + aggregate + learns(9, 1) + learns(9, 2))}),
+              ElementsAre("a p1 = core x"));
+}
+
+TEST(EthernetIdentity, NoStationLiesInsideAnAnnouncedCable) {
+  EXPECT_THAT(links_among({device("a", hears(1, "b", "p1") + learns(1, 1)),
+                           device("b", hears(1, "a", "p1") + learns(1, 1))}),
+              ElementsAre("a p1 = b p1"));
+}
+
+TEST(EthernetIdentity, ARouterIsToldFromAHostWithoutIpForwarding) {
+  const auto is_router = [](const Words& lines) {
+    return infer_topology(std::vector{walk("r", lines + Words{"ifName.1 Gi0"})}).nodes.at(0).is_router;
+  };
+  EXPECT_TRUE(is_router({"sysServices.0 78", "ipForwarding.0 1"}));
+  EXPECT_TRUE(is_router(Words{"sysServices.0 78"} + cdp_row(1, "s", "p1")));
+  EXPECT_FALSE(is_router({"sysServices.0 76"}));
+  EXPECT_FALSE(is_router({"sysServices.0 72", "ipForwarding.0 1"}));
+}
+
 TEST(EthernetIdentity, OfTwinInterfacesTheOneInUseHasTheLink) {
   EXPECT_THAT(links_among({device("a", Words{"ifName.7 p1", "ifOperStatus.7 2", "lldpLocPortId.30 p1"} +
                                            hears(30, "b", "x"))}),
@@ -150,14 +175,21 @@ TEST(EthernetIdentity, ATunnelIsNoCableAndHidesNone) {
 TEST(EthernetIdentity, PartnerPortsPairMembersOnlyIfTheyAreExactlyTheFarOnes) {
   // The members are p1 and one other port, at both ends.
   const auto links_with = [](int other, int partner_of_p1) {
-    const Words bundle{"ifName.9 Po1", "ifType.9 161", "ifStackStatus.9.1 1", fmt::format("ifStackStatus.9.{} 1", other),
-                       "dot1dBasePortIfIndex.9 9", "dot1dStpPortState.9 5",
-                       "dot1dStpPortDesignatedBridge.9 Hex-STRING: 80 00 02 00 00 00 0B 00", "dot1dStpPortDesignatedPort.9 Hex-STRING: 80 09"};
+    const Words bundle{"ifName.9 Po1",
+                       "ifType.9 161",
+                       "ifStackStatus.9.1 1",
+                       fmt::format("ifStackStatus.9.{} 1", other),
+                       "dot1dBasePortIfIndex.9 9",
+                       "dot1dStpPortState.9 5",
+                       "dot1dStpPortDesignatedBridge.9 Hex-STRING: 80 00 02 00 00 00 0B 00",
+                       "dot1dStpPortDesignatedPort.9 Hex-STRING: 80 09"};
     const std::string address = "Hex-STRING: 02 00 00 00 0B 00";
     const auto partner = [&](int port, int number) {
-      return Words{fmt::format("dot3adAggPortPartnerOperSystemID.{} {}", port, address), fmt::format("dot3adAggPortPartnerOperPort.{} {}", port, number)};
+      return Words{fmt::format("dot3adAggPortPartnerOperSystemID.{} {}", port, address),
+                   fmt::format("dot3adAggPortPartnerOperPort.{} {}", port, number)};
     };
-    return links_among({device("a", bundle + partner(1, partner_of_p1) + partner(other, 1)), device("b", bundle + Words{"dot1dBaseBridgeAddress.0 " + address})});
+    return links_among({device("a", bundle + partner(1, partner_of_p1) + partner(other, 1)),
+                        device("b", bundle + Words{"dot1dBaseBridgeAddress.0 " + address})});
   };
   EXPECT_THAT(links_with(3, 3), UnorderedElementsAre("a p1 = b p3", "a p3 = b p1"));
   EXPECT_THAT(links_with(3, 4), ElementsAre("a Po1 = b Po1"));

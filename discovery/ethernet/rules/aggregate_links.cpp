@@ -34,12 +34,14 @@ std::vector<Numbering> lacp_numberings(const Device& device, const std::vector<P
   return numberings;
 }
 
-/// For each near member, the far one that its LACP partner port can only mean. The numbers 1 to n tell nothing,
-/// as Linux and Junos give them out in the order in which the members joined.
+/// For each near member, the far one that its LACP partner port can only mean. The numbers 1 to n tell
+/// nothing, as Linux and Junos give them out in the order in which the members joined.
 std::optional<std::vector<PortIndex>> partners_by_number(const Findings& findings,
                                                          const std::vector<PortId>& near,
                                                          const std::vector<PortId>& far) {
-  const auto is_low = [&](PortId member) { return findings.port(member).lacp_partner_port <= std::ssize(near); };
+  const auto is_low = [&](PortId member) {
+    return findings.port(member).lacp_partner_port <= std::ssize(near);
+  };
   if (std::ranges::all_of(near, is_low)) return std::nullopt;
   std::set<std::vector<PortIndex>> readings;
   for (const Numbering& numbering : lacp_numberings(findings.devices[far.front().device], far)) {
@@ -140,13 +142,14 @@ void aggregates_once(Findings& findings) {
   }
 }
 
-/// A port that is neither bridged nor routed, and that has a link, can only be a member of an aggregate.
+/// A port that has a link, but neither bridges nor routes, can only be a member of an aggregate.
 void unlisted_members(Findings& findings) {
   std::multimap<std::pair<DeviceId, DeviceId>, Claim*> member_links;
   for (Claim& claim : findings.claims) {
     for (const auto& [near, far] : {std::pair(claim.a, claim.b), std::pair(claim.b, claim.a)}) {
       const Port& top = findings.port(findings.logical(near));
-      if (!claim.withdrawn && findings.port(near).takes_cable() && !top.bundle && !top.bridged && !top.routed)
+      if (!claim.withdrawn && findings.port(near).takes_cable() && !top.bundle && !top.routed &&
+          !top.is_seen_to_bridge())
         member_links.emplace(std::pair(near.device, findings.first_of_pair(far.device)), &claim);
     }
   }

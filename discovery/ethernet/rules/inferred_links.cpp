@@ -44,6 +44,13 @@ class Linker {
 
   /// BMCs and guests come last, so that their hosts are linked already.
   void link_stations(const Branch& branch) {
+    if (hides_members_towards_switch(branch)) findings_.port(branch.at).faces_unpolled_switch = true;
+    if (!branch.stations.empty() && lies_inside_a_cable(branch)) {
+      for (const MacAddress mac : branch.stations)
+        findings_.unplaced[mac] =
+            fmt::format("seems to lie inside the cable on {}", findings_.name(branch.at));
+      return;
+    }
     for (const bool passengers : {false, true}) {
       for (const MacAddress mac : branch.stations) {
         const auto owner = owners_.find(mac);
@@ -57,6 +64,31 @@ class Linker {
   bool faces_unpolled_switch(PortId at) const {
     return std::ranges::any_of(findings_.halves_of(at),
                                [&](PortId half) { return findings_.port(half).faces_unpolled_switch; });
+  }
+
+  /// An aggregate without listed members has learned a switch that is heard on a port which bridges nothing.
+  bool hides_members_towards_switch(const Branch& branch) const {
+    const Device& device = findings_.devices[branch.at.device];
+    if (!findings_.port(branch.at).bundle || !device.members(branch.at.port).empty()) return false;
+    return std::ranges::any_of(device.neighbours, [&](const Neighbour& row) {
+      const auto is_its = [&](MacAddress mac) { return owners_.find(mac) == row.device; };
+      return row.is_switch && row.device && row.local_port &&
+             !findings_.port(findings_.logical({branch.at.device, *row.local_port})).is_seen_to_bridge() &&
+             std::ranges::any_of(branch.stations, is_its);
+    });
+  }
+
+  /// Unmanaged switches seldom pass LLDP on. A station between two switches that hear each other has more
+  /// likely moved between the two walks.
+  bool lies_inside_a_cable(const Branch& branch) const {
+    const auto is_far_switch = [&](const Neighbour& row) {
+      return row.protocol == Neighbour::Protocol::Lldp && row.local_port && row.device &&
+             findings_.devices[*row.device].is_bridge() &&
+             findings_.logical({branch.at.device, *row.local_port}) == branch.at &&
+             findings_.segment_of({branch.at.device, *row.local_port}).size() == 2 && row.port &&
+             findings_.port(findings_.logical({*row.device, *row.port})).bridged;
+    };
+    return std::ranges::any_of(findings_.devices[branch.at.device].neighbours, is_far_switch);
   }
 
   /// The port that has the address. Behind an aggregate that is a bond, whose address does not tell the
@@ -118,8 +150,7 @@ class Linker {
           ends->first, ends->second,
           fmt::format("{} has learned {}, and no switch fits between", findings_.name(half), to_string(mac)));
       if (link == nullptr || (link->a != ends->first && link->b != ends->first)) continue;
-      for (const Sighting& row :
-           std::ranges::equal_range(findings_.devices[half.device].sightings, mac, {}, &Sighting::mac)) {
+      for (const Sighting& row : findings_.devices[half.device].sightings_of(mac)) {
         if (row.vlan != 0 && row.port == half.port) link->vlans.push_back(row.vlan);
       }
     }

@@ -120,9 +120,8 @@ class PairFinder {
   /// The pairs of other ports on which both have learned an address.
   std::set<std::pair<PortId, PortId>> shared_addresses(PortId peer_link, PortId far_peer_link) const {
     std::set<std::pair<PortId, PortId>> shared;
-    const std::vector<Sighting>& far_rows = findings_.devices[far_peer_link.device].sightings;
     for (const Sighting& row : findings_.devices[peer_link.device].sightings) {
-      for (const Sighting& far : std::ranges::equal_range(far_rows, row.mac, {}, &Sighting::mac)) {
+      for (const Sighting& far : findings_.devices[far_peer_link.device].sightings_of(row.mac)) {
         const Meaning& meaning = meanings_.at(row.mac);
         const bool same_vlan =
             row.vlan == far.vlan || (row.vlan * far.vlan == 0 && !meaning.bridge && meaning.vlan != 0);

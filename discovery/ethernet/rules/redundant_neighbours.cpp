@@ -92,8 +92,9 @@ void one_speaker_per_port(const Tables& /*tables*/, Device& device) {
              if (row.chassis == other->chassis && row.name == other->name)
                return is_software_interface(row.port_id) && !is_software_interface(other->port_id);
              const bool same_port =
-                 mac != no_mac && (mac == port_mac(other->port_id) ||
-                                   (row.name.empty() && mac == chassis_mac(other->chassis)));
+                 (!row.name.empty() && row.name == other->name && row.port_id == other->port_id) ||
+                 (mac != no_mac && (mac == port_mac(other->port_id) ||
+                                    (row.name.empty() && mac == chassis_mac(other->chassis))));
              return same_port &&
                     std::pair(rank_as_speaker(row), &row) < std::pair(rank_as_speaker(*other), other);
            });

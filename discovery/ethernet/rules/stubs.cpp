@@ -39,7 +39,7 @@ class StubMaker {
       return;
     }
     if (!row.device) {
-      row.device = stub_for(row);
+      row.device = stub_for(observer, row);
       if (!row.device) return;
       row.resolved_by.push_back(findings_.rule);
     }
@@ -76,28 +76,31 @@ class StubMaker {
   }
 
   /// One identifier under two names is two devices. So is a text under two addresses, unless those can be two
-  /// interfaces of a router.
-  bool can_be(DeviceId id, const Neighbour& row) {
+  /// interfaces of a router, and a text whose one port is heard on two ports of a switch.
+  bool can_be(DeviceId id, DeviceId observer, const Neighbour& row) {
     const Device& stub = device(id);
     if (!findings_.checks_identities) return true;
     if (!stub.system_name.empty() && !row.name.empty() && !same_name(stub.system_name, row.name))
       return false;
-    if (chassis_mac(row.chassis) != no_mac || stub.addresses.empty() || row.addresses.empty()) return true;
+    if (chassis_mac(row.chassis) != no_mac) return true;
     if (const auto port = known_port(stub, row)) {
-      const Neighbour& earlier = *first_heard_.at({id, *port}).row;
-      return earlier.addresses.empty() || overlap(earlier.addresses, row.addresses);
+      const Heard& earlier = first_heard_.at({id, *port});
+      if (earlier.observer == observer && earlier.row->local_port != row.local_port) return false;
+      return earlier.row->addresses.empty() || row.addresses.empty() ||
+             overlap(earlier.row->addresses, row.addresses);
     }
+    if (stub.addresses.empty() || row.addresses.empty()) return true;
     const bool one_network = raw(stub.addresses.front()) >> 16 == raw(row.addresses.front()) >> 16;
     return overlap(stub.addresses, row.addresses) || stub.routes || row.is_router || !one_network;
   }
 
-  std::optional<DeviceId> stub_for(const Neighbour& row) {
+  std::optional<DeviceId> stub_for(DeviceId observer, const Neighbour& row) {
     const auto [identifier, stand_in] = identifier_of(row);
     if (identifier.empty()) return std::nullopt;
     std::vector<DeviceId>& namesakes = by_identifier_[{
         identifier,
         short_name(findings_.checks_identities && chassis_mac(row.chassis) == no_mac ? row.name : "")}];
-    auto found = std::ranges::find_if(namesakes, [&](DeviceId id) { return can_be(id, row); });
+    auto found = std::ranges::find_if(namesakes, [&](DeviceId id) { return can_be(id, observer, row); });
     if (found == namesakes.end()) {
       found = namesakes.insert(found, DeviceId(known_ + stubs_.size()));
       stubs_.push_back({.name = stand_in, .chassis = row.chassis, .loose_spelling = true});
