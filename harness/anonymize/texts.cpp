@@ -98,7 +98,8 @@ std::string TextAnonymizer::value(TextRole role, const std::string& bytes) {
     const std::string shown = eth::readable(core);
     return shown == core ? text(role, core) : pseudonyms_.word(shown);
   }
-  const std::size_t start = core.empty() ? std::string::npos : bytes.find(core);
+  const bool half_decoded = bytes.find('\n') != std::string::npos;  // which holds for one length alone
+  const std::size_t start = core.empty() || half_decoded ? std::string::npos : bytes.find(core);
   if (start == std::string::npos) return text(role, core);
   return bytes.substr(0, start) + text(role, core) + bytes.substr(start + core.size());
 }
@@ -140,6 +141,7 @@ std::string TextAnonymizer::port_name(const std::string& name) {
   static const RE2 with_unit(R"(([^.]{1,200})(\.\d{1,4}))");
   static const RE2 in_bridge("([^/]{1,200})/([A-Za-z][^/]*)");
   static const RE2 with_numbers(R"((\D*?[^\d ])( ?\d{1,3}(?:/\d{1,3}){1,3}))");
+  static const RE2 of_software("(?i)^(vlan|bridge|br-)");  // which a rule tells from a port
   if (is_plain_port_name(name)) return name;
   std::string head, tail;
   if (RE2::FullMatch(name, with_remark, &head, &tail) && is_plain_port_name(head))
@@ -148,7 +150,7 @@ std::string TextAnonymizer::port_name(const std::string& name) {
   if (RE2::FullMatch(name, in_bridge, &head, &tail))
     return text(TextRole::PortName, head) + '/' + text(TextRole::PortName, tail);
   if (RE2::FullMatch(name, with_numbers, &head, &tail)) return in_letters(pseudonyms_.word(head)) + tail;
-  return pseudonyms_.word(name);
+  return (RE2::PartialMatch(name, of_software, &head) ? head : "") + pseudonyms_.word(name);
 }
 
 std::string TextAnonymizer::label(const std::string& label) {

@@ -76,13 +76,15 @@ class NetworkBuilder {
     return macs_.take(is_station_mac(mac) ? mac : no_mac, node);
   }
 
-  /// An unmanaged switch drops LLDP, so a device behind one needs an agent to show its name.
+  /// An unmanaged switch drops LLDP, so a device behind one needs an agent to show its name. A host with
+  /// several links needs one to show that their addresses are all its own.
   void add_devices() {
-    std::vector<bool> linked(topology_.nodes.size()), behind_switch(linked), has_named_port(linked);
+    std::vector<bool> linked(topology_.nodes.size()), needs_agent(linked), has_named_port(linked);
     for (const Link& link : topology_.links) {
       for (const End* end : {&link.a, &link.b}) {
+        if (link.segment || (linked[end->node] && topology_.nodes[end->node].is_station()))
+          needs_agent[end->node] = true;
         linked[end->node] = true;
-        if (link.segment) behind_switch[end->node] = true;
         if (end->port != no_port_name) has_named_port[end->node] = true;
       }
     }
@@ -95,7 +97,7 @@ class NetworkBuilder {
                                          : node.is_router ? EthernetDeviceKind::Router
                                                           : EthernetDeviceKind::Host,
                                  .name = device_names_.take(node.name.empty() ? "unnamed" : node.name),
-                                 .has_agent = !node.sources.empty() || (behind_switch[id] && speaks),
+                                 .has_agent = !node.sources.empty() || (needs_agent[id] && speaks),
                                  .runs_lldp = speaks});
     }
   }

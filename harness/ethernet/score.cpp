@@ -38,10 +38,10 @@ class Scorer {
     for (const Link& link : found.links) judge(link);
     for (const EthernetLink& link : bmc_links_) joined_.join(part(link.a), part(link.b));
     score_.separate_bmcs = bmc_links_.size();
-    for (const auto& pairs : aggregate_links_) {
+    for (const auto& [text, pairs] : aggregate_links_) {
       const auto is_joined = [&](const EthernetLink& pair) { return part(pair.a) == part(pair.b); };
       if (std::ranges::any_of(pairs, is_joined)) {
-        ++score_.duplicates;
+        add_duplicate(text);
       } else {
         score_.unpaired += pairs.size();
       }
@@ -98,6 +98,11 @@ class Scorer {
            polled_.contains(end.device);
   }
 
+  void add_duplicate(const std::string& text) {
+    ++score_.duplicates;
+    score_.repeated.push_back(text);
+  }
+
   void judge(const Link& link) {
     const auto a = resolve(link.a);
     const auto b = resolve(link.b);
@@ -120,17 +125,17 @@ class Scorer {
       score_.wrong_ends.push_back({{{link.a, a}, {link.b, b}}});
       return score_.wrong.push_back(text);
     }
-    if (is_second_copy(link.a) || is_second_copy(link.b)) ++score_.duplicates;
+    if (is_second_copy(link.a) || is_second_copy(link.b)) add_duplicate(text);
     if (direct.empty()) return;
     check_vlans(link, direct.front(), text);
     if (direct.size() > 1) {
       if (truth_.port(direct.front().a).aggregate != 0 && !a->is_bmc && !b->is_bmc)
-        aggregate_links_.push_back(std::move(direct));
+        aggregate_links_.emplace_back(text, std::move(direct));
       return;
     }
     if ((a->is_bmc && link.a.port != "bmc") || (b->is_bmc && link.b.port != "bmc"))
       return bmc_links_.push_back(direct.front());
-    if (!joined_.join(part(direct.front().a), part(direct.front().b))) ++score_.duplicates;
+    if (!joined_.join(part(direct.front().a), part(direct.front().b))) add_duplicate(text);
   }
 
   void check_vlans(const Link& link, const EthernetLink& pair, const std::string& text) {
@@ -176,7 +181,7 @@ class Scorer {
   EthernetSegments reach_;  // through switches that were not polled, too
   IdVector<EthernetDeviceId, std::uint32_t> first_port_;
   DisjointSets joined_{0};
-  std::vector<std::vector<EthernetLink>> aggregate_links_;
+  std::vector<std::pair<std::string, std::vector<EthernetLink>>> aggregate_links_;
   std::vector<EthernetLink> bmc_links_;
   std::set<EthernetPortRef> doubted_;
   Score score_;

@@ -34,7 +34,7 @@ struct Score {
   std::vector<std::string> wrong_vlans;
   std::vector<std::string> undecided;  // not found, and discovery says so of one of its ends
   std::vector<std::string> missing;    // not found, and not reported as undecided
-  std::vector<std::string> repeated;   // the duplicates in a file of links
+  std::vector<std::string> repeated;   // the duplicates
   // Where those are, in the same order.
   std::vector<std::array<ReportedEnd, 2>> wrong_ends;
   std::vector<EthernetPortRef> undecided_ports;

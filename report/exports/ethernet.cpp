@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -31,13 +32,15 @@ constexpr auto ethernet_exports = std::to_array<EthernetExport>({
 });
 
 /// Empty if the link is a cable that NetBox can hold.
-std::string_view why_no_cable(const EthernetResult& result, const eth::Link& link) {
+std::string_view why_no_cable(const EthernetResult& result, const eth::Link& link,
+                              const std::multiset<std::string_view>& names) {
   if (link.segment) return "on a shared segment";
   if (link.down) return "down";
   for (const eth::End* end : {&link.a, &link.b}) {
     if (end->device == eth::station_name(result.topology.nodes[end->node].mac) ||
         end->port == eth::no_port_name || parse_mac(end->port))
       return "at a device or port without a name";
+    if (names.count(end->device) > 1) return "at a device whose name another has too";
     if (!port_of(result.ports, *end)->physical) return "at an aggregate or another logical port";
   }
   return {};
@@ -62,9 +65,11 @@ const EthernetExport& ethernet_export_for(const std::string& path, const std::st
 std::string write_netbox_cables(const EthernetResult& result) {
   std::string text = csv_line({"side_a_device", "side_a_type", "side_a_name", "side_b_device", "side_b_type",
                                "side_b_name", "status"});
+  std::multiset<std::string_view> names;
+  for (const eth::Node& node : result.topology.nodes) names.insert(node.name);
   std::map<std::string_view, std::size_t> left_out;
   for (const eth::Link& link : result.topology.links) {
-    if (const std::string_view reason = why_no_cable(result, link); !reason.empty()) {
+    if (const std::string_view reason = why_no_cable(result, link, names); !reason.empty()) {
       ++left_out[reason];
       continue;
     }
