@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "harness/anonymize/port_words.hpp"
 #include "harness/anonymize/texts.hpp"
 #include "harness/ethernet/recorded_check.hpp"
 #include "support/whole_number.hpp"
@@ -165,6 +166,7 @@ class WalkAnonymizer {
     const std::string& bytes = row.value.bytes;
     for (const snmp::LldpIdColumn& ids : snmp::lldp_id_columns()) {
       if (ids.id != treatment.column) continue;
+      if (eth::names_a_part({0, bytes}) && is_plain_port_name(bytes)) return bytes;  // such as vmnic2
       const std::int64_t subtype = tables.number(ids.subtype, row.index);
       if (const auto mac = subtype == ids.mac_subtype ? texts_.mac(bytes) : std::nullopt) return *mac;
     }
