@@ -11,6 +11,7 @@ void fuzz_graphs(std::string_view bytes) {
   if (!is_xml && !formats::is_edge_list(file) && choice % 2 == 0) return;
   FabricDraft draft = (is_xml ? formats::read_graphml : formats::read_edge_list)(
       file, {.hosts = choice % 5 < 3 ? std::optional<unsigned>(choice % 5) : std::nullopt});
+  draft.name = file.name;
   assign_missing_lids(draft);
   const Fabric fabric(std::move(draft));
   if (fabric.nodes().size() <= 100) check_fabric(fabric, choice);
