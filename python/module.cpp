@@ -14,11 +14,12 @@ namespace {
 
 namespace py = pybind11;
 
-const Engine& load_script(const std::string& path) {
+VersionedEngine load_script(const std::string& path) {
   const py::gil_scoped_acquire lock;
   const py::object found = py::module_::import("weft._lending").attr("lend_script")(py::bytes(path));
   if (py::isinstance<py::bytes>(found)) throw InputError(found.cast<std::string>());
-  return found.cast<const LentEngine&>().engine();
+  const auto& lent = found.cast<const LentEngine&>();
+  return {&lent.engine(), lent.version()};
 }
 
 py::buffer_info buffer_of(const Array& array) {

@@ -17,16 +17,11 @@
 namespace weft {
 namespace {
 
-struct LentEngine {
-  const Engine* engine;
-  std::string version;
-};
-
 std::mutex lending;
-std::map<std::string, LentEngine, std::less<>> lent_engines;
+std::map<std::string, VersionedEngine, std::less<>> lent_engines;
 std::atomic<ScriptLoader> script_loader = nullptr;
 
-std::optional<LentEngine> find_lent(std::string_view name) {
+std::optional<VersionedEngine> find_lent(std::string_view name) {
   const std::scoped_lock lock(lending);
   const auto found = lent_engines.find(name);
   return found == lent_engines.end() ? std::nullopt : std::optional(found->second);
@@ -49,7 +44,7 @@ ScriptLoader start_python() {
   return call<ScriptLoader>(library, "weft_start_python", path);
 }
 
-const Engine& load_script(const std::string& path) {
+VersionedEngine load_script(const std::string& path) {
   note_input(path);
   if (const ScriptLoader own = script_loader) return own(path);
   static const ScriptLoader embedded = start_python();
@@ -114,7 +109,7 @@ bool names_plugin(std::string_view engine) {
 
 const Engine& load_engine_plugin(const std::string& path) {
   if (const auto lent = find_lent(path)) return *lent->engine;
-  if (path.ends_with(".py")) return load_script(path);
+  if (path.ends_with(".py")) return *load_script(path).engine;
   // Without a slash, dlopen would search the system's folders.
   const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
   void* library = ::dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -133,8 +128,8 @@ const Engine& load_engine_plugin(const std::string& path) {
 }
 
 std::string plugin_version(const std::string& path) {
-  load_engine_plugin(path);  // A script is lent, with its version, once it has been read.
   const auto lent = find_lent(path);
+  if (!lent && path.ends_with(".py")) return load_script(path).version;
   return lent && !lent->version.empty() ? lent->version : digest_of_file(path);
 }
 

@@ -25,8 +25,13 @@ std::string plugin_version(const std::string& path);
 void lend_engine(const std::string& name, const Engine& engine, std::string version);
 void recall_engine(const std::string& name);
 
+struct VersionedEngine {
+  const Engine* engine;
+  std::string version;
+};
+
 /// Gives the engine of a Python file, or throws InputError.
-using ScriptLoader = const Engine& (*)(const std::string& path);
+using ScriptLoader = VersionedEngine (*)(const std::string& path);
 /// For a program that is Python already. Any other starts an interpreter when it meets the first such file.
 void set_script_loader(ScriptLoader loader);
 

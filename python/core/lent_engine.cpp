@@ -56,7 +56,8 @@ constexpr auto slot_functions = make_slot_functions(std::make_index_sequence<max
 
 }  // namespace
 
-LentEngine::LentEngine(const EngineTraits& traits, EngineFunction function) : key_(traits.key) {
+LentEngine::LentEngine(const EngineTraits& traits, EngineFunction function)
+    : key_(traits.key), version_(traits.version) {
   const std::scoped_lock lock(slots.mutex);
   while (slot_ < max_lent_engines && slots.functions[slot_]) ++slot_;
   if (slot_ == max_lent_engines)

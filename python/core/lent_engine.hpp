@@ -33,9 +33,11 @@ class LentEngine {
   ~LentEngine();
 
   const Engine& engine() const;
+  const std::string& version() const { return version_; }
 
  private:
   std::string key_;
+  std::string version_;
   std::size_t slot_ = 0;
 };
 

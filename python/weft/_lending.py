@@ -127,11 +127,10 @@ def lend_script(encoded_path: bytes) -> _core.LentEngine | bytes:
 
     try:
         with _script_lock:
-            key = (path, "") if _serves_command else (os.path.abspath(path), version_of(path))
+            key = os.path.abspath(path), "" if _serves_command else version_of(path)
             if key not in _scripts:
                 engine = read_script(path)
-                _scripts[key] = _lend(path if _serves_command else "", engine.name, engine, answer,
-                                      engine.version)
+                _scripts[key] = _lend("", engine.name, engine, answer, engine.version)
             return _scripts[key]
     except BaseException as error:
         return _explain(path, error)

@@ -139,7 +139,8 @@ TEST_F(Check, EnginesKeepThePromisesThatTheirListShows) {
   const json listed = json::parse(sh("weft engines --json"))["engines"];
   const json results =
       json::parse(sh("weft compare torus:dims=5x5,hosts=2 --bisections 0 --json 2>log"))["results"];
-  for (std::size_t i = 0; i < listed.size(); ++i) {
+  for (std::size_t i = 0; i < results.size(); ++i) {  // The list goes on with OpenSM's engines.
+    ASSERT_EQ(results[i]["name"], listed.at(i)["name"]);
     for (const std::string use : {"", "_connections", "_level0"}) {
       if (results[i].contains("error") || listed[i]["promises_deadlock_freedom" + use] == false) continue;
       EXPECT_EQ(results[i]["deadlock_free" + use], true) << listed[i]["name"] << use;

@@ -162,7 +162,7 @@ TEST_F(UserFiles, SharesAndFormatsOnTheCommandLine) {
   EXPECT_THAT(sh("weft traffic torus:dims=3 --packets --loads 25% --duration 20"), HasSubstr("0.250"));
   EXPECT_THAT(sh("weft anonymize torus:dims=3 -o a.json; cat a.json"), HasSubstr("weft-fabric"));
   EXPECT_THAT(sh("weft exec torus:dims=3 ibstat", 2), HasSubstr("put -- before"));
-  EXPECT_THAT(sh("weft discover eth -o x.json", 2), HasSubstr("redirect the output"));
+  EXPECT_THAT(sh("weft info torus:dims=3 -o x.json", 2), HasSubstr("redirect the output"));
 }
 
 }  // namespace
