@@ -89,7 +89,10 @@ class EthernetMap {
   /// A device or port that the network lacks is added to the map, the device with the flag `unknown`.
   EthernetPortRef port_for(const eth::ReportedEnd& end, const char* unknown) {
     if (end.meant && end.meant->ports.size() == 1) return {end.meant->device, end.meant->ports[0]};
-    if (end.meant && network_.devices[end.meant->device].is_host()) return {end.meant->device, 0};
+    const bool names_other_port =
+        end.meant && end.meant->ports.empty() && !end.said.port.empty() && end.said.port != eth::no_port_name;
+    if (end.meant && !names_other_port && network_.devices[end.meant->device].is_host())
+      return {end.meant->device, 0};
     const auto next = static_cast<EthernetDeviceId>(nodes_.size());
     const EthernetDeviceId id =
         end.meant ? end.meant->device : made_up_.emplace(end.said.device, next).first->second;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/ib/discovery_run.hpp"
+
 namespace weft::page {
 namespace {
 
@@ -19,7 +21,9 @@ std::vector<MapCable> differences_of(const report::FabricView& view,
     marks.push_back({end_of(cable.a), end_of(cable.b), cable.rate, mark});
   };
   const compare::FabricDiff& found = view.expected->difference;
-  for (const compare::CableLabel& cable : found.missing_cables) add("missing", cable, planned_end);
+  const bool all_behind_gaps = view.discovery && view.discovery->score.value().missing.empty();
+  for (const compare::CableLabel& cable : found.missing_cables)
+    add(all_behind_gaps ? "undecided" : "missing", cable, planned_end);
   for (const compare::CableLabel& cable : found.extra_cables) add("wrong", cable, actual_end);
   for (const compare::CableChange& change : found.moved_cables) {
     add("missing", change.expected, planned_end);

@@ -21,7 +21,8 @@ Sheet flow_sheet(const Fabric& fabric, const analysis::FlowStudy& study) {
 
 Sheet load_curve_sheet(const Fabric& fabric, const analysis::PacketStudy& study) {
   const analysis::Workload& workload = study.workload;
-  const std::string subject = fmt::format("{}, routed by {}, {}, {}", fabric.name(), workload.routing,
+  const std::string subject = fmt::format("{}, routed by {}{}, {}, {}", fabric.name(), workload.routing,
+                                          workload.sl0 ? " but all on SL 0" : "",
                                           workload.forwarding_text(false), patterns_of(workload));
   const std::string offered = "Offered load, as a share of the link rate";
   Plot latency{"Latency against load",

@@ -123,9 +123,12 @@ Document diagnosis_document(const Fabric& fabric, const diagnosis::Diagnosis& fo
   Document text = doc::section("Diagnosis") + (fabric_summary(fabric) + '\n') +
                   doc::facts(heading_rows(fabric, found), "  ");
   if (findings.empty()) return text + doc::headline("\nno findings\n", Tone::Good);
-  const auto kinds = transformed(count_kinds(findings), [](const auto& entry) {
-    return fmt::format("{} {}", with_commas(entry.second), info_of(entry.first).name);
-  });
+  std::map<diagnosis::Kind, std::size_t> counts = count_kinds(findings);
+  std::vector<std::string> kinds;
+  for (const Finding& finding : findings) {
+    if (const auto count = counts.extract(finding.kind))
+      kinds.push_back(fmt::format("{} {}", with_commas(count.mapped()), info_of(finding.kind).name));
+  }
   text += doc::headline(fmt::format("\n{}, the worst first: {}\n\n",
                                     diagnosis::counted(findings.size(), "finding"), fmt::join(kinds, ", ")),
                         Tone::Bad) +

@@ -23,13 +23,11 @@ constexpr std::size_t ports_shown = 10;
 class FabricReport {
  public:
   explicit FabricReport(const report::FabricView& view) : fabric_(view.fabric) {
-    for (const report::NamedRouting& routing : view.routings) add_routing(routing);
+    if (view.discovery) add("discovery", render(*view.discovery));
+    const bool is_partial = view.discovery && !view.expected->difference.missing_cables.empty();
+    for (const report::NamedRouting& routing : view.routings) add_routing(routing, is_partial);
     if (view.counters) add_counters(*view.counters);
-    if (view.discovery) {
-      add("discovery", render(*view.discovery));
-    } else if (view.expected) {
-      add("expected", render(view.expected->difference, false));
-    }
+    if (view.expected && !view.discovery) add("expected", render(view.expected->difference, false));
     if (view.diagnosis) add("diagnosis", render(fabric_, *view.diagnosis, false));
     add_slow_cables();
   }
@@ -43,7 +41,7 @@ class FabricReport {
     json[key] = Json::parse(result.json);
   }
 
-  void add_routing(const report::NamedRouting& routing) {
+  void add_routing(const report::NamedRouting& routing, bool is_partial) {
     Json& entry = json["routings"].emplace_back(Json{{"name", routing.name}});
     if (!routing.view) {
       entry["error"] = routing.failure;
@@ -54,8 +52,10 @@ class FabricReport {
     entry["passed"] = checked.passed();
     entry.update(checked_routing_json(fabric_, checked));
     document += doc::in_text("\n" + checked_routing_document(fabric_, checked)) +
-                doc::headline(fmt::format("\n{}: {}\n", routing.name, check_conclusion(checked)),
-                              check_tone(checked));
+                doc::headline(fmt::format("\n{}{}: {}\n", routing.name,
+                                          is_partial ? ", on only the part that discovery found" : "",
+                                          check_conclusion(checked)),
+                              std::max(check_tone(checked), is_partial ? Tone::Doubtful : Tone::Neutral));
   }
 
   void add_port_table(const std::string& title, Tone tone, const std::vector<TextRow>& rows,

@@ -126,7 +126,7 @@ TextRow point_row(const Point& point, bool with_forwarding) {
 
 Tone tone_of(const Point& point) {
   const std::size_t routed = point.runs - point.errors;
-  if (point.deadlock_free_connections.value_or(point.deadlock_free) < routed) return Tone::Bad;
+  if (routed == 0 || point.deadlock_free_connections.value_or(point.deadlock_free) < routed) return Tone::Bad;
   const bool is_doubtful = point.errors > 0 || point.lost_pairs.most > 0 ||
                            point.deadlock_free_level0.value_or(routed) < routed ||
                            point.change_over_safe.value_or(routed) < routed;
@@ -160,7 +160,7 @@ Document run_totals(const std::vector<Run>& runs) {
   std::ranges::copy_if(runs, std::back_inserter(routed), [](const Run& run) { return run.error.empty(); });
   std::vector<TextRow> rows{
       {"routed", fmt::format("{} of {} runs", with_commas(routed.size()), with_commas(runs.size()))}};
-  std::vector<Tone> tones{good_if(routed.size() == runs.size(), Tone::Doubtful)};
+  std::vector<Tone> tones{good_if(routed.size() == runs.size(), routed.empty() ? Tone::Bad : Tone::Doubtful)};
   const auto tally = [&](const char* label, Tone otherwise, bool (*holds)(const Run&)) {
     const std::size_t count = std::ranges::count_if(routed, holds);
     if (routed.empty()) return;

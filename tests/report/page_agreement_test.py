@@ -92,6 +92,11 @@ class AgreementTest(PageCase):
             with self.subTest(flags):
                 self.agree(["report", *flags], report_fails, True, 0)
 
+    def test_a_partial_scan_is_no_all_clear(self) -> None:
+        self.open("report", TREE, "--discover", "--fault", "loss:rate=0.9")
+        self.assertIn("on only the part that discovery found", self.text("#verdict"))
+        self.assertNotRegex(self.text("#verdict"), "✓ weave")
+
     def test_compare(self) -> None:
         for engines, failing in [("weave,updn", False), ("weave,sssp", True), ("updn,dfsssp", True)]:
             with self.subTest(engines):

@@ -96,6 +96,12 @@ class PaperTest(PageCase):
         self.assertEqual([float(row["Latency (us)"]) for row in means],
                          [load["mean_latency_us"] for load in self.weft_json(*study)["loads"]])
 
+    def test_a_marked_cable_is_saved_once_in_each_direction(self) -> None:
+        self.open("report", TREE, "--expected", TREE + ",fail=leaf0001/3")
+        rows = self.saved_rows(".explorer")
+        self.assertEqual(len({(row["from_guid"], row["from_port"]) for row in rows}), len(rows))
+        self.assertEqual([row["mark"] for row in rows if row["mark"]], ["wrong", "wrong"])
+
     def test_error_bars_stop_at_zero(self) -> None:
         self.open("sweep", "mesh:dims=2x3", "--engines", "sssp", "--fail-links", "1", "--seeds", "2")
         point = self.plotted("chart.data.datasets[0].data[1]")[1]
@@ -111,7 +117,7 @@ class PaperTest(PageCase):
         self.open("sweep", "torus:dims=5x5", "--engines", "dfsssp", "--lanes", "1",
                   "--fail-links", "1", "--seeds", "1")
         self.assertEqual(self.texts(".plot"), [])
-        self.assertRegex(self.text("#verdict"), r"routed\s+! 0 of 2 runs")
+        self.assertRegex(self.text("#verdict"), r"routed\s+✕ 0 of 2 runs")
 
     def test_report_writes_a_map_to_an_svg_file(self) -> None:
         self.page = self.folder / "map.svg"

@@ -77,13 +77,24 @@ export function linkCards(explorer) {
 }
 
 /**
- * A row for each direction of each cable, with every metric, and one for each marked cable.
+ * A row for each direction of each cable, with every metric and its marks, and one for each marked cable that is not
+ * there.
  * @param {Explorer} explorer
  */
 export function cableData({ fabric, metrics, marked }) {
   /** @param {End} end */
   const cells = (end) => [fabric.nodes[end.node].name, fabric.nodes[end.node].guid, fabric.portLabel(end)];
   const ends = ["from", "to"].flatMap((end) => [`${end}_device`, `${end}_guid`, `${end}_port`]);
+  /** @param {End} one @param {End} other */
+  const keyOf = (one, other) => [one, other].map(({ node, port }) => `${node}/${port}`).sort().join(" ");
+  /** @param {Difference} mark */
+  const keyOfMark = ({ a, aPort, b, bPort }) => keyOf({ node: a, port: aPort }, { node: b, port: bPort });
+  /** @param {number} direction */
+  const keyOfCable = (direction) => keyOf(fabric.sender(direction), fabric.receiver(direction));
+  const cabled = new Set(fabric.directions.map(keyOfCable));
+  /** @type {Map<string, string[]>} */
+  const marks = new Map();
+  for (const mark of marked) marks.set(keyOfMark(mark), [...(marks.get(keyOfMark(mark)) ?? []), mark.kind]);
   return [
     [...ends, "rate", ...metrics.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)), "mark"],
     ...fabric.directions.map((direction) => [
@@ -91,9 +102,9 @@ export function cableData({ fabric, metrics, marked }) {
       ...cells(fabric.receiver(direction)),
       fabric.cable(direction).rate,
       ...metrics.map(({ values }) => values[direction]),
-      "",
+      (marks.get(keyOfCable(direction)) ?? []).join(" "),
     ]),
-    ...marked.map(({ a, aPort, b, bPort, rate, kind }) => [
+    ...marked.filter((mark) => !cabled.has(keyOfMark(mark))).map(({ a, aPort, b, bPort, rate, kind }) => [
       ...cells({ node: a, port: aPort }),
       ...cells({ node: b, port: bPort }),
       rate,
