@@ -11,6 +11,7 @@ namespace weft::cli {
 const char* const version = WEFT_VERSION;
 
 static void declare_commands(const Command& weft) {
+  opensm::add_engines();
 #define WEFT_COMMAND(name) declare_##name(weft);
 #include "cli/commands.def"
 #undef WEFT_COMMAND
@@ -28,6 +29,5 @@ static void declare_commands(const Command& weft) {
 
 int main(int argc, char** argv) {
   weft::clean_up_when_interrupted();
-  weft::opensm::add_engines();
   return static_cast<int>(weft::cli::Command::execute(argc, argv, weft::cli::declare_commands));
 }

@@ -147,7 +147,8 @@ class WalkShrinker {
     const eth::LinkComparison& compared = *trial.comparison;
     const std::string& figure = failed_.expectation.figure;
     const bool too_low = *failed_.found < failed_.expectation.value;
-    const auto counts = [&](std::set<std::string_view> rising, std::set<std::string_view> falling) {
+    const auto counts = [&](const std::set<std::string_view>& rising,
+                            const std::set<std::string_view>& falling) {
       return (too_low ? falling : rising).contains(figure);
     };
     if (counts({"wrong", "faults"}, {"precision"})) {

@@ -149,10 +149,10 @@ std::optional<double> rate_of(const Samples& samples, const CounterTable::Metric
 }
 
 std::optional<double> last_value(const Samples& samples, const CounterTable::Metric& metric) {
-  for (auto sample = samples.rbegin(); sample != samples.rend(); ++sample) {
-    if (const auto value = value_of(*sample->row, metric)) return value;
-  }
-  return std::nullopt;
+  const auto last = std::find_if(samples.rbegin(), samples.rend(), [&](const auto& sample) {
+    return value_of(*sample.row, metric).has_value();
+  });
+  return last == samples.rend() ? std::nullopt : value_of(*last->row, metric);
 }
 
 CounterMetric read_metric(const CounterTable::Metric& column, const ByDirection<Samples>& samples,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "discovery/ethernet/rule.hpp"

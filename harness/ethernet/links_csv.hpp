@@ -1,6 +1,8 @@
 // Links as CSV: a result to keep, the links that a site expects, or those that another tool found.
 #pragma once
 
+#include <span>
+
 #include "discovery/ethernet/topology.hpp"
 #include "support/text_input.hpp"
 

@@ -1,5 +1,6 @@
 // The sheets of `weft run`.
 #include <algorithm>
+#include <functional>
 
 #include "report/page/sheets.hpp"
 #include "report/text/diagnosis.hpp"
@@ -66,7 +67,7 @@ std::vector<Sheet> scenario_sheets(const ScenarioReport& scenario, const Documen
   };
   if (!ethernet.empty()) std::erase_if(sheets, is_bare);
   std::ranges::move(ethernet, std::back_inserter(sheets));
-  std::ranges::stable_partition(sheets, &Sheet::has_failed);
+  std::stable_partition(sheets.begin(), sheets.end(), std::mem_fn(&Sheet::has_failed));
   for (Sheet& sheet : sheets) {
     sheet.title = sheets.size() > 1 ? fmt::format("{}: {}", scenario.name, sheet.title) : scenario.name;
     sheet.document = scenario_document(scenario) + totals + sheet.document;

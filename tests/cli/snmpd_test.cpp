@@ -102,8 +102,9 @@ TEST_F(RealAgent, IsReadInEveryVersionAndWithEveryCipher) {
   std::string settings = "rocommunity sesame 127.0.0.1\n";
   std::vector<Json> credentials{community, {{"version", "1"}, {"community", "sesame"}}};
   for (const auto& [hash, cipher] : protocols) {
-    settings += user_lines("u" + hash + cipher, hash, cipher);
-    credentials.push_back(user("u" + hash + cipher, hash, cipher));
+    const std::string name = fmt::format("u{}{}", hash, cipher);
+    settings += user_lines(name, hash, cipher);
+    credentials.push_back(user(name, hash, cipher));
   }
   const unsigned port = free_port("127.0.0.1");
   const Snmpd agent("alder", "127.0.0.1", port, settings);

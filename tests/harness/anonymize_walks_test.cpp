@@ -15,7 +15,6 @@
 namespace weft::harness {
 namespace {
 
-using snmp::Column;
 using snmp::Oid;
 using ::testing::IsEmpty;
 using ::testing::Not;

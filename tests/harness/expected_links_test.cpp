@@ -44,7 +44,7 @@ TEST(ExpectedLinks, TakeAnySpellingOfADeviceOrPort) {
   for (const std::string& rows :
        {aggregate + uplink, aggregate + "RACK2.example.org,ethernet 1/3,Core,e1/4\n",
         aggregate + "127.1.0.9,Eth1/3,core,\n", "core,Po1,rack1,po1\n" + uplink,
-        aggregate + uplink + uplink}) {
+        fmt::format("{0}{1}{1}", aggregate, uplink)}) {
     const Score score = lab_score(rows + blocked);
     EXPECT_TRUE(score.passed()) << rows << fault_lines(score);
     EXPECT_GT(score.unlisted, 0U);  // the list has no stations

@@ -10,7 +10,7 @@
 namespace weft::traffic {
 namespace {
 
-constexpr const char* two_switches = "mesh:dims=2,hosts=4,rate=4xQDR";
+constexpr const char* switch_pair = "mesh:dims=2,hosts=4,rate=4xQDR";
 
 LoadPoint run(const Network& network, const std::vector<Job>& jobs, double load,
               const PacketOptions& options = {}) {
@@ -24,7 +24,7 @@ Job stream(const RoutedFabric& pair, std::uint8_t n) {
 }
 
 TEST(Packets, LatencyIsTheWiresPlusTheQueueOfMD1) {
-  const RoutedFabric pair(two_switches, "minhop");
+  const RoutedFabric pair(switch_pair, "minhop");
   const double unloaded = 0.512 + 2 * 0.1 + 3 * 0.025;
   EXPECT_NEAR(run(pair.network, {stream(pair, 0)}, 0.02).median_latency_us, unloaded, 1e-6);
   const LoadPoint half = run(pair.network, {stream(pair, 0)}, 0.5, {.duration = 200'000});
@@ -33,7 +33,7 @@ TEST(Packets, LatencyIsTheWiresPlusTheQueueOfMD1) {
 }
 
 TEST(Packets, AFastLinkWaitsForTheLastByteFromASlowOne) {
-  FabricDraft draft = load_fabric(two_switches).draft();
+  FabricDraft draft = load_fabric(switch_pair).draft();
   for (Cable& cable : draft.cables) {
     if (draft.nodes[cable.a.node].is_switch() && draft.nodes[cable.b.node].is_switch())
       cable.rate.width = LinkWidth::X1;
@@ -44,7 +44,7 @@ TEST(Packets, AFastLinkWaitsForTheLastByteFromASlowOne) {
 }
 
 TEST(Packets, CreditsLimitALongCable) {
-  const RoutedFabric pair(two_switches, "minhop");
+  const RoutedFabric pair(switch_pair, "minhop");
   const LoadPoint point =
       run(pair.network, {stream(pair, 0)}, 1, {.buffer_bytes = 4096, .cable_ns = 2000, .duration = 9000});
   EXPECT_NEAR(point.accepted, 2 * 512.0 / (2 * 2000 + 100 + 512), 0.002);
@@ -62,7 +62,7 @@ TEST(Packets, OnlyFifoBuffersShowHeadOfLineBlocking) {
 
 TEST(Packets, OutputQueuesShareAPortEquallyAmongInPorts) {
   // Three hosts come in by one cable, and one by its own.
-  const RoutedFabric pair(two_switches, "minhop");
+  const RoutedFabric pair(switch_pair, "minhop");
   const std::vector<EndpointId> all = pair.job("ring").hosts;
   const Job far{"", make_pattern(Spec("incast"), {4}), {all[4], all[0], all[1], all[2]}};
   const Job near{"", make_pattern(Spec("incast"), {2}), {all[4], all[5]}};
@@ -74,7 +74,7 @@ TEST(Packets, OutputQueuesShareAPortEquallyAmongInPorts) {
 
 TEST(Packets, RanksOfOneMachineSendEachOtherNone) {
   // Each machine has a switch to itself, so every packet that is sent crosses three cables.
-  FabricDraft draft = load_fabric(two_switches).draft();
+  FabricDraft draft = load_fabric(switch_pair).draft();
   unsigned adapter = 0;
   for (Node& node : draft.nodes) {
     if (node.is_switch()) continue;
@@ -145,7 +145,7 @@ TEST(Packets, ATorusWithLanesByTurnDrainsOnAnyLevel) {
 }
 
 LoadPoint three_lanes(const std::string& qos, unsigned packet_bytes = 2048) {
-  const RoutedFabric pair(two_switches, "minhop");
+  const RoutedFabric pair(switch_pair, "minhop");
   return run(pair.network, {stream(pair, 0), stream(pair, 1), stream(pair, 2)}, 1,
              {.packet_bytes = packet_bytes, .duration = 10'000, .qos = dumps::read_qos_options({"", qos})});
 }
@@ -182,7 +182,7 @@ TEST(Packets, ALaneWithoutWeightIsStuckButNoDeadlock) {
 }
 
 TEST(Packets, AMissingEntryLosesPackets) {
-  RoutedFabric pair(two_switches, "minhop");
+  RoutedFabric pair(switch_pair, "minhop");
   const Job job = stream(pair, 0);
   pair.routing.tables.set_port(SwitchId{1}, pair.fabric.graph().endpoints()[job.hosts[0]].address.lid,
                                no_route);

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
 #include "tests/helpers/expect_error.hpp"
@@ -85,7 +86,7 @@ TEST(EdgeList, SaysWhatItDoesNotUse) {
 }
 
 TEST(EdgeList, RefusesWithTheLine) {
-  for (const auto& [last, words] : std::map<std::string, std::string>{
+  for (const auto& fault : std::map<std::string, std::string>{
            {"c", "input:4: expected two vertices"},
            {"c d e", "input:4: expected two vertices and then a rate or KEY=VALUE, found 'e'"},
            {"c c", "input:4: an edge joins 'c' to itself"},
@@ -96,7 +97,7 @@ TEST(EdgeList, RefusesWithTheLine) {
            {"a d count=253", "input:4: 'a' needs more than the limit of 254 ports"},
            {"d kind=host hosts=1", "input:4: 'd' has hosts, but is not a switch"},
            {"d host=1", "input:4: unknown key 'host'"}})
-    EXPECT_INPUT_ERROR(fabric_from("a b source_port=1\nb c\nc a\n" + last), words);
+    EXPECT_INPUT_ERROR(fabric_from("a b source_port=1\nb c\nc a\n" + fault.first), fault.second);
 }
 
 TEST(EdgeList, IsNotSeenInOtherText) {
@@ -142,16 +143,16 @@ TEST(Graphml, KeepsTheIdsWhereLabelsRepeat) {
 }
 
 TEST(Graphml, RefusesWithTheLine) {
-  for (const auto& [last, words] : std::map<std::string, std::string>{
+  for (const auto& fault : std::map<std::string, std::string>{
            {"<node id='a'/>", "input:4: a second node has the id 'a'"},
            {"<edge source='a' target='z'/>", "input:4: the target of an edge is 'z'"},
            {"<hyperedge/>", "input:4: a hyperedge"},
            {"<node id='b'><data key='hosts'>1.5</data></node>", "input:4: hosts: expected a whole number"},
            {"</graph><graph>", "input:4: a second graph"},
            {"<node id='b'>", "input:4: not well-formed XML"}})
-    EXPECT_INPUT_ERROR(fabric_from(graphml_of("<node id='a'/>\n" + last)), words);
+    EXPECT_INPUT_ERROR(fabric_from(graphml_of("<node id='a'/>\n" + fault.first)), fault.second);
   std::string nest;
-  for (int i = 0; i < 40; ++i) nest = "<node><graph>" + nest + "</graph></node>";
+  for (int i = 0; i < 40; ++i) nest = fmt::format("<node><graph>{}</graph></node>", nest);
   EXPECT_INPUT_ERROR(fabric_from(graphml_of(nest)), "nested past the limit");
 }
 

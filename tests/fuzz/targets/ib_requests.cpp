@@ -91,7 +91,7 @@ class Clients {
     put(mad, header::method, take_number(bytes));
     put(mad, header::attribute, take_number(bytes));
     if (class_of(mad) == MadClass::DirectedRoute) {
-      for (const Field end : {smp::source_lid, smp::destination_lid}) put(mad, end, permissive_lid);
+      for (const ib::Field end : {smp::source_lid, smp::destination_lid}) put(mad, end, permissive_lid);
     }
     for (unsigned count = take_number(bytes) % 32; count > 0; --count) {
       const unsigned offset = take_number(bytes);
