@@ -11,6 +11,7 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import statistics
@@ -70,8 +71,10 @@ def compare_walks(options: argparse.Namespace, folder: Path) -> None:
     shutil.copy(max((folder / "all").iterdir(), key=lambda path: path.stat().st_size), record)
 
     port = free_port()
-    with serving([options.weft, "snmp", "replay", str(record), f"--snmp-port={port}"], f"127.1.0.1:{port}"):
-        ours, our_lines = timed_walk(f"127.1.0.1:{port}", options.runs)
+    own_addresses = re.findall(r"^1\.3\.6\.1\.2\.1\.4\.20\.1\.1\.(127[.\d]+)", record.read_text(), re.M)
+    endpoint = f"{own_addresses[0]}:{port}"
+    with serving([options.weft, "snmp", "replay", str(record), f"--snmp-port={port}"], endpoint):
+        ours, our_lines = timed_walk(endpoint, options.runs)
     endpoint = f"127.0.0.1:{free_port()}"
     user = ["--process-user=nobody", "--process-group=nogroup"] if os.getuid() == 0 else []
     with serving(["snmpsimd", f"--data-dir={record.parent}", f"--cache-dir={folder / 'cache'}", "--v2c-arch",
