@@ -71,7 +71,9 @@ void stale_neighbours(Findings& findings) {
   std::set<std::tuple<std::string, std::string, std::string>> alive;
   for (const Device& device : findings.devices) {
     for (const Neighbour& row : device.neighbours) {
-      if (!row.local_port || device.ports[*row.local_port].up) alive.insert(identity(row));
+      if (row.local_port && !device.ports[*row.local_port].up) continue;
+      alive.insert(identity(row));
+      if (chassis_mac(row.chassis) != no_mac) alive.emplace("", "", row.chassis.bytes);
     }
   }
   for (const DeviceId id : findings.devices.ids()) {

@@ -18,6 +18,8 @@ std::string announced_name(const Device& device, const LldpId& id, const std::st
 }
 
 void name_from_local_table(const Tables& tables, Device& device) {
+  constexpr int link_layer = 2;
+  const bool is_switch = (tables.number(sysServices) & link_layer) != 0;
   std::map<std::string, unsigned> ids;
   std::map<std::string, unsigned> descriptions;
   for (const Row& row : tables[lldpLocPortId]) ++ids[row.value.bytes];
@@ -31,8 +33,9 @@ void name_from_local_table(const Tables& tables, Device& device) {
     if (row.value.bytes.empty() || ids[row.value.bytes] > 1) continue;
     port.lldp_id = tables.lldp_id(lldpLocPortIdSubtype, lldpLocPortId, row.index);
     port.mac = port_mac(port.lldp_id);
-    port.name = announced_name(device, port.lldp_id,
-                               descriptions[port.lldp_description] == 1 ? port.lldp_description : "");
+    port.name =
+        announced_name(device, port.lldp_id,
+                       !is_switch && descriptions[port.lldp_description] == 1 ? port.lldp_description : "");
   }
 }
 

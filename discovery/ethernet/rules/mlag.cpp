@@ -124,7 +124,9 @@ class PairFinder {
       for (const Sighting& far : findings_.devices[far_peer_link.device].sightings_of(row.mac)) {
         const Meaning& meaning = meanings_.at(row.mac);
         const bool same_vlan =
-            row.vlan == far.vlan || (row.vlan * far.vlan == 0 && !meaning.bridge && meaning.vlan != 0);
+            row.vlan == far.vlan ||
+            (row.vlan * far.vlan == 0 &&
+             (!findings_.devices[peer_link.device].per_vlan_trees || (!meaning.bridge && meaning.vlan != 0)));
         if (same_vlan && row.port != peer_link.port && far.port != far_peer_link.port)
           shared.insert({{peer_link.device, *row.port}, {far_peer_link.device, *far.port}});
       }

@@ -47,10 +47,11 @@ void relayed_lldp(Persona& self) { self.relays_announcements = true; }
 
 void stale_neighbour(Persona& self) { self.spare_ports = 1; }
 void stale_neighbour(Tables& tables, const Persona& self) {
+  if (tables[lldpRemChassisId].empty()) return;
+  const Oid moved = tables[lldpRemChassisId].back().index;
   for (const Column column : table_of(lldpRemChassisId)) {
-    if (tables[column].empty()) continue;
-    tables.add(column, {0, self.lldp_port(self.physical_ports() - 1), 1'000'000},
-               tables[column].back().value);
+    if (const Value* value = tables.find(column, moved))
+      tables.add(column, {0, self.lldp_port(self.physical_ports() - 1), 1'000'000}, *value);
   }
 }
 
