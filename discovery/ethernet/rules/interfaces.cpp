@@ -10,16 +10,15 @@ using enum Column;
 
 namespace {
 
-/// The best name that the LLDP local port table has for a port. A switch's descriptions are often free text.
-std::string announced_name(const Device& device, const LldpId& id, const std::string& description) {
-  const bool described = port_mac(id) != no_mac && !device.is_bridge() && device.bridge_mac == no_mac &&
-                         !description.empty() && description.find(' ') == std::string::npos;
-  return described ? description : readable(id.bytes);
+bool may_be_switch(const Tables& tables, const Device& device) {
+  constexpr int link_layer = 2;
+  return (tables.number(sysServices) & link_layer) != 0 || device.is_bridge() || device.bridge_mac != no_mac;
 }
 
+/// A port whose ID is a MAC address goes by its description, but not on a switch, where that is often free
+/// text.
 void name_from_local_table(const Tables& tables, Device& device) {
-  constexpr int link_layer = 2;
-  const bool is_switch = (tables.number(sysServices) & link_layer) != 0;
+  const bool is_switch = may_be_switch(tables, device);
   std::map<std::string, unsigned> ids;
   std::map<std::string, unsigned> descriptions;
   for (const Row& row : tables[lldpLocPortId]) ++ids[row.value.bytes];
@@ -33,9 +32,10 @@ void name_from_local_table(const Tables& tables, Device& device) {
     if (row.value.bytes.empty() || ids[row.value.bytes] > 1) continue;
     port.lldp_id = tables.lldp_id(lldpLocPortIdSubtype, lldpLocPortId, row.index);
     port.mac = port_mac(port.lldp_id);
-    port.name =
-        announced_name(device, port.lldp_id,
-                       !is_switch && descriptions[port.lldp_description] == 1 ? port.lldp_description : "");
+    const std::string& description = port.lldp_description;
+    const bool described = port.mac != no_mac && !is_switch && descriptions[description] == 1 &&
+                           !description.empty() && description.find(' ') == std::string::npos;
+    port.name = described ? description : readable(port.lldp_id.bytes);
   }
 }
 
